@@ -1,0 +1,14 @@
+/* module.c: what happens when a backend loads the library. */
+#include "graticule.h"
+
+#include "settings.h"
+
+PG_MODULE_MAGIC;
+
+extern PGDLLEXPORT void _PG_init(void);
+
+void
+_PG_init(void)
+{
+    settings_define();
+}
