@@ -1,0 +1,51 @@
+/*
+ * dictionary.h: gives ids to a graph's terms that do not fit in an id.
+ *
+ * A term is a tag from TAG_IRI to TAG_NUMBER and any bytes; their meaning is up to the caller. An
+ * id is good for one call: do not keep one from a graph_open to the next.
+ */
+#ifndef DICTIONARY_H
+#define DICTIONARY_H
+
+#include "store/graph.h"
+
+#define TERM_LENGTH_LIMIT (256 * 1024 * 1024)
+
+/* Followed by a zero byte, though it may hold others too. */
+typedef struct TermBytes
+{
+    const char *data;
+    int length;
+} TermBytes;
+
+/* TERM_NONE if the graph has never held the term. */
+extern TermId dictionary_find(Graph *graph, TermTag tag, const char *data, Size length);
+
+/* Finds the term or adds it. Needs GRAPH_WRITE. */
+extern TermId dictionary_add(Graph *graph, TermTag tag, const char *data, Size length);
+
+/*
+ * Finds the term, or else gives it an id local to this call, which matches no fact. Equal terms
+ * get equal ids until the term is added. This is how a query holds the values it computes.
+ */
+extern TermId dictionary_find_or_local(Graph *graph, TermTag tag, const char *data, Size length);
+
+#define LOCAL_TERM_FLAG (UINT64CONST(1) << 55)
+
+/* A fact must not hold a local id: add the term, by its bytes, and use that id. */
+static inline bool
+term_is_local(TermId id)
+{
+    return term_in_dictionary(id) && (id & LOCAL_TERM_FLAG) != 0;
+}
+
+/*
+ * The bytes of any id for which term_in_dictionary holds; XX001 for other ids. They are valid
+ * until the next call into the store, though they may be passed to that call.
+ */
+extern TermBytes dictionary_peek(Graph *graph, TermId id);
+
+/* The same, copied into the current memory context. */
+extern TermBytes dictionary_copy(Graph *graph, TermId id);
+
+#endif

@@ -1,0 +1,68 @@
+/*
+ * elements.h: a property graph's vertices, edges and properties as facts (see fact.h).
+ *
+ * Labels and keys are strings under TAG_VERTEX_LABEL, TAG_EDGE_LABEL and TAG_KEY, so in
+ * ORDER_SPOX a vertex has its label, then its properties, then its edges, each as one range.
+ *
+ * An element is known by the text of its id, so 1, 1L and '1' name the same one. Its id reads back
+ * as an Integer, or a Long if too large, or a String if the element is a named one. An element
+ * that was given an id of another type also has the fact (element, TERM_SUPPLIED_ID, that value).
+ */
+#ifndef ELEMENTS_H
+#define ELEMENTS_H
+
+#include "store/graph.h"
+
+static inline bool
+term_is_vertex(TermId id)
+{
+    return term_tag(id) == TAG_VERTEX || term_tag(id) == TAG_NAMED_VERTEX;
+}
+
+static inline bool
+term_is_edge(TermId id)
+{
+    return term_tag(id) == TAG_EDGE || term_tag(id) == TAG_NAMED_EDGE;
+}
+
+static inline bool
+term_is_vertex_property(TermId id)
+{
+    return term_tag(id) == TAG_PROPERTY || term_tag(id) == TAG_NAMED_PROPERTY;
+}
+
+/* A label or key under tag. name_find gives TERM_NONE for one that the graph has never held. */
+extern TermId name_find(Graph *graph, TermTag tag, const char *text, Size length);
+extern TermId name_add(Graph *graph, TermTag tag, const char *text, Size length);
+
+/*
+ * The term for the element with this id text; kind is TAG_VERTEX, TAG_EDGE or TAG_PROPERTY. The
+ * element need not exist. element_term_find may give TERM_NONE when it does not, and
+ * element_term_add keeps element_term_new from ever giving the same term.
+ */
+extern TermId element_term_find(Graph *graph, TermTag kind, const char *text, Size length);
+extern TermId element_term_add(Graph *graph, TermTag kind, const char *text, Size length);
+extern TermId element_term_new(Graph *graph, TermTag kind);
+
+/* The value term of an element's id, of the type it was given as. */
+extern TermId element_id(Graph *graph, TermId element);
+
+/* The fact that makes element_id give supplied, a value term. False when none is needed. */
+extern bool element_id_fact(TermId element, TermId supplied, Fact *fact);
+
+/* TERM_NONE if there is no such vertex. */
+extern TermId vertex_label(Graph *graph, TermId vertex);
+
+/* The fact of an edge or a vertex property. False if there is no such element. */
+extern bool element_fact(Graph *graph, TermId element, Fact *fact);
+
+/* Removes a vertex with its edges and properties. */
+extern void vertex_remove(Graph *graph, TermId vertex);
+
+/* Removes the fact of an edge or of any property, with the properties that it has itself. */
+extern void element_remove(Graph *graph, const Fact *fact);
+
+/* Removes the properties that owner has under key. */
+extern void properties_remove(Graph *graph, TermId owner, TermId key);
+
+#endif

@@ -1,0 +1,60 @@
+/*
+ * fact.h: the four ids of a fact, and the orders that facts are kept in.
+ *
+ *                     subject   predicate    object   extra
+ *   RDF quad          subject   predicate    object   graph, or TERM_NONE for the default one
+ *   vertex            vertex    TERM_LABEL   label    TERM_NONE
+ *   edge              from      label        to       edge
+ *   vertex property   vertex    key          value    property
+ *   other property    owner     key          value    TERM_NONE
+ */
+#ifndef FACT_H
+#define FACT_H
+
+#include "value/term.h"
+
+typedef enum FactColumn
+{
+    FACT_SUBJECT,
+    FACT_PREDICATE,
+    FACT_OBJECT,
+    FACT_EXTRA
+} FactColumn;
+
+#define FACT_COLUMNS 4
+
+/* Sets of columns. */
+#define WANT_SUBJECT (1 << FACT_SUBJECT)
+#define WANT_PREDICATE (1 << FACT_PREDICATE)
+#define WANT_OBJECT (1 << FACT_OBJECT)
+#define WANT_EXTRA (1 << FACT_EXTRA)
+#define WANT_ALL 15
+
+typedef union Fact
+{
+    struct
+    {
+        TermId subject;
+        TermId predicate;
+        TermId object;
+        TermId extra;
+    };
+    TermId term[FACT_COLUMNS];
+} Fact;
+
+/* Each order is named for the columns it sorts by; X is the extra column. */
+typedef enum FactOrder
+{
+    ORDER_SPOX,
+    ORDER_PSOX,
+    ORDER_POSX,
+    ORDER_OPSX,
+    ORDER_XSPO /* leaves out the facts whose extra is TERM_NONE */
+} FactOrder;
+
+#define FACT_ORDERS 5
+
+/* fact_order_columns[order][0] is the column that the order sorts by first. */
+extern const uint8 fact_order_columns[][FACT_COLUMNS];
+
+#endif

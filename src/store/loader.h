@@ -1,0 +1,21 @@
+/*
+ * loader.h: adds many facts at once, within maintenance_work_mem.
+ *
+ * Cursors do not see the facts before loader_finish. Terms come from dictionary_add as usual. A
+ * small load joins the recent changes, and a large one is sorted and written as packed blocks.
+ */
+#ifndef LOADER_H
+#define LOADER_H
+
+#include "store/graph.h"
+
+typedef struct FactLoader FactLoader;
+
+extern FactLoader *loader_begin(Graph *graph);
+
+extern void loader_add(FactLoader *loader, const Fact *fact);
+
+/* Frees the loader. Returns how many of the facts were new to the graph. */
+extern int64 loader_finish(FactLoader *loader);
+
+#endif
