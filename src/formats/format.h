@@ -1,0 +1,35 @@
+/* format.h: the file formats that graphs are loaded from and exported to. */
+#ifndef FORMATS_FORMAT_H
+#define FORMATS_FORMAT_H
+
+#include "formats/sink.h"
+#include "formats/source.h"
+#include "store/graph.h"
+
+typedef struct LoadRequest
+{
+    Graph *graph; /* open for writing, and of the format's model */
+    Source *source;
+    const char *base_iri;    /* or NULL */
+    const char *named_graph; /* or NULL */
+} LoadRequest;
+
+typedef struct Format
+{
+    const char *name;
+    const char *title;      /* as messages spell it */
+    const char *endings[4]; /* of file names, without the dot */
+    GraphModel model;
+    int64 (*load)(const LoadRequest *request); /* returns the elements or quads added */
+    void (*export)(Graph *graph, Sink *sink);
+} Format;
+
+/* Both ignore case, and raise 22023 if there is no such format. A final ".gz" is passed over. */
+extern const Format *format_named(const char *name);
+extern const Format *format_of_path(const char *path);
+
+/* Both check that the format suits the graph. format_load closes the source. */
+extern int64 format_load(const Format *format, const LoadRequest *request);
+extern void format_export(const Format *format, Graph *graph, Sink *sink);
+
+#endif

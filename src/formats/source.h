@@ -1,0 +1,61 @@
+/* source.h: the bytes of a document, from memory or a server file, through a sliding window. */
+#ifndef FORMATS_SOURCE_H
+#define FORMATS_SOURCE_H
+
+/* The most that a reader may hold in the window at once: one token, line or record. */
+#define SOURCE_WINDOW_LIMIT ((size_t) 256 * 1024 * 1024)
+
+/*
+ * The window is [next, end). It starts empty, holds only whole and valid UTF-8 characters (U+0000
+ * among them), never a leading byte-order mark, and is followed by a zero byte. A reader consumes
+ * input by advancing next. A source lives in the memory context in which it was opened, and its
+ * file is closed with that context at the latest.
+ */
+typedef struct Source
+{
+    const char *next;
+    const char *end;
+    const char *format; /* for messages: "invalid <format> at line ..."; set by the reader */
+    bool is_text;       /* it came as SQL text, so it is UTF-8 whatever it declares */
+    bool unchecked;     /* set before the first fill to get the bytes as they are */
+} Source;
+
+/* Both count from 1, and a column is a character. */
+typedef struct SourcePosition
+{
+    int64 line;
+    int64 column;
+} SourcePosition;
+
+/* The bytes must outlive the source. */
+extern Source *source_open_bytes(const char *bytes, size_t length, bool is_text);
+
+/* Opens a plain or gzipped file. Needs the privileges of pg_read_server_files. */
+extern Source *source_open_file(const char *path);
+
+extern void source_close(Source *source);
+
+/* Reports errno for a file that could not be opened for "reading" or "writing". */
+extern void fail_to_open(const char *path, const char *purpose) __attribute__((noreturn));
+
+/*
+ * Keeps [next, end), possibly at another address, and appends more; false at the end of input.
+ * The window at least doubles, so a reader that scans an unfinished token again stays linear.
+ * Checks for interrupts, and reports progress every few seconds.
+ */
+extern bool source_fill(Source *source);
+
+/* Consumes a line, which stays in the window until the next fill. Its LF or CRLF is left off. */
+extern bool source_read_line(Source *source, const char **line, size_t *length);
+
+/* Where a byte of the window lies. Cheap when successive calls move forwards. */
+extern SourcePosition source_position(Source *source, const char *at);
+
+/* Both raise 22P02: "invalid <format> at line L, column C: <cause>". */
+#define source_fail(source, at, ...)                                                               \
+    source_fail_at(source, source_position(source, at), __VA_ARGS__)
+#define source_fail_at(source, position, ...) source_raise(source, position, psprintf(__VA_ARGS__))
+extern void source_raise(const Source *source, SourcePosition position, const char *cause)
+    __attribute__((noreturn));
+
+#endif

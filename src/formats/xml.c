@@ -1,0 +1,247 @@
+/* xml.c: drives expat over a source, and escapes text for XML. */
+#include "graticule.h"
+
+#include <expat.h>
+
+#include "utils/memutils.h"
+
+#include "formats/xml.h"
+
+/* No XML document can hold this character, so it cannot occur inside a namespace name. */
+#define NAME_SEPARATOR '\x01'
+
+struct XmlReader
+{
+    Source *source;
+    const XmlHandlers *handlers;
+    void *state;
+    XML_Parser parser;
+    MemoryContext memory;  /* the reader and all that expat allocates */
+    MemoryContext scratch; /* the names of one tag */
+    int depth;
+};
+
+/* Expat allocates in the reader's context, so an error that jumps out of it leaks nothing. */
+static MemoryContext expat_memory;
+
+static void *
+expat_malloc(size_t size)
+{
+    return AllocSizeIsValid(size) ? MemoryContextAlloc(expat_memory, size) : NULL;
+}
+
+static void *
+expat_realloc(void *pointer, size_t size)
+{
+    if (pointer == NULL)
+        return expat_malloc(size);
+    return AllocSizeIsValid(size) ? repalloc(pointer, size) : NULL;
+}
+
+static void
+expat_free(void *pointer)
+{
+    if (pointer != NULL)
+        pfree(pointer);
+}
+
+/* Expat gives "local", "uri|local" or "uri|local|prefix". */
+static XmlName
+split_name(XmlReader *reader, const char *joined)
+{
+    if (strchr(joined, NAME_SEPARATOR) == NULL)
+        return (XmlName){"", joined, ""};
+
+    char *uri = MemoryContextStrdup(reader->scratch, joined);
+    char *local = strchr(uri, NAME_SEPARATOR);
+    *local++ = '\0';
+
+    char *prefix = strchr(local, NAME_SEPARATOR);
+    if (prefix == NULL)
+        return (XmlName){uri, local, ""};
+    *prefix++ = '\0';
+    return (XmlName){uri, local, prefix};
+}
+
+static void
+on_start(void *argument, const char *name, const char **pairs)
+{
+    XmlReader *reader = argument;
+    int count = 0;
+
+    CHECK_FOR_INTERRUPTS();
+    if (++reader->depth > XML_DEPTH_LIMIT)
+        fail(ERRCODE_STATEMENT_TOO_COMPLEX, "%s at line %lld nests deeper than the limit of %d",
+             reader->source->format, (long long) xml_position(reader).line, XML_DEPTH_LIMIT);
+    while (pairs[2 * count] != NULL)
+        count++;
+
+    XmlAttribute *attributes = MemoryContextAllocHuge(reader->scratch, count * sizeof(*attributes));
+    for (int i = 0; i < count; i++)
+        attributes[i] = (XmlAttribute){split_name(reader, pairs[2 * i]), pairs[2 * i + 1]};
+    reader->handlers->start(reader->state, split_name(reader, name), attributes, count);
+    MemoryContextReset(reader->scratch);
+}
+
+static void
+on_end(void *argument, const char *name)
+{
+    XmlReader *reader = argument;
+
+    reader->depth--;
+    reader->handlers->end(reader->state, split_name(reader, name));
+    MemoryContextReset(reader->scratch);
+}
+
+static void
+on_text(void *argument, const char *text, int length)
+{
+    XmlReader *reader = argument;
+
+    CHECK_FOR_INTERRUPTS();
+    reader->handlers->text(reader->state, text, length);
+}
+
+static void
+on_declare(void *argument, const char *prefix, const char *uri)
+{
+    XmlReader *reader = argument;
+
+    if (reader->handlers->declare != NULL)
+        reader->handlers->declare(reader->state, prefix ? prefix : "", uri ? uri : "");
+}
+
+static void
+on_comment(void *argument, const char *text)
+{
+    XmlReader *reader = argument;
+
+    if (reader->handlers->comment != NULL)
+        reader->handlers->comment(reader->state, text);
+}
+
+static void
+on_instruction(void *argument, const char *target, const char *text)
+{
+    XmlReader *reader = argument;
+
+    if (reader->handlers->instruction != NULL)
+        reader->handlers->instruction(reader->state, target, text);
+}
+
+/* Left to itself expat would drop these two kinds of reference, and their text with them. */
+static int
+on_external_entity(XML_Parser parser, const char *context, const char *base, const char *system_id,
+                   const char *public_id)
+{
+    XmlReader *reader = XML_GetUserData(parser);
+
+    source_fail_at(reader->source, xml_position(reader), "external entity \"%s\" is not loaded",
+                   system_id);
+}
+
+static void
+on_skipped_entity(void *argument, const char *name, int is_parameter)
+{
+    XmlReader *reader = argument;
+
+    if (!is_parameter)
+        source_fail_at(reader->source, xml_position(reader), "undefined entity \"%s\"", name);
+}
+
+XmlReader *
+xml_open(Source *source, const XmlHandlers *handlers, void *state)
+{
+    static const XML_Memory_Handling_Suite allocator = {expat_malloc, expat_realloc, expat_free};
+    static const char separator[] = {NAME_SEPARATOR, '\0'};
+    MemoryContext memory =
+        AllocSetContextCreate(CurrentMemoryContext, "XML reader", ALLOCSET_DEFAULT_SIZES);
+    XmlReader *reader = MemoryContextAlloc(memory, sizeof(XmlReader));
+
+    expat_memory = memory;
+    source->unchecked = true;
+    *reader = (XmlReader){
+        .source = source,
+        .handlers = handlers,
+        .state = state,
+        .parser = XML_ParserCreate_MM(source->is_text ? "UTF-8" : NULL, &allocator, separator),
+        .memory = memory,
+        .scratch = AllocSetContextCreate(memory, "XML names", ALLOCSET_DEFAULT_SIZES),
+    };
+    XML_SetUserData(reader->parser, reader);
+    XML_SetReturnNSTriplet(reader->parser, true);
+    XML_SetElementHandler(reader->parser, on_start, on_end);
+    XML_SetCharacterDataHandler(reader->parser, on_text);
+    XML_SetStartNamespaceDeclHandler(reader->parser, on_declare);
+    XML_SetCommentHandler(reader->parser, on_comment);
+    XML_SetProcessingInstructionHandler(reader->parser, on_instruction);
+    XML_SetExternalEntityRefHandler(reader->parser, on_external_entity);
+    XML_SetSkippedEntityHandler(reader->parser, on_skipped_entity);
+    return reader;
+}
+
+static void
+raise_parse_error(XmlReader *reader)
+{
+    enum XML_Error code = XML_GetErrorCode(reader->parser);
+
+    if (code == XML_ERROR_NO_MEMORY || code == XML_ERROR_AMPLIFICATION_LIMIT_BREACH)
+        fail(ERRCODE_PROGRAM_LIMIT_EXCEEDED, "%s at line %lld is too large to read: %s",
+             reader->source->format, (long long) xml_position(reader).line, XML_ErrorString(code));
+    source_raise(reader->source, xml_position(reader), XML_ErrorString(code));
+}
+
+void
+xml_read(XmlReader *reader)
+{
+    Source *source = reader->source;
+    int64 fed = 0;
+
+    for (bool more = true; more;)
+    {
+        /* Expat scans an unfinished token from its start each time, so feed it as much again. */
+        int64 pending = fed - Max(XML_GetCurrentByteIndex(reader->parser), 0);
+
+        do
+            more = source_fill(source);
+        while (more && source->end - source->next < pending);
+
+        int length = (int) (source->end - source->next);
+        expat_memory = reader->memory;
+        if (XML_Parse(reader->parser, source->next, length, !more) != XML_STATUS_OK)
+            raise_parse_error(reader);
+        fed += length;
+        source->next = source->end;
+    }
+    MemoryContextDelete(reader->memory);
+}
+
+SourcePosition
+xml_position(const XmlReader *reader)
+{
+    return (SourcePosition){(int64) XML_GetCurrentLineNumber(reader->parser),
+                            (int64) XML_GetCurrentColumnNumber(reader->parser) + 1};
+}
+
+void
+xml_append_escaped(StringInfo out, const char *text, size_t length)
+{
+    static const char *const references[] = {
+        ['\t'] = "&#9;", ['\n'] = "&#10;", ['\r'] = "&#13;", ['"'] = "&quot;",
+        ['&'] = "&amp;", ['<'] = "&lt;",   ['>'] = "&gt;",
+    };
+    const unsigned char *bytes = (const unsigned char *) text;
+
+    for (size_t i = 0; i < length; i++)
+    {
+        if (bytes[i] < lengthof(references) && references[bytes[i]] != NULL)
+            appendStringInfoString(out, references[bytes[i]]);
+        else if (bytes[i] < ' ')
+            fail(ERRCODE_DATA_EXCEPTION, "XML cannot hold the character U+%04X", bytes[i]);
+        else if (bytes[i] == 0xEF && i + 2 < length && bytes[i + 1] == 0xBF && bytes[i + 2] >= 0xBE)
+            fail(ERRCODE_DATA_EXCEPTION, "XML cannot hold the character U+%04X",
+                 0xFFC0 | (bytes[i + 2] & 0x3F));
+        else
+            appendStringInfoCharMacro(out, text[i]);
+    }
+}

@@ -1,0 +1,56 @@
+/* xml.h: streaming XML input without external entities, and escaping for XML output. */
+#ifndef FORMATS_XML_H
+#define FORMATS_XML_H
+
+#include "lib/stringinfo.h"
+
+#include "formats/source.h"
+
+#define XML_DEPTH_LIMIT 10000
+
+typedef struct XmlReader XmlReader;
+
+/* The parts are "" where absent. All strings are UTF-8, and last until the handler returns. */
+typedef struct XmlName
+{
+    const char *uri;
+    const char *local;
+    const char *prefix;
+} XmlName;
+
+typedef struct XmlAttribute
+{
+    XmlName name;
+    const char *value;
+} XmlAttribute;
+
+/*
+ * Handlers may raise errors, and must leave CurrentMemoryContext as they found it. Text comes in
+ * pieces. The last three may be NULL; a namespace is reported before the element that declares it.
+ */
+typedef struct XmlHandlers
+{
+    void (*start)(void *state, XmlName name, const XmlAttribute *attributes, int count);
+    void (*end)(void *state, XmlName name);
+    void (*text)(void *state, const char *text, int length);
+    void (*declare)(void *state, const char *prefix, const char *uri);
+    void (*comment)(void *state, const char *text);
+    void (*instruction)(void *state, const char *target, const char *text);
+} XmlHandlers;
+
+/* The source must be unread. It may be in UTF-8, UTF-16 or ISO-8859-1, as it declares. */
+extern XmlReader *xml_open(Source *source, const XmlHandlers *handlers, void *state);
+
+/* Reads the whole document and frees the reader. XML that is not well-formed raises 22P02. */
+extern void xml_read(XmlReader *reader);
+
+/* Where the event that is being handled starts. */
+extern SourcePosition xml_position(const XmlReader *reader);
+
+/*
+ * Escapes text for element content or a double-quoted attribute, on one line. A character that
+ * XML 1.0 cannot hold raises 22000.
+ */
+extern void xml_append_escaped(StringInfo out, const char *text, size_t length);
+
+#endif
