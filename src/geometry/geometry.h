@@ -1,0 +1,331 @@
+/*
+ * geometry.h: the stored geometry, and how to read it where it lies.
+ *
+ * A point is the header and its ordinates. Anything else is the header, a GeometryBody, the nodes,
+ * the ordinates of all points in one flat run, and the box trees (box_tree.h). Equal geometries
+ * have equal bytes. docs/geometry-storage.md has the picture.
+ */
+#ifndef GEOMETRY_H
+#define GEOMETRY_H
+
+#include "geometry/box.h"
+
+#define GEOMETRY_FORMAT_VERSION 1
+#define GEOMETRY_MAX_DEPTH 200 /* of collections, so walkers may recurse freely */
+#define SRID_UNKNOWN 0
+#define SRID_LON_LAT 4326
+#define SRID_MAX 999999
+
+/* Numbered as in WKB. A ring is found only inside a polygon. */
+typedef enum GeometryType
+{
+    GEOMETRY_RING,
+    GEOMETRY_POINT,
+    GEOMETRY_LINESTRING,
+    GEOMETRY_POLYGON,
+    GEOMETRY_MULTIPOINT,
+    GEOMETRY_MULTILINESTRING,
+    GEOMETRY_MULTIPOLYGON,
+    GEOMETRY_COLLECTION
+} GeometryType;
+
+/* The ordinates that each point has, in the order x, y, z, m. Z and M are bits. */
+typedef enum Axes
+{
+    AXES_XY = 0,
+    AXES_XYZ = 1,
+    AXES_XYM = 2,
+    AXES_XYZM = 3
+} Axes;
+
+/* A varlena, aligned for doubles. */
+typedef struct Geometry
+{
+    int32 vl_len_;
+    uint32 header; /* from the low bit: version 4, type 3, axes 2, irregular 1, unused 2, SRID 20 */
+} Geometry;
+
+#define HEADER_VERSION_MASK 15
+#define HEADER_TYPE_SHIFT 4
+#define HEADER_AXES_SHIFT 7
+#define HEADER_IRREGULAR (1U << 9)
+#define HEADER_SRID_SHIFT 12
+
+/* Node 0 is the whole geometry. The parts of a node are consecutive nodes. */
+typedef struct GeometryNode
+{
+    uint32 type_and_count; /* the type in the low 3 bits; above them, its points or its parts */
+    uint32 first;          /* its first point or part */
+    uint32 tree;           /* its box tree, in bytes from the start of the value; 0 for none */
+} GeometryNode;
+
+typedef struct GeometryBody
+{
+    Box box;
+    uint32 node_count;
+    uint32 point_count;
+    GeometryNode nodes[FLEXIBLE_ARRAY_MEMBER];
+} GeometryBody;
+
+/* A run of points. */
+typedef struct Points
+{
+    const double *ordinates;
+    int count;
+    Axes axes;
+} Points;
+
+/* A geometry or any part of one. It points into the geometry, and is passed by value. */
+typedef struct Shape
+{
+    const Geometry *geometry;
+    GeometryType type;
+    int count; /* points of a point, line or ring; rings of a polygon; members of the rest */
+    uint32 first;
+    uint32 tree;
+} Shape;
+
+/* Detoasts, and checks the format version. The result may be the datum itself. */
+extern const Geometry *geometry_from_datum(Datum datum);
+
+#define PG_GETARG_GEOMETRY(n) geometry_from_datum(PG_GETARG_DATUM(n))
+#define PG_RETURN_GEOMETRY(geometry) return PointerGetDatum(geometry)
+
+/* The OID of the SQL type. */
+extern Oid geometry_type_oid(void);
+
+/* "Point", "MultiLineString", "GeometryCollection"; and the same in capitals. */
+extern const char *geometry_type_name(GeometryType type);
+extern const char *geometry_type_keyword(GeometryType type);
+
+/* An SRID as given by a user: a negative one is unknown, and one above SRID_MAX is refused. */
+extern int32 srid_check(int32 srid);
+
+/* Raises 22023 unless the two are the same. */
+extern void srid_require_same(int32 a, int32 b);
+
+extern Geometry *geometry_copy(const Geometry *geometry);
+
+/* Changes a geometry of the caller's own in place, and returns it. Applies srid_check. */
+extern Geometry *geometry_set_srid(Geometry *geometry, int32 srid);
+
+/* A total order in which only identical geometries tie, and near ones tend to be neighbours. */
+extern int geometry_compare(const Geometry *a, const Geometry *b);
+extern uint64 geometry_hash(const Geometry *geometry, uint64 seed);
+
+static inline bool
+axes_have_z(Axes axes)
+{
+    return (axes & AXES_XYZ) != 0;
+}
+
+static inline bool
+axes_have_m(Axes axes)
+{
+    return (axes & AXES_XYM) != 0;
+}
+
+static inline int
+axes_count(Axes axes)
+{
+    return 2 + axes_have_z(axes) + axes_have_m(axes);
+}
+
+/* True for the types that hold points and not parts: point, line and ring. */
+static inline bool
+type_has_points(GeometryType type)
+{
+    return type <= GEOMETRY_LINESTRING;
+}
+
+/* True for the three multi types as well. */
+static inline bool
+type_is_collection(GeometryType type)
+{
+    return type >= GEOMETRY_MULTIPOINT;
+}
+
+/* The multi type of a point, line or polygon. */
+static inline GeometryType
+type_multi(GeometryType type)
+{
+    return (GeometryType) (type + GEOMETRY_POLYGON);
+}
+
+/* The type of the parts of a polygon or a multi type. */
+static inline GeometryType
+type_of_parts(GeometryType type)
+{
+    return (GeometryType) (type - GEOMETRY_POLYGON);
+}
+
+static inline GeometryType
+geometry_type(const Geometry *geometry)
+{
+    return (GeometryType) ((geometry->header >> HEADER_TYPE_SHIFT) & 7);
+}
+
+static inline Axes
+geometry_axes(const Geometry *geometry)
+{
+    return (Axes) ((geometry->header >> HEADER_AXES_SHIFT) & 3);
+}
+
+static inline int32
+geometry_srid(const Geometry *geometry)
+{
+    return (int32) (geometry->header >> HEADER_SRID_SHIFT);
+}
+
+/*
+ * Every x and y is finite, no line has just one point, and every ring is closed and has four.
+ * Hex WKB and GeoJSON let the others in, so that they can be repaired; code must not trip on them.
+ */
+static inline bool
+geometry_is_regular(const Geometry *geometry)
+{
+    return (geometry->header & HEADER_IRREGULAR) == 0;
+}
+
+/* Not for a point, which has none. */
+static inline const GeometryBody *
+geometry_body(const Geometry *geometry)
+{
+    return (const GeometryBody *) (geometry + 1);
+}
+
+/* All the points, in the order in which WKT lists them. */
+static inline Points
+geometry_points(const Geometry *geometry)
+{
+    if (geometry_type(geometry) == GEOMETRY_POINT)
+        return (Points){(const double *) (geometry + 1), VARSIZE(geometry) > sizeof(Geometry),
+                        geometry_axes(geometry)};
+
+    const GeometryBody *body = geometry_body(geometry);
+
+    /* An odd number of nodes leaves a gap. */
+    return (Points){(const double *) ((const char *) &body->nodes[body->node_count] +
+                                      body->node_count % 2 * sizeof(uint32)),
+                    (int) body->point_count, geometry_axes(geometry)};
+}
+
+static inline bool
+geometry_is_empty(const Geometry *geometry)
+{
+    return geometry_points(geometry).count == 0;
+}
+
+/* Exact, and over all points, those of holes too. EMPTY_BOX if there are none. */
+static inline Box
+geometry_box(const Geometry *geometry)
+{
+    if (geometry_type(geometry) != GEOMETRY_POINT)
+        return geometry_body(geometry)->box;
+    if (geometry_is_empty(geometry))
+        return EMPTY_BOX;
+    return box_union(EMPTY_BOX, box_of_point(geometry_points(geometry).ordinates));
+}
+
+/* The ordinates of one point: x at [0], y at [1]. */
+static inline const double *
+points_at(Points points, int index)
+{
+    return points.ordinates + (size_t) index * axes_count(points.axes);
+}
+
+/* Zero where there is no such axis, here and in points_m. */
+static inline double
+points_z(Points points, int index)
+{
+    return axes_have_z(points.axes) ? points_at(points, index)[2] : 0;
+}
+
+static inline double
+points_m(Points points, int index)
+{
+    return axes_have_m(points.axes) ? points_at(points, index)[axes_count(points.axes) - 1] : 0;
+}
+
+static inline Points
+points_slice(Points points, int first, int count)
+{
+    return (Points){points_at(points, first), count, points.axes};
+}
+
+extern Box points_box(Points points);
+
+/* There are points, and the last has the x and y of the first. */
+extern bool points_are_closed(Points points);
+
+/* Of a closed ring; positive when it runs anticlockwise. */
+extern double points_signed_area(Points ring);
+
+static inline Shape
+shape_of_node(const Geometry *geometry, uint32 index)
+{
+    const GeometryNode *node = &geometry_body(geometry)->nodes[index];
+
+    return (Shape){geometry, (GeometryType) (node->type_and_count & 7),
+                   (int) (node->type_and_count >> 3), node->first, node->tree};
+}
+
+static inline Shape
+geometry_shape(const Geometry *geometry)
+{
+    if (geometry_type(geometry) == GEOMETRY_POINT)
+        return (Shape){geometry, GEOMETRY_POINT, geometry_points(geometry).count, 0, 0};
+    return shape_of_node(geometry, 0);
+}
+
+/* A ring of a polygon, the shell being 0, or a member of a collection. */
+static inline Shape
+shape_part(Shape shape, int index)
+{
+    return shape_of_node(shape.geometry, shape.first + index);
+}
+
+/* The points of a point, line or ring. */
+static inline Points
+shape_points(Shape shape)
+{
+    return points_slice(geometry_points(shape.geometry), (int) shape.first, shape.count);
+}
+
+/* The points of any shape, with those of all its parts. */
+extern Points shape_all_points(Shape shape);
+
+extern bool shape_is_empty(Shape shape);
+
+/* 0, 1 or 2 by type, the greatest for a collection; empty members count. */
+extern int shape_dimension(Shape shape);
+
+extern double shape_area(Shape shape);
+
+/*
+ * Visits the non-empty shapes at the bottom of a shape, in order:
+ *
+ *     for (walk_elements(&walk, shape); walk_next(&walk, &element);)
+ */
+typedef struct ShapeWalk
+{
+    const Geometry *geometry;
+    Shape root;
+    GeometryType last_type; /* the greatest type that is visited and not entered */
+    int depth;
+    struct
+    {
+        uint32 next, end;
+    } levels[GEOMETRY_MAX_DEPTH + 2];
+} ShapeWalk;
+
+/* Points, lines and polygons. */
+extern void walk_elements(ShapeWalk *walk, Shape shape);
+
+/* Points, lines and rings. */
+extern void walk_paths(ShapeWalk *walk, Shape shape);
+
+/* Checks for interrupts. */
+extern bool walk_next(ShapeWalk *walk, Shape *shape);
+
+#endif

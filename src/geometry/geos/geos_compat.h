@@ -1,0 +1,20 @@
+/* geos_compat.h: every difference between the supported versions of GEOS, 3.11 and later. */
+#ifndef GEOS_COMPAT_H
+#define GEOS_COMPAT_H
+
+#define GEOS_USE_ONLY_R_API
+#include <geos_c.h>
+
+#define GEOS_AT_LEAST(minor) (GEOS_VERSION_MAJOR > 3 || GEOS_VERSION_MINOR >= (minor))
+
+#if !GEOS_AT_LEAST(11)
+#error "Graticule needs GEOS 3.11 or later"
+#endif
+
+/* Before RelateNG, predicates refuse or misjudge collections whose members overlap. */
+#define GEOS_RELATES_COLLECTIONS GEOS_AT_LEAST(13)
+
+/* Before 3.12, overlay refuses or misjudges collections. */
+#define GEOS_OVERLAYS_COLLECTIONS GEOS_AT_LEAST(12)
+
+#endif
