@@ -36,4 +36,9 @@ include $(PGXS)
 $(DATA_built): $(SCRIPT_PARTS) sql/extension
 	cat $(SCRIPT_PARTS) > $@
 
+# For tools that parse the sources, with the server's headers marked as not ours.
+.PHONY: include-flags
+include-flags:
+	@echo -D_GNU_SOURCE -Isrc -isystem $(includedir_server) $(shell $(PKG_CONFIG) --cflags $(LIBRARIES))
+
 -include $(OBJS:.o=.d)

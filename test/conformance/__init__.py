@@ -1,0 +1,12 @@
+"""The harnesses of the outside suites."""
+
+import importlib
+
+from support.conformance import Suite
+
+SUITE_NAMES = ("geos", "tinkerpop", "w3c", "geosparql")
+
+
+def load_suite(name: str) -> Suite:
+    suite: Suite = importlib.import_module(f"conformance.{name}").SUITE
+    return suite
