@@ -1,0 +1,21 @@
+/* element_view.h: how the writers of values look into elements. */
+#ifndef FORMATS_ELEMENT_VIEW_H
+#define FORMATS_ELEMENT_VIEW_H
+
+#include "store/graph.h"
+#include "value/value.h"
+
+/* Gremlin puts its own functions here to show an RDF graph, or a graph that a strategy filters. */
+typedef struct ElementView
+{
+    TermReader terms;
+
+    /* These two are given terms.source. */
+    Value (*vertex_label)(void *source, TermId vertex);
+    ValueList *(*properties)(void *source, Value element);
+} ElementView;
+
+/* Shows a property graph as it is stored. */
+extern ElementView element_view_of_graph(Graph *graph);
+
+#endif

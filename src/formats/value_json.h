@@ -1,0 +1,26 @@
+/* value_json.h: Gremlin's values to and from plain JSON, typed GraphSON 3 and records. */
+#ifndef FORMATS_VALUE_JSON_H
+#define FORMATS_VALUE_JSON_H
+
+#include "formats/element_view.h"
+#include "value/record.h"
+
+/* Plain JSON, in which a vertex is {"id", "label", "properties"}. */
+extern Jsonb *value_to_jsonb(Value value, const ElementView *view);
+
+/* Appends typed GraphSON 3. view may be NULL where no element can occur. */
+extern void value_write_graphson(StringInfo out, Value value, const ElementView *view);
+
+/* Makes a row: a map fills columns by key, and anything else fills the only column. */
+extern void value_fill_record(Record *record, Value value, const ElementView *view);
+
+/*
+ * Reads plain JSON, typed GraphSON or a mix. An untyped object is a map with its keys in the order
+ * given. A whole number is an Integer where it fits, else a Long, and any other is a Double. A
+ * typed vertex or edge is looked up by its id in graph, and refused if that is NULL. Malformed
+ * input raises 22P02. The result does not point into the input.
+ */
+extern Value value_from_json(const char *text, Size length, Graph *graph);
+extern Value value_from_jsonb(Jsonb *json, Graph *graph);
+
+#endif

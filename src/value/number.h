@@ -1,0 +1,58 @@
+/* number.h: arithmetic on Gremlin's eight number types, with TinkerPop's promotion. */
+#ifndef VALUE_NUMBER_H
+#define VALUE_NUMBER_H
+
+#include <math.h>
+
+#include "value/value.h"
+
+typedef enum Arithmetic
+{
+    ARITHMETIC_ADD,
+    ARITHMETIC_SUBTRACT,
+    ARITHMETIC_MULTIPLY,
+    ARITHMETIC_DIVIDE
+} Arithmetic;
+
+static inline bool
+value_is_nan(Value value)
+{
+    return value_is_real(value) && isnan(value.real);
+}
+
+/* The type in which two numbers are compared or combined. */
+extern ValueType number_common_type(ValueType left, ValueType right);
+
+/*
+ * Works in the common type, and in a wider one if that overflows. A Long that overflows, a
+ * division by zero and an operand that is no number raise 22000. With a null the result is left.
+ */
+extern Value number_calculate(Arithmetic operation, Value left, Value right);
+
+/* Orders two numbers in their common type. NaN comes last. */
+extern int number_compare(Value left, Value right);
+
+/*
+ * The lesser or greater of two values of one family, numbers in their common type. A null or a
+ * NaN loses. Values that have no natural order raise 22000.
+ */
+extern Value value_minimum(Value left, Value right);
+extern Value value_maximum(Value left, Value right);
+
+/* Converts to a number type, cutting off any fraction that it cannot hold; 22000 on overflow. */
+extern Value number_cast(Value number, ValueType type);
+
+/* Java's doubleValue() and longValue(), except that the latter saturates. */
+extern double number_to_double(Value number);
+extern int64 number_to_long(Value number);
+
+/* The number must be finite. */
+extern Numeric number_to_decimal(Value number);
+
+/* Reads text without a suffix as a number of this type. False if malformed or out of range. */
+extern bool number_parse(const char *text, Size length, ValueType type, Value *number);
+
+/* Reads a UUID in its usual form of 36 characters. */
+extern bool uuid_parse(const char *text, Size length, Value *uuid);
+
+#endif
