@@ -2,6 +2,7 @@
 #ifndef RDF_LEXER_H
 #define RDF_LEXER_H
 
+#include "formats/source.h"
 #include "value/rdf_term.h"
 
 typedef enum RdfTokenKind
@@ -63,28 +64,20 @@ typedef struct RdfToken
     bool starts_line;
 } RdfToken;
 
-/* Both count from 1, and a column counts characters. */
-typedef struct RdfPosition
-{
-    int64 line;
-    int64 column;
-} RdfPosition;
+typedef SourcePosition RdfPosition;
 
 typedef struct RdfLexer RdfLexer;
-
-/* Puts up to capacity bytes in buffer, and returns how many: none only at the end. */
-typedef size_t (*RdfReadFunction)(void *source, char *buffer, size_t capacity);
 
 /* Reads a SPARQL text. Errors are 42601. Tokens last as long as the current memory context. */
 extern RdfLexer *rdf_lexer_for_query(const char *text, int length);
 
 /*
  * Reads a document, of which only the current token is in memory: a token's texts last until the
- * next one is read. Errors are 22P02, and name the format.
+ * next one is read. Errors are 22P02.
  */
-extern RdfLexer *rdf_lexer_for_stream(RdfReadFunction read, void *source, const char *format_name);
+extern RdfLexer *rdf_lexer_for_document(Source *source);
 
-/* Reads the next token, past space, comments and a byte-order mark. */
+/* Reads the next token, past space and comments. */
 extern void rdf_lexer_next(RdfLexer *lexer, RdfToken *token);
 
 /* Where the last token read starts. Cheap enough to ask for every token. */

@@ -1,0 +1,27 @@
+/* writer.h: writes triples and quads as N-Triples, N-Quads, Turtle or TriG. */
+#ifndef RDF_WRITER_H
+#define RDF_WRITER_H
+
+#include "formats/sink.h"
+#include "store/rdf_terms.h"
+
+typedef struct RdfWriter RdfWriter;
+
+typedef enum RdfLayout
+{
+    RDF_LAYOUT_LINES, /* canonical N-Triples, or N-Quads once a fact names a graph */
+    RDF_LAYOUT_TURTLE /* Turtle, or TriG once a fact names a graph */
+} RdfLayout;
+
+/* prefixes is a List of Prefix (store/graph.h), which only Turtle uses. */
+extern RdfWriter *rdf_writer_begin(RdfLayout layout, Graph *graph, Sink *sink, List *prefixes);
+
+/* Any order will do, though Turtle is shorter when facts come by graph, subject and predicate. */
+extern void rdf_writer_add(RdfWriter *writer, const Fact *fact);
+
+extern void rdf_writer_end(RdfWriter *writer);
+
+/* Appends a term as canonical N-Triples writes it. */
+extern void ntriples_append_term(StringInfo out, const RdfTerm *term);
+
+#endif

@@ -1,0 +1,18 @@
+/* accumulator.h: SUM, AVG, MIN, MAX and GROUP_CONCAT over one group. */
+#ifndef SPARQL_ACCUMULATOR_H
+#define SPARQL_ACCUMULATOR_H
+
+#include "sparql/functions/evaluator.h"
+
+typedef struct Accumulator Accumulator;
+
+/* It lives and grows in the current memory context. */
+extern Accumulator *accumulator_create(const Aggregate *aggregate);
+
+/* Pass TERM_NONE too, where the argument failed: the aggregates differ in what that means. */
+extern void accumulator_add(Evaluator *evaluator, Accumulator *accumulator, TermId value);
+
+/* TERM_NONE is an error. */
+extern TermId accumulator_finish(Evaluator *evaluator, Accumulator *accumulator);
+
+#endif

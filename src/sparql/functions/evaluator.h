@@ -1,0 +1,33 @@
+/*
+ * evaluator.h: computes expressions over solutions.
+ *
+ * A solution is an array of ids indexed by Variable, with TERM_NONE where unbound. Evaluation
+ * leaves nothing in the caller's memory context.
+ */
+#ifndef SPARQL_EVALUATOR_H
+#define SPARQL_EVALUATOR_H
+
+#include "sparql/expression.h"
+#include "store/rdf_terms.h"
+
+typedef struct Evaluator Evaluator;
+
+/* Answers EXISTS. It runs in the evaluator's own memory context, and may evaluate in turn. */
+typedef bool (*ExistsFunction)(void *state, const Expression *exists, const TermId *solution);
+
+/* For one SQL call, in the current memory context. BNODE() draws on blank_nodes. */
+extern Evaluator *evaluator_create(Graph *graph, BlankNodes *blank_nodes, int slot_count,
+                                   ExistsFunction exists, void *exists_state);
+
+/* BNODE(text) gives one node for one text until this is called, or with another number. */
+extern void evaluator_set_solution_number(Evaluator *evaluator, uint64 number);
+
+/* The effective boolean value; an error is false. */
+extern bool expression_test(Evaluator *evaluator, const Expression *expression,
+                            const TermId *solution);
+
+/* The value, perhaps as a local id; an error is TERM_NONE. */
+extern TermId expression_term(Evaluator *evaluator, const Expression *expression,
+                              const TermId *solution);
+
+#endif

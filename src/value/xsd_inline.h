@@ -1,0 +1,25 @@
+/* xsd_inline.h: the literals that sit in an id, and their spellings. */
+#ifndef XSD_INLINE_H
+#define XSD_INLINE_H
+
+#include "value/rdf_term.h"
+#include "value/term.h"
+
+/* Room for the spelling of any inline literal, float or double. */
+#define XSD_INLINE_LENGTH 40
+
+static inline bool
+term_is_inline_literal(TermId id)
+{
+    return term_tag(id) >= TAG_BOOLEAN;
+}
+
+/* The id that xsd_inline_literal turns back into this very literal, or TERM_NONE. */
+extern TermId xsd_inline_id(RdfText spelling, RdfDatatype datatype);
+
+/* The literal in an id, spelt into a buffer of XSD_INLINE_LENGTH bytes. */
+extern RdfTerm xsd_inline_literal(TermId id, char *spelling);
+
+extern RdfDatatype xsd_inline_datatype(TermId id);
+
+#endif
