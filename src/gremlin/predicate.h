@@ -1,0 +1,58 @@
+/* predicate.h: P, TextP and the geo predicates, over operands that are already values. */
+#ifndef GREMLIN_PREDICATE_H
+#define GREMLIN_PREDICATE_H
+
+#include "store/value_terms.h"
+
+typedef struct Predicate Predicate;
+
+/* The names that predicate_create takes, by position; NULL after the last. */
+extern const char *predicate_name(int position);
+
+/*
+ * Makes name(arguments...) in the current memory context, for any predicate but the connectives
+ * below. within and without take either one collection or the members. Bad arguments raise 22023.
+ */
+extern Predicate *predicate_create(const char *name, const Value *arguments, int count);
+
+/* P.eq(operand). */
+extern Predicate *predicate_equal(Value operand);
+
+extern Predicate *predicate_and(Predicate *left, Predicate *right);
+extern Predicate *predicate_or(Predicate *left, Predicate *right);
+extern Predicate *predicate_not(Predicate *predicate);
+
+/* These may leave garbage in the current memory context. */
+extern bool predicate_test(const Predicate *predicate, Value value, const TermReader *terms);
+
+/* The same for a property graph's term, which is decoded only if its id does not decide. */
+extern bool predicate_test_term(const Predicate *predicate, Graph *graph, TermId term);
+
+/*
+ * For where(), whose operands are labels: tests against what resolve makes of each operand, from
+ * left to right. A within or without gives resolve its first member.
+ */
+typedef Value (*OperandResolver)(void *argument, Value operand);
+extern bool predicate_test_resolved(const Predicate *predicate, Value value,
+                                    const TermReader *terms, OperandResolver resolve,
+                                    void *argument);
+
+/* Appends the operands that predicate_test_resolved may ask about. */
+extern void predicate_operands(const Predicate *predicate, ValueList *operands);
+
+/* The values that a predicate is eq or within; NULL for any other predicate. */
+extern const ValueList *predicate_alternatives(const Predicate *predicate);
+
+/*
+ * Ranges of a property graph's value terms, ascending and apart, outside which nothing passes.
+ * Terms inside them still need testing. Returns how many, or -1 if the predicate does not narrow.
+ */
+extern int predicate_term_ranges(const Predicate *predicate, Graph *graph, TermRange **ranges);
+
+/* As TinkerPop prints it: and(gt(1), lt(5)). */
+extern void predicate_print(StringInfo out, const Predicate *predicate, const TermReader *terms);
+
+/* geometry('<WKT, EWKT or GeoJSON>'). Raises 22P02 for malformed text. */
+extern Value geometry_literal(Value text);
+
+#endif
