@@ -85,6 +85,9 @@ typedef struct Shape
     uint32 tree;
 } Shape;
 
+/* Raises XX001 for a value of another format. */
+extern void geometry_check_version(const Geometry *geometry);
+
 /* Detoasts, and checks the format version. The result may be the datum itself. */
 extern const Geometry *geometry_from_datum(Datum datum);
 
@@ -111,6 +114,10 @@ extern Geometry *geometry_set_srid(Geometry *geometry, int32 srid);
 
 /* A total order in which only identical geometries tie, and near ones tend to be neighbours. */
 extern int geometry_compare(const Geometry *a, const Geometry *b);
+
+/* Where two keys differ, geometry_compare agrees with them. Reads the header and box only. */
+extern uint64 geometry_sort_key(const Geometry *geometry);
+
 extern uint64 geometry_hash(const Geometry *geometry, uint64 seed);
 
 static inline bool
@@ -194,6 +201,13 @@ geometry_body(const Geometry *geometry)
     return (const GeometryBody *) (geometry + 1);
 }
 
+/* With the gap that aligns the ordinates after it. */
+static inline size_t
+geometry_body_size(size_t node_count)
+{
+    return TYPEALIGN(sizeof(double), sizeof(GeometryBody) + node_count * sizeof(GeometryNode));
+}
+
 /* All the points, in the order in which WKT lists them. */
 static inline Points
 geometry_points(const Geometry *geometry)
@@ -204,9 +218,7 @@ geometry_points(const Geometry *geometry)
 
     const GeometryBody *body = geometry_body(geometry);
 
-    /* An odd number of nodes leaves a gap. */
-    return (Points){(const double *) ((const char *) &body->nodes[body->node_count] +
-                                      body->node_count % 2 * sizeof(uint32)),
+    return (Points){(const double *) ((const char *) body + geometry_body_size(body->node_count)),
                     (int) body->point_count, geometry_axes(geometry)};
 }
 

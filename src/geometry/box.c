@@ -1,0 +1,94 @@
+/* box.c: rounds boxes outwards and orders them along a space-filling curve. */
+#include "graticule.h"
+
+#include <float.h>
+
+#include "geometry/box.h"
+
+static inline uint32
+float_bits(float value)
+{
+    uint32 bits;
+
+    memcpy(&bits, &value, sizeof bits);
+    return bits;
+}
+
+/* nextafterf would do, but costs more than the rest of an index probe's own work. */
+static inline float
+round_up(double value)
+{
+    float rounded = (float) value;
+
+    if (!(rounded < value))
+        return rounded;
+    if (rounded == 0)
+        return FLT_TRUE_MIN;
+
+    uint32 bits = float_bits(rounded) + (rounded > 0 ? 1 : -1);
+
+    memcpy(&rounded, &bits, sizeof bits);
+    return rounded;
+}
+
+FloatBox
+box_to_float(Box box)
+{
+    return (FloatBox){-round_up(-box.xmin), -round_up(-box.ymin), round_up(box.xmax),
+                      round_up(box.ymax)};
+}
+
+/* Maps floats to integers in the same order. */
+static inline uint32
+ordered_bits(float value)
+{
+    uint32 bits = isnan(value) || value == 0 ? 0 : float_bits(value);
+
+    return bits >> 31 ? ~bits : bits | 0x80000000U;
+}
+
+/*
+ * The curve is walked from the top bit down by a machine whose state is how the current square is
+ * turned: bit 0 swaps the axes and bit 1 flips both. The table takes four steps at a time, from a
+ * state and four bits of each axis to eight bits of the key and the next state.
+ */
+static uint16 hilbert_steps[4 << 8];
+
+static void
+fill_hilbert_steps(void)
+{
+    for (uint32 entry = 0; entry < lengthof(hilbert_steps); entry++)
+    {
+        uint32 state = entry >> 8;
+        uint32 digits = 0;
+
+        for (int bit = 3; bit >= 0; bit--)
+        {
+            uint32 x = ((entry >> (state & 1 ? bit : bit + 4)) ^ (state >> 1)) & 1;
+            uint32 y = ((entry >> (state & 1 ? bit + 4 : bit)) ^ (state >> 1)) & 1;
+
+            digits = digits << 2 | ((3 * x) ^ y);
+            if (y == 0)
+                state ^= x ? 3 : 1;
+        }
+        hilbert_steps[entry] = state << 8 | digits;
+    }
+}
+
+uint64
+box_hilbert_key(FloatBox box)
+{
+    uint32 x = ordered_bits(box.xmin / 2 + box.xmax / 2);
+    uint32 y = ordered_bits(box.ymin / 2 + box.ymax / 2);
+    uint32 step = 0;
+    uint64 key = 0;
+
+    if (unlikely(hilbert_steps[1] == 0))
+        fill_hilbert_steps();
+    for (int shift = 28; shift >= 0; shift -= 4)
+    {
+        step = hilbert_steps[(step & 0x300) | (x >> shift & 15) << 4 | (y >> shift & 15)];
+        key = key << 8 | (step & 0xFF);
+    }
+    return key;
+}

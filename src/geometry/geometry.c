@@ -1,0 +1,265 @@
+/* geometry.c: reads, walks and orders stored geometries. */
+#include "graticule.h"
+
+#include "catalog/namespace.h"
+#include "catalog/pg_type.h"
+#include "common/hashfn.h"
+#include "utils/syscache.h"
+
+#include "geometry/geometry.h"
+
+static const struct
+{
+    const char *name;
+    const char *keyword;
+} type_names[] = {
+    [GEOMETRY_RING] = {"LinearRing", "LINEARRING"},
+    [GEOMETRY_POINT] = {"Point", "POINT"},
+    [GEOMETRY_LINESTRING] = {"LineString", "LINESTRING"},
+    [GEOMETRY_POLYGON] = {"Polygon", "POLYGON"},
+    [GEOMETRY_MULTIPOINT] = {"MultiPoint", "MULTIPOINT"},
+    [GEOMETRY_MULTILINESTRING] = {"MultiLineString", "MULTILINESTRING"},
+    [GEOMETRY_MULTIPOLYGON] = {"MultiPolygon", "MULTIPOLYGON"},
+    [GEOMETRY_COLLECTION] = {"GeometryCollection", "GEOMETRYCOLLECTION"},
+};
+
+const char *
+geometry_type_name(GeometryType type)
+{
+    return type_names[type].name;
+}
+
+const char *
+geometry_type_keyword(GeometryType type)
+{
+    return type_names[type].keyword;
+}
+
+Oid
+geometry_type_oid(void)
+{
+    return GetSysCacheOid2(TYPENAMENSP, Anum_pg_type_oid, CStringGetDatum("geometry"),
+                           ObjectIdGetDatum(get_namespace_oid("graticule", false)));
+}
+
+void
+geometry_check_version(const Geometry *geometry)
+{
+    if (VARSIZE(geometry) < sizeof(Geometry) ||
+        (geometry->header & HEADER_VERSION_MASK) != GEOMETRY_FORMAT_VERSION)
+        fail(ERRCODE_DATA_CORRUPTED, "stored geometry is damaged, or is not of format version %d",
+             GEOMETRY_FORMAT_VERSION);
+}
+
+const Geometry *
+geometry_from_datum(Datum datum)
+{
+    const Geometry *geometry = (const Geometry *) PG_DETOAST_DATUM(datum);
+
+    geometry_check_version(geometry);
+    return geometry;
+}
+
+int32
+srid_check(int32 srid)
+{
+    if (srid > SRID_MAX)
+        fail(ERRCODE_INVALID_PARAMETER_VALUE, "SRID %d is above the limit of %d", srid, SRID_MAX);
+    return Max(srid, SRID_UNKNOWN);
+}
+
+void
+srid_require_same(int32 a, int32 b)
+{
+    if (a != b)
+        ereport(ERROR, (errcode(ERRCODE_INVALID_PARAMETER_VALUE),
+                        errmsg("operation on mixed SRID geometries (%d and %d)", a, b),
+                        errhint("Convert one with ST_Transform, or label it with ST_SetSRID.")));
+}
+
+Geometry *
+geometry_copy(const Geometry *geometry)
+{
+    return memcpy(palloc(VARSIZE(geometry)), geometry, VARSIZE(geometry));
+}
+
+Geometry *
+geometry_set_srid(Geometry *geometry, int32 srid)
+{
+    geometry->header &= (1U << HEADER_SRID_SHIFT) - 1;
+    geometry->header |= (uint32) srid_check(srid) << HEADER_SRID_SHIFT;
+    return geometry;
+}
+
+uint64
+geometry_sort_key(const Geometry *geometry)
+{
+    return geometry_is_empty(geometry) ? 0 : box_hilbert_key(box_to_float(geometry_box(geometry)));
+}
+
+int
+geometry_compare(const Geometry *a, const Geometry *b)
+{
+    uint64 key_a = geometry_sort_key(a);
+    uint64 key_b = geometry_sort_key(b);
+
+    if (key_a != key_b)
+        return key_a < key_b ? -1 : 1;
+    if (VARSIZE(a) != VARSIZE(b))
+        return VARSIZE(a) < VARSIZE(b) ? -1 : 1;
+
+    int order = memcmp(VARDATA(a), VARDATA(b), VARSIZE(a) - VARHDRSZ);
+
+    return (order > 0) - (order < 0);
+}
+
+uint64
+geometry_hash(const Geometry *geometry, uint64 seed)
+{
+    return hash_bytes_extended((const unsigned char *) VARDATA(geometry),
+                               (int) (VARSIZE(geometry) - VARHDRSZ), seed);
+}
+
+Box
+points_box(Points points)
+{
+    Box box = EMPTY_BOX;
+
+    for (int i = 0; i < points.count; i++)
+        box = box_union(box, box_of_point(points_at(points, i)));
+    return box;
+}
+
+bool
+points_are_closed(Points points)
+{
+    if (points.count == 0)
+        return false;
+
+    const double *first = points_at(points, 0);
+    const double *last = points_at(points, points.count - 1);
+
+    return first[0] == last[0] && first[1] == last[1];
+}
+
+double
+points_signed_area(Points ring)
+{
+    double sum = 0;
+
+    /* Measuring x from the first point keeps the digits that a far origin would cancel. */
+    for (int i = 1; i < ring.count - 1; i++)
+        sum += (points_at(ring, i)[0] - ring.ordinates[0]) *
+               (points_at(ring, i + 1)[1] - points_at(ring, i - 1)[1]);
+    return sum / 2;
+}
+
+Points
+shape_all_points(Shape shape)
+{
+    Points all = geometry_points(shape.geometry);
+    ShapeWalk walk;
+    Shape path;
+    int first = 0;
+    int count = 0;
+
+    for (walk_paths(&walk, shape); walk_next(&walk, &path); count += path.count)
+        if (count == 0)
+            first = (int) path.first;
+    return points_slice(all, first, count);
+}
+
+bool
+shape_is_empty(Shape shape)
+{
+    if (type_has_points(shape.type))
+        return shape.count == 0;
+    for (int i = 0; i < shape.count; i++)
+        if (!shape_is_empty(shape_part(shape, i)))
+            return false;
+    return true;
+}
+
+int
+shape_dimension(Shape shape)
+{
+    static const int dimensions[] = {1, 0, 1, 2, 0, 1, 2};
+    int greatest = 0;
+
+    if (shape.type != GEOMETRY_COLLECTION)
+        return dimensions[shape.type];
+    for (int i = 0; i < shape.count; i++)
+    {
+        int dimension = shape_dimension(shape_part(shape, i));
+
+        greatest = Max(greatest, dimension);
+    }
+    return greatest;
+}
+
+double
+shape_area(Shape shape)
+{
+    double total = 0;
+
+    if (type_has_points(shape.type))
+        return shape.type == GEOMETRY_RING ? fabs(points_signed_area(shape_points(shape))) : 0;
+    for (int i = 0; i < shape.count; i++)
+    {
+        double area = shape_area(shape_part(shape, i));
+
+        total += shape.type == GEOMETRY_POLYGON && i > 0 ? -area : area;
+    }
+    return total;
+}
+
+static void
+walk_begin(ShapeWalk *walk, Shape shape, GeometryType last_type)
+{
+    walk->geometry = shape.geometry;
+    walk->root = shape;
+    walk->last_type = last_type;
+    walk->depth = -1;
+}
+
+void
+walk_elements(ShapeWalk *walk, Shape shape)
+{
+    walk_begin(walk, shape, GEOMETRY_POLYGON);
+}
+
+void
+walk_paths(ShapeWalk *walk, Shape shape)
+{
+    walk_begin(walk, shape, GEOMETRY_LINESTRING);
+}
+
+bool
+walk_next(ShapeWalk *walk, Shape *shape)
+{
+    while (walk->depth != 0)
+    {
+        CHECK_FOR_INTERRUPTS();
+        if (walk->depth < 0)
+        {
+            *shape = walk->root;
+            walk->depth = 0;
+        }
+        else if (walk->levels[walk->depth - 1].next < walk->levels[walk->depth - 1].end)
+            *shape = shape_of_node(walk->geometry, walk->levels[walk->depth - 1].next++);
+        else
+        {
+            walk->depth--;
+            continue;
+        }
+
+        if (shape->type > walk->last_type)
+        {
+            walk->levels[walk->depth].next = shape->first;
+            walk->levels[walk->depth++].end = shape->first + shape->count;
+        }
+        else if (!shape_is_empty(*shape))
+            return true;
+    }
+    return false;
+}
