@@ -1,0 +1,43 @@
+/* run.h: what the stages of one statement share while it runs. */
+#ifndef GREMLIN_RUN_H
+#define GREMLIN_RUN_H
+
+#include "gremlin/traverser.h"
+#include "store/graph.h"
+
+typedef struct Run
+{
+    Graph *graph;
+    TermReader terms;
+    struct View *view;
+    MemoryContext memory; /* lasts as long as the statement */
+    const Statement *statement;
+    const ValueMap *parameters; /* by string; may be NULL */
+    ValueMap *names;
+    bool writes;
+    bool profiles; /* stages count their work */
+
+    Value initial_sack;
+    bool has_sacks;
+    Value sack_merger; /* an Operator token, or null */
+    bool without_bulk;
+    bool productive_by; /* a by() without a result gives null */
+    Value seed;         /* for random steps: a Long, or null */
+    uint64 keepers;     /* how many there have been */
+} Run;
+
+extern Name *run_name(Run *run, Value text);
+
+/* value with its variables and nested statements replaced. */
+extern Value run_bind(Run *run, Value value);
+
+/* The step with the same done to its arguments and its modulators', which are then checked. */
+extern const Step *run_bind_step(Run *run, const Step *step);
+
+/* The options of the statement's strategy with this name, bound; NULL if it has none such. */
+extern ValueMap *run_strategy(Run *run, const char *name);
+
+/* The value of g.with(key), or of OptionsStrategy; true if it was given none. */
+extern bool run_option(Run *run, const char *key, Value *value);
+
+#endif

@@ -1,0 +1,28 @@
+/* side_effect.h: the named values that steps such as aggregate() build and cap() reads. */
+#ifndef GREMLIN_SIDE_EFFECT_H
+#define GREMLIN_SIDE_EFFECT_H
+
+#include "gremlin/run.h"
+
+/* All of it lies in the run's memory. */
+typedef struct SideEffect
+{
+    Run *run;
+    Value value;
+    Value reducer; /* the Operator token of withSideEffect(), or null */
+
+    /* If not NULL, gives the value from state, in the current memory context. */
+    Value (*read)(struct SideEffect *side_effect);
+    void *state;
+} SideEffect;
+
+/* The side effect with this key, which is made with a copy of initial if it is new. */
+extern SideEffect *side_effect_declare(Run *run, Value key, Value initial);
+
+static inline Value
+side_effect_value(SideEffect *side_effect)
+{
+    return side_effect->read != NULL ? side_effect->read(side_effect) : side_effect->value;
+}
+
+#endif

@@ -1,0 +1,22 @@
+/* steps.h: the step tables, each ended by a row without a name, and what their files need. */
+#ifndef GREMLIN_STEPS_H
+#define GREMLIN_STEPS_H
+
+#include "gremlin/child.h"
+#include "gremlin/predicate.h"
+#include "gremlin/side_effect.h"
+#include "gremlin/view.h"
+
+/* A table is named after its file. */
+/* clang-format off */
+#define STEP_TABLES(X) \
+    X(filter) \
+    X(map) \
+    X(modulator)
+/* clang-format on */
+
+#define DECLARE_STEP_TABLE(name) extern const StepDef name##_steps[];
+STEP_TABLES(DECLARE_STEP_TABLE)
+#undef DECLARE_STEP_TABLE
+
+#endif
