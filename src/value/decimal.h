@@ -1,13 +1,16 @@
 /*
  * decimal.h: exact numbers of any size, on the server's numeric.
  *
- * Every Numeric here is finite. They hold 131,072 digits before the point and 16,383 after it;
- * where a result would need more, the functions that can say so return NULL.
+ * Every Numeric here is finite. Where a result would need more digits than the limits below,
+ * reading and arithmetic return NULL.
  */
 #ifndef VALUE_DECIMAL_H
 #define VALUE_DECIMAL_H
 
 #include "utils/numeric.h"
+
+#define DECIMAL_MAX_WHOLE_DIGITS 131072
+#define DECIMAL_MAX_SCALE 16383
 
 /* Reads [sign] digits [. digits] [e [sign] digits], keeping the scale. NULL for other text. */
 extern Numeric decimal_parse(const char *text, Size length);
