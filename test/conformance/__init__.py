@@ -6,6 +6,9 @@ from support.conformance import Suite
 
 SUITE_NAMES = ("geos", "tinkerpop", "w3c", "geosparql")
 
+# Run only when named: a peer may crash the server that the other tests share.
+PEER_NAMES = ("geos.postgis",)
+
 
 def load_suite(name: str) -> Suite:
     suite: Suite = importlib.import_module(f"conformance.{name}").SUITE

@@ -4,9 +4,10 @@ import argparse
 import sys
 from textwrap import indent
 
-from conformance import SUITE_NAMES, load_suite
+from conformance import PEER_NAMES, SUITE_NAMES, load_suite
 from support import Missing, baseline
 from support.conformance import Run, Verdict, run_suite
+from support.figures import write_passages
 
 
 def print_details(run: Run, limit: int) -> None:
@@ -26,13 +27,15 @@ def print_causes(run: Run) -> None:
 
 def main() -> int:
     parser = argparse.ArgumentParser(prog="scripts/conformance", description=__doc__)
-    parser.add_argument("suites", nargs="*", metavar="SUITE", help=", ".join(SUITE_NAMES))
+    parser.add_argument(
+        "suites", nargs="*", metavar="SUITE", help=", ".join(SUITE_NAMES + PEER_NAMES)
+    )
     mode = parser.add_mutually_exclusive_group()
     mode.add_argument("-k", dest="pattern", default="", help="run only names matching this regex")
     mode.add_argument("--update", action="store_true", help="rewrite baselines and docs' figures")
     parser.add_argument("--details", type=int, metavar="N", help="show N non-passes in full")
     arguments = parser.parse_args()
-    if unknown := set(arguments.suites) - set(SUITE_NAMES):
+    if unknown := set(arguments.suites) - {*SUITE_NAMES, *PEER_NAMES}:
         parser.error(f"no such suite: {', '.join(unknown)}")
     details = arguments.details
     if details is None:
@@ -43,7 +46,9 @@ def main() -> int:
         run = run_suite(load_suite(name), arguments.pattern)
         print_details(run, details)
         print_causes(run)
-        if arguments.update:
+        if name in PEER_NAMES:
+            write_passages(baseline.passages(run) if arguments.update else {})
+        elif arguments.update:
             baseline.record(run)
         elif not arguments.pattern and (departures := baseline.departures(run)):
             print(f"{len(departures)} departures from the baseline:", *departures[:10], sep="\n  ")
