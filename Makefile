@@ -36,6 +36,11 @@ include $(PGXS)
 $(DATA_built): $(SCRIPT_PARTS) sql/extension
 	cat $(SCRIPT_PARTS) > $@
 
+# The last commit as a PGXN distribution.
+.PHONY: dist
+dist:
+	git archive --format zip --prefix $(EXTENSION)-$(EXTVERSION)/ -o $(EXTENSION)-$(EXTVERSION).zip HEAD
+
 # For tools that parse the sources, with the server's headers marked as not ours.
 .PHONY: include-flags
 include-flags:

@@ -27,6 +27,17 @@ def pytest_sessionstart() -> None:
     server_environment()
 
 
+def pytest_unconfigure(config: pytest.Config) -> None:
+    """Ends the output with a line of one fixed form, for CI to add up."""
+    reporter = config.pluginmanager.get_plugin("terminalreporter")
+    if reporter and reporter.stats:
+        passed, failed, errors, skipped = (
+            len(reporter.stats.get(outcome, []))
+            for outcome in ("passed", "failed", "error", "skipped")
+        )
+        reporter.write_line(f"{passed} passed, {failed + errors} failed, {skipped} skipped")
+
+
 @pytest.hookimpl(wrapper=True)
 def pytest_runtest_call() -> Generator[None, None, None]:
     """Skips a test that lacks something optional. In CI nothing is optional."""

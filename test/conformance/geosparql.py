@@ -1,26 +1,25 @@
-"""The GeoSPARQL compliance benchmark, whose manifests are in the W3C's form."""
+"""The GeoSPARQL compliance benchmark, judged by the W3C harness."""
 
 import re
 from collections.abc import Callable, Iterator
 from xml.etree import ElementTree
 
 import shapely
-from pyoxigraph import Literal
+from pyoxigraph import Literal, RdfFormat, parse
 
 from conformance.w3c.checks import Check, create_graph
 from conformance.w3c.compare import by_value
-from conformance.w3c.manifest import Site, entries
+from conformance.w3c.manifest import Node, Site, instances
 from support.conformance import Case, NonPass, Suite, Verdict
 from support.database import Connection
 from support.shared import shared_path
 
 GEO = "http://www.opengis.net/ont/geosparql#"
 DEFAULT_CRS = "http://www.opengis.net/def/crs/OGC/1.3/CRS84"
-MANIFESTS = {
-    "vocabulary and functions": "manifest.ttl",
-    "entailment and query rewrite": "manifest-inference.ttl",
-    "disputed": "manifest-disputed.ttl",
-}
+
+# The published answers contradict DE-9IM, are malformed, or hold one engine's own figures. This
+# split is model-labelled.
+DISPUTED = re.compile(r"r19-(1-.|2-.|7-4|8-.|9-2)|r28-[23]|r29-[256]|r30-[25678]")
 FIRST_ENTAILMENT_REQUIREMENT = 25
 
 
@@ -74,15 +73,29 @@ def disputed(check: Check) -> Callable[[Connection], None]:
     return check_disputed
 
 
+def manifest_entry(site: Site, name: str) -> Node:
+    """A query and its published answers, described as the W3C describes its tests."""
+    answers = site.folder.glob(f"gsb_answers/query-{name}-alternative-*.srx")
+    results = [f"query-{name}.srx", *sorted(path.name for path in answers)]
+    turtle = f"""[] a <#QueryEvaluationTest>;
+        <#action> [ <#query> <gsb_queries/query-{name}.rq>; <#data> <gsb_dataset/dataset.rdf> ];
+        <#result> {", ".join(f"<gsb_answers/{result}>" for result in results)} ."""
+    quads = list(parse(turtle, RdfFormat.TURTLE, base_iri=site.address))
+    return instances(quads, "QueryEvaluationTest")[0]
+
+
 def cases() -> Iterator[Case]:
     site = Site(shared_path("suites/geosparql"), "http://example.org/geosparql/")
-    for group, manifest in MANIFESTS.items():
-        for name, test in entries(site, site.address + manifest):
-            entailed = int(name[1:3]) >= FIRST_ENTAILMENT_REQUIREMENT
-            check = Check(site, test, by_geometry, "geosparql" if entailed else None)
-            yield Case(
-                name, disputed(check) if group == "disputed" else check, group, check.source()
-            )
+    for path in sorted(site.folder.glob("gsb_queries/query-*.rq")):
+        name = path.stem.removeprefix("query-")
+        entailed = int(name[1:3]) >= FIRST_ENTAILMENT_REQUIREMENT
+        entailment = "geosparql" if entailed else None
+        check = Check(site, manifest_entry(site, name), by_geometry, entailment)
+        if DISPUTED.fullmatch(name):
+            yield Case(name, disputed(check), "disputed answers", check.source())
+        else:
+            group = "entailment and query rewrite" if entailed else "vocabulary and functions"
+            yield Case(name, check, group, check.source())
 
 
 SUITE = Suite("geosparql", cases, create_graph)

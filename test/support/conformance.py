@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from enum import Enum
+from enum import StrEnum
 
 import psycopg
 
@@ -12,7 +12,7 @@ from support.database import Connection, connect, fresh_database
 CASE_TIMEOUT = "30s"
 
 
-class Verdict(str, Enum):
+class Verdict(StrEnum):
     """The classes of result. Their values appear in baselines and in the docs."""
 
     PASS = "pass"

@@ -68,6 +68,21 @@ def column(connection: Connection, query: str, *parameters: Any) -> list[Any]:
     return [result for (result,) in connection.execute(query, parameters or None)]
 
 
+def psql(connection: Connection, script: str) -> str:
+    """Runs a psql script from the checkout in the same database, and returns its bare rows."""
+    target = ["--host", connection.info.host, "--dbname", connection.info.dbname]
+    run = subprocess.run(
+        [program("psql"), *target, "-XqAt", "--set", "ON_ERROR_STOP=1", "--file", "-"],
+        input=script,
+        cwd=CHECKOUT,
+        capture_output=True,
+        text=True,
+    )
+    if run.returncode != 0:
+        raise RuntimeError(run.stderr)
+    return run.stdout
+
+
 def install_postgis(connection: Connection) -> None:
     """Puts PostGIS in the schema postgis, off the search path."""
     if not column(connection, "SELECT 1 FROM pg_available_extensions WHERE name = 'postgis'"):

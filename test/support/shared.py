@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from support import CHECKOUT, Missing
-from support.database import Connection
+from support.database import Connection, psql
 
 SHARED = Path(os.environ.get("GRATICULE_SHARED") or CHECKOUT.parent / "shared").resolve()
 
@@ -63,3 +63,10 @@ def load_air_routes(connection: Connection, graph: str = "air") -> None:
     for part in ("nodes", "edges"):
         data = shared_path(f"data/air-routes/air-routes-latest-{part}.csv").read_bytes()
         connection.execute("SELECT graticule.graph_load(%s, %s, 'csv')", [graph, data])
+
+
+def load_example_data(connection: Connection) -> None:
+    """Runs examples/load.sql, which makes the graph air and the table countries."""
+    shared_path("data/air-routes")
+    shared_path(GEOMETRY_FILES["countries"])
+    psql(connection, (CHECKOUT / "examples/load.sql").read_text())
