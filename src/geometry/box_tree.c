@@ -70,7 +70,7 @@ fill_runs(Shape shape, FloatBox *leaves)
 
     for (uint32 leaf = 0; leaf < leaf_count(shape.type, shape.count); leaf++)
     {
-        Box box = points_box(path_run(shape_points(shape), (int) leaf));
+        Box box = box_of_points(path_run(shape_points(shape), (int) leaf));
 
         leaves[leaf] = box_to_float(box);
         whole = box_union(whole, box);
@@ -141,7 +141,7 @@ box_tree_fill(Shape shape)
         fill_upper_levels(&tree, boxes);
     }
     else if (type_has_points(shape.type))
-        whole = points_box(shape_points(shape));
+        whole = box_of_points(shape_points(shape));
     else
         for (int i = 0; i < shape.count; i++)
             whole = box_union(whole, box_tree_fill(shape_part(shape, i)));
@@ -161,7 +161,7 @@ shape_rough_box(Shape shape)
         return box_from_float(tree.boxes[tree.level_start[tree.level_count - 1]]);
     }
     if (type_has_points(shape.type))
-        return points_box(shape_points(shape));
+        return box_of_points(shape_points(shape));
     for (int i = 0; i < shape.count; i++)
         box = box_union(box, shape_rough_box(shape_part(shape, i)));
     return box;

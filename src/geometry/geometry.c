@@ -121,7 +121,7 @@ geometry_hash(const Geometry *geometry, uint64 seed)
 }
 
 Box
-points_box(Points points)
+box_of_points(Points points)
 {
     Box box = EMPTY_BOX;
 

@@ -265,7 +265,7 @@ points_slice(Points points, int first, int count)
     return (Points){points_at(points, first), count, points.axes};
 }
 
-extern Box points_box(Points points);
+extern Box box_of_points(Points points);
 
 /* There are points, and the last has the x and y of the first. */
 extern bool points_are_closed(Points points);

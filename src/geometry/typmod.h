@@ -1,0 +1,13 @@
+/* typmod.h: the type modifier of geometry, as in geometry(MultiPolygon, 4326). */
+#ifndef GEOMETRY_TYPMOD_H
+#define GEOMETRY_TYPMOD_H
+
+#include "geometry/geometry.h"
+
+/*
+ * Fits a geometry to a column, or raises 22023. One without an SRID takes the column's, and a
+ * single shape is wrapped for a column of its multi type. The result may be the argument.
+ */
+extern const Geometry *typmod_apply(const Geometry *geometry, int32 typmod);
+
+#endif
