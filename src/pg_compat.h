@@ -10,4 +10,16 @@
 #include "varatt.h"
 #endif
 
+#if PG_VERSION_NUM >= 160000
+#define relation_is_owned(relation) object_ownercheck(RelationRelationId, relation, GetUserId())
+#else
+#define relation_is_owned(relation) pg_class_ownercheck(relation, GetUserId())
+#endif
+
+#if PG_VERSION_NUM >= 170000
+#define lock_is_held(tag, mode) LockHeldByMe(tag, mode, false)
+#else
+#define lock_is_held(tag, mode) LockHeldByMe(tag, mode)
+#endif
+
 #endif

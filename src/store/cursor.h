@@ -5,8 +5,8 @@
  * nanoseconds near the cursor's last position and a few hundred elsewhere, so keep a cursor for
  * each access path, and probe in ascending order where that comes cheaply.
  */
-#ifndef CURSOR_H
-#define CURSOR_H
+#ifndef STORE_CURSOR_H
+#define STORE_CURSOR_H
 
 #include "store/graph.h"
 
@@ -47,6 +47,12 @@ extern bool cursor_next_fact(FactCursor *cursor, Fact *fact);
 
 /* Exactly how many selected facts are still unread, in logarithmic time. Does not move. */
 extern int64 cursor_count(FactCursor *cursor);
+
+/*
+ * Passes over about count facts in logarithmic time, for sampling. Recent changes are not counted,
+ * so this is no way to an exact offset.
+ */
+extern void cursor_advance(FactCursor *cursor, int64 count);
 
 /* One-off forms, on cursors that the graph keeps. */
 extern int64 graph_count(Graph *graph, FactOrder order, const Fact *key, int bound);

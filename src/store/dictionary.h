@@ -4,8 +4,8 @@
  * A term is a tag from TAG_IRI to TAG_NUMBER and any bytes; their meaning is up to the caller. An
  * id is good for one call: do not keep one from a graph_open to the next.
  */
-#ifndef DICTIONARY_H
-#define DICTIONARY_H
+#ifndef STORE_DICTIONARY_H
+#define STORE_DICTIONARY_H
 
 #include "store/graph.h"
 

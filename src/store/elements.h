@@ -8,8 +8,8 @@
  * as an Integer, or a Long if too large, or a String if the element is a named one. An element
  * that was given an id of another type also has the fact (element, TERM_SUPPLIED_ID, that value).
  */
-#ifndef ELEMENTS_H
-#define ELEMENTS_H
+#ifndef STORE_ELEMENTS_H
+#define STORE_ELEMENTS_H
 
 #include "store/graph.h"
 
@@ -55,6 +55,8 @@ extern TermId vertex_label(Graph *graph, TermId vertex);
 
 /* The fact of an edge or a vertex property. False if there is no such element. */
 extern bool element_fact(Graph *graph, TermId element, Fact *fact);
+
+extern bool element_exists(Graph *graph, TermId element);
 
 /* Removes a vertex with its edges and properties. */
 extern void vertex_remove(Graph *graph, TermId vertex);

@@ -8,8 +8,8 @@
  *   vertex property   vertex    key          value    property
  *   other property    owner     key          value    TERM_NONE
  */
-#ifndef FACT_H
-#define FACT_H
+#ifndef STORE_FACT_H
+#define STORE_FACT_H
 
 #include "value/term.h"
 

@@ -1,6 +1,6 @@
 /* graph.h: opens a graph for the length of one SQL call, and changes single facts. */
-#ifndef GRAPH_H
-#define GRAPH_H
+#ifndef STORE_GRAPH_H
+#define STORE_GRAPH_H
 
 #include "nodes/pg_list.h"
 

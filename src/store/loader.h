@@ -4,8 +4,8 @@
  * Cursors do not see the facts before loader_finish. Terms come from dictionary_add as usual. A
  * small load joins the recent changes, and a large one is sorted and written as packed blocks.
  */
-#ifndef LOADER_H
-#define LOADER_H
+#ifndef STORE_LOADER_H
+#define STORE_LOADER_H
 
 #include "store/graph.h"
 

@@ -20,7 +20,7 @@ typedef enum TermTag
 {
     TAG_RESERVED = 0x00, /* TERM_NONE and the predicates below */
 
-    /* Elements whose id is an integer in [0, 2^56), which is the payload. */
+    /* Elements whose id is an integer from 0 to TERM_INTEGER_MAX, which is the payload. */
     TAG_VERTEX = 0x01,
     TAG_EDGE = 0x02,
     TAG_PROPERTY = 0x03, /* a vertex property */

@@ -1,0 +1,273 @@
+/* check.c: graph_check, which reads every stored byte of a graph and reports what disagrees. */
+#include "graticule.h"
+
+#include "funcapi.h"
+#include "utils/builtins.h"
+#include "utils/tuplestore.h"
+
+#include "store/dictionary.h"
+#include "store/elements.h"
+#include "store/history.h"
+#include "store/replica.h"
+#include "store/term_pages.h"
+#include "store/tree.h"
+
+#define MAX_LINES 1000
+
+typedef struct Check
+{
+    Graph *graph;
+    ReturnSetInfo *result;
+    int lines;
+    int64 blocks; /* that some tree refers to */
+    Key last_key; /* of the tree being walked, if has_last_key */
+    bool has_last_key;
+} Check;
+
+/* Equal for equal sets of facts, in whatever order they are read. */
+typedef struct Digest
+{
+    int64 count;
+    uint64 sum;
+} Digest;
+
+static const char *const order_names[FACT_ORDERS] = {"SPOX", "PSOX", "POSX", "OPSX", "XSPO"};
+
+static void
+report(Check *check, char *line)
+{
+    if (++check->lines <= MAX_LINES)
+    {
+        Datum value = CStringGetTextDatum(line);
+
+        tuplestore_putvalues(check->result->setResult, check->result->setDesc, &value,
+                             &(bool){false});
+    }
+    pfree(line);
+}
+
+static void
+report_fact(Check *check, const Fact *fact, const char *problem)
+{
+    report(check, psprintf("fact (%llx, %llx, %llx, %llx) %s", (unsigned long long) fact->subject,
+                           (unsigned long long) fact->predicate, (unsigned long long) fact->object,
+                           (unsigned long long) fact->extra, problem));
+}
+
+static bool
+leaf_is_in_order(Check *check, const PackedBlock *leaf)
+{
+    bool ordered = true;
+
+    for (int row = 0; row < leaf->count; row++)
+    {
+        Key key = block_key(leaf, row);
+
+        ordered &= !check->has_last_key || key_compare(&check->last_key, &key) < 0;
+        check->last_key = key;
+        check->has_last_key = true;
+    }
+    return ordered;
+}
+
+/* first is the key that the parent has for the node. The depth is bounded by MAX_TREE_HEIGHT. */
+static void
+check_node(Check *check, int64 id, int height, int64 count, const Key *first)
+{
+    TreeNode *node = node_read(table_get(&check->graph->tables, TABLE_BLOCKS, id), height, count,
+                               CurrentMemoryContext);
+    Key own_first = height == 0 ? block_key(leaf_block(node), 0) : node->firsts[0];
+
+    check->blocks++;
+    if (first != NULL && key_compare(first, &own_first) != 0)
+        report(check, psprintf("block %lld does not start where its parent says", (long long) id));
+    if (height == 0 && !leaf_is_in_order(check, leaf_block(node)))
+        report(check, psprintf("block %lld is out of order", (long long) id));
+    for (int i = 0; height > 0 && i < node->count; i++)
+        check_node(check, node->children[i].block, height - 1,
+                   node->children[i + 1].keys_before - node->children[i].keys_before,
+                   &node->firsts[i]);
+    pfree(node);
+}
+
+static int64
+count_rows(Check *check, TableKind kind)
+{
+    RowScan scan =
+        table_scan(&check->graph->tables, kind, PG_INT64_MIN, PG_INT64_MAX, ForwardScanDirection);
+    int64 count = 0;
+
+    for (Row row; table_scan_next(&scan, &row); count++)
+        pfree(row.memory);
+    table_scan_end(&scan);
+    return count;
+}
+
+static void
+check_rows(Check *check)
+{
+    const Replica *replica = check->graph->replica;
+
+    for (TreeId tree = 0; tree < TREE_COUNT; tree++)
+    {
+        const TreeRoot *root = &replica->base.roots[tree];
+
+        check->has_last_key = false;
+        if (root->block != 0)
+            check_node(check, root->block, root->height, root->count, NULL);
+    }
+    if (count_rows(check, TABLE_BLOCKS) != check->blocks)
+        report(check, pstrdup("table \"blocks\" has rows that no tree refers to"));
+    if (count_rows(check, TABLE_RECENT) != replica->sequence - replica->base.sequence + 1)
+        report(check, pstrdup("table \"recent\" has rows from before the last fold"));
+    (void) count_rows(check, TABLE_DICTIONARY);
+}
+
+static void
+digest_add(Digest *digest, const Fact *fact)
+{
+    uint64 hash = 0;
+
+    for (int i = 0; i < FACT_COLUMNS; i++)
+        hash = term_hash(hash + fact->term[i]);
+    digest->count++;
+    digest->sum += hash;
+}
+
+static const char *
+property_graph_problem(Graph *graph, const Fact *fact)
+{
+    bool of_vertex = term_is_vertex(fact->subject);
+
+    if (!element_exists(graph, fact->subject))
+        return "belongs to an element that does not exist";
+    if (fact->extra != TERM_NONE && graph_count(graph, ORDER_XSPO, fact, 1) > 1)
+        return "shares its id with another element";
+    if (fact->predicate == TERM_LABEL && (!of_vertex || term_tag(fact->object) != TAG_VERTEX_LABEL))
+        return "is a malformed label";
+    if (fact->predicate == TERM_LABEL || fact->predicate == TERM_SUPPLIED_ID)
+        return graph_count(graph, ORDER_SPOX, fact, 2) > 1 ? "is one of several" : NULL;
+    if (term_tag(fact->predicate) == TAG_KEY)
+        return of_vertex == term_is_vertex_property(fact->extra) ? NULL : "is a malformed property";
+    if (term_tag(fact->predicate) != TAG_EDGE_LABEL || !of_vertex || !term_is_edge(fact->extra))
+        return "is neither a label, a property nor an edge";
+    return vertex_label(graph, fact->object) == TERM_NONE ? "is an edge to no vertex" : NULL;
+}
+
+static bool
+is_resource(TermId term)
+{
+    return term_tag(term) == TAG_IRI || term_tag(term) == TAG_BLANK;
+}
+
+static void
+check_fact(Check *check, const Fact *fact)
+{
+    Graph *graph = check->graph;
+    const char *problem = NULL;
+
+    for (int i = 0; i < FACT_COLUMNS; i++)
+        if (term_in_dictionary(fact->term[i]))
+            (void) dictionary_peek(graph, fact->term[i]);
+    if (graph_model(graph) == MODEL_PROPERTY)
+        problem = property_graph_problem(graph, fact);
+    else if (!is_resource(fact->subject) || term_tag(fact->predicate) != TAG_IRI ||
+             fact->object == TERM_NONE || (fact->extra != TERM_NONE && !is_resource(fact->extra)))
+        problem = "is not an RDF quad";
+    if (problem != NULL)
+        report_fact(check, fact, problem);
+}
+
+/* Digests the facts of one order, and apart from that those which ORDER_XSPO must hold. */
+static Digest
+read_order(Check *check, FactOrder order, Digest *with_extra)
+{
+    FactCursor *cursor = cursor_open(check->graph, order, WANT_ALL);
+    Digest digest = {0};
+    FactBatch batch;
+
+    cursor_seek(cursor, &(Fact){0}, 0);
+
+    int64 counted = cursor_count(cursor);
+
+    while (cursor_next(cursor, &batch))
+        for (int i = 0; i < batch.count; i++)
+        {
+            Fact fact = {.term = {batch.column[0][i], batch.column[1][i], batch.column[2][i],
+                                  batch.column[3][i]}};
+
+            CHECK_FOR_INTERRUPTS();
+            digest_add(&digest, &fact);
+            if (order == ORDER_SPOX)
+                check_fact(check, &fact);
+            if (order == ORDER_SPOX && fact.extra != TERM_NONE)
+                digest_add(with_extra, &fact);
+        }
+    if (counted != digest.count)
+        report(check, psprintf("order %s counts %lld facts and holds %lld", order_names[order],
+                               (long long) counted, (long long) digest.count));
+    return digest;
+}
+
+static void
+check_orders(Check *check)
+{
+    Digest with_extra = {0};
+    Digest all = read_order(check, ORDER_SPOX, &with_extra);
+
+    for (FactOrder order = ORDER_SPOX + 1; order < FACT_ORDERS; order++)
+    {
+        Digest digest = read_order(check, order, NULL);
+        const Digest *expected = order == ORDER_XSPO ? &with_extra : &all;
+
+        if (digest.count != expected->count || digest.sum != expected->sum)
+            report(check, psprintf("orders SPOX and %s hold different facts", order_names[order]));
+    }
+}
+
+/* Every term must be found by its bytes, under its own number. */
+static void
+check_terms(Check *check)
+{
+    Graph *graph = check->graph;
+    const Replica *replica = graph->replica;
+    int64 packed = 0;
+
+    for (uint64 number = 0; number < replica->base.packed_terms + replica->recent.terms.count;
+         number++)
+    {
+        bool is_packed = number < replica->base.packed_terms;
+        TermEntry term = is_packed
+                             ? term_pages_get(graph, number)
+                             : replica->recent.terms.entries[number - replica->base.packed_terms];
+
+        CHECK_FOR_INTERRUPTS();
+        if (term.tag == TAG_RESERVED)
+            continue;
+        packed += is_packed;
+        if (dictionary_find(graph, term.tag, term.data, term.length) != term_make(term.tag, number))
+            report(check,
+                   psprintf("term %llu is not found by its text", (unsigned long long) number));
+    }
+    if (packed != replica->base.roots[TREE_TERM_HASHES].count)
+        report(check, pstrdup("the dictionary and its index hold different terms"));
+}
+
+SQL_FUNCTION(graph_inconsistencies)
+{
+    InitMaterializedSRF(fcinfo, MAT_SRF_USE_EXPECTED_DESC);
+
+    Graph *graph = graph_open(text_to_cstring(PG_GETARG_TEXT_PP(0)), GRAPH_READ);
+    Check check = {.graph = graph, .result = (ReturnSetInfo *) fcinfo->resultinfo};
+
+    /* What counts is the tables, not this backend's memory of them. */
+    cache_clear(graph->replica);
+    graph->replica->sequence = 0;
+    history_read(graph);
+
+    check_rows(&check);
+    check_orders(&check);
+    check_terms(&check);
+    graph_close(graph);
+    return (Datum) 0;
+}

@@ -1,0 +1,356 @@
+/* cursor.c: merges the packed blocks of one order with its recent changes. */
+#include "graticule.h"
+
+#include "port/pg_bitutils.h"
+
+#include "store/replica.h"
+#include "store/tree.h"
+
+struct FactCursor
+{
+    Walker walker;
+
+    /* What is left of the selection. The keys are equal in their first bound columns. */
+    Key low;
+    Key high;
+    int bound;
+    uint64 range_start; /* of the column after those, for skipping back */
+    bool resumed;       /* low is a whole key, just after the last fact returned */
+    bool finished;
+
+    /* Where low is. Worked out on the first read, and again if the graph or the cache changes. */
+    bool placed;
+    uint64 version;
+    RowSpan span;   /* in the walker's leaf */
+    bool last_leaf; /* of the selection */
+    const Delta *delta;
+    DeltaPosition position;
+    const Change *change; /* at position; NULL once past high */
+
+    uint64 *buffers[FACT_COLUMNS]; /* by the key's columns; NULL where not wanted */
+    FactBatch batch;
+    uint64 storage[FLEXIBLE_ARRAY_MEMBER];
+};
+
+FactCursor *
+cursor_open_tree(Graph *graph, TreeId tree, int wanted)
+{
+    Size storage = pg_popcount32(wanted) * FACT_BATCH_SIZE * sizeof(uint64);
+    FactCursor *cursor = palloc(sizeof(FactCursor) + storage);
+    uint64 *buffer = cursor->storage;
+
+    *cursor = (FactCursor){.walker = {.graph = graph, .tree = tree}, .finished = true};
+    cursor->low.part[0] = cursor->range_start = 1; /* above high, so that a skip finds nothing */
+    for (int i = 0; i < FACT_COLUMNS; i++)
+    {
+        FactColumn column = fact_order_columns[tree][i];
+
+        if ((wanted & 1 << column) == 0)
+            continue;
+        cursor->batch.column[column] = cursor->buffers[i] = buffer;
+        buffer += FACT_BATCH_SIZE;
+    }
+    return cursor;
+}
+
+FactCursor *
+cursor_open(Graph *graph, FactOrder order, int wanted)
+{
+    return cursor_open_tree(graph, order, wanted);
+}
+
+void
+cursor_close(FactCursor *cursor)
+{
+    pfree(cursor);
+}
+
+void
+cursor_seek_range(FactCursor *cursor, const Fact *key, int bound, TermRange range)
+{
+    const uint8 *columns = fact_order_columns[cursor->walker.tree];
+
+    cursor->low = (Key){{0}};
+    cursor->high = (Key){{PG_UINT64_MAX, PG_UINT64_MAX, PG_UINT64_MAX, PG_UINT64_MAX}};
+    for (int i = 0; i < bound; i++)
+        cursor->low.part[i] = cursor->high.part[i] = key->term[columns[i]];
+    if (bound < FACT_COLUMNS)
+    {
+        cursor->low.part[bound] = range.first;
+        cursor->high.part[bound] = range.last;
+    }
+    cursor->bound = bound;
+    cursor->range_start = range.first;
+    cursor->finished = range.first > range.last;
+    cursor->placed = cursor->resumed = false;
+}
+
+void
+cursor_seek(FactCursor *cursor, const Fact *key, int bound)
+{
+    cursor_seek_range(cursor, key, bound, (TermRange){0, PG_UINT64_MAX});
+}
+
+void
+cursor_skip_to(FactCursor *cursor, TermId term)
+{
+    int bound = cursor->bound;
+
+    Assert(bound < FACT_COLUMNS);
+    cursor->low.part[bound] = Max(term, cursor->range_start);
+    for (int i = bound + 1; i < FACT_COLUMNS; i++)
+        cursor->low.part[i] = 0;
+    cursor->finished = cursor->low.part[bound] > cursor->high.part[bound];
+    cursor->placed = cursor->resumed = false;
+}
+
+static inline void
+enter_leaf(FactCursor *cursor)
+{
+    const Walker *walker = &cursor->walker;
+
+    cursor->span = walker->leaf == NULL
+                       ? (RowSpan){0, 0}
+                       : block_find(walker->leaf, &cursor->low, &cursor->high, cursor->bound);
+    cursor->last_leaf = walker->next == NULL || cursor->span.end < walker->leaf->count ||
+                        key_compare(walker->next, &cursor->high) > 0;
+}
+
+static inline void
+look_at_change(FactCursor *cursor)
+{
+    const Change *change = delta_at(cursor->delta, cursor->position);
+
+    cursor->change = change && key_compare(&change->key, &cursor->high) <= 0 ? change : NULL;
+}
+
+static inline RowSpan
+find_key(const PackedBlock *leaf, const Key *key)
+{
+    return block_find(leaf, key, key, FACT_COLUMNS);
+}
+
+static inline void
+ensure_placed(FactCursor *cursor)
+{
+    Walker *walker = &cursor->walker;
+    Graph *graph = walker->graph;
+
+    cache_trim();
+    if (cursor->placed && cursor->version == graph->version &&
+        walker->generation == cache_generation)
+        return;
+
+    walker_find(walker, &cursor->low);
+    enter_leaf(cursor);
+    if (cursor->resumed && walker->leaf != NULL)
+    {
+        int start = find_key(walker->leaf, &cursor->low).start;
+
+        cursor->span.start = Min(start, cursor->span.end);
+    }
+    cursor->delta = recent_delta(graph, walker->tree);
+    cursor->change = NULL;
+    if (delta_may_hold(cursor->delta, &cursor->low, cursor->bound))
+    {
+        cursor->position = delta_seek(cursor->delta, &cursor->low);
+        look_at_change(cursor);
+    }
+    cursor->version = graph->version;
+    cursor->placed = true;
+}
+
+static inline bool
+is_exhausted(const FactCursor *cursor)
+{
+    return cursor->span.start == cursor->span.end && cursor->last_leaf && cursor->change == NULL;
+}
+
+/* Whether the next change comes before the next leaf; if so, where it is in this one. */
+static inline bool
+find_change(const FactCursor *cursor, RowSpan *place)
+{
+    const Change *change = cursor->change;
+    RowSpan span = cursor->span;
+
+    if (change == NULL ||
+        (!cursor->last_leaf && key_compare(&change->key, cursor->walker.next) >= 0))
+        return false;
+    *place = span.start == span.end ? span : find_key(cursor->walker.leaf, &change->key);
+    place->start = Min(Max(place->start, span.start), span.end);
+    place->end = Min(Max(place->end, place->start), span.end);
+    return true;
+}
+
+/* Copies the leaf's rows before stop, as far as there is room, and returns the new count. */
+static pg_attribute_always_inline int
+copy_rows(FactCursor *cursor, uint64 *const *out, int count, int room, int stop)
+{
+    int rows = Min(stop - cursor->span.start, room - count);
+
+    for (int i = 0; i < FACT_COLUMNS && rows > 0; i++)
+    {
+        const PackedColumn *column = &cursor->walker.leaf->column[i];
+
+        if (out[i] != NULL && rows == 1)
+            out[i][count] = column_get(column, cursor->span.start);
+        else if (out[i] != NULL)
+            column_unpack(column, cursor->span.start, rows, out[i] + count);
+    }
+    cursor->span.start += rows;
+    return count + rows;
+}
+
+/* Remembers where to go on from, should the graph or the cache change before the next read. */
+static inline void
+note_progress(FactCursor *cursor, const Change *last_change)
+{
+    cursor->finished = is_exhausted(cursor);
+    if (cursor->finished)
+        return;
+
+    Key last =
+        last_change ? last_change->key : block_key(cursor->walker.leaf, cursor->span.start - 1);
+
+    if (key_compare(&last, &cursor->low) < 0 || key_compare(&last, &cursor->high) > 0)
+        fail_damaged("a block is out of order");
+    cursor->low = last;
+    cursor->resumed = true;
+    for (int i = FACT_COLUMNS - 1; i >= 0 && ++cursor->low.part[i] == 0;)
+        i--;
+    cursor->finished = key_compare(&cursor->low, &cursor->high) > 0;
+}
+
+/* Reads up to room facts into the columns of out that are not NULL. */
+static pg_attribute_always_inline int
+read_facts(FactCursor *cursor, uint64 *const *out, int room)
+{
+    const Change *last_change = NULL;
+    int count = 0;
+
+    if (cursor->finished)
+        return 0;
+    ensure_placed(cursor);
+    while (count < room && !is_exhausted(cursor))
+    {
+        RowSpan place;
+        bool at_change = find_change(cursor, &place);
+
+        count = copy_rows(cursor, out, count, room, at_change ? place.start : cursor->span.end);
+        if (count == room)
+            break;
+        if (at_change)
+        {
+            const Change *change = cursor->change;
+
+            for (int i = 0; i < FACT_COLUMNS && change->weight > 0; i++)
+                if (out[i] != NULL)
+                    out[i][count] = change->key.part[i];
+            count += change->weight > 0;
+            last_change = count == room ? change : NULL;
+            cursor->span.start = place.end;
+            delta_advance(cursor->delta, &cursor->position);
+            look_at_change(cursor);
+        }
+        else if (!cursor->last_leaf)
+        {
+            CHECK_FOR_INTERRUPTS();
+            walker_advance(&cursor->walker);
+            enter_leaf(cursor);
+        }
+    }
+    note_progress(cursor, last_change);
+    return count;
+}
+
+bool
+cursor_next(FactCursor *cursor, FactBatch *batch)
+{
+    int count = read_facts(cursor, cursor->buffers, FACT_BATCH_SIZE);
+
+    *batch = cursor->batch;
+    batch->count = count;
+    return count > 0;
+}
+
+bool
+cursor_next_fact(FactCursor *cursor, Fact *fact)
+{
+    const uint8 *columns = fact_order_columns[cursor->walker.tree];
+    uint64 *out[FACT_COLUMNS];
+
+    for (int i = 0; i < FACT_COLUMNS; i++)
+        out[i] = &fact->term[columns[i]];
+    return read_facts(cursor, out, 1) > 0;
+}
+
+int64
+cursor_count(FactCursor *cursor)
+{
+    if (cursor->finished)
+        return 0;
+    ensure_placed(cursor);
+
+    int64 count = cursor->span.end - cursor->span.start;
+
+    if (!cursor->last_leaf)
+    {
+        Walker end = cursor->walker;
+
+        walker_find(&end, &cursor->high);
+        count = end.keys_before + find_key(end.leaf, &cursor->high).end -
+                (cursor->walker.keys_before + cursor->span.start);
+    }
+    if (cursor->change != NULL)
+        count += delta_weight(cursor->delta, cursor->position, &cursor->high);
+    if (count < 0)
+        fail_damaged("more facts are removed than there are");
+    return count;
+}
+
+void
+cursor_advance(FactCursor *cursor, int64 count)
+{
+    Key key;
+
+    if (cursor->finished || count <= 0)
+        return;
+    ensure_placed(cursor);
+
+    const Walker *walker = &cursor->walker;
+
+    cursor->finished = !tree_key_at(walker->graph, walker->tree,
+                                    walker->keys_before + cursor->span.start + count, &key) ||
+                       key_compare(&key, &cursor->high) > 0;
+    if (cursor->finished || key_compare(&key, &cursor->low) < 0)
+        return;
+    cursor->low = key;
+    cursor->resumed = true;
+    cursor->placed = false;
+}
+
+static FactCursor *
+seek_shared(Graph *graph, FactOrder order, const Fact *key, int bound)
+{
+    if (unlikely(graph->cursors[order] == NULL))
+    {
+        MemoryContext caller = MemoryContextSwitchTo(graph->context);
+
+        graph->cursors[order] = cursor_open(graph, order, 0);
+        MemoryContextSwitchTo(caller);
+    }
+    cursor_seek(graph->cursors[order], key, bound);
+    return graph->cursors[order];
+}
+
+int64
+graph_count(Graph *graph, FactOrder order, const Fact *key, int bound)
+{
+    return cursor_count(seek_shared(graph, order, key, bound));
+}
+
+bool
+graph_first(Graph *graph, FactOrder order, const Fact *key, int bound, Fact *found)
+{
+    return cursor_next_fact(seek_shared(graph, order, key, bound), found);
+}

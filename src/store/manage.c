@@ -1,0 +1,208 @@
+/* manage.c: the SQL functions that make, drop, share, pack and describe graphs. */
+#include "graticule.h"
+
+#include "access/htup_details.h"
+#include "catalog/dependency.h"
+#include "catalog/namespace.h"
+#include "catalog/pg_class.h"
+#include "catalog/pg_extension.h"
+#include "catalog/pg_namespace.h"
+#include "commands/extension.h"
+#include "executor/spi.h"
+#include "funcapi.h"
+#include "utils/acl.h"
+#include "utils/builtins.h"
+#include "utils/lsyscache.h"
+
+#include "store/fold.h"
+#include "store/history.h"
+
+typedef struct AccessLevel
+{
+    const char *name;
+    const char *privileges; /* NULL for none */
+} AccessLevel;
+
+static const AccessLevel access_levels[] = {
+    {"none", NULL},
+    {"read", "SELECT"},
+    {"write", "SELECT, INSERT, DELETE"},
+};
+
+static const char *const model_names[] = {[MODEL_PROPERTY] = "property", [MODEL_RDF] = "rdf"};
+
+static char *
+text_argument(FunctionCallInfo fcinfo, int index, const char *name)
+{
+    if (PG_ARGISNULL(index))
+        fail(ERRCODE_INVALID_PARAMETER_VALUE, "%s must not be null", name);
+    return text_to_cstring(PG_GETARG_TEXT_PP(index));
+}
+
+static void
+run_sql(const char *statement)
+{
+    SPI_connect();
+    SPI_execute(statement, false, 0);
+    SPI_finish();
+}
+
+static GraphModel
+model_named(const char *name)
+{
+    for (GraphModel model = MODEL_PROPERTY; model <= MODEL_RDF; model++)
+        if (pg_strcasecmp(name, model_names[model]) == 0)
+            return model;
+    ereport(ERROR,
+            (errcode(ERRCODE_INVALID_PARAMETER_VALUE), errmsg("unknown graph model \"%s\"", name),
+             errhint("The models are \"property\" and \"rdf\".")));
+}
+
+/* Rows are packed already, and one that fits a page is read without going to TOAST. */
+static void
+create_table(const char *graph, TableKind kind)
+{
+    const char *table = quote_qualified_identifier(graph, table_names[kind]);
+
+    run_sql(psprintf("CREATE TABLE %s OF graticule.graph_row (PRIMARY KEY (id), data NOT NULL) "
+                     "USING heap WITH (toast_tuple_target = 8160);"
+                     "ALTER TABLE %s ALTER data SET STORAGE EXTERNAL",
+                     table, table));
+}
+
+/* Without this, DROP EXTENSION ... CASCADE would take the tables and leave their schema. */
+static void
+depend_on_extension(const char *graph)
+{
+    ObjectAddress schema = {NamespaceRelationId, get_namespace_oid(graph, false), 0};
+    ObjectAddress extension = {ExtensionRelationId, get_extension_oid("graticule", false), 0};
+
+    recordDependencyOn(&schema, &extension, DEPENDENCY_NORMAL);
+}
+
+SQL_FUNCTION(graph_create)
+{
+    char *graph = text_argument(fcinfo, 0, "name");
+    GraphModel model = model_named(text_argument(fcinfo, 1, "model"));
+    Tables tables;
+
+    if (graph[0] == '\0' || strlen(graph) >= NAMEDATALEN)
+        fail(ERRCODE_INVALID_PARAMETER_VALUE, "a graph's name must be from 1 to %d bytes long",
+             NAMEDATALEN - 1);
+    run_sql(psprintf("CREATE SCHEMA %s", quote_identifier(graph)));
+    for (int kind = TABLE_KINDS - 1; kind >= 0; kind--)
+        create_table(graph, kind);
+    depend_on_extension(graph);
+
+    tables_open(&tables, graph, GRAPH_WRITE);
+    history_start(&tables, model);
+    tables_close(&tables);
+    PG_RETURN_VOID();
+}
+
+/* The quoted names of what is left of a graph's tables, which the caller must own, or NULL. */
+static char *
+owned_tables(const char *graph, bool missing_ok)
+{
+    Oid schema = strlen(graph) < NAMEDATALEN ? get_namespace_oid(graph, true) : InvalidOid;
+    char *list = NULL;
+
+    if (!OidIsValid(schema) && missing_ok)
+        return NULL;
+    for (TableKind kind = 0; kind < TABLE_KINDS; kind++)
+    {
+        Oid table = get_relname_relid(table_names[kind], schema);
+        char *name = quote_qualified_identifier(graph, table_names[kind]);
+
+        if (!table_belongs_to_graph(table))
+            continue;
+        if (!relation_is_owned(table))
+            fail(ERRCODE_INSUFFICIENT_PRIVILEGE, "must be owner of graph \"%s\"", graph);
+        list = list == NULL ? name : psprintf("%s, %s", list, name);
+    }
+    if (list == NULL)
+        ereport(ERROR,
+                (errcode(ERRCODE_UNDEFINED_OBJECT), errmsg("graph \"%s\" does not exist", graph),
+                 OidIsValid(schema) ? errdetail("The schema of that name is not a graph.") : 0));
+    return list;
+}
+
+SQL_FUNCTION(graph_drop)
+{
+    char *graph = text_argument(fcinfo, 0, "name");
+    char *tables = owned_tables(graph, !PG_ARGISNULL(1) && PG_GETARG_BOOL(1));
+
+    /* Without CASCADE, so that anything else put in the schema is not lost with it. */
+    if (tables != NULL)
+        run_sql(psprintf("DROP TABLE %s; DROP SCHEMA %s", tables, quote_identifier(graph)));
+    PG_RETURN_VOID();
+}
+
+static const AccessLevel *
+access_level_named(const char *name)
+{
+    for (size_t i = 0; i < lengthof(access_levels); i++)
+        if (pg_strcasecmp(name, access_levels[i].name) == 0)
+            return &access_levels[i];
+    ereport(ERROR, (errcode(ERRCODE_INVALID_PARAMETER_VALUE), errmsg("unknown access \"%s\"", name),
+                    errhint("The choices are \"read\", \"write\" and \"none\".")));
+}
+
+SQL_FUNCTION(graph_grant)
+{
+    char *graph = text_argument(fcinfo, 0, "graph");
+    const AccessLevel *level = access_level_named(text_argument(fcinfo, 2, "access"));
+
+    if (PG_ARGISNULL(1))
+        fail(ERRCODE_INVALID_PARAMETER_VALUE, "role must not be null");
+
+    const char *role = quote_identifier(NameStr(*PG_GETARG_NAME(1)));
+    const char *schema = quote_identifier(graph);
+    const char *tables = owned_tables(graph, false);
+
+    (void) get_role_oid_or_public(NameStr(*PG_GETARG_NAME(1)));
+    run_sql(psprintf("REVOKE ALL ON TABLE %s FROM %s", tables, role));
+    if (level->privileges == NULL)
+        run_sql(psprintf("REVOKE USAGE ON SCHEMA %s FROM %s", schema, role));
+    else
+        run_sql(psprintf("GRANT USAGE ON SCHEMA %s TO %s; GRANT %s ON TABLE %s TO %s", schema, role,
+                         level->privileges, tables, role));
+    PG_RETURN_VOID();
+}
+
+SQL_FUNCTION(graph_pack)
+{
+    Graph *graph = graph_open(text_argument(fcinfo, 0, "graph"), GRAPH_WRITE);
+
+    graph_fold(graph);
+    graph_close(graph);
+    PG_RETURN_VOID();
+}
+
+static int64
+count_predicates(Graph *graph, TermRange predicates)
+{
+    FactCursor *cursor = cursor_open(graph, ORDER_PSOX, 0);
+
+    cursor_seek_range(cursor, &(Fact){0}, 0, predicates);
+    return cursor_count(cursor);
+}
+
+SQL_FUNCTION(graph_summary)
+{
+    Graph *graph = graph_open(text_argument(fcinfo, 0, "graph"), GRAPH_READ);
+    bool is_rdf = graph_model(graph) == MODEL_RDF;
+    Datum values[] = {
+        CStringGetTextDatum(model_names[graph_model(graph)]),
+        Int64GetDatum(count_predicates(graph, (TermRange){TERM_LABEL, TERM_LABEL})),
+        Int64GetDatum(count_predicates(graph, term_tag_range(TAG_EDGE_LABEL))),
+        Int64GetDatum(count_predicates(graph, term_tag_range(TAG_KEY))),
+        Int64GetDatum(count_predicates(graph, (TermRange){TERM_NONE, TERM_MAX})),
+    };
+    bool nulls[] = {false, is_rdf, is_rdf, is_rdf, !is_rdf};
+    TupleDesc columns;
+
+    graph_close(graph);
+    (void) get_call_result_type(fcinfo, NULL, &columns);
+    return HeapTupleGetDatum(heap_form_tuple(BlessTupleDesc(columns), values, nulls));
+}

@@ -1,0 +1,25 @@
+/*
+ * spatial.h: finds a graph's geometry terms by their boxes.
+ *
+ * Every TAG_GEOMETRY term is indexed in its own coordinates, and every well-formed
+ * TAG_GEOMETRY_LITERAL in CRS84. Empty geometries are not. A term stays in the index when its last
+ * fact goes, so look the results up in ORDER_POSX or ORDER_OPSX.
+ */
+#ifndef STORE_SPATIAL_H
+#define STORE_SPATIAL_H
+
+#include "geometry/box.h"
+#include "store/graph.h"
+
+typedef struct SpatialSearch SpatialSearch;
+
+/* Lives in the current memory context, and serves any number of searches. */
+extern SpatialSearch *spatial_open(Graph *graph);
+
+/*
+ * The terms whose boxes meet box, and perhaps some within a float's rounding of it, in ascending
+ * order and valid until the next search. Gives up and returns -1 on finding more than limit.
+ */
+extern int64 spatial_find(SpatialSearch *search, Box box, int64 limit, const TermId **terms);
+
+#endif

@@ -1,0 +1,21 @@
+/*
+ * term_pages.h: the packed part of the dictionary.
+ *
+ * Row n of the table "dictionary" holds the terms numbered from n * PAGE_TERMS, each without the
+ * start that it shares with one of the few before it. A long term t has row -(t + 1) to itself,
+ * so that reading its neighbours does not read it.
+ */
+#ifndef STORE_TERM_PAGES_H
+#define STORE_TERM_PAGES_H
+
+#include "store/state.h"
+
+#define PAGE_TERMS 64
+
+/* A term below base.packed_terms, with its bytes in the cache. TAG_RESERVED if it is unused. */
+extern TermEntry term_pages_get(Graph *graph, uint64 number);
+
+/* Writes the recent terms, and moves base.packed_terms past them to the start of a page. */
+extern void term_pages_write(Graph *graph);
+
+#endif

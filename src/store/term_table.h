@@ -1,0 +1,55 @@
+/* term_table.h: terms in memory, numbered in the order they were added and found by their bytes. */
+#ifndef STORE_TERM_TABLE_H
+#define STORE_TERM_TABLE_H
+
+#include "value/term.h"
+
+typedef struct TermEntry
+{
+    const char *data; /* followed by a zero byte */
+    uint32 length;
+    uint8 tag;
+} TermEntry;
+
+/* A term to look for, with its stored hash. */
+typedef struct TermProbe
+{
+    TermEntry entry;
+    uint32 hash;
+} TermProbe;
+
+typedef struct TermSlot
+{
+    uint32 hash;
+    uint32 position; /* in entries, plus one; 0 for an empty slot */
+} TermSlot;
+
+/* Ready for use when zeroed and given a context. Bytes never move. */
+typedef struct TermTable
+{
+    MemoryContext context;
+    TermEntry *entries;
+    uint32 count;
+    TermSlot *slots;
+    uint32 slot_count; /* a power of two, at least twice count */
+    char *spare;
+    Size spare_size;
+    Size byte_count;
+} TermTable;
+
+extern TermProbe term_probe(TermTag tag, const char *data, Size length);
+
+static inline bool
+term_entry_equal(const TermEntry *left, const TermEntry *right)
+{
+    return left->tag == right->tag && left->length == right->length &&
+           memcmp(left->data, right->data, left->length) == 0;
+}
+
+/* The term's position in entries, or -1. */
+extern int64 term_table_find(const TermTable *table, const TermProbe *probe);
+
+/* Adds a copy of a term that is not there, and returns its position. */
+extern int64 term_table_add(TermTable *table, const TermProbe *probe);
+
+#endif
