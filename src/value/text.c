@@ -14,6 +14,9 @@
 
 #define EXCERPT_CHARACTERS 100
 
+/* Below this a buffer is not worth a look at the memory limit. */
+#define SMALL_BUFFER (64 * 1024)
+
 /* The size of the character at position, or a negative number if it is malformed. */
 static inline int
 decode(const char *text, Size length, Size position, int32 *character)
@@ -183,7 +186,7 @@ text_append(StringInfo out, const char *text, Size length)
 {
     Size needed = out->len + length + 1;
 
-    if (unlikely(needed > (Size) out->maxlen))
+    if (unlikely(needed > (Size) out->maxlen) && needed > SMALL_BUFFER)
         memory_limit_reserve(needed);
     appendBinaryStringInfo(out, text, (int) length);
 }

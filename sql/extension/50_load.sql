@@ -1,0 +1,23 @@
+-- Loading and exporting graphs.
+
+CREATE FUNCTION graph_load(graph text, data text, format text, base_iri text DEFAULT NULL,
+                           named_graph text DEFAULT NULL)
+RETURNS bigint AS 'MODULE_PATHNAME', 'graticule_graph_load_text' LANGUAGE c;
+COMMENT ON FUNCTION graph_load(text, text, text, text, text) IS
+    'adds a document to a graph; returns the number of elements or quads added';
+
+CREATE FUNCTION graph_load(graph text, data bytea, format text, base_iri text DEFAULT NULL,
+                           named_graph text DEFAULT NULL)
+RETURNS bigint AS 'MODULE_PATHNAME', 'graticule_graph_load_bytea' LANGUAGE c;
+COMMENT ON FUNCTION graph_load(text, bytea, text, text, text) IS
+    'adds the bytes of a document to a graph; returns the number of elements or quads added';
+
+CREATE FUNCTION graph_load_file(graph text, path text, format text DEFAULT NULL,
+                                base_iri text DEFAULT NULL, named_graph text DEFAULT NULL)
+RETURNS bigint AS 'MODULE_PATHNAME', 'graticule_graph_load_file' LANGUAGE c;
+COMMENT ON FUNCTION graph_load_file IS
+    'adds a server file, plain or gzipped, to a graph; needs pg_read_server_files';
+
+CREATE FUNCTION graph_export(graph text, format text)
+RETURNS SETOF text AS 'MODULE_PATHNAME', 'graticule_graph_export' LANGUAGE c STRICT;
+COMMENT ON FUNCTION graph_export IS 'writes a graph in a file format, a row for each line';

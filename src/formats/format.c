@@ -1,0 +1,98 @@
+/* format.c: the table of graph formats. */
+#include "graticule.h"
+
+#include "formats/format.h"
+
+static const Format formats[] = {
+    {"csv", "CSV", {"csv", "tsv"}, MODEL_PROPERTY, NULL, NULL},
+    {"graphson", "GraphSON", {"json", "graphson", "jsonl"}, MODEL_PROPERTY, NULL, NULL},
+    {"graphml", "GraphML", {"graphml", "xml"}, MODEL_PROPERTY, NULL, NULL},
+    {"dot", "dot", {"dot", "gv"}, MODEL_PROPERTY, NULL, NULL},
+
+    {"turtle", "Turtle", {"ttl"}, MODEL_RDF, NULL, NULL},
+    {"trig", "TriG", {"trig"}, MODEL_RDF, NULL, NULL},
+    {"ntriples", "N-Triples", {"nt"}, MODEL_RDF, NULL, NULL},
+    {"nquads", "N-Quads", {"nq"}, MODEL_RDF, NULL, NULL},
+    {"rdfxml", "RDF/XML", {"rdf", "owl"}, MODEL_RDF, NULL, NULL},
+};
+
+static char *
+format_names(void)
+{
+    StringInfoData names;
+
+    initStringInfo(&names);
+    for (size_t i = 0; i < lengthof(formats); i++)
+        appendStringInfo(&names, "%s%s", i > 0 ? ", " : "", formats[i].name);
+    return names.data;
+}
+
+const Format *
+format_named(const char *name)
+{
+    for (size_t i = 0; i < lengthof(formats); i++)
+        if (pg_strcasecmp(formats[i].name, name) == 0)
+            return &formats[i];
+    ereport(ERROR,
+            (errcode(ERRCODE_INVALID_PARAMETER_VALUE), errmsg("unknown graph format \"%s\"", name),
+             errhint("The formats are %s.", format_names())));
+}
+
+const Format *
+format_of_path(const char *path)
+{
+    char *name = pstrdup(path);
+    char *dot = strrchr(name, '.');
+
+    if (dot != NULL && pg_strcasecmp(dot, ".gz") == 0)
+    {
+        *dot = '\0';
+        dot = strrchr(name, '.');
+    }
+    for (size_t i = 0; dot != NULL && i < lengthof(formats); i++)
+        for (const char *const *ending = formats[i].endings; *ending != NULL; ending++)
+            if (pg_strcasecmp(*ending, dot + 1) == 0)
+                return &formats[i];
+    ereport(ERROR, (errcode(ERRCODE_INVALID_PARAMETER_VALUE),
+                    errmsg("cannot tell the format of \"%s\" from its ending", path),
+                    errhint("Name the format: one of %s.", format_names())));
+}
+
+static const char *
+model_phrase(GraphModel model)
+{
+    return model == MODEL_RDF ? "an RDF graph" : "a property graph";
+}
+
+static void
+require_model(const Format *format, const Graph *graph)
+{
+    if (graph_model(graph) != format->model)
+        fail(ERRCODE_FEATURE_NOT_SUPPORTED, "%s holds %s, and \"%s\" is %s", format->title,
+             model_phrase(format->model), graph_name(graph), model_phrase(graph_model(graph)));
+}
+
+int64
+format_load(const Format *format, const LoadRequest *request)
+{
+    if (format->load == NULL)
+        fail(ERRCODE_FEATURE_NOT_SUPPORTED, "%s cannot be loaded", format->title);
+    require_model(format, request->graph);
+    if (format->model != MODEL_RDF && (request->base_iri != NULL || request->named_graph != NULL))
+        fail(ERRCODE_INVALID_PARAMETER_VALUE, "base_iri and named_graph do not apply to %s",
+             format->title);
+    request->source->format = format->title;
+
+    int64 added = format->load(request);
+    source_close(request->source);
+    return added;
+}
+
+void
+format_export(const Format *format, Graph *graph, Sink *sink)
+{
+    if (format->export == NULL)
+        fail(ERRCODE_FEATURE_NOT_SUPPORTED, "%s cannot be exported", format->title);
+    require_model(format, graph);
+    format->export(graph, sink);
+}
