@@ -2,6 +2,8 @@
 #include "graticule.h"
 
 #include "formats/format.h"
+#include "formats/rdf/reader.h"
+#include "formats/rdf/writer.h"
 
 static const Format formats[] = {
     {"csv", "CSV", {"csv", "tsv"}, MODEL_PROPERTY, NULL, NULL},
@@ -9,11 +11,11 @@ static const Format formats[] = {
     {"graphml", "GraphML", {"graphml", "xml"}, MODEL_PROPERTY, NULL, NULL},
     {"dot", "dot", {"dot", "gv"}, MODEL_PROPERTY, NULL, NULL},
 
-    {"turtle", "Turtle", {"ttl"}, MODEL_RDF, NULL, NULL},
-    {"trig", "TriG", {"trig"}, MODEL_RDF, NULL, NULL},
-    {"ntriples", "N-Triples", {"nt"}, MODEL_RDF, NULL, NULL},
-    {"nquads", "N-Quads", {"nq"}, MODEL_RDF, NULL, NULL},
-    {"rdfxml", "RDF/XML", {"rdf", "owl"}, MODEL_RDF, NULL, NULL},
+    {"turtle", "Turtle", {"ttl"}, MODEL_RDF, turtle_load, turtle_export},
+    {"trig", "TriG", {"trig"}, MODEL_RDF, trig_load, trig_export},
+    {"ntriples", "N-Triples", {"nt"}, MODEL_RDF, ntriples_load, ntriples_export},
+    {"nquads", "N-Quads", {"nq"}, MODEL_RDF, nquads_load, nquads_export},
+    {"rdfxml", "RDF/XML", {"rdf", "owl"}, MODEL_RDF, rdfxml_load, NULL},
 };
 
 static char *

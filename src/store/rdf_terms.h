@@ -72,4 +72,7 @@ extern TermId blank_node_new(BlankNodes *nodes);
 /* The same node for the same label. Takes no memory of its own. */
 extern TermId blank_node_labelled(BlankNodes *nodes, RdfText label);
 
+/* The same node for the same two numbers, and never one that the functions above give. */
+extern TermId blank_node_keyed(BlankNodes *nodes, uint64 first, uint64 second);
+
 #endif

@@ -6,6 +6,7 @@
 #define RDFS_NAMESPACE "http://www.w3.org/2000/01/rdf-schema#"
 #define XSD_NAMESPACE "http://www.w3.org/2001/XMLSchema#"
 #define GEO_NAMESPACE "http://www.opengis.net/ont/geosparql#"
+#define ITS_NAMESPACE "http://www.w3.org/2005/11/its"
 
 /* The longest IRI or literal, in bytes. Escaped sixfold, it still fits one allocation. */
 #define RDF_MAX_TEXT_LENGTH (128 * 1024 * 1024)

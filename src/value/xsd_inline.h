@@ -2,8 +2,7 @@
 #ifndef XSD_INLINE_H
 #define XSD_INLINE_H
 
-#include "value/rdf_term.h"
-#include "value/term.h"
+#include "value/xsd_number.h"
 
 /* Room for the spelling of any inline literal, float or double. */
 #define XSD_INLINE_LENGTH 40
@@ -19,6 +18,9 @@ extern TermId xsd_inline_id(RdfText spelling, RdfDatatype datatype);
 
 /* The literal in an id, spelt into a buffer of XSD_INLINE_LENGTH bytes. */
 extern RdfTerm xsd_inline_literal(TermId id, char *spelling);
+
+/* The id of a number as xsd_number_print spells it, or TERM_NONE. */
+extern TermId xsd_inline_number(const XsdNumber *number);
 
 extern RdfDatatype xsd_inline_datatype(TermId id);
 

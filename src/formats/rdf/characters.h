@@ -2,6 +2,9 @@
 #ifndef RDF_CHARACTERS_H
 #define RDF_CHARACTERS_H
 
+#include "value/rdf_term.h"
+#include "value/text.h"
+
 static inline bool
 is_ascii_letter(int32 c)
 {
@@ -46,6 +49,31 @@ is_name_character(int32 c)
 {
     return is_name_start(c) || c == '-' || c == 0xB7 || (c >= 0x300 && c <= 0x36F) || c == 0x203F ||
            c == 0x2040;
+}
+
+/* Whether text is a character that passes is_start, and then name characters and dots. */
+static inline bool
+is_name(RdfText text, bool (*is_start)(int32))
+{
+    Size position = 0;
+
+    if (text.length == 0 || !is_start(utf8_next(text.data, text.length, &position)))
+        return false;
+    while (position < (Size) text.length)
+    {
+        int32 c = utf8_next(text.data, text.length, &position);
+
+        if (!is_name_character(c) && c != '.')
+            return false;
+    }
+    return true;
+}
+
+/* Whether Turtle can write text before the colon of a prefixed name. */
+static inline bool
+is_prefix_name(RdfText text)
+{
+    return text.length == 0 || (is_name(text, is_name_letter) && text.data[text.length - 1] != '.');
 }
 
 #endif

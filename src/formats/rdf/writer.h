@@ -2,6 +2,7 @@
 #ifndef RDF_WRITER_H
 #define RDF_WRITER_H
 
+#include "formats/rdf/term_text.h"
 #include "formats/sink.h"
 #include "store/rdf_terms.h"
 
@@ -21,7 +22,10 @@ extern void rdf_writer_add(RdfWriter *writer, const Fact *fact);
 
 extern void rdf_writer_end(RdfWriter *writer);
 
-/* Appends a term as canonical N-Triples writes it. */
-extern void ntriples_append_term(StringInfo out, const RdfTerm *term);
+/* A whole graph, as rows of the format table take it. The first two refuse named graphs. */
+extern void ntriples_export(Graph *graph, Sink *sink);
+extern void turtle_export(Graph *graph, Sink *sink);
+extern void nquads_export(Graph *graph, Sink *sink);
+extern void trig_export(Graph *graph, Sink *sink);
 
 #endif

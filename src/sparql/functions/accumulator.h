@@ -9,7 +9,7 @@ typedef struct Accumulator Accumulator;
 /* It lives and grows in the current memory context. */
 extern Accumulator *accumulator_create(const Aggregate *aggregate);
 
-/* Pass TERM_NONE too, where the argument failed: the aggregates differ in what that means. */
+/* TERM_NONE, where the argument failed, makes the aggregate fail. */
 extern void accumulator_add(Evaluator *evaluator, Accumulator *accumulator, TermId value);
 
 /* TERM_NONE is an error. */

@@ -19,7 +19,7 @@ typedef bool (*ExistsFunction)(void *state, const Expression *exists, const Term
 extern Evaluator *evaluator_create(Graph *graph, BlankNodes *blank_nodes, int slot_count,
                                    ExistsFunction exists, void *exists_state);
 
-/* BNODE(text) gives one node for one text until this is called, or with another number. */
+/* BNODE(text) gives one node for one text for as long as this number stays the same. */
 extern void evaluator_set_solution_number(Evaluator *evaluator, uint64 number);
 
 /* The effective boolean value; an error is false. */

@@ -1,0 +1,84 @@
+/* load.c: passes a document's triples, lists, reifiers and prefixes to the store. */
+#include "graticule.h"
+
+#include "formats/rdf/characters.h"
+#include "formats/rdf/load.h"
+#include "value/iri.h"
+
+/* Prefixes are a convenience that every export and Gremlin call pays for, so few are kept. */
+#define MAX_KEPT_PREFIXES 1000
+#define MAX_KEPT_PREFIX_LENGTH 1000
+
+RdfLoad
+rdf_load_begin(const LoadRequest *request)
+{
+    RdfText named_graph = iri_from_argument(request->named_graph, "named_graph");
+    RdfLoad load = {
+        .graph = request->graph,
+        .base_iri = iri_from_argument(request->base_iri, "base_iri"),
+        .blank_nodes = blank_nodes_begin(request->graph, GRAPH_WRITE),
+    };
+
+    if (named_graph.length > 0)
+        load.current_graph = load.default_graph = rdf_load_term(&load, rdf_iri(named_graph));
+    load.loader = loader_begin(request->graph);
+    return load;
+}
+
+int64
+rdf_load_finish(RdfLoad *load)
+{
+    return loader_finish(load->loader);
+}
+
+void
+rdf_load_reifier(RdfLoad *load, TermId reifier, const TermId triple[3])
+{
+    TermId reifies = rdf_load_name(load, "reifies");
+
+    rdf_load_triple(load, reifier, reifies, rdf_triple_id(load->graph, triple, MISSING_IS_ADDED));
+}
+
+static void
+link_cell(RdfLoad *load, RdfList *list, TermId cell)
+{
+    if (list->first_cell == TERM_NONE)
+        list->first_cell = cell;
+    else
+        rdf_load_triple(load, list->last_cell, rdf_load_name(load, "rest"), cell);
+    list->last_cell = cell;
+}
+
+void
+rdf_load_list_item(RdfLoad *load, RdfList *list, TermId item)
+{
+    link_cell(load, list, blank_node_new(load->blank_nodes));
+    rdf_load_triple(load, list->last_cell, rdf_load_name(load, "first"), item);
+}
+
+TermId
+rdf_load_list_end(RdfLoad *load, RdfList *list)
+{
+    link_cell(load, list, rdf_load_name(load, "nil"));
+    return list->first_cell;
+}
+
+void
+rdf_load_prefix(RdfLoad *load, RdfText name, RdfText iri)
+{
+    if (load->prefixes_kept == MAX_KEPT_PREFIXES ||
+        name.length + iri.length > MAX_KEPT_PREFIX_LENGTH || !is_prefix_name(name) ||
+        !iri_is_absolute(iri) || !iri_has_legal_characters(iri))
+        return;
+    load->prefixes_kept++;
+    graph_add_prefix(load->graph, rdf_text_copy(name).data, rdf_text_copy(iri).data);
+}
+
+const char *
+rdf_reference_problem(RdfText base, RdfText reference)
+{
+    if (base.length > 0 || iri_is_absolute(reference))
+        return NULL;
+    return psprintf("relative IRI <%s> has no base to resolve against; pass base_iri",
+                    rdf_text_excerpt(reference));
+}

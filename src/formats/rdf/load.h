@@ -1,0 +1,62 @@
+/* load.h: what the readers of RDF documents share: where their triples and prefixes go. */
+#ifndef RDF_LOAD_H
+#define RDF_LOAD_H
+
+#include "formats/format.h"
+#include "store/loader.h"
+#include "store/rdf_terms.h"
+
+typedef struct RdfLoad
+{
+    Graph *graph;
+    BlankNodes *blank_nodes;
+    RdfText base_iri;     /* the caller's, or empty */
+    TermId default_graph; /* what the document's default graph is loaded into */
+    TermId current_graph; /* where triples go; the reader may change it */
+
+    FactLoader *loader;
+    int prefixes_kept;
+} RdfLoad;
+
+extern RdfLoad rdf_load_begin(const LoadRequest *request);
+
+/* Returns how many quads were new. */
+extern int64 rdf_load_finish(RdfLoad *load);
+
+static inline TermId
+rdf_load_term(RdfLoad *load, RdfTerm term)
+{
+    return rdf_term_id(load->graph, &term, MISSING_IS_ADDED);
+}
+
+/* The id of a name in the rdf: namespace, given as a string literal. */
+#define rdf_load_name(load, name) rdf_load_term(load, rdf_iri(RDF_TEXT(RDF_NAMESPACE name)))
+
+static inline void
+rdf_load_triple(RdfLoad *load, TermId subject, TermId predicate, TermId object)
+{
+    loader_add(load->loader, &(Fact){.term = {subject, predicate, object, load->current_graph}});
+}
+
+/* States that reifier reifies the triple, without asserting the triple. */
+extern void rdf_load_reifier(RdfLoad *load, TermId reifier, const TermId triple[3]);
+
+/* An RDF list that is being read. It starts as all zeros. */
+typedef struct RdfList
+{
+    TermId first_cell;
+    TermId last_cell;
+} RdfList;
+
+extern void rdf_load_list_item(RdfLoad *load, RdfList *list, TermId item);
+
+/* Ends a list, and returns the term that stands for it. */
+extern TermId rdf_load_list_end(RdfLoad *load, RdfList *list);
+
+/* Keeps a prefix with the graph, if Turtle could write it. */
+extern void rdf_load_prefix(RdfLoad *load, RdfText name, RdfText iri);
+
+/* Why a reference cannot be resolved against a base, for a message; NULL if it can. */
+extern const char *rdf_reference_problem(RdfText base, RdfText reference);
+
+#endif

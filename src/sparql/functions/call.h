@@ -1,0 +1,71 @@
+/* call.h: what the code of a function is given. It allocates freely in the current context. */
+#ifndef SPARQL_CALL_H
+#define SPARQL_CALL_H
+
+#include "sparql/functions/evaluator.h"
+#include "sparql/functions/functions.h"
+#include "sparql/functions/operand.h"
+
+struct Evaluator
+{
+    Graph *graph;
+    BlankNodes *blank_nodes;
+    uint64 solution_number;
+
+    /* Lasts as long as the evaluator. */
+    MemoryContext memory;
+
+    /* By an expression's slot: a constant's Operand, or whatever a call keeps there. */
+    void **slots;
+
+    /* Reset after each evaluation. One that runs inside an EXISTS has the next in the list. */
+    MemoryContext scratch;
+    List *scratches;
+    int exists_depth;
+    ExistsFunction exists;
+    void *exists_state;
+};
+
+typedef struct Call
+{
+    Evaluator *evaluator;
+    Graph *graph;
+    const Expression *expression;
+    const TermId *solution;
+    int variant; /* of the function */
+    int count;
+
+    /* None has failed. They have been read, unless FUNCTION_TAKES_IDS; NULL if FUNCTION_LAZY. */
+    Operand *arguments;
+} Call;
+
+/* For FUNCTION_LAZY. The operand may be unread. */
+extern bool call_evaluate(const Call *call, int index, Operand *result);
+extern Truth call_truth(const Call *call, int index);
+
+/* Whether an argument is the same at every call, or is absent. */
+static inline bool
+call_is_constant(const Call *call, int index)
+{
+    return index >= call->count || call->expression->arguments[index]->kind == EXPRESSION_CONSTANT;
+}
+
+/* A place, at first NULL, for what this call keeps in evaluator->memory between solutions. */
+static inline void **
+call_state(const Call *call)
+{
+    return &call->evaluator->slots[call->expression->slot];
+}
+
+/* Ends a function that returns text with the language tag of its first argument, if any. */
+extern bool call_return_text(const Call *call, RdfText text, Operand *result);
+
+/* The tables that functions.c searches. Each ends with a row of zeros. */
+extern const SparqlFunction term_functions[];
+extern const SparqlFunction string_functions[];
+extern const SparqlFunction regex_functions[];
+extern const SparqlFunction number_functions[];
+extern const SparqlFunction time_functions[];
+extern const SparqlFunction cast_functions[];
+
+#endif
