@@ -23,6 +23,10 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 
+def pytest_addoption(parser: pytest.Parser) -> None:
+    parser.addoption("--long", action="store_true", help="run the long forms of the tests")
+
+
 def pytest_sessionstart() -> None:
     server_environment()
 
@@ -88,3 +92,9 @@ def server_folder() -> Iterator[Path]:
     folder = make_server_folder()
     yield folder
     shutil.rmtree(folder)
+
+
+@pytest.fixture
+def long(request: pytest.FixtureRequest) -> bool:
+    """Whether to run the long form of a test, which --long asks for."""
+    return bool(request.config.getoption("--long"))

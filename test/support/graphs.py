@@ -1,0 +1,24 @@
+"""Short ways to query a graph from a test."""
+
+from typing import Any
+
+from psycopg.types.json import Jsonb
+
+from support.database import Connection, column
+
+
+def gremlin(connection: Connection, graph: str, query: str, **parameters: Any) -> list[Any]:
+    return column(
+        connection, "SELECT graticule.gremlin(%s, %s, %s)", graph, query, Jsonb(parameters)
+    )
+
+
+def sparql(connection: Connection, graph: str, query: str, **parameters: Any) -> list[Any]:
+    return column(
+        connection, "SELECT graticule.sparql(%s, %s, %s)", graph, query, Jsonb(parameters)
+    )
+
+
+def problems(connection: Connection, graph: str) -> list[str]:
+    """What graph_check finds."""
+    return column(connection, "SELECT graticule.graph_check(%s)", graph)
