@@ -15,7 +15,7 @@ COMMENT ON FUNCTION graph_grant IS 'sets a role''s access to a graph: ''read'', 
 
 CREATE FUNCTION graph_pack(graph text) RETURNS void
     AS 'MODULE_PATHNAME', 'graticule_graph_pack' LANGUAGE c;
-COMMENT ON FUNCTION graph_pack IS 'folds a graph''s recent changes into its packed blocks now';
+COMMENT ON FUNCTION graph_pack IS 'folds a graph''s recent changes into its packed blocks now, and drops unused terms';
 
 CREATE FUNCTION graph_inconsistencies(graph text) RETURNS SETOF text
     AS 'MODULE_PATHNAME', 'graticule_graph_inconsistencies' LANGUAGE c STRICT;

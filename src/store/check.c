@@ -120,7 +120,6 @@ check_rows(Check *check)
         report(check, pstrdup("table \"blocks\" has rows that no tree refers to"));
     if (count_rows(check, TABLE_RECENT) != replica->sequence - replica->base.sequence + 1)
         report(check, pstrdup("table \"recent\" has rows from before the last fold"));
-    (void) count_rows(check, TABLE_DICTIONARY);
 }
 
 static void
@@ -225,32 +224,34 @@ check_orders(Check *check)
     }
 }
 
-/* Every term must be found by its bytes, under its own number. */
+/* A term must be found by its bytes, under its own number. Returns whether there is one. */
+static bool
+check_term(Check *check, uint64 number, TermEntry term)
+{
+    CHECK_FOR_INTERRUPTS();
+    if (term.tag == TAG_RESERVED)
+        return false;
+    if (dictionary_find(check->graph, term.tag, term.data, term.length) !=
+        term_make(term.tag, number))
+        report(check, psprintf("term %llu is not found by its text", (unsigned long long) number));
+    return true;
+}
+
 static void
 check_terms(Check *check)
 {
-    Graph *graph = check->graph;
-    const Replica *replica = graph->replica;
+    const Replica *replica = check->graph->replica;
+    RowScan pages = term_pages_scan(check->graph);
     int64 packed = 0;
 
-    for (uint64 number = 0; number < replica->base.packed_terms + replica->recent.terms.count;
-         number++)
-    {
-        bool is_packed = number < replica->base.packed_terms;
-        TermEntry term = is_packed
-                             ? term_pages_get(graph, number)
-                             : replica->recent.terms.entries[number - replica->base.packed_terms];
-
-        CHECK_FOR_INTERRUPTS();
-        if (term.tag == TAG_RESERVED)
-            continue;
-        packed += is_packed;
-        if (dictionary_find(graph, term.tag, term.data, term.length) != term_make(term.tag, number))
-            report(check,
-                   psprintf("term %llu is not found by its text", (unsigned long long) number));
-    }
+    for (Row row; table_scan_next(&pages, &row); pfree(row.memory))
+        for (uint64 number = row.id * PAGE_TERMS; number < (row.id + 1) * PAGE_TERMS; number++)
+            packed += check_term(check, number, term_pages_get(check->graph, number));
+    table_scan_end(&pages);
     if (packed != replica->base.roots[TREE_TERM_HASHES].count)
         report(check, pstrdup("the dictionary and its index hold different terms"));
+    for (uint32 i = 0; i < replica->recent.terms.count; i++)
+        check_term(check, replica->base.packed_terms + i, replica->recent.terms.entries[i]);
 }
 
 SQL_FUNCTION(graph_inconsistencies)

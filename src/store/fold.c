@@ -14,6 +14,7 @@
 #define MAX_CALL_CHANGES (2 * 1000 * 1000)
 
 #define RECENT_TERM_BYTES (4 * 1024 * 1024)
+#define USUAL_TERM_BYTES 16
 
 /* A recent term's entry and slots, and its keys while they are sorted. */
 #define TERM_OVERHEAD (sizeof(TermEntry) + 2 * sizeof(TermSlot) + 2 * sizeof(Key))
@@ -72,6 +73,17 @@ index_terms(Graph *graph)
     pfree(memory);
 }
 
+/* Only a removal leaves a term unused, and where there are some, new terms tend to replace old. */
+static uint64
+churn_of(const Recent *recent)
+{
+    int64 removals = 0;
+
+    for (int64 i = 0; i < recent->change_count; i++)
+        removals += recent->changes[i].weight < 0;
+    return removals == 0 ? 0 : removals * USUAL_TERM_BYTES + recent->terms.byte_count;
+}
+
 void
 graph_fold(Graph *graph)
 {
@@ -86,6 +98,7 @@ graph_fold(Graph *graph)
 
         tree_merge(graph, order, &source.stream);
     }
+    graph->replica->base.churn += churn_of(recent);
     index_terms(graph);
     term_pages_write(graph);
     history_write_base(graph);

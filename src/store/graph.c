@@ -7,6 +7,7 @@
 #include "store/fold.h"
 #include "store/history.h"
 #include "store/replica.h"
+#include "store/sweep.h"
 
 /* Prefixes are a convenience that every backend reads, so those past the limits are not kept. */
 #define MAX_PREFIXES 1024
@@ -53,6 +54,8 @@ graph_close(Graph *graph)
         graph_fold(graph);
     else if (graph->version > 0)
         history_write_changes(graph);
+    if (graph->version > 0 && sweep_is_due(graph))
+        graph_sweep(graph);
     tables_close(&graph->tables);
     replica_release(graph);
     MemoryContextSwitchTo(caller);

@@ -96,6 +96,7 @@ insert_base(Tables *tables, const Base *base, uint64 next_serial, const List *pr
         pq_sendint64(&row, base->lineage[i]);
     pq_sendint64(&row, base->next_block);
     pq_sendint64(&row, base->packed_terms);
+    pq_sendint64(&row, base->churn);
     for (TreeId tree = 0; tree < TREE_COUNT; tree++)
     {
         pq_sendint64(&row, base->roots[tree].block);
@@ -126,6 +127,7 @@ read_base(Entry *entry)
         base.lineage[i] = bytes_number(bytes, 8);
     base.next_block = read_counter(bytes);
     base.packed_terms = read_counter(bytes);
+    base.churn = read_counter(bytes);
     for (TreeId tree = 0; tree < TREE_COUNT; tree++)
     {
         base.roots[tree].block = read_counter(bytes);
@@ -331,9 +333,8 @@ void
 history_write_base(Graph *graph)
 {
     Replica *replica = graph->replica;
-    int64 old_base = replica->base.sequence;
 
-    table_delete_from(&graph->tables, TABLE_RECENT, old_base);
+    table_delete_range(&graph->tables, TABLE_RECENT, replica->base.sequence, replica->sequence);
     replica->base.sequence = replica->sequence + 1;
     insert_base(&graph->tables, &replica->base, replica->next_serial, replica->recent.prefixes);
 

@@ -14,8 +14,8 @@
 #include "utils/builtins.h"
 #include "utils/lsyscache.h"
 
-#include "store/fold.h"
 #include "store/history.h"
+#include "store/sweep.h"
 
 typedef struct AccessLevel
 {
@@ -174,7 +174,7 @@ SQL_FUNCTION(graph_pack)
 {
     Graph *graph = graph_open(text_argument(fcinfo, 0, "graph"), GRAPH_WRITE);
 
-    graph_fold(graph);
+    graph_sweep(graph);
     graph_close(graph);
     PG_RETURN_VOID();
 }

@@ -171,9 +171,9 @@ table_take(Tables *tables, TableKind kind, int64 id)
 }
 
 void
-table_delete_from(Tables *tables, TableKind kind, int64 first)
+table_delete_range(Tables *tables, TableKind kind, int64 first, int64 last)
 {
-    RowScan scan = scan_as_of(tables, tables->snapshot, kind, first, PG_INT64_MAX);
+    RowScan scan = scan_as_of(tables, tables->snapshot, kind, first, last);
 
     for (HeapTuple tuple = next_tuple(&scan); tuple != NULL; tuple = next_tuple(&scan))
         CatalogTupleDelete(scan.heap, &tuple->t_self);

@@ -2,8 +2,9 @@
  * state.h: what the store knows of an open graph. Private to src/store.
  *
  * A graph is a base, which the last fold wrote, and the changes since. Each is one row of the
- * table "recent", numbered in turn. Blocks and dictionary pages are never changed, only replaced
- * under new numbers, so a backend may keep its copies while the graph's history only grows.
+ * table "recent", numbered in turn. Blocks are never changed, only replaced under new
+ * numbers, and a dictionary page only ever loses terms that nothing refers to. So a backend may
+ * keep its copies of both for as long as the graph's history only grows.
  */
 #ifndef STORE_STATE_H
 #define STORE_STATE_H
@@ -33,6 +34,7 @@ typedef struct Base
     uint64 lineage[LINEAGE_LENGTH]; /* the random stamps of this base and those before it */
     uint64 next_block;
     uint64 packed_terms; /* numbers below this are in pages; it starts a page */
+    uint64 churn;        /* roughly the most bytes of terms that a sweep could free */
     TreeRoot roots[TREE_COUNT];
 } Base;
 

@@ -68,7 +68,13 @@ extern Row table_take(Tables *tables, TableKind kind, int64 id);
 extern void row_begin(StringInfo row);
 extern void table_insert(Tables *tables, TableKind kind, int64 id, StringInfo row);
 
-extern void table_delete_from(Tables *tables, TableKind kind, int64 first);
+extern void table_delete_range(Tables *tables, TableKind kind, int64 first, int64 last);
+
+static inline void
+table_delete(Tables *tables, TableKind kind, int64 id)
+{
+    table_delete_range(tables, kind, id, id);
+}
 
 extern RowScan table_scan(Tables *tables, TableKind kind, int64 first, int64 last,
                           ScanDirection direction);

@@ -2,6 +2,7 @@
 #include "graticule.h"
 
 #include "libpq/pqformat.h"
+#include "port/pg_bitutils.h"
 
 #include "store/dictionary.h"
 #include "store/replica.h"
@@ -14,7 +15,8 @@
 /* Each term is followed by a zero byte. A long term takes no room at all. */
 typedef struct TermPage
 {
-    uint8 tags[PAGE_TERMS]; /* TAG_RESERVED past the last term */
+    Size size;
+    uint8 tags[PAGE_TERMS]; /* TAG_RESERVED where there is no term */
     uint32 starts[PAGE_TERMS + 1];
     char text[FLEXIBLE_ARRAY_MEMBER];
 } TermPage;
@@ -26,6 +28,8 @@ typedef struct StoredTerm
     uint16 rest_length;
     const char *rest;
 } StoredTerm;
+
+static const TermEntry no_term = {"", 0, TAG_RESERVED};
 
 static int64
 long_term_row(uint64 number)
@@ -70,27 +74,30 @@ append_term(StringInfo row, const TermEntry *terms, int index)
 }
 
 static void
-write_page(Graph *graph, uint64 first, const TermEntry *terms, int count)
+write_page(Graph *graph, int64 id, const TermEntry *terms, int count)
 {
     StringInfoData row;
 
     row_begin(&row);
     for (int i = 0; i < count; i++)
     {
-        StringInfoData own_row;
-
         pq_sendint8(&row, terms[i].tag);
         if (terms[i].length <= LONG_TERM)
-        {
             append_term(&row, terms, i);
-            continue;
-        }
-        pq_sendint8(&row, LONG_TERM_MARK);
-        row_begin(&own_row);
-        pq_sendbytes(&own_row, terms[i].data, terms[i].length);
-        table_insert(&graph->tables, TABLE_DICTIONARY, long_term_row(first + i), &own_row);
+        else
+            pq_sendint8(&row, LONG_TERM_MARK);
     }
-    table_insert(&graph->tables, TABLE_DICTIONARY, first / PAGE_TERMS, &row);
+    table_insert(&graph->tables, TABLE_DICTIONARY, id, &row);
+}
+
+static void
+write_long_term(Graph *graph, uint64 number, const TermEntry *term)
+{
+    StringInfoData row;
+
+    row_begin(&row);
+    pq_sendbytes(&row, term->data, term->length);
+    table_insert(&graph->tables, TABLE_DICTIONARY, long_term_row(number), &row);
 }
 
 void
@@ -99,13 +106,18 @@ term_pages_write(Graph *graph)
     const TermTable *terms = &graph->replica->recent.terms;
     Base *base = &graph->replica->base;
 
-    for (uint32 done = 0; done < terms->count; done += PAGE_TERMS)
+    for (uint32 i = 0; i < terms->count; i++)
     {
+        uint64 number = base->packed_terms + i;
+
         CHECK_FOR_INTERRUPTS();
-        write_page(graph, base->packed_terms, terms->entries + done,
-                   Min(terms->count - done, PAGE_TERMS));
-        base->packed_terms += PAGE_TERMS;
+        if (i % PAGE_TERMS == 0)
+            write_page(graph, number / PAGE_TERMS, &terms->entries[i],
+                       Min(terms->count - i, PAGE_TERMS));
+        if (terms->entries[i].length > LONG_TERM)
+            write_long_term(graph, number, &terms->entries[i]);
     }
+    base->packed_terms += TYPEALIGN(PAGE_TERMS, terms->count);
 }
 
 /* Reads the term at index, given where the earlier ones start, and returns the room it needs. */
@@ -121,6 +133,8 @@ read_term(ByteReader *bytes, const uint32 *starts, int index, StoredTerm *term)
 
     int source = index - term->back;
 
+    if (term->shared + term->rest_length > LONG_TERM)
+        fail_damaged("a page holds a long term");
     if (source < 0 || (term->shared > 0 &&
                        (term->back == 0 || term->shared >= starts[source + 1] - starts[source])))
         fail_damaged("a term shares its start with one that is not there");
@@ -128,9 +142,8 @@ read_term(ByteReader *bytes, const uint32 *starts, int index, StoredTerm *term)
 }
 
 static TermPage *
-read_page(Graph *graph, int64 id)
+expand_page(Row row, MemoryContext context)
 {
-    Row row = table_get(&graph->tables, TABLE_DICTIONARY, id);
     TermPage header = {.starts = {0}};
     StoredTerm terms[PAGE_TERMS];
     int count = 0;
@@ -142,8 +155,9 @@ read_page(Graph *graph, int64 id)
             header.starts[count] + read_term(&row.bytes, header.starts, count, &terms[count]);
     }
 
-    Size size = sizeof(TermPage) + header.starts[count];
-    TermPage *page = MemoryContextAlloc(graph->replica->cache_context, size);
+    header.size = sizeof(TermPage) + header.starts[count];
+
+    TermPage *page = MemoryContextAlloc(context, header.size);
 
     *page = header;
     for (int i = 0; i < count; i++)
@@ -158,7 +172,6 @@ read_page(Graph *graph, int64 id)
         text[term->shared + term->rest_length] = '\0';
     }
     pfree(row.memory);
-    cache_put(graph->replica, TABLE_DICTIONARY, id, page, size);
     return page;
 }
 
@@ -187,20 +200,75 @@ get_long_term(Graph *graph, uint64 number, uint8 tag)
     return *term;
 }
 
-TermEntry
-term_pages_get(Graph *graph, uint64 number)
+static inline const TermPage *
+get_page(Graph *graph, int64 id)
 {
-    const TermPage *page = cache_get(graph->replica, TABLE_DICTIONARY, number / PAGE_TERMS);
-    int index = number % PAGE_TERMS;
+    Replica *replica = graph->replica;
+    TermPage *page = cache_get(replica, TABLE_DICTIONARY, id);
 
     if (page == NULL)
-        page = read_page(graph, number / PAGE_TERMS);
+    {
+        page = expand_page(table_get(&graph->tables, TABLE_DICTIONARY, id), replica->cache_context);
+        cache_put(replica, TABLE_DICTIONARY, id, page, page->size);
+    }
+    return page;
+}
+
+/* A long term has no data, and a length that only tells that it is long. */
+static inline TermEntry
+page_entry(const TermPage *page, int index)
+{
     if (page->tags[index] == TAG_RESERVED)
-        return (TermEntry){.data = "", .tag = TAG_RESERVED};
+        return no_term;
 
     uint32 room = page->starts[index + 1] - page->starts[index];
 
     if (room == 0)
-        return get_long_term(graph, number, page->tags[index]);
+        return (TermEntry){NULL, LONG_TERM + 1, page->tags[index]};
     return (TermEntry){page->text + page->starts[index], room - 1, page->tags[index]};
+}
+
+TermEntry
+term_pages_get(Graph *graph, uint64 number)
+{
+    TermEntry term = page_entry(get_page(graph, number / PAGE_TERMS), number % PAGE_TERMS);
+
+    return term.data != NULL ? term : get_long_term(graph, number, term.tag);
+}
+
+RowScan
+term_pages_scan(Graph *graph)
+{
+    return table_scan(&graph->tables, TABLE_DICTIONARY, 0,
+                      (int64) graph->replica->base.packed_terms / PAGE_TERMS - 1,
+                      ForwardScanDirection);
+}
+
+void
+term_page_keep(Graph *graph, int64 id, uint64 kept)
+{
+    if (kept == PG_UINT64_MAX)
+        return;
+
+    /* Not the cached copy, which may still have terms that an earlier sweep removed. */
+    TermPage *page =
+        expand_page(table_get(&graph->tables, TABLE_DICTIONARY, id), CurrentMemoryContext);
+    TermEntry terms[PAGE_TERMS];
+    bool changed = false;
+
+    for (int i = 0; i < PAGE_TERMS; i++)
+    {
+        terms[i] = page_entry(page, i);
+        if ((kept >> i & 1) != 0 || terms[i].tag == TAG_RESERVED)
+            continue;
+        if (terms[i].data == NULL)
+            table_delete(&graph->tables, TABLE_DICTIONARY, long_term_row(id * PAGE_TERMS + i));
+        terms[i] = no_term;
+        changed = true;
+    }
+    if (changed)
+        table_delete(&graph->tables, TABLE_DICTIONARY, id);
+    if (changed && kept != 0)
+        write_page(graph, id, terms, pg_leftmost_one_pos64(kept) + 1);
+    pfree(page);
 }

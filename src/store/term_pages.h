@@ -18,4 +18,10 @@ extern TermEntry term_pages_get(Graph *graph, uint64 number);
 /* Writes the recent terms, and moves base.packed_terms past them to the start of a page. */
 extern void term_pages_write(Graph *graph);
 
+/* Goes through the rows of the pages, whose ids are their numbers. */
+extern RowScan term_pages_scan(Graph *graph);
+
+/* Rewrites a page with only the terms whose bits are set. The cache may keep the others. */
+extern void term_page_keep(Graph *graph, int64 id, uint64 kept);
+
 #endif
