@@ -1,0 +1,30 @@
+"""The programs in which peers run. bench/worker.py describes the requests that they answer."""
+
+import json
+import sys
+import time
+from collections.abc import Callable
+from typing import Any
+
+Ask = Callable[[str, dict[str, Any]], Any]
+
+
+def serve(version: str, load: Callable[..., Ask], plain: Callable[[Any], Any]) -> None:
+    """load returns the function that answers queries, and plain makes its results fit for JSON."""
+    for line in sys.stdin:
+        request = json.loads(line)
+        clock = time.process_time if request["cpu"] else time.perf_counter
+        started = clock()
+        reply: dict[str, Any]
+        try:
+            if "load" in request:
+                ask = load(*request["load"])
+                reply = {"seconds": clock() - started, "version": version}
+            else:
+                results = [ask(text, arguments) for text, arguments in request["calls"]]
+                reply = {"seconds": clock() - started}
+                reply["answers"] = [plain(each) for each in results] if request["answer"] else []
+                del results
+        except Exception as error:
+            reply = {"error": repr(error)}
+        print(json.dumps(reply), flush=True)
