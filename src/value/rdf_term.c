@@ -1,11 +1,8 @@
 /* rdf_term.c: making, comparing and copying RDF terms, and the names of the known datatypes. */
 #include "graticule.h"
 
-#include "mb/pg_wchar.h"
-
 #include "value/rdf_term.h"
 
-#define EXCERPT_LENGTH 60
 #define MAX_SUBTAG_LENGTH 8
 
 #define NAMED(iri)                                                                                 \
@@ -53,15 +50,6 @@ static const RdfText datatype_iris[RDF_DATATYPE_COUNT] = {
 
 static const RdfText direction_names[] = {NAMED(""), NAMED("ltr"), NAMED("rtl")};
 
-int
-rdf_text_compare(RdfText a, RdfText b)
-{
-    int shared = Min(a.length, b.length);
-    int order = shared == 0 ? 0 : memcmp(a.data, b.data, shared);
-
-    return order != 0 ? order : (a.length > b.length) - (a.length < b.length);
-}
-
 RdfText
 rdf_text_copy(RdfText text)
 {
@@ -76,12 +64,7 @@ rdf_text_copy(RdfText text)
 char *
 rdf_text_excerpt(RdfText text)
 {
-    if (text.length == 0)
-        return pstrdup("");
-
-    int length = pg_encoding_verifymbstr(PG_UTF8, text.data, Min(text.length, EXCERPT_LENGTH));
-
-    return psprintf("%.*s%s", length, text.data, length < text.length ? "..." : "");
+    return text_excerpt(text.data, text.length);
 }
 
 void

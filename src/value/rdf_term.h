@@ -2,6 +2,8 @@
 #ifndef RDF_TERM_H
 #define RDF_TERM_H
 
+#include "value/text.h"
+
 #define RDF_NAMESPACE "http://www.w3.org/1999/02/22-rdf-syntax-ns#"
 #define RDFS_NAMESPACE "http://www.w3.org/2000/01/rdf-schema#"
 #define XSD_NAMESPACE "http://www.w3.org/2001/XMLSchema#"
@@ -118,7 +120,11 @@ rdf_text_after(RdfText text, int count)
 }
 
 /* Orders by code point. */
-extern int rdf_text_compare(RdfText a, RdfText b);
+static inline int
+rdf_text_compare(RdfText a, RdfText b)
+{
+    return utf8_compare(a.data, a.length, b.data, b.length);
+}
 
 /* A copy in the current memory context, with a terminator after it. */
 extern RdfText rdf_text_copy(RdfText text);

@@ -75,8 +75,8 @@ fail_to_scan(RdfLexer *lexer)
     /* A string that runs to the end of the input went wrong where it started. */
     if (at == lexer->scan.end)
         fail_at(lexer, lexer->token_start, problem);
-    if (*at != '\n' && *at != '\r' && *at != '\\' && *at != '@')
-        problem = psprintf((uint8) *at > ' ' && (uint8) *at < 0x7F ? "%s (\"%c\")" : "%s (U+%04X)",
+    if (strstr(problem, SCAN_BAD_CHARACTER) != NULL)
+        problem = psprintf((uint8) *at > ' ' && (uint8) *at < 0x7F ? "%s \"%c\"" : "%s U+%04X",
                            problem, utf8_to_unicode((const unsigned char *) at));
     fail_at(lexer, at, problem);
 }

@@ -159,7 +159,7 @@ scan_punctuation(Scan *scan, const char *start, RdfToken *token)
         if (longest > 0 && kind <= RDF_TOKEN_OPEN_PARENTHESIS)
             break; /* the commonest marks start no longer one */
     }
-    return longest > 0 ? start + longest : refuse(scan, start, "unexpected character");
+    return longest > 0 ? start + longest : refuse(scan, start, SCAN_BAD_CHARACTER);
 }
 
 static const char *
@@ -182,7 +182,7 @@ scan_iri(Scan *scan, const char *start, RdfToken *token)
             return refuse(scan, p,
                           p == scan->end || *p == '\n' || *p == '\r'
                               ? "an IRI has no closing \">\""
-                              : "an IRI cannot hold this character; percent-encode it");
+                              : "an IRI has an " SCAN_BAD_CHARACTER);
 
         uint32 character;
         const char *after = read_code_point(p, &character);

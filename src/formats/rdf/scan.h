@@ -7,6 +7,9 @@
 /* A scan looks at no more than this many bytes past its reach. */
 #define SCAN_LOOKAHEAD 16
 
+/* Ends a problem that is to be followed by the name of the character at reach. */
+#define SCAN_BAD_CHARACTER "unexpected character"
+
 typedef struct Scan
 {
     const char *end; /* of the window */

@@ -1,0 +1,114 @@
+"""Every RDF term survives load, export and load again, in each format that can be written."""
+
+import gzip
+
+import psycopg
+import pyoxigraph
+import pytest
+from hypothesis import example, given, settings
+from hypothesis import strategies as st
+from pyoxigraph import BaseDirection, BlankNode, DefaultGraph, Literal, NamedNode, Quad, RdfFormat
+
+from conformance.w3c.compare import XSD, canonical
+from support.database import column, value
+
+FORMATS = {
+    "ntriples": RdfFormat.N_TRIPLES,
+    "turtle": RdfFormat.TURTLE,
+    "nquads": RdfFormat.N_QUADS,
+    "trig": RdfFormat.TRIG,
+}
+PREFIXES = {"": "http://e/", "u": "urn:x:", "xsd": XSD}
+TYPES = "integer decimal double float boolean int long byte unsignedByte dateTime string".split()
+EDGES = [
+    *(str(sign * 2**bits + step) for sign in (1, -1) for bits in (7, 52, 63) for step in (-1, 0)),
+    *"true false TRUE NaN INF -INF -0 -0.0 1.0E6 1.0E-7 4503599627.370496 1.000000 1. .5".split(),
+]
+
+texts = st.text(st.one_of(st.characters(codec="utf-8"), st.sampled_from("\0\"'\\\n\r\x7f\uffff")))
+numerals = st.one_of(
+    st.from_regex(r"[+-]?[0-9]{0,3}(\.[0-9]{0,7})?([eE]-?[0-9]{1,2})?", fullmatch=True),
+    st.floats().map(repr),
+    st.sampled_from(EDGES),
+)
+iris = st.builds(
+    lambda namespace, local: NamedNode(namespace + local),
+    st.sampled_from([*PREFIXES.values(), "http://other/"]),
+    st.text("ab1_-.~/:é·😀", max_size=5),
+)
+resources = iris | st.sampled_from(["a", "g1", "g1n1", "g1_a", "a.b"]).map(BlankNode)
+literals = st.one_of(
+    st.builds(Literal, texts),
+    st.builds(Literal, texts, datatype=iris),
+    st.builds(Literal, numerals, datatype=st.sampled_from([NamedNode(XSD + t) for t in TYPES])),
+    st.builds(
+        Literal,
+        texts,
+        language=st.sampled_from(["en", "de-ch-1996"]),
+        direction=st.sampled_from([None, BaseDirection.LTR, BaseDirection.RTL]),
+    ),
+)
+objects = st.recursive(
+    literals | resources,
+    lambda inner: st.builds(pyoxigraph.Triple, resources, iris, inner),
+    max_leaves=3,
+)
+datasets = st.lists(
+    st.builds(Quad, resources, iris, objects, st.just(DefaultGraph()) | resources), max_size=12
+)
+
+
+def quad_with(term):
+    return Quad(NamedNode("http://e/s"), NamedNode("http://e/p"), term)
+
+
+def load_and_export(connection, document, format_name):
+    with connection.transaction(force_rollback=True):
+        added = value(connection, "SELECT graph_load('g', %s::bytea, %s)", document, format_name)
+        lines = column(connection, "SELECT graph_export('g', %s)", format_name)
+    assert not any("\n" in line or "\r" in line for line in lines)
+    return added, "\n".join(lines).encode()
+
+
+@pytest.fixture(scope="module")
+def store(module_database):
+    module_database.execute("SELECT graph_create('g', 'rdf')")
+    return module_database
+
+
+@pytest.mark.parametrize("format_name", FORMATS)
+@settings(max_examples=60)
+@given(datasets)
+@example([quad_with(Literal('é\0"' * 700_000)), quad_with(NamedNode("http://e/" + "x" * 300_000))])
+@example([quad_with(Literal(text, datatype=NamedNode(XSD + t))) for text in EDGES for t in TYPES])
+def test_terms_survive(store, format_name, quads):
+    rdf_format = FORMATS[format_name]
+    if not rdf_format.supports_datasets:
+        quads = [Quad(*quad.triple) for quad in quads]
+    document = pyoxigraph.serialize(quads, format=rdf_format, prefixes=PREFIXES)
+    for _ in range(2):
+        added, document = load_and_export(store, document, format_name)
+        assert added == len(set(quads))
+        assert canonical(pyoxigraph.parse(document, rdf_format)) == canonical(quads)
+
+
+def test_a_token_may_straddle_any_two_reads(store):
+    statement = (
+        '_:é.b :p\\~.q <<( <http://e/\\u00e9> a -1.5e+10 )>>, """😀""\n"""@en-GB--rtl, '
+        "'\\U0001F600'^^:t {| :p true |} . # é\r\n"
+    ).encode()
+    prologue = b"\xef\xbb\xbfPREFIX : <http://e/>"
+    expected = canonical(pyoxigraph.parse(prologue[3:] + statement, RdfFormat.TURTLE))
+    for shift in range(len(statement)):
+        padded = prologue.ljust(64 * 1024 - shift) + statement
+        _, exported = load_and_export(store, padded, "turtle")
+        assert canonical(pyoxigraph.parse(exported, RdfFormat.TURTLE)) == expected
+
+
+def test_an_error_far_into_a_file_is_placed_and_undoes_the_load(store, server_folder):
+    lines = [f'<http://e/{number}> <http://e/p> "é" .\r\n' for number in range(20_000)]
+    path = server_folder / "broken.nt.gz"
+    path.write_bytes(gzip.compress("".join([*lines, '<http://e/é> "p" "o" .']).encode()))
+    with pytest.raises(psycopg.errors.InvalidTextRepresentation, match="line 20001, column 14"):
+        store.execute("SELECT graph_load_file('g', %s)", [str(path)])
+    assert column(store, "SELECT graph_export('g', 'nquads')") == []
