@@ -1,21 +1,68 @@
 """The scripts of examples/ give the right answers."""
 
+import csv
+import os
+import subprocess
+import sys
+from xml.etree import ElementTree
+
+import pytest
+
 from support import CHECKOUT
 from support.database import psql, value
-from support.shared import load_example_data
+from support.peers import node_command
+from support.shared import load_example_data, shared_path
+
+EXAMPLES = CHECKOUT / "examples"
 
 
 def example(name):
-    return (CHECKOUT / "examples" / name).read_text()
+    return (EXAMPLES / name).read_text()
 
 
-def test_two_flights_from_austin(database):
-    load_example_data(database)
+@pytest.fixture(scope="module")
+def air(module_database):
+    load_example_data(module_database)
+    return module_database
+
+
+def test_two_flights_from_austin(air):
     reached = "g.V().has('code', 'AUS').out('route').out('route').dedup().count()"
-    assert value(database, "SELECT gremlin('air', %s)", reached) == 1044
-    rows = [line.split("|") for line in psql(database, example("two_flights.sql")).splitlines()]
+    assert value(air, "SELECT gremlin('air', %s)", reached) == 1044
+    rows = [line.split("|") for line in psql(air, example("two_flights.sql")).splitlines()]
     assert rows[:3] == [["United States of America", "416"], ["Canada", "65"], ["Mexico", "59"]]
     assert (len(rows), sum(int(count) for _, count in rows)) == (142, 1015)
+
+
+def routes_from_austin():
+    """The miles and the destination of each, read from the files."""
+    nodes, edges = (
+        csv.DictReader(
+            shared_path(f"data/air-routes/air-routes-latest-{part}.csv").read_text().splitlines()
+        )
+        for part in ("nodes", "edges")
+    )
+    codes = {node["~id"]: node["code:string"] for node in nodes if node["~label"] == "airport"}
+    return [(int(e["dist:int"]), codes[e["~to"]]) for e in edges if codes.get(e["~from"]) == "AUS"]
+
+
+@pytest.mark.parametrize("name", ["client.py", "client.cjs"])
+def test_client(air, name):
+    path = EXAMPLES / name
+    command = [sys.executable, path] if path.suffix == ".py" else node_command(path)
+    output = subprocess.check_output(
+        command, env=os.environ | {"PGDATABASE": air.info.dbname}, text=True
+    )
+    farthest = [f"{code} {miles}" for miles, code in sorted(routes_from_austin(), reverse=True)[:3]]
+    assert output.splitlines() == [*farthest, "Austin", "United States of America"]
+
+
+def test_map(air):
+    _, countries, airports, flights = ElementTree.fromstring(psql(air, example("map.sql")))
+    fills = {country[0].text: country.get("fill") for country in countries}
+    assert fills["Canada"] == fills["France"] != fills["North Korea"]
+    assert airports.get("d").count("M") == 1044
+    assert flights.get("d").count("M") == len(routes_from_austin())
 
 
 def test_tour(database):

@@ -164,7 +164,9 @@ def queries(inputs: Path) -> list[Query]:
     return [
         Query(
             name,
-            {OURS: text, "TinkerGraph": text, "SQL": sql, "Graphersal": text},
+            # Graphersal finishes a repeat before it heeds a limit, so its search must be finite.
+            {OURS: text, "TinkerGraph": text, "SQL": sql}
+            | {"Graphersal": text.replace("simplePath()", "dedup()")},
             arguments_for(text, inputs),
             ordered="order()" in text,
         )
