@@ -22,4 +22,13 @@
 #define lock_is_held(tag, mode) LockHeldByMe(tag, mode)
 #endif
 
+/* A lexer over UTF-8 that leaves escapes to its caller. Needs common/jsonapi.h. */
+#if PG_VERSION_NUM >= 170000
+#define json_lexer_create(text, length)                                                            \
+    makeJsonLexContextCstringLen(NULL, text, length, PG_UTF8, false)
+#else
+#define json_lexer_create(text, length)                                                            \
+    makeJsonLexContextCstringLen((char *) (text), length, PG_UTF8, false)
+#endif
+
 #endif

@@ -18,4 +18,10 @@ typedef struct ElementView
 /* Shows a property graph as it is stored. */
 extern ElementView element_view_of_graph(Graph *graph);
 
+/* For each key, the list of the properties that an element has under it. */
+extern ValueMap *element_view_properties(const ElementView *view, Value element);
+
+/* Null for an element of an RDF graph that has no id. */
+extern Value element_view_id(const ElementView *view, Value element);
+
 #endif

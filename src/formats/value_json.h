@@ -11,14 +11,17 @@ extern Jsonb *value_to_jsonb(Value value, const ElementView *view);
 /* Appends typed GraphSON 3. view may be NULL where no element can occur. */
 extern void value_write_graphson(StringInfo out, Value value, const ElementView *view);
 
-/* Makes a row: a map fills columns by key, and anything else fills the only column. */
+/*
+ * Makes a row: a map fills columns by key, a map entry fills two columns, and anything else fills
+ * the only column.
+ */
 extern void value_fill_record(Record *record, Value value, const ElementView *view);
 
 /*
  * Reads plain JSON, typed GraphSON or a mix. An untyped object is a map with its keys in the order
  * given. A whole number is an Integer where it fits, else a Long, and any other is a Double. A
- * typed vertex or edge is looked up by its id in graph, and refused if that is NULL. Malformed
- * input raises 22P02. The result does not point into the input.
+ * typed vertex or edge is looked up in graph; where that is NULL or lacks it, its id stands in.
+ * Malformed input raises 22P02. The result does not point into the input.
  */
 extern Value value_from_json(const char *text, Size length, Graph *graph);
 extern Value value_from_jsonb(Jsonb *json, Graph *graph);

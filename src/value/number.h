@@ -49,7 +49,10 @@ extern int64 number_to_long(Value number);
 /* The number must be finite. */
 extern Numeric number_to_decimal(Value number);
 
-/* Reads text without a suffix as a number of this type. False if malformed or out of range. */
+/*
+ * Reads text without a suffix as a number of this type; a Float or Double may also be NaN or
+ * Infinity. False if it is malformed, or out of the range of a whole-number type.
+ */
 extern bool number_parse(const char *text, Size length, ValueType type, Value *number);
 
 /* Reads a UUID in its usual form of 36 characters. */

@@ -14,9 +14,6 @@
 
 #define EXCERPT_CHARACTERS 100
 
-/* Below this a buffer is not worth a look at the memory limit. */
-#define SMALL_BUFFER (64 * 1024)
-
 /* The size of the character at position, or a negative number if it is malformed. */
 static inline int
 decode(const char *text, Size length, Size position, int32 *character)
@@ -186,7 +183,7 @@ text_append(StringInfo out, const char *text, Size length)
 {
     Size needed = out->len + length + 1;
 
-    if (unlikely(needed > (Size) out->maxlen) && needed > SMALL_BUFFER)
+    if (unlikely(needed > (Size) out->maxlen))
         memory_limit_reserve(needed);
     appendBinaryStringInfo(out, text, (int) length);
 }

@@ -106,12 +106,18 @@ typedef struct ValueList
     Value *items;
 } ValueList;
 
+typedef struct ValueSlot
+{
+    uint32 hash;
+    uint32 number; /* the member's position plus one; 0 in an empty slot */
+} ValueSlot;
+
 /* Members are distinct by value_same() and stay in the order of their arrival. */
 typedef struct ValueSet
 {
     ValueList members;
     uint32 slot_mask;
-    struct ValueSlot *slots; /* a hash index over members; NULL while they are few */
+    ValueSlot *slots; /* a hash index over members; NULL while they are few */
 } ValueSet;
 
 /* values[i] belongs to keys.members.items[i]. */
@@ -185,6 +191,9 @@ extern Value value_uuid(const pg_uuid_t *uuid);
 extern Value value_edge(TermId from, TermId label, TermId to, TermId id);
 extern Value value_entry(Value key, Value value);
 extern Value value_subgraph(void);
+
+/* The buffer's text as a string. Frees the buffer's data. */
+extern Value value_from_buffer(StringInfo buffer);
 
 /* A vertex property if owner is a vertex, else a plain property. */
 extern Value value_property(Value owner, TermId key, TermId value, TermId id);
@@ -278,7 +287,7 @@ extern void map_put(ValueMap *map, Value key, Value value);
 /* The map's entries as a new list. */
 extern ValueList *map_entries(const ValueMap *map);
 
-/* Comparisons (compare.c). terms may be NULL where no element can occur. */
+/* Comparisons (identity.c and compare.c). terms may be NULL where no element can occur. */
 
 /* Java's equals(), which sets, maps, dedup and bulking use: 1 is not 1L, and NaN is NaN. */
 extern bool value_same(Value left, Value right);
@@ -307,6 +316,9 @@ extern int value_order(Value left, Value right, const TermReader *terms);
 
 extern void value_print(StringInfo out, Value value, const TermReader *terms);
 extern char *value_to_cstring(Value value, const TermReader *terms);
+
+/* The same, cut short for an error message. */
+extern char *value_excerpt(Value value, const TermReader *terms);
 
 /* The same as a string value; a string is returned as it is. */
 extern Value value_to_string(Value value, const TermReader *terms);

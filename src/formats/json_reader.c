@@ -1,0 +1,240 @@
+/* json_reader.c: reads plain JSON and typed GraphSON into values, on the server's lexer. */
+#include "graticule.h"
+
+#include "common/jsonapi.h"
+#include "mb/pg_wchar.h"
+#include "utils/builtins.h"
+
+#include "formats/json_types.h"
+#include "formats/value_json.h"
+#include "value/memory_limit.h"
+#include "value/number.h"
+#include "value/text.h"
+
+#define JSON_MAX_DEPTH 1000
+
+typedef struct JsonReader
+{
+    JsonLexContext *lexer;
+    Graph *graph;
+    int depth;
+} JsonReader;
+
+static Value read_value(JsonReader *reader);
+
+static void
+require(const JsonReader *reader, bool holds, const char *problem)
+{
+    const JsonLexContext *lexer = reader->lexer;
+
+    if (likely(holds))
+        return;
+
+    /* The lexer has no token at the end of the text. */
+    Size offset = lexer->token_start ? lexer->token_start - lexer->input : lexer->input_length;
+
+    fail(ERRCODE_INVALID_TEXT_REPRESENTATION, "invalid JSON at character %zu: %s",
+         utf8_count(lexer->input, offset) + 1, problem);
+}
+
+static void
+advance(JsonReader *reader)
+{
+    require(reader, json_lex(reader->lexer) == JSON_SUCCESS, "malformed string, number or word");
+}
+
+static bool
+take(JsonReader *reader, JsonTokenType type)
+{
+    if (reader->lexer->token_type != type)
+        return false;
+    advance(reader);
+    return true;
+}
+
+static Value
+token_text(const JsonReader *reader)
+{
+    const JsonLexContext *lexer = reader->lexer;
+
+    return value_string(lexer->token_start, lexer->token_terminator - lexer->token_start);
+}
+
+/* The lexer has checked that four hex digits follow each \u. */
+static int32
+take_code_unit(const char **next)
+{
+    uint8 bytes[2];
+
+    hex_decode(*next + 2, 4, (char *) bytes);
+    *next += 6;
+    return bytes[0] << 8 | bytes[1];
+}
+
+static int32
+take_escape(const JsonReader *reader, const char **next)
+{
+    static const char letters[] = "bfnrt";
+    char letter = (*next)[1];
+
+    if (letter != 'u')
+    {
+        const char *found = strchr(letters, letter);
+
+        *next += 2;
+        return found ? "\b\f\n\r\t"[found - letters] : letter;
+    }
+
+    int32 first = take_code_unit(next);
+
+    if (!is_utf16_surrogate_first(first) && !is_utf16_surrogate_second(first))
+        return first;
+
+    int32 second = (*next)[0] == '\\' && (*next)[1] == 'u' ? take_code_unit(next) : 0;
+
+    require(reader, is_utf16_surrogate_first(first) && is_utf16_surrogate_second(second),
+            "half of a surrogate pair");
+    return (int32) surrogate_pair_to_codepoint(first, second);
+}
+
+/* The server's own unescaping would refuse U+0000. */
+static Value
+unescape(const JsonReader *reader, Value escaped)
+{
+    const char *end = escaped.string + escaped.length;
+    StringInfoData text;
+
+    initStringInfo(&text);
+    for (const char *next = escaped.string; next < end;)
+    {
+        if (*next == '\\')
+            utf8_append(&text, take_escape(reader, &next));
+        else
+            appendStringInfoCharMacro(&text, *next++);
+    }
+    return value_from_buffer(&text);
+}
+
+static Value
+read_string(JsonReader *reader)
+{
+    require(reader, reader->lexer->token_type == JSON_TOKEN_STRING, "expected a string");
+
+    Value token = token_text(reader);
+    Value string = value_string(token.string + 1, token.length - 2);
+
+    require(reader, utf8_is_valid(string.string, string.length), "text that is not UTF-8");
+    string =
+        memchr(string.string, '\\', string.length) ? unescape(reader, string) : value_copy(string);
+    advance(reader);
+    return string;
+}
+
+static Value
+plain_number(Value text)
+{
+    Value number;
+
+    if (number_parse(text.string, text.length, VALUE_LONG, &number))
+        return value_whole(number.integer);
+    number_parse(text.string, text.length, VALUE_DOUBLE, &number);
+    return number;
+}
+
+static Value
+read_array(JsonReader *reader)
+{
+    ValueList *list = list_create(0);
+
+    if (take(reader, JSON_TOKEN_ARRAY_END))
+        return value_list(list);
+    do
+        list_add(list, read_value(reader));
+    while (take(reader, JSON_TOKEN_COMMA));
+    require(reader, take(reader, JSON_TOKEN_ARRAY_END), "expected \",\" or \"]\"");
+    return value_list(list);
+}
+
+static Value
+read_object(JsonReader *reader)
+{
+    ValueMap *map = map_create(2);
+    Value number_text = value_null(); /* of "@value", since "@type" decides how to read it */
+
+    if (take(reader, JSON_TOKEN_OBJECT_END))
+        return value_map(map);
+    do
+    {
+        Value key = read_string(reader);
+
+        require(reader, take(reader, JSON_TOKEN_COLON), "expected \":\"");
+        if (reader->lexer->token_type == JSON_TOKEN_NUMBER && value_is_text(key, "@value"))
+            number_text = token_text(reader);
+        map_put(map, key, read_value(reader));
+    } while (take(reader, JSON_TOKEN_COMMA));
+    require(reader, take(reader, JSON_TOKEN_OBJECT_END), "expected \",\" or \"}\"");
+
+    Value *type = map_count(map) == 2 ? map_find(map, value_cstring("@type")) : NULL;
+    Value *content = type ? map_find(map, value_cstring("@value")) : NULL;
+
+    if (content == NULL || type->type != VALUE_STRING)
+        return value_map(map);
+    return graphson_typed_value(
+        *type, value_is_null(number_text) ? *content : value_copy(number_text), reader->graph);
+}
+
+static Value
+read_value(JsonReader *reader)
+{
+    JsonTokenType type = reader->lexer->token_type;
+
+    query_tick();
+    if (type == JSON_TOKEN_STRING)
+        return read_string(reader);
+    if (type == JSON_TOKEN_NUMBER)
+    {
+        Value number = plain_number(token_text(reader));
+
+        advance(reader);
+        return number;
+    }
+    if (take(reader, JSON_TOKEN_NULL))
+        return value_null();
+    if (take(reader, JSON_TOKEN_TRUE) || take(reader, JSON_TOKEN_FALSE))
+        return value_boolean(type == JSON_TOKEN_TRUE);
+
+    require(reader, take(reader, JSON_TOKEN_ARRAY_START) || take(reader, JSON_TOKEN_OBJECT_START),
+            "expected a value");
+    check_stack_depth();
+    if (++reader->depth > JSON_MAX_DEPTH)
+        fail(ERRCODE_STATEMENT_TOO_COMPLEX, "JSON may nest at most %d deep", JSON_MAX_DEPTH);
+
+    Value value = type == JSON_TOKEN_ARRAY_START ? read_array(reader) : read_object(reader);
+
+    reader->depth--;
+    return value;
+}
+
+Value
+value_from_json(const char *text, Size length, Graph *graph)
+{
+    JsonReader reader = {json_lexer_create(text, (int) length), graph};
+
+    advance(&reader);
+
+    Value value = read_value(&reader);
+
+    require(&reader, reader.lexer->token_type == JSON_TOKEN_END, "expected the end");
+    pfree(reader.lexer);
+    return value;
+}
+
+Value
+value_from_jsonb(Jsonb *json, Graph *graph)
+{
+    char *text = JsonbToCString(NULL, &json->root, VARSIZE(json));
+    Value value = value_from_json(text, strlen(text), graph);
+
+    pfree(text);
+    return value;
+}

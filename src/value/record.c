@@ -1,0 +1,290 @@
+/* record.c: fills the columns that a caller declared. */
+#include "graticule.h"
+
+#include <math.h>
+
+#include "access/htup_details.h"
+#include "catalog/pg_type.h"
+#include "utils/array.h"
+#include "utils/builtins.h"
+#include "utils/lsyscache.h"
+#include "utils/syscache.h"
+#include "utils/timestamp.h"
+
+#include "geometry/io/formats.h"
+#include "value/decimal.h"
+#include "value/real.h"
+#include "value/record.h"
+#include "value/text.h"
+
+static bool
+is_geometry_type(Oid type)
+{
+    HeapTuple tuple = SearchSysCache1(TYPEOID, ObjectIdGetDatum(type));
+
+    if (!HeapTupleIsValid(tuple))
+        return false;
+
+    const char *name = NameStr(((Form_pg_type) GETSTRUCT(tuple))->typname);
+    bool found = strcmp(name, "geometry") == 0 || strcmp(name, "geography") == 0;
+
+    ReleaseSysCache(tuple);
+    return found;
+}
+
+static RecordColumnKind
+kind_of_type(Oid type)
+{
+    if (type == TEXTOID || type == VARCHAROID || type == BPCHAROID || type == NAMEOID)
+        return RECORD_TEXT;
+    if (type == JSONBOID || type == JSONOID)
+        return RECORD_JSON;
+    if (OidIsValid(get_element_type(type)))
+        return RECORD_ARRAY;
+    return type == BYTEAOID || is_geometry_type(type) ? RECORD_GEOMETRY : RECORD_SCALAR;
+}
+
+static void
+describe_column(RecordColumn *column, const char *name, Oid type, int32 modifier)
+{
+    Oid input;
+
+    column->name = name;
+    column->type = type;
+    column->modifier = modifier;
+    column->base_type = getBaseTypeAndTypmod(type, &modifier);
+    column->kind = kind_of_type(column->base_type);
+    getTypeInputInfo(type, &input, &column->input_parameter);
+    fmgr_info(input, &column->input);
+    if (column->kind == RECORD_ARRAY)
+    {
+        column->item = palloc0(sizeof(RecordColumn));
+        column->item->value = palloc0(sizeof(Datum));
+        column->item->is_null = palloc(sizeof(bool));
+        *column->item->is_null = true;
+        describe_column(column->item, name, get_element_type(column->base_type), modifier);
+    }
+}
+
+Record *
+record_create(TupleDesc description)
+{
+    Record *record = palloc(sizeof(Record));
+    int count = description->natts;
+
+    *record = (Record){count, palloc0(count * sizeof(RecordColumn)), palloc0(count * sizeof(Datum)),
+                       palloc(count * sizeof(bool))};
+    for (int i = 0; i < count; i++)
+    {
+        Form_pg_attribute attribute = TupleDescAttr(description, i);
+
+        record->columns[i].value = &record->values[i];
+        record->columns[i].is_null = &record->nulls[i];
+        describe_column(&record->columns[i], pstrdup(NameStr(attribute->attname)),
+                        attribute->atttypid, attribute->atttypmod);
+    }
+    record_clear(record);
+    return record;
+}
+
+void
+record_clear(Record *record)
+{
+    memset(record->nulls, true, record->count * sizeof(bool));
+}
+
+static void
+set_datum(RecordColumn *column, Datum datum)
+{
+    *column->value = datum;
+    *column->is_null = false;
+}
+
+/* Whether a datum of this type can go in as it is. */
+static bool
+takes(const RecordColumn *column, Oid type)
+{
+    return column->type == type && column->modifier < 0;
+}
+
+/* text may be NULL. The type's own error is kept, under a message that names the column. */
+static void
+set_by_input(RecordColumn *column, char *text)
+{
+    MemoryContext context = CurrentMemoryContext;
+
+    PG_TRY();
+    {
+        *column->value =
+            InputFunctionCall(&column->input, text, column->input_parameter, column->modifier);
+    }
+    PG_CATCH();
+    {
+        MemoryContextSwitchTo(context);
+
+        ErrorData *error = CopyErrorData();
+        int category = ERRCODE_TO_CATEGORY(error->sqlerrcode);
+
+        if (category == ERRCODE_INTERNAL_ERROR)
+            error->sqlerrcode = ERRCODE_DATA_EXCEPTION;
+        if (category != ERRCODE_OPERATOR_INTERVENTION)
+            error->message =
+                psprintf("value does not fit column \"%s\": %s", column->name, error->message);
+        FlushErrorState();
+        ReThrowError(error);
+    }
+    PG_END_TRY();
+    *column->is_null = text == NULL;
+}
+
+static void
+check_null(RecordColumn *column)
+{
+    if (*column->is_null && column->type != column->base_type)
+        set_by_input(column, NULL);
+}
+
+void
+record_finish(Record *record)
+{
+    for (int i = 0; i < record->count; i++)
+        check_null(&record->columns[i]);
+}
+
+int
+record_name_match(const RecordColumn *column, const char *name, Size length)
+{
+    Size own_length = strlen(column->name);
+
+    if (own_length == length && memcmp(column->name, name, length) == 0)
+        return 2;
+    return utf8_equal_ignoring_case(column->name, own_length, name, length);
+}
+
+void
+record_set_text(RecordColumn *column, const char *text, Size length)
+{
+    if (memchr(text, '\0', length) != NULL)
+        fail(ERRCODE_UNTRANSLATABLE_CHARACTER,
+             "value does not fit column \"%s\": it holds the character U+0000", column->name);
+    if (takes(column, TEXTOID))
+        set_datum(column, PointerGetDatum(cstring_to_text_with_len(text, (int) length)));
+    else
+        set_by_input(column, pnstrdup(text, length));
+}
+
+void
+record_set_boolean(RecordColumn *column, bool value)
+{
+    if (takes(column, BOOLOID))
+        set_datum(column, BoolGetDatum(value));
+    else
+        set_by_input(column, pstrdup(value ? "true" : "false"));
+}
+
+void
+record_set_integer(RecordColumn *column, int64 value)
+{
+    if (takes(column, INT8OID))
+        set_datum(column, Int64GetDatum(value));
+    else if (takes(column, INT4OID) && value == (int32) value)
+        set_datum(column, Int32GetDatum((int32) value));
+    else if (takes(column, FLOAT8OID))
+        set_datum(column, Float8GetDatum((double) value));
+    else if (takes(column, NUMERICOID))
+        set_datum(column, NumericGetDatum(int64_to_numeric(value)));
+    else
+        set_by_input(column, psprintf(INT64_FORMAT, value));
+}
+
+void
+record_set_real(RecordColumn *column, double value, bool single)
+{
+    if (takes(column, single ? FLOAT4OID : FLOAT8OID))
+        set_datum(column, single ? Float4GetDatum((float) value) : Float8GetDatum(value));
+    else if (isfinite(value))
+        record_set_decimal(column,
+                           single ? decimal_from_float((float) value) : decimal_from_double(value));
+    else
+        set_by_input(column, pstrdup(isnan(value) ? "NaN" : value > 0 ? "Infinity" : "-Infinity"));
+}
+
+void
+record_set_decimal(RecordColumn *column, Numeric value)
+{
+    Oid type = column->base_type;
+
+    if (takes(column, NUMERICOID))
+        set_datum(column, NumericGetDatum(value));
+    else if (type == INT2OID || type == INT4OID || type == INT8OID)
+        set_by_input(column, decimal_to_cstring(decimal_trim(value)));
+    else
+        set_by_input(column, decimal_to_cstring(value));
+}
+
+void
+record_set_datetime(RecordColumn *column, DateTime value)
+{
+    TimestampTz timestamp;
+    StringInfoData text;
+
+    if (takes(column, TIMESTAMPTZOID) && datetime_to_timestamp(value, &timestamp))
+    {
+        set_datum(column, TimestampTzGetDatum(timestamp));
+        return;
+    }
+    initStringInfo(&text);
+    datetime_print(&text, value, true);
+    set_by_input(column, text.data);
+}
+
+void
+record_set_jsonb(RecordColumn *column, Jsonb *value)
+{
+    if (takes(column, JSONBOID))
+        set_datum(column, JsonbPGetDatum(value));
+    else
+        set_by_input(column, JsonbToCString(NULL, &value->root, VARSIZE(value)));
+}
+
+void
+record_set_geometry(RecordColumn *column, const struct varlena *stored)
+{
+    const Geometry *geometry = (const Geometry *) stored;
+    StringInfoData text;
+
+    if (column->kind == RECORD_GEOMETRY && takes(column, geometry_type_oid()))
+    {
+        set_datum(column, PointerGetDatum(geometry));
+        return;
+    }
+    initStringInfo(&text);
+    if (column->base_type == BYTEAOID)
+        appendStringInfoString(&text, "\\x");
+    if (column->kind == RECORD_GEOMETRY)
+        geometry_append_wkb(&text, geometry, WKB_EXTENDED | WKB_HEX);
+    else
+        geometry_append_ewkt(&text, geometry, ALL_DECIMALS);
+    set_by_input(column, text.data);
+}
+
+void
+record_add_item(RecordColumn *column)
+{
+    RecordColumn *item = column->item;
+
+    check_null(item);
+    column->items = accumArrayResult(column->items, *item->value, *item->is_null, item->type,
+                                     CurrentMemoryContext);
+    *item->is_null = true;
+}
+
+void
+record_set_array(RecordColumn *column)
+{
+    set_datum(column, column->items ? makeArrayResult(column->items, CurrentMemoryContext)
+                                    : PointerGetDatum(construct_empty_array(column->item->type)));
+    column->items = NULL;
+    if (column->type != column->base_type)
+        domain_check(*column->value, false, column->type, NULL, NULL);
+}
