@@ -18,6 +18,11 @@ RETURNS bigint AS 'MODULE_PATHNAME', 'graticule_graph_load_file' LANGUAGE c;
 COMMENT ON FUNCTION graph_load_file IS
     'adds a server file, plain or gzipped, to a graph; needs pg_read_server_files';
 
+CREATE FUNCTION graph_load_query(graph text, query text)
+RETURNS bigint AS 'MODULE_PATHNAME', 'graticule_graph_load_query' LANGUAGE c STRICT;
+COMMENT ON FUNCTION graph_load_query IS
+    'adds the rows of a SELECT to a graph, as vertices ("~id", "~label") or edges (also "~from", "~to")';
+
 CREATE FUNCTION graph_export(graph text, format text)
 RETURNS SETOF text AS 'MODULE_PATHNAME', 'graticule_graph_export' LANGUAGE c STRICT;
 COMMENT ON FUNCTION graph_export IS 'writes a graph in a file format, a row for each line';

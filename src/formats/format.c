@@ -2,14 +2,22 @@
 #include "graticule.h"
 
 #include "formats/format.h"
+#include "formats/property/property.h"
 #include "formats/rdf/reader.h"
 #include "formats/rdf/writer.h"
 
 static const Format formats[] = {
-    {"csv", "CSV", {"csv", "tsv"}, MODEL_PROPERTY, NULL, NULL},
-    {"graphson", "GraphSON", {"json", "graphson", "jsonl"}, MODEL_PROPERTY, NULL, NULL},
-    {"graphml", "GraphML", {"graphml", "xml"}, MODEL_PROPERTY, NULL, NULL},
-    {"dot", "dot", {"dot", "gv"}, MODEL_PROPERTY, NULL, NULL},
+    {"csv", "CSV", {"csv", "tsv"}, MODEL_PROPERTY, csv_load, csv_export},
+    {"csv_vertices", "CSV", {NULL}, MODEL_PROPERTY, csv_load, csv_export_vertices},
+    {"csv_edges", "CSV", {NULL}, MODEL_PROPERTY, csv_load, csv_export_edges},
+    {"graphson",
+     "GraphSON",
+     {"json", "graphson", "jsonl"},
+     MODEL_PROPERTY,
+     graphson_load,
+     graphson_export},
+    {"graphml", "GraphML", {"graphml", "xml"}, MODEL_PROPERTY, graphml_load, graphml_export},
+    {"dot", "dot", {"dot", "gv"}, MODEL_PROPERTY, NULL, dot_export},
 
     {"turtle", "Turtle", {"ttl"}, MODEL_RDF, turtle_load, turtle_export},
     {"trig", "TriG", {"trig"}, MODEL_RDF, trig_load, trig_export},

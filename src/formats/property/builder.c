@@ -1,0 +1,364 @@
+/*
+ * builder.c: checks and loads the elements that readers find.
+ *
+ * The store shows a load's facts only once they are written, so sets remember the ids seen since.
+ * If the sets outgrow their share of memory, the facts so far are written and the sets start anew.
+ */
+#include "graticule.h"
+
+#include "catalog/pg_type.h"
+#include "executor/tuptable.h"
+#include "utils/memutils.h"
+#include "utils/tuplestore.h"
+
+#include "formats/property/builder.h"
+#include "formats/property/term_set.h"
+#include "store/cursor.h"
+#include "store/elements.h"
+#include "store/loader.h"
+#include "store/value_terms.h"
+#include "value/text.h"
+
+/* A fact, a line and a column. */
+#define CLAIM_COLUMNS (FACT_COLUMNS + 2)
+
+typedef struct Builder
+{
+    GraphBuilder public;
+    const Source *source;
+    MemoryContext memory;
+    MemoryContext scratch;
+    FactLoader *loader;
+    int64 added;
+    uint64 records;
+
+    MemoryContext set_memory;
+    TermSet *unwritten;             /* elements that the loader holds */
+    TermSet *ends;                  /* vertices that are known to be stored, or are claimed */
+    TermSet *listed[LISTED_IN + 1]; /* edges, by how they were listed */
+    bool stored[TAG_PROPERTY + 1];  /* whether the store has any element of a kind */
+
+    /* Vertices and edges that the input says exist, to be looked for when it is all written. */
+    Tuplestorestate *claims;
+    TupleTableSlot *claim;
+
+    TermId last_label;
+    StringInfoData last_label_text;
+} Builder;
+
+void
+builder_raise(GraphBuilder *public, const char *cause)
+{
+    Builder *builder = (Builder *) public;
+
+    if (builder->source != NULL)
+        source_raise(builder->source, public->position, cause);
+    fail(ERRCODE_INVALID_TEXT_REPRESENTATION, "invalid query result at row %lld, column %lld: %s",
+         (long long) public->position.line, (long long) public->position.column, cause);
+}
+
+static bool
+any_stored(Graph *graph, FactOrder order, TermTag tag)
+{
+    FactCursor *cursor = cursor_open(graph, order, WANT_ALL);
+    Fact fact = {0};
+
+    cursor_seek_range(cursor, &fact, 0, term_tag_range(tag));
+
+    bool found = cursor_next_fact(cursor, &fact);
+    cursor_close(cursor);
+    return found;
+}
+
+static void
+begin_batch(Builder *builder)
+{
+    MemoryContext outer = MemoryContextSwitchTo(builder->memory);
+    Graph *graph = builder->public.graph;
+
+    MemoryContextReset(builder->set_memory);
+    builder->unwritten = term_set_create(builder->set_memory);
+    builder->ends = term_set_create(builder->set_memory);
+    for (size_t i = 0; i < lengthof(builder->listed); i++)
+        builder->listed[i] = term_set_create(builder->set_memory);
+    for (int kind = TAG_VERTEX; kind <= TAG_PROPERTY; kind++)
+    {
+        FactOrder order = kind == TAG_VERTEX ? ORDER_SPOX : ORDER_XSPO;
+
+        builder->stored[kind] = any_stored(graph, order, kind) ||
+                                any_stored(graph, order, kind - TAG_VERTEX + TAG_NAMED_VERTEX);
+    }
+    builder->loader = loader_begin(graph);
+    MemoryContextSwitchTo(outer);
+}
+
+MemoryContext
+builder_scratch(GraphBuilder *public)
+{
+    Builder *builder = (Builder *) public;
+
+    CHECK_FOR_INTERRUPTS();
+    MemoryContextReset(builder->scratch);
+    if (++builder->records % 1024 == 0 &&
+        MemoryContextMemAllocated(builder->set_memory, false) / 1024 > maintenance_work_mem / 4)
+    {
+        loader_finish(builder->loader);
+        begin_batch(builder);
+    }
+    return builder->scratch;
+}
+
+static char *
+id_text(Builder *builder, TermId element)
+{
+    Value text = value_to_string(term_value(builder->public.graph, element), NULL);
+
+    return text_excerpt(text.string, text.length);
+}
+
+static void
+add_claim(Builder *builder, Fact fact)
+{
+    Datum values[CLAIM_COLUMNS] = {
+        [FACT_COLUMNS] = Int64GetDatum(builder->public.position.line),
+        [FACT_COLUMNS + 1] = Int64GetDatum(builder->public.position.column),
+    };
+    bool nulls[CLAIM_COLUMNS] = {0};
+
+    for (int i = 0; i < FACT_COLUMNS; i++)
+        values[i] = UInt64GetDatum(fact.term[i]);
+    tuplestore_putvalues(builder->claims, builder->claim->tts_tupleDescriptor, values, nulls);
+}
+
+static void
+require_vertex(Builder *builder, TermId vertex)
+{
+    if (vertex_label(builder->public.graph, vertex) == TERM_NONE)
+        builder_fail(&builder->public, "an edge names vertex \"%s\", which does not exist%s",
+                     id_text(builder, vertex),
+                     builder->public.ends_may_follow ? "" : "; load the vertices first");
+}
+
+static void
+refuse_duplicate(Builder *builder, TermId element)
+{
+    builder_fail(&builder->public, "duplicate %s id \"%s\"",
+                 term_is_vertex(element) ? "vertex" : "edge", id_text(builder, element));
+}
+
+static void
+check_claims(Builder *builder)
+{
+    while (tuplestore_gettupleslot(builder->claims, true, false, builder->claim))
+    {
+        const Datum *values = builder->claim->tts_values;
+        Fact fact;
+
+        CHECK_FOR_INTERRUPTS();
+        slot_getallattrs(builder->claim);
+        for (int i = 0; i < FACT_COLUMNS; i++)
+            fact.term[i] = DatumGetUInt64(values[i]);
+        builder->public.position.line = DatumGetInt64(values[FACT_COLUMNS]);
+        builder->public.position.column = DatumGetInt64(values[FACT_COLUMNS + 1]);
+        if (fact.predicate == TERM_LABEL)
+            require_vertex(builder, fact.subject);
+        else if (!graph_contains(builder->public.graph, &fact))
+            refuse_duplicate(builder, fact.extra);
+    }
+}
+
+int64
+build_graph(Graph *graph, const Source *source, void (*read)(GraphBuilder *builder, void *state),
+            void *state)
+{
+    MemoryContext memory =
+        AllocSetContextCreate(CurrentMemoryContext, "graph builder", ALLOCSET_DEFAULT_SIZES);
+    MemoryContext outer = MemoryContextSwitchTo(memory);
+    TupleDesc columns = CreateTemplateTupleDesc(CLAIM_COLUMNS);
+
+    for (int i = 1; i <= CLAIM_COLUMNS; i++)
+        TupleDescInitBuiltinEntry(columns, i, "claim", INT8OID, -1, 0);
+
+    Builder builder = {
+        .public.graph = graph,
+        .source = source,
+        .memory = memory,
+        .scratch = AllocSetContextCreate(memory, "graph record", ALLOCSET_DEFAULT_SIZES),
+        .set_memory = AllocSetContextCreate(memory, "element ids", ALLOCSET_DEFAULT_SIZES),
+        .claims = tuplestore_begin_heap(false, false, work_mem),
+        .claim = MakeSingleTupleTableSlot(columns, &TTSOpsMinimalTuple),
+    };
+    initStringInfo(&builder.last_label_text);
+    begin_batch(&builder);
+    read(&builder.public, state);
+
+    MemoryContextSwitchTo(memory);
+    loader_finish(builder.loader);
+    check_claims(&builder);
+    ExecDropSingleTupleTableSlot(builder.claim);
+    tuplestore_end(builder.claims);
+    MemoryContextSwitchTo(outer);
+    MemoryContextDelete(memory);
+    return builder.added;
+}
+
+static TermId
+checked_name(Builder *builder, TermTag tag, Value name)
+{
+    const char *what = tag == TAG_KEY ? "property key" : "label";
+
+    if (name.type != VALUE_STRING)
+        builder_fail(&builder->public, "a %s must be a string, not %s", what,
+                     value_type_name(name.type));
+    if (name.length == 0)
+        builder_fail(&builder->public, "a %s cannot be empty", what);
+    if (name.string[0] == '~')
+        builder_fail(&builder->public, "%s \"%s\" begins with \"~\", which is reserved", what,
+                     text_excerpt(name.string, name.length));
+    return name_add(builder->public.graph, tag, name.string, name.length);
+}
+
+TermId
+builder_key(GraphBuilder *builder, Value name)
+{
+    return checked_name((Builder *) builder, TAG_KEY, name);
+}
+
+/* Labels come in runs, so remembering one saves most visits to the dictionary. */
+static TermId
+label_term(Builder *builder, TermTag tag, Value label)
+{
+    StringInfo last = &builder->last_label_text;
+
+    if (value_is_null(label))
+        label = value_cstring(tag == TAG_VERTEX_LABEL ? "vertex" : "edge");
+    if (builder->last_label == TERM_NONE || label.type != VALUE_STRING ||
+        utf8_compare(label.string, label.length, last->data, last->len) != 0)
+    {
+        builder->last_label = checked_name(builder, tag, label);
+        resetStringInfo(last);
+        appendBinaryStringInfo(last, label.string, (int) label.length);
+    }
+    return term_retag(builder->last_label, tag);
+}
+
+static TermId
+element_term(Builder *builder, TermTag kind, Value id)
+{
+    if (value_is_null(id))
+        return element_term_new(builder->public.graph, kind);
+    if (!value_is_integer(id) && id.type != VALUE_STRING && id.type != VALUE_UUID)
+        builder_fail(&builder->public, "an id must be an integer, a string or a UUID, not %s",
+                     value_type_name(id.type));
+    return element_term_add_id(builder->public.graph, kind, id);
+}
+
+static void
+add_element(Builder *builder, Fact fact, TermId element, Value id)
+{
+    loader_add(builder->loader, &fact);
+    if (!value_is_null(id) &&
+        element_id_fact(element, value_term_add(builder->public.graph, id), &fact))
+        loader_add(builder->loader, &fact);
+}
+
+TermId
+builder_add_vertex(GraphBuilder *public, Value id, Value label)
+{
+    Builder *builder = (Builder *) public;
+    TermId vertex = element_term(builder, TAG_VERTEX, id);
+
+    if (!term_set_add(builder->unwritten, vertex) ||
+        (builder->stored[TAG_VERTEX] && vertex_label(public->graph, vertex) != TERM_NONE))
+        refuse_duplicate(builder, vertex);
+    add_element(builder, (Fact){{vertex, TERM_LABEL, label_term(builder, TAG_VERTEX_LABEL, label)}},
+                vertex, id);
+    builder->added++;
+    return vertex;
+}
+
+TermId
+builder_end(GraphBuilder *public, Value id)
+{
+    Builder *builder = (Builder *) public;
+
+    if (value_is_null(id))
+        builder_fail(public, "an edge needs a vertex at each end");
+
+    TermId vertex = element_term(builder, TAG_VERTEX, id);
+    if (!term_set_add(builder->ends, vertex) || term_set_contains(builder->unwritten, vertex))
+        return vertex;
+    if (public->ends_may_follow)
+        add_claim(builder, (Fact){{vertex, TERM_LABEL}});
+    else
+        require_vertex(builder, vertex);
+    return vertex;
+}
+
+TermId
+builder_add_edge(GraphBuilder *public, Value id, Value label, TermId from, TermId to,
+                 EdgeListing listing)
+{
+    Builder *builder = (Builder *) public;
+    TermId edge = element_term(builder, TAG_EDGE, id);
+    Fact fact = {{from, label_term(builder, TAG_EDGE_LABEL, label), to, edge}};
+    Fact stored;
+
+    if (listing != LISTED_ONCE && !term_set_add(builder->listed[listing], edge))
+        refuse_duplicate(builder, edge);
+    if (!term_set_add(builder->unwritten, edge) ||
+        (builder->stored[TAG_EDGE] && element_fact(public->graph, edge, &stored)))
+    {
+        if (listing == LISTED_ONCE)
+            refuse_duplicate(builder, edge);
+        add_claim(builder, fact);
+        return TERM_NONE;
+    }
+    add_element(builder, fact, edge, id);
+    builder->added++;
+    return edge;
+}
+
+TermId
+builder_add_property(GraphBuilder *public, TermId owner, TermId key, Value value, Value id)
+{
+    Builder *builder = (Builder *) public;
+
+    if (value_is_null(value))
+        return TERM_NONE;
+
+    Fact fact = {{owner, key, value_term_add(public->graph, value)}};
+    Fact stored;
+
+    if (!term_is_vertex(owner))
+    {
+        loader_add(builder->loader, &fact);
+        return TERM_NONE;
+    }
+
+    /* Every file numbers its properties from zero, so a clash is no fault of the input. */
+    fact.extra = element_term(builder, TAG_PROPERTY, id);
+    if (!term_set_add(builder->unwritten, fact.extra) ||
+        (!value_is_null(id) && builder->stored[TAG_PROPERTY] &&
+         element_fact(public->graph, fact.extra, &stored)))
+        return builder_add_property(public, owner, key, value, value_null());
+    add_element(builder, fact, fact.extra, id);
+    return fact.extra;
+}
+
+Value
+id_from_text(const char *text, size_t length)
+{
+    size_t start = length > 1 && text[0] == '-';
+    int64 number = 0;
+
+    if (length == 0 || length - start > 18 || (text[start] == '0' && length > 1))
+        return value_string(text, length);
+    for (size_t i = start; i < length; i++)
+    {
+        if (text[i] < '0' || text[i] > '9')
+            return value_string(text, length);
+        number = number * 10 + (text[i] - '0');
+    }
+    return value_whole(start ? -number : number);
+}

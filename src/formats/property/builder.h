@@ -1,0 +1,60 @@
+/* builder.h: turns what a reader finds into facts, and refuses repeated ids and loose edges. */
+#ifndef FORMATS_PROPERTY_BUILDER_H
+#define FORMATS_PROPERTY_BUILDER_H
+
+#include "formats/source.h"
+#include "store/graph.h"
+#include "value/value.h"
+
+/* Errors are 22P02, and give the position that the reader has last set. */
+typedef struct GraphBuilder
+{
+    Graph *graph;
+    SourcePosition position;
+    bool ends_may_follow; /* whether an edge may come before its vertices */
+} GraphBuilder;
+
+/*
+ * Runs a reader, and returns how many vertices and edges it added. Without a source, positions
+ * are rows and columns of a query's result.
+ */
+extern int64 build_graph(Graph *graph, const Source *source,
+                         void (*read)(GraphBuilder *builder, void *state), void *state);
+
+#define builder_fail(builder, ...) builder_raise(builder, psprintf(__VA_ARGS__))
+extern void builder_raise(GraphBuilder *builder, const char *cause) __attribute__((noreturn));
+
+/* For the time of one record: what a reader allocates there is freed by the next call. */
+extern MemoryContext builder_scratch(GraphBuilder *builder);
+
+/* A null id asks for a new one, and a null label for the default. */
+extern TermId builder_add_vertex(GraphBuilder *builder, Value id, Value label);
+
+/* The vertex at one end of an edge. It must be in the graph by the end of the load. */
+extern TermId builder_end(GraphBuilder *builder, Value id);
+
+/* Some formats list an edge twice, once under each of its ends. */
+typedef enum EdgeListing
+{
+    LISTED_ONCE,
+    LISTED_OUT,
+    LISTED_IN
+} EdgeListing;
+
+/* TERM_NONE if this is the edge's second listing, which must agree with the first. */
+extern TermId builder_add_edge(GraphBuilder *builder, Value id, Value label, TermId from, TermId to,
+                               EdgeListing listing);
+
+extern TermId builder_key(GraphBuilder *builder, Value name);
+
+/*
+ * Adds a property, unless value is null. Gives the term of a vertex property, which keeps its id
+ * unless that is null or taken. Other owners take one value for a key; the reader sees to that.
+ */
+extern TermId builder_add_property(GraphBuilder *builder, TermId owner, TermId key, Value value,
+                                   Value id);
+
+/* An id from a format without types: an integer if it is spelt as one, else a string. */
+extern Value id_from_text(const char *text, size_t length);
+
+#endif

@@ -1,0 +1,153 @@
+/* csv_writer.c: writes the Gremlin load format. */
+#include "graticule.h"
+
+#include "formats/property/property.h"
+#include "formats/property/walk.h"
+#include "store/value_terms.h"
+
+typedef struct CsvWriter
+{
+    Graph *graph;
+    Sink *sink;
+    Attributes attributes;
+} CsvWriter;
+
+/* Bare, a reader would drop outer spaces, take nothing for a null, and ~id for a header. */
+static bool
+needs_quotes(const char *text, size_t length)
+{
+    if (length == 0 || text[0] == ' ' || text[0] == '~' || text[length - 1] == ' ')
+        return true;
+    for (size_t i = 0; i < length; i++)
+        if (text[i] == ',' || text[i] == '"' || text[i] == '\n' || text[i] == '\r')
+            return true;
+    return false;
+}
+
+/* Puts escape before each of the special characters. */
+static void
+append_escaped(StringInfo out, const char *text, size_t length, const char *special, char escape)
+{
+    for (size_t i = 0; i < length; i++)
+    {
+        if (text[i] != '\0' && strchr(special, text[i]) != NULL)
+            appendStringInfoCharMacro(out, escape);
+        appendStringInfoCharMacro(out, text[i]);
+    }
+}
+
+static void
+append_field(StringInfo out, const char *text, size_t length)
+{
+    if (!needs_quotes(text, length))
+    {
+        appendBinaryStringInfo(out, text, (int) length);
+        return;
+    }
+    appendStringInfoChar(out, '"');
+    append_escaped(out, text, length, "\"", '"');
+    appendStringInfoChar(out, '"');
+}
+
+static void
+write_header(CsvWriter *writer, TermTag kind)
+{
+    StringInfo out = &writer->sink->text;
+    StringInfoData name;
+    ListCell *cell;
+
+    initStringInfo(&name);
+    appendStringInfoString(out, kind == TAG_VERTEX ? "~id,~label" : "~id,~from,~to,~label");
+    foreach (cell, writer->attributes.all)
+    {
+        const Attribute *attribute = lfirst(cell);
+
+        resetStringInfo(&name);
+        append_escaped(&name, attribute->name.string, attribute->name.length, ":\\", '\\');
+        appendStringInfo(&name, ":%s%s", attribute->type->name, attribute->many ? "[]" : "");
+        appendStringInfoChar(out, ',');
+        append_field(out, name.data, name.len);
+    }
+    sink_end_line(writer->sink);
+}
+
+/* The text of each column; NULL where the element has no value. */
+static StringInfo *
+gather_cells(CsvWriter *writer, const ValueList *properties)
+{
+    StringInfo *cells = palloc0(list_length(writer->attributes.all) * sizeof(StringInfo));
+    StringInfo item = makeStringInfo();
+
+    for (int i = 0; i < properties->count; i++)
+    {
+        const ValueProperty *property = properties->items[i].property;
+        Value value = term_value(writer->graph, property->value);
+        int number = attribute_number(&writer->attributes, property->key, value);
+        const Attribute *attribute = list_nth(writer->attributes.all, number);
+
+        if (cells[number] == NULL)
+            cells[number] = makeStringInfo();
+        else
+            appendStringInfoChar(cells[number], ';');
+        resetStringInfo(item);
+        cell_write(item, attribute->type, value);
+        append_escaped(cells[number], item->data, item->len, attribute->many ? ";\\" : "", '\\');
+    }
+    return cells;
+}
+
+static void
+write_row(void *state, const WalkedElement *element)
+{
+    CsvWriter *writer = state;
+    StringInfo out = &writer->sink->text;
+    Value fixed[] = {element->id, element->from, element->to, element->label};
+
+    for (size_t i = 0; i < lengthof(fixed); i++)
+    {
+        if (value_is_null(fixed[i]))
+            continue;
+        if (i > 0)
+            appendStringInfoChar(out, ',');
+
+        Value text = value_to_string(fixed[i], NULL);
+        append_field(out, text.string, text.length);
+    }
+
+    StringInfo *cells = gather_cells(writer, element->properties);
+    for (int i = 0; i < list_length(writer->attributes.all); i++)
+    {
+        appendStringInfoChar(out, ',');
+        if (cells[i] != NULL)
+            append_field(out, cells[i]->data, cells[i]->len);
+    }
+    sink_end_line(writer->sink);
+}
+
+static void
+write_table(Graph *graph, Sink *sink, TermTag kind)
+{
+    CsvWriter writer = {graph, sink, attributes_survey(graph, kind, "CSV")};
+
+    write_header(&writer, kind);
+    walk_graph(graph, kind, write_row, &writer);
+}
+
+void
+csv_export_vertices(Graph *graph, Sink *sink)
+{
+    write_table(graph, sink, TAG_VERTEX);
+}
+
+void
+csv_export_edges(Graph *graph, Sink *sink)
+{
+    write_table(graph, sink, TAG_EDGE);
+}
+
+void
+csv_export(Graph *graph, Sink *sink)
+{
+    csv_export_vertices(graph, sink);
+    csv_export_edges(graph, sink);
+}

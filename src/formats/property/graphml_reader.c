@@ -1,0 +1,360 @@
+/* graphml_reader.c: loads GraphML, with labels under the keys labelV and labelE. */
+#include "graticule.h"
+
+#include "formats/property/cell.h"
+#include "formats/property/property.h"
+#include "formats/xml.h"
+#include "value/text.h"
+
+typedef struct Key
+{
+    const char *name; /* NULL for an editor's drawing data, which is no property */
+    TermId term;      /* TERM_NONE for the key of a label */
+    const CellType *type;
+    bool for_nodes;
+    bool for_edges;
+    Value fallback;
+    int64 used_by; /* the last element that had data for it */
+} Key;
+
+typedef struct Property
+{
+    TermId key;
+    Value value;
+} Property;
+
+/* A node or edge, held until its label has been seen. */
+typedef struct Element
+{
+    bool open;
+    bool is_edge;
+    int64 number;
+    SourcePosition position;
+    Value id, label;
+    TermId from, to;
+    List *properties;
+} Element;
+
+typedef struct GraphmlReader
+{
+    Source *source;
+    GraphBuilder *builder;
+    XmlReader *xml;
+    MemoryContext memory;
+    MemoryContext scratch;
+    bool rooted;
+
+    ValueMap *keys;
+    List *keys_with_fallback;
+    Key *declaring;
+    Element element;
+
+    /* Inside <data> or <default>. */
+    int depth;
+    Key *key;
+    bool has_markup;
+    SourcePosition text_position;
+    StringInfoData text;
+} GraphmlReader;
+
+typedef struct Tag
+{
+    const char *name;
+    const XmlAttribute *attributes;
+    int count;
+} Tag;
+
+static const char *
+attribute_in(const Tag *tag, const char *uri, const char *name)
+{
+    for (int i = 0; i < tag->count; i++)
+        if (strcmp(tag->attributes[i].name.local, name) == 0 &&
+            strcmp(tag->attributes[i].name.uri, uri) == 0)
+            return tag->attributes[i].value;
+    return NULL;
+}
+
+static const char *
+attribute_or(const Tag *tag, const char *name, const char *fallback)
+{
+    const char *value = attribute_in(tag, "", name);
+
+    return value != NULL ? value : fallback;
+}
+
+static const char *
+required_attribute(GraphmlReader *reader, const Tag *tag, const char *name)
+{
+    const char *value = attribute_in(tag, "", name);
+
+    if (value == NULL)
+        builder_fail(reader->builder, "<%s> has no attribute \"%s\"", tag->name, name);
+    return value;
+}
+
+static Value
+copied_id(const char *text)
+{
+    return text != NULL ? id_from_text(pstrdup(text), strlen(text)) : value_null();
+}
+
+static void
+start_key(GraphmlReader *reader, const Tag *tag)
+{
+    MemoryContextSwitchTo(reader->memory);
+
+    const char *id = pstrdup(required_attribute(reader, tag, "id"));
+    const char *domain = attribute_or(tag, "for", "all");
+    const char *type = attribute_in(tag, GRAPHML_TYPE_NAMESPACE, "type");
+    Key *key = reader->declaring = palloc0(sizeof(Key));
+    bool added;
+
+    *map_slot(reader->keys, value_cstring(id), &added) = VALUE_OF(VALUE_OPAQUE, .opaque = key);
+    if (!added)
+        builder_fail(reader->builder, "duplicate key id \"%s\"", text_excerpt(id, strlen(id)));
+    key->for_nodes = strcmp(domain, "all") == 0 || strcmp(domain, "node") == 0;
+    key->for_edges = strcmp(domain, "all") == 0 || strcmp(domain, "edge") == 0;
+    if (attribute_in(tag, "", "yfiles.type") != NULL || !(key->for_nodes || key->for_edges))
+        return;
+
+    key->name = pstrdup(attribute_or(tag, "attr.name", id));
+    key->type = cell_type_named(reader->builder,
+                                type != NULL ? type : attribute_or(tag, "attr.type", "string"));
+    if (type != NULL || (strcmp(key->name, "labelV") != 0 && strcmp(key->name, "labelE") != 0))
+        key->term = builder_key(reader->builder, value_cstring(key->name));
+}
+
+static void
+set_data(GraphmlReader *reader, Key *key, Value value)
+{
+    Element *element = &reader->element;
+
+    key->used_by = element->number;
+    if (key->term == TERM_NONE)
+    {
+        element->label = value;
+        return;
+    }
+
+    Property *property = palloc(sizeof(Property));
+    *property = (Property){key->term, value};
+    element->properties = lappend(element->properties, property);
+}
+
+static void
+finish_element(GraphmlReader *reader)
+{
+    GraphBuilder *builder = reader->builder;
+    Element *element = &reader->element;
+    ListCell *cell;
+
+    if (!element->open)
+        return;
+    element->open = false;
+    foreach (cell, reader->keys_with_fallback)
+    {
+        Key *key = lfirst(cell);
+
+        if (key->used_by != element->number && (element->is_edge ? key->for_edges : key->for_nodes))
+            set_data(reader, key, key->fallback);
+    }
+
+    builder->position = element->position;
+    TermId term = element->is_edge ? builder_add_edge(builder, element->id, element->label,
+                                                      element->from, element->to, LISTED_ONCE)
+                                   : builder_add_vertex(builder, element->id, element->label);
+    ValueSet *keys = set_create(0);
+    foreach (cell, element->properties)
+    {
+        const Property *property = lfirst(cell);
+
+        if (element->is_edge && !set_add(keys, value_long((int64) property->key)))
+            builder_fail(builder, "an edge cannot have two values for one key");
+        builder_add_property(builder, term, property->key, property->value, value_null());
+    }
+}
+
+static void
+start_element(GraphmlReader *reader, const Tag *tag)
+{
+    Element *element = &reader->element;
+
+    if (element->open)
+        builder_fail(reader->builder, "<%s> stands inside another node or edge", tag->name);
+    builder_scratch(reader->builder);
+    *element = (Element){
+        .open = true,
+        .is_edge = strcmp(tag->name, "edge") == 0,
+        .number = element->number + 1,
+        .position = reader->builder->position,
+    };
+    if (!element->is_edge)
+    {
+        element->id = copied_id(required_attribute(reader, tag, "id"));
+        return;
+    }
+    element->id = copied_id(attribute_in(tag, "", "id"));
+    element->from =
+        builder_end(reader->builder, copied_id(required_attribute(reader, tag, "source")));
+    element->to =
+        builder_end(reader->builder, copied_id(required_attribute(reader, tag, "target")));
+}
+
+static void
+start_text(GraphmlReader *reader, Key *key)
+{
+    reader->depth = 1;
+    reader->key = key;
+    reader->has_markup = false;
+    reader->text_position = reader->builder->position;
+    resetStringInfo(&reader->text);
+}
+
+static void
+start_data(GraphmlReader *reader, const Tag *tag)
+{
+    const char *id = required_attribute(reader, tag, "key");
+    const Value *key = map_find(reader->keys, value_cstring(id));
+
+    if (key == NULL)
+        builder_fail(reader->builder, "no <key> declares \"%s\"", text_excerpt(id, strlen(id)));
+    start_text(reader, reader->element.open ? key->opaque : NULL);
+}
+
+static void
+start_default(GraphmlReader *reader, const Tag *tag)
+{
+    start_text(reader, reader->declaring);
+}
+
+/* The nodes of a nested graph join the one graph, after the node that holds them. */
+static void
+start_graph(GraphmlReader *reader, const Tag *tag)
+{
+    finish_element(reader);
+}
+
+static void
+start_unsupported(GraphmlReader *reader, const Tag *tag)
+{
+    fail(ERRCODE_FEATURE_NOT_SUPPORTED, "GraphML's <%s>, at line %lld, is not supported", tag->name,
+         (long long) reader->builder->position.line);
+}
+
+static void
+start_ignored(GraphmlReader *reader, const Tag *tag)
+{
+    start_text(reader, NULL);
+}
+
+static void
+on_start(void *state, XmlName name, const XmlAttribute *attributes, int count)
+{
+    static const struct
+    {
+        const char *name;
+        void (*start)(GraphmlReader *reader, const Tag *tag);
+    } elements[] = {
+        {"data", start_data},    {"edge", start_element},          {"node", start_element},
+        {"key", start_key},      {"default", start_default},       {"graph", start_graph},
+        {"port", start_ignored}, {"hyperedge", start_unsupported}, {"locator", start_unsupported},
+    };
+    GraphmlReader *reader = state;
+    Tag tag = {name.local, attributes, count};
+
+    if (reader->depth > 0)
+    {
+        reader->depth++;
+        reader->has_markup = true;
+        return;
+    }
+    reader->builder->position = xml_position(reader->xml);
+    if (!reader->rooted && strcmp(name.local, "graphml") != 0)
+        builder_fail(reader->builder, "the root element is <%s>, not <graphml>",
+                     text_excerpt(name.local, strlen(name.local)));
+    reader->rooted = true;
+
+    MemoryContext outer = MemoryContextSwitchTo(reader->scratch);
+    for (size_t i = 0; i < lengthof(elements); i++)
+        if (strcmp(elements[i].name, name.local) == 0)
+            elements[i].start(reader, &tag);
+    MemoryContextSwitchTo(outer);
+}
+
+static void
+finish_text(GraphmlReader *reader)
+{
+    Key *key = reader->key;
+
+    if (key == NULL || key->name == NULL || reader->has_markup)
+        return;
+    if (key == reader->declaring)
+        MemoryContextSwitchTo(reader->memory);
+    reader->builder->position = reader->text_position;
+
+    Value value = cell_read(reader->builder, key->type, key->name,
+                            pnstrdup(reader->text.data, reader->text.len), reader->text.len);
+    if (key != reader->declaring)
+        set_data(reader, key, value);
+    else
+    {
+        key->fallback = value;
+        reader->keys_with_fallback = lappend(reader->keys_with_fallback, key);
+    }
+}
+
+static void
+on_end(void *state, XmlName name)
+{
+    GraphmlReader *reader = state;
+    MemoryContext outer = MemoryContextSwitchTo(reader->scratch);
+
+    if (reader->depth > 0)
+    {
+        if (--reader->depth == 0)
+            finish_text(reader);
+    }
+    else if (strcmp(name.local, "key") == 0)
+        reader->declaring = NULL;
+    else if (strcmp(name.local, "node") == 0 || strcmp(name.local, "edge") == 0)
+        finish_element(reader);
+    MemoryContextSwitchTo(outer);
+}
+
+static void
+on_text(void *state, const char *text, int length)
+{
+    GraphmlReader *reader = state;
+
+    if (reader->depth != 1 || reader->key == NULL)
+        return;
+    if ((size_t) reader->text.len + length > SOURCE_WINDOW_LIMIT)
+        fail(ERRCODE_PROGRAM_LIMIT_EXCEEDED,
+             "GraphML at line %lld has a value longer than the limit of %zu MB",
+             (long long) reader->text_position.line, SOURCE_WINDOW_LIMIT >> 20);
+    appendBinaryStringInfo(&reader->text, text, length);
+}
+
+static void
+read_graphml(GraphBuilder *builder, void *state)
+{
+    static const XmlHandlers handlers = {on_start, on_end, on_text};
+    GraphmlReader *reader = state;
+
+    builder->ends_may_follow = true;
+    reader->builder = builder;
+    reader->memory = CurrentMemoryContext;
+    reader->scratch = builder_scratch(builder);
+    reader->keys = map_create(0);
+    initStringInfo(&reader->text);
+    reader->xml = xml_open(reader->source, &handlers, reader);
+    xml_read(reader->xml);
+}
+
+int64
+graphml_load(const LoadRequest *request)
+{
+    GraphmlReader reader = {.source = request->source};
+
+    return build_graph(request->graph, request->source, read_graphml, &reader);
+}

@@ -1,0 +1,147 @@
+/* graphson_reader.c: loads GraphSON adjacency lists, in which each line is a vertex. */
+#include "graticule.h"
+
+#include "formats/property/cell.h"
+#include "formats/property/property.h"
+
+static Value
+member(const ValueMap *object, const char *name)
+{
+    const Value *found = map_find(object, value_cstring(name));
+
+    return found != NULL ? *found : value_null();
+}
+
+static const ValueMap *
+as_object(GraphBuilder *builder, Value value, const char *what)
+{
+    static const ValueMap empty;
+
+    if (value_is_null(value))
+        return &empty;
+    if (value.type != VALUE_MAP)
+        builder_fail(builder, "%s must be an object, not %s", what, value_type_name(value.type));
+    return value.map;
+}
+
+static const ValueList *
+as_array(GraphBuilder *builder, Value value, const char *what)
+{
+    if (value.type != VALUE_LIST)
+        builder_fail(builder, "%s must be an array, not %s", what, value_type_name(value.type));
+    return value.list;
+}
+
+static Value
+required(GraphBuilder *builder, const ValueMap *object, const char *name, const char *what)
+{
+    Value value = member(object, name);
+
+    if (value_is_null(value))
+        builder_fail(builder, "%s has no \"%s\"", what, name);
+    return value;
+}
+
+/* The properties of an edge or of a vertex property: one value for each key. */
+static void
+read_plain_properties(GraphBuilder *builder, TermId owner, const ValueMap *element)
+{
+    const ValueMap *properties =
+        as_object(builder, member(element, "properties"), "\"properties\"");
+
+    for (int i = 0; owner != TERM_NONE && i < map_count(properties); i++)
+        builder_add_property(builder, owner, builder_key(builder, map_key(properties, i)),
+                             properties->values[i], value_null());
+}
+
+static void
+read_vertex_properties(GraphBuilder *builder, TermId vertex, Value by_key)
+{
+    const ValueMap *properties = as_object(builder, by_key, "\"properties\"");
+
+    for (int i = 0; i < map_count(properties); i++)
+    {
+        TermId key = builder_key(builder, map_key(properties, i));
+        const ValueList *list = as_array(builder, properties->values[i], "a key's properties");
+
+        for (int j = 0; j < list->count; j++)
+        {
+            const ValueMap *property = as_object(builder, list->items[j], "a vertex property");
+            const Value *value = map_find(property, value_cstring("value"));
+
+            CHECK_FOR_INTERRUPTS();
+            if (value == NULL)
+                builder_fail(builder, "a vertex property has no \"value\"");
+            read_plain_properties(
+                builder, builder_add_property(builder, vertex, key, *value, member(property, "id")),
+                property);
+        }
+    }
+}
+
+static void
+read_edges(GraphBuilder *builder, TermId vertex, Value by_label, EdgeListing listing)
+{
+    bool out = listing == LISTED_OUT;
+    const ValueMap *edges = as_object(builder, by_label, out ? "\"outE\"" : "\"inE\"");
+
+    for (int i = 0; i < map_count(edges); i++)
+    {
+        const ValueList *list = as_array(builder, edges->values[i], "a label's edges");
+
+        for (int j = 0; j < list->count; j++)
+        {
+            const ValueMap *edge = as_object(builder, list->items[j], "an edge");
+            Value id = required(builder, edge, "id", "an edge");
+            TermId other =
+                builder_end(builder, required(builder, edge, out ? "inV" : "outV", "an edge"));
+
+            CHECK_FOR_INTERRUPTS();
+            read_plain_properties(builder,
+                                  builder_add_edge(builder, id, map_key(edges, i),
+                                                   out ? vertex : other, out ? other : vertex,
+                                                   listing),
+                                  edge);
+        }
+    }
+}
+
+static void
+read_vertex(GraphBuilder *builder, const ValueMap *object)
+{
+    Value id = required(builder, object, "id", "a vertex");
+    TermId vertex = builder_add_vertex(builder, id, member(object, "label"));
+
+    read_vertex_properties(builder, vertex, member(object, "properties"));
+    read_edges(builder, vertex, member(object, "outE"), LISTED_OUT);
+    read_edges(builder, vertex, member(object, "inE"), LISTED_IN);
+}
+
+static void
+read_lines(GraphBuilder *builder, void *state)
+{
+    Source *source = state;
+    const char *line;
+    size_t length;
+
+    builder->ends_may_follow = true;
+    while (source_read_line(source, &line, &length))
+    {
+        MemoryContextSwitchTo(builder_scratch(builder));
+        if (strspn(line, " \t\r") >= length)
+            continue;
+        builder->position = source_position(source, line);
+
+        const ValueMap *object =
+            as_object(builder, cell_read_json(builder, line, length), "each line");
+        if (!value_is_null(member(object, "vertices")))
+            builder_fail(builder, "this is a whole graph in one object; expected a vertex a line");
+        read_vertex(builder, object);
+    }
+}
+
+int64
+graphson_load(const LoadRequest *request)
+{
+    return build_graph(request->graph, request->source, read_lines, request->source);
+}

@@ -1,0 +1,47 @@
+/* table.h: rows as vertices or edges, by the column names that CSV and queries share. */
+#ifndef FORMATS_PROPERTY_TABLE_H
+#define FORMATS_PROPERTY_TABLE_H
+
+#include "formats/property/builder.h"
+
+typedef enum ColumnRole
+{
+    ROLE_ID,
+    ROLE_LABEL,
+    ROLE_FROM,
+    ROLE_TO,
+    ROLE_PROPERTY
+} ColumnRole;
+
+/* Where the columns with a role are; -1 for those that are absent. */
+typedef struct TableShape
+{
+    int column[ROLE_PROPERTY];
+} TableShape;
+
+#define EMPTY_TABLE_SHAPE ((TableShape){{-1, -1, -1, -1}})
+
+/* Ignores case. */
+extern ColumnRole column_role(const char *name, size_t length);
+
+/* Notes a column, and returns its role. Refuses a role that is unknown or taken. */
+extern ColumnRole table_add_column(GraphBuilder *builder, TableShape *shape, int column,
+                                   const char *name, size_t length);
+
+/* After the last column: refuses one end without the other. */
+extern void table_check(GraphBuilder *builder, const TableShape *shape);
+
+static inline bool
+table_has_edges(const TableShape *shape)
+{
+    return shape->column[ROLE_FROM] >= 0;
+}
+
+/* Gives a field of the current row, and sets the builder's position to it. */
+typedef Value (*FieldReader)(void *state, int column, ColumnRole role);
+
+/* Adds the row's vertex or edge, without its properties. */
+extern TermId table_add_element(GraphBuilder *builder, const TableShape *shape, FieldReader read,
+                                void *state);
+
+#endif

@@ -1,0 +1,143 @@
+/* walk.c: scans the vertices or edges of a graph, and surveys their keys and types. */
+#include "graticule.h"
+
+#include "utils/memutils.h"
+
+#include "formats/element_view.h"
+#include "formats/property/walk.h"
+#include "store/cursor.h"
+#include "store/value_terms.h"
+
+static WalkedElement
+element_of_fact(Graph *graph, const Fact *fact)
+{
+    if (fact->predicate == TERM_LABEL)
+        return (WalkedElement){value_vertex(fact->subject), term_value(graph, fact->subject),
+                               term_value(graph, fact->object)};
+    return (WalkedElement){value_edge(fact->subject, fact->predicate, fact->object, fact->extra),
+                           term_value(graph, fact->extra), term_value(graph, fact->predicate),
+                           term_value(graph, fact->subject), term_value(graph, fact->object)};
+}
+
+static void
+visit_selection(Graph *graph, FactCursor *cursor, ElementVisitor visit, void *state)
+{
+    ElementView view = element_view_of_graph(graph);
+    MemoryContext scratch =
+        AllocSetContextCreate(CurrentMemoryContext, "exported element", ALLOCSET_DEFAULT_SIZES);
+    Fact fact;
+
+    while (cursor_next_fact(cursor, &fact))
+    {
+        MemoryContext outer = MemoryContextSwitchTo(scratch);
+        WalkedElement walked = element_of_fact(graph, &fact);
+
+        CHECK_FOR_INTERRUPTS();
+        walked.properties = view.properties(view.terms.source, walked.element);
+        visit(state, &walked);
+        MemoryContextSwitchTo(outer);
+        MemoryContextReset(scratch);
+    }
+    MemoryContextDelete(scratch);
+}
+
+void
+walk_graph(Graph *graph, TermTag kind, ElementVisitor visit, void *state)
+{
+    FactCursor *cursor = cursor_open(graph, kind == TAG_VERTEX ? ORDER_PSOX : ORDER_XSPO, WANT_ALL);
+    TermTag tags[] = {kind, kind == TAG_VERTEX ? TAG_NAMED_VERTEX : TAG_NAMED_EDGE};
+    Fact key = {.predicate = TERM_LABEL};
+
+    for (size_t i = 0; i < lengthof(tags); i++)
+    {
+        cursor_seek_range(cursor, &key, kind == TAG_VERTEX ? 1 : 0, term_tag_range(tags[i]));
+        visit_selection(graph, cursor, visit, state);
+    }
+    cursor_close(cursor);
+}
+
+typedef struct Survey
+{
+    Graph *graph;
+    MemoryContext memory;
+    Attributes attributes;
+} Survey;
+
+/* A key's tag is always the same, so the type can take its place. */
+static Value
+attribute_identity(TermId key, Value value)
+{
+    return value_long((int64) (term_payload(key) << 8 | cell_type_of(value)->type));
+}
+
+int
+attribute_number(const Attributes *attributes, TermId key, Value value)
+{
+    const Value *number = map_find(attributes->numbers, attribute_identity(key, value));
+
+    return number != NULL ? (int) number->integer : -1;
+}
+
+static void
+add_attribute(Survey *survey, TermId key, Value value)
+{
+    MemoryContext outer = MemoryContextSwitchTo(survey->memory);
+    Attributes *attributes = &survey->attributes;
+    Attribute *attribute = palloc(sizeof(Attribute));
+
+    *attribute = (Attribute){term_value(survey->graph, key), cell_type_of(value)};
+    map_put(attributes->numbers, attribute_identity(key, value),
+            value_int(list_length(attributes->all)));
+    attributes->all = lappend(attributes->all, attribute);
+    MemoryContextSwitchTo(outer);
+}
+
+static void
+survey_element(void *state, const WalkedElement *element)
+{
+    Survey *survey = state;
+    ValueSet *seen = set_create(element->properties->count);
+
+    for (int i = 0; i < element->properties->count; i++)
+    {
+        const ValueProperty *property = element->properties->items[i].property;
+        Value value = term_value(survey->graph, property->value);
+
+        if (attribute_number(&survey->attributes, property->key, value) < 0)
+            add_attribute(survey, property->key, value);
+
+        int number = attribute_number(&survey->attributes, property->key, value);
+        if (!set_add(seen, value_int(number)))
+            ((Attribute *) list_nth(survey->attributes.all, number))->many = true;
+    }
+}
+
+static bool
+has_meta_properties(Graph *graph)
+{
+    FactCursor *cursor = cursor_open(graph, ORDER_SPOX, WANT_ALL);
+    TermTag tags[] = {TAG_PROPERTY, TAG_NAMED_PROPERTY};
+    Fact fact = {0};
+    bool found = false;
+
+    for (size_t i = 0; i < lengthof(tags); i++)
+    {
+        cursor_seek_range(cursor, &fact, 0, term_tag_range(tags[i]));
+        while (!found && cursor_next_fact(cursor, &fact))
+            found = term_tag(fact.predicate) == TAG_KEY;
+    }
+    cursor_close(cursor);
+    return found;
+}
+
+Attributes
+attributes_survey(Graph *graph, TermTag kind, const char *format)
+{
+    Survey survey = {graph, CurrentMemoryContext, {map_create(0)}};
+
+    walk_graph(graph, kind, survey_element, &survey);
+    if (kind == TAG_VERTEX && has_meta_properties(graph))
+        ereport(WARNING, (errmsg("%s cannot hold the properties of properties", format),
+                          errhint("GraphSON keeps them.")));
+    return survey.attributes;
+}
