@@ -3,10 +3,6 @@
 
 #include "geometry/box_tree.h"
 
-/* Below these sizes, reading the whole shape is as quick as a search. */
-#define MIN_INDEXED_POINTS (3 * RUN_SEGMENTS)
-#define MIN_INDEXED_PARTS 6
-
 typedef struct SortedPart
 {
     uint64 key;
@@ -47,9 +43,9 @@ box_tree_size(GeometryType type, int count)
 {
     BoxTree tree;
 
-    /* The boxes of a multipoint would be larger than its points. */
-    if (type == GEOMETRY_MULTIPOINT ||
-        count < (type_has_points(type) ? MIN_INDEXED_POINTS : MIN_INDEXED_PARTS))
+    if (count < (type_has_points(type)         ? MIN_INDEXED_POINTS
+                 : type == GEOMETRY_MULTIPOINT ? MIN_INDEXED_MULTIPOINT
+                                               : MIN_INDEXED_PARTS))
         return 0;
     lay_out_levels(&tree, leaf_count(type, count));
     return tree.level_start[tree.level_count] * sizeof(FloatBox) +
@@ -158,7 +154,7 @@ shape_rough_box(Shape shape)
         BoxTree tree;
 
         box_tree_open(&tree, shape);
-        return box_from_float(tree.boxes[tree.level_start[tree.level_count - 1]]);
+        return box_tree_box(&tree, tree.level_count - 1, 0);
     }
     if (type_has_points(shape.type))
         return box_of_points(shape_points(shape));
@@ -204,8 +200,6 @@ box_search_begin(BoxSearch *search, Shape shape, Box box)
 static int
 next_leaf(BoxSearch *search)
 {
-    const uint32 *start = search->tree.level_start;
-
     while (search->pending_count > 0)
     {
         int level = search->pending[--search->pending_count].level;
@@ -213,12 +207,9 @@ next_leaf(BoxSearch *search)
 
         if (level == 0)
             return index;
-
-        int size_below = (int) (start[level] - start[level - 1]);
-
         CHECK_FOR_INTERRUPTS();
         queue_matches(search, level - 1, index * TREE_FANOUT,
-                      Min((index + 1) * TREE_FANOUT, size_below) - 1);
+                      box_tree_children_end(&search->tree, level, index) - 1);
     }
     return -1;
 }

@@ -14,6 +14,11 @@
 #define TREE_FANOUT 8
 #define TREE_MAX_LEVELS 11
 
+/* Below these sizes, reading the whole shape is as quick as a search. */
+#define MIN_INDEXED_POINTS (3 * RUN_SEGMENTS)
+#define MIN_INDEXED_PARTS 6
+#define MIN_INDEXED_MULTIPOINT 32
+
 typedef struct BoxTree
 {
     const FloatBox *boxes;
@@ -29,6 +34,20 @@ extern Box box_tree_fill(Shape shape);
 
 /* The shape must have a tree. */
 extern void box_tree_open(BoxTree *tree, Shape shape);
+
+static inline Box
+box_tree_box(const BoxTree *tree, int level, int index)
+{
+    return box_from_float(tree->boxes[tree->level_start[level] + index]);
+}
+
+/* The boxes below one that is not a leaf run from index * TREE_FANOUT to just before this. */
+static inline int
+box_tree_children_end(const BoxTree *tree, int level, int index)
+{
+    return Min((index + 1) * TREE_FANOUT,
+               (int) (tree->level_start[level] - tree->level_start[level - 1]));
+}
 
 /* The points of one leaf of a line or ring. Neighbouring runs share a point. */
 static inline Points

@@ -1,6 +1,7 @@
 /* bridge.c: GEOS's handle, its errors and interrupts, and the lifetime of its objects. */
 #include "graticule.h"
 
+#include "utils/builtins.h"
 #include "utils/memutils.h"
 
 #include "geometry/geos/bridge.h"
@@ -186,4 +187,11 @@ char *
 geos_string(GeosScope *scope, char *string)
 {
     return pstrdup(geos_own_object(scope, string, destroy_string));
+}
+
+SQL_FUNCTION(geos_version)
+{
+    const char *version = GEOSversion();
+
+    PG_RETURN_TEXT_P(cstring_to_text_with_len(version, (int) strcspn(version, "-")));
 }

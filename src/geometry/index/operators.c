@@ -1,0 +1,186 @@
+/* operators.c: the operators on boxes, and the order and hash of geometries. */
+#include "graticule.h"
+
+#include "utils/sortsupport.h"
+
+#include "geometry/index/key.h"
+
+bool
+boxes_satisfy(StrategyNumber strategy, Box a, Box b)
+{
+    if (box_is_empty(a) || box_is_empty(b))
+        return strategy == RTSameStrategyNumber && box_is_empty(a) && box_is_empty(b);
+    switch (strategy)
+    {
+        case RTOverlapStrategyNumber:
+            return box_intersects(a, b);
+        case RTContainsStrategyNumber:
+            return box_covers(a, b);
+        case RTContainedByStrategyNumber:
+            return box_covers(b, a);
+        case RTSameStrategyNumber:
+            return box_covers(a, b) && box_covers(b, a);
+        case RTLeftStrategyNumber:
+            return a.xmax < b.xmin;
+        case RTOverLeftStrategyNumber:
+            return a.xmax <= b.xmax;
+        case RTOverRightStrategyNumber:
+            return a.xmin >= b.xmin;
+        case RTRightStrategyNumber:
+            return a.xmin > b.xmax;
+        case RTBelowStrategyNumber:
+            return a.ymax < b.ymin;
+        case RTOverBelowStrategyNumber:
+            return a.ymax <= b.ymax;
+        case RTOverAboveStrategyNumber:
+            return a.ymin >= b.ymin;
+        default:
+            return a.ymin > b.ymax;
+    }
+}
+
+static Box
+argument_box(FunctionCallInfo fcinfo, int number)
+{
+    return box_from_float(key_of_datum(PG_GETARG_DATUM(number)));
+}
+
+#define BOX_OPERATOR(name, strategy)                                                               \
+    SQL_FUNCTION(name)                                                                             \
+    {                                                                                              \
+        PG_RETURN_BOOL(boxes_satisfy(strategy, argument_box(fcinfo, 0), argument_box(fcinfo, 1))); \
+    }
+
+BOX_OPERATOR(geometry_overlaps, RTOverlapStrategyNumber)
+BOX_OPERATOR(geometry_contains, RTContainsStrategyNumber)
+BOX_OPERATOR(geometry_within, RTContainedByStrategyNumber)
+BOX_OPERATOR(geometry_same, RTSameStrategyNumber)
+BOX_OPERATOR(geometry_left, RTLeftStrategyNumber)
+BOX_OPERATOR(geometry_overleft, RTOverLeftStrategyNumber)
+BOX_OPERATOR(geometry_overright, RTOverRightStrategyNumber)
+BOX_OPERATOR(geometry_right, RTRightStrategyNumber)
+BOX_OPERATOR(geometry_below, RTBelowStrategyNumber)
+BOX_OPERATOR(geometry_overbelow, RTOverBelowStrategyNumber)
+BOX_OPERATOR(geometry_overabove, RTOverAboveStrategyNumber)
+BOX_OPERATOR(geometry_above, RTAboveStrategyNumber)
+
+SQL_FUNCTION(geometry_distance_box)
+{
+    PG_RETURN_FLOAT8(sqrt(box_distance_squared(argument_box(fcinfo, 0), argument_box(fcinfo, 1))));
+}
+
+/* Sorts and index builds call this in a long-lived context, so it frees what it detoasts. */
+static int
+compare_datums(Datum first, Datum second, SortSupport unused)
+{
+    const Geometry *a = geometry_from_datum(first);
+    const Geometry *b = geometry_from_datum(second);
+    int order = geometry_compare(a, b);
+
+    if (PointerGetDatum(a) != first)
+        pfree((void *) a);
+    if (PointerGetDatum(b) != second)
+        pfree((void *) b);
+    return order;
+}
+
+#define ORDER_OPERATOR(name, test)                                                                 \
+    SQL_FUNCTION(name)                                                                             \
+    {                                                                                              \
+        int order = compare_datums(PG_GETARG_DATUM(0), PG_GETARG_DATUM(1), NULL);                  \
+                                                                                                   \
+        PG_RETURN_BOOL(test);                                                                      \
+    }
+
+ORDER_OPERATOR(geometry_lt, order < 0)
+ORDER_OPERATOR(geometry_le, order <= 0)
+ORDER_OPERATOR(geometry_eq, order == 0)
+ORDER_OPERATOR(geometry_ne, order != 0)
+ORDER_OPERATOR(geometry_ge, order >= 0)
+ORDER_OPERATOR(geometry_gt, order > 0)
+
+SQL_FUNCTION(geometry_cmp)
+{
+    PG_RETURN_INT32(compare_datums(PG_GETARG_DATUM(0), PG_GETARG_DATUM(1), NULL));
+}
+
+static Datum
+abbreviation(uint64 key)
+{
+    return (Datum) (key >> (64 - 8 * SIZEOF_DATUM));
+}
+
+static Datum
+abbreviate_geometry(Datum datum, SortSupport unused)
+{
+    Operand operand;
+
+    operand_open(&operand, datum);
+    return abbreviation(geometry_sort_key(operand.head));
+}
+
+static int
+compare_keys(Datum a, Datum b, SortSupport unused)
+{
+    uint64 first = box_hilbert_key(*(const FloatBox *) DatumGetPointer(a));
+    uint64 second = box_hilbert_key(*(const FloatBox *) DatumGetPointer(b));
+
+    return (first > second) - (first < second);
+}
+
+static Datum
+abbreviate_key(Datum key, SortSupport unused)
+{
+    return abbreviation(box_hilbert_key(*(const FloatBox *) DatumGetPointer(key)));
+}
+
+static bool
+never_abort(int count, SortSupport unused)
+{
+    return false;
+}
+
+static Datum
+support_sort(SortSupport support, int (*compare)(Datum, Datum, SortSupport),
+             Datum (*abbreviate)(Datum, SortSupport))
+{
+    support->comparator = compare;
+    if (support->abbreviate)
+    {
+        support->comparator = ssup_datum_unsigned_cmp;
+        support->abbrev_converter = abbreviate;
+        support->abbrev_abort = never_abort;
+        support->abbrev_full_comparator = compare;
+    }
+    PG_RETURN_VOID();
+}
+
+SQL_FUNCTION(geometry_sortsupport)
+{
+    return support_sort((SortSupport) PG_GETARG_POINTER(0), compare_datums, abbreviate_geometry);
+}
+
+SQL_FUNCTION(geometry_gist_sortsupport)
+{
+    return support_sort((SortSupport) PG_GETARG_POINTER(0), compare_keys, abbreviate_key);
+}
+
+static uint64
+hash_argument(FunctionCallInfo fcinfo, uint64 seed)
+{
+    Geometry *geometry = (Geometry *) PG_GETARG_GEOMETRY(0);
+    uint64 hash = geometry_hash(geometry, seed);
+
+    PG_FREE_IF_COPY(geometry, 0);
+    return hash;
+}
+
+SQL_FUNCTION(geometry_hash)
+{
+    PG_RETURN_UINT32((uint32) hash_argument(fcinfo, 0));
+}
+
+SQL_FUNCTION(geometry_hash_extended)
+{
+    PG_RETURN_UINT64(hash_argument(fcinfo, PG_GETARG_INT64(1)));
+}

@@ -1,0 +1,116 @@
+/* planner_support.c: tells the planner which index conditions and selectivity a predicate has. */
+#include "graticule.h"
+
+#include "catalog/pg_am.h"
+#include "catalog/pg_type.h"
+#include "nodes/makefuncs.h"
+#include "nodes/nodeFuncs.h"
+#include "nodes/supportnodes.h"
+#include "optimizer/optimizer.h"
+#include "parser/parse_func.h"
+#include "utils/lsyscache.h"
+
+#include "geometry/index/key.h"
+#include "geometry/index/statistics.h"
+
+/* A third argument is a distance. */
+static Node *
+distance_argument(List *arguments)
+{
+    return list_length(arguments) > 2 ? lthird(arguments) : NULL;
+}
+
+static Expr *
+call_reach(Expr *geometry, Node *distance)
+{
+    Oid types[] = {geometry_type_oid(), FLOAT8OID};
+    List *name = list_make2(makeString("graticule"), makeString("geometry_reach"));
+
+    return (Expr *) makeFuncExpr(LookupFuncName(name, 2, types, false), types[0],
+                                 list_make2(geometry, distance), InvalidOid, InvalidOid,
+                                 COERCE_EXPLICIT_CALL);
+}
+
+static List *
+index_conditions(SupportRequestIndexCondition *request, StrategyNumber strategy)
+{
+    if (!is_funcclause(request->node) || request->indexarg > 1 ||
+        request->index->relam != GIST_AM_OID)
+        return NIL;
+
+    List *arguments = ((FuncExpr *) request->node)->args;
+    Expr *other = list_nth(arguments, 1 - request->indexarg);
+    Oid type = geometry_type_oid();
+    Oid test = get_opfamily_member(request->opfamily, type, type, strategy);
+
+    if (OidIsValid(test) && request->indexarg == 1)
+        test = get_commutator(test);
+    if (distance_argument(arguments) != NULL)
+        other = call_reach(other, distance_argument(arguments));
+    if (!OidIsValid(test) ||
+        !is_pseudo_constant_for_index(request->root, (Node *) other, request->index))
+        return NIL;
+    request->lossy = true;
+    return list_make1(make_opclause(test, BOOLOID, false, list_nth(arguments, request->indexarg),
+                                    (Expr *) eval_const_expressions(request->root, (Node *) other),
+                                    InvalidOid, InvalidOid));
+}
+
+static void
+estimate_selectivity(SupportRequestSelectivity *request)
+{
+    Node *distance = distance_argument(request->args);
+    double margin = 0;
+
+    if (distance != NULL)
+        distance = estimate_expression_value(request->root, distance);
+    if (distance != NULL && IsA(distance, Const) && !((Const *) distance)->constisnull)
+        margin = fmax(DatumGetFloat8(((Const *) distance)->constvalue), 0);
+    request->selectivity = estimate_overlap(request->root, request->args, margin,
+                                            request->is_join ? request->sjinfo : NULL);
+}
+
+/* The strategy is what the boxes of the arguments must satisfy, in their order. */
+static Datum
+support(FunctionCallInfo fcinfo, StrategyNumber strategy)
+{
+    Node *request = (Node *) PG_GETARG_POINTER(0);
+
+    if (IsA(request, SupportRequestIndexCondition))
+        PG_RETURN_POINTER(index_conditions((SupportRequestIndexCondition *) request, strategy));
+    if (!IsA(request, SupportRequestSelectivity))
+        PG_RETURN_POINTER(NULL);
+    estimate_selectivity((SupportRequestSelectivity *) request);
+    PG_RETURN_POINTER(request);
+}
+
+SQL_FUNCTION(geometry_overlaps_support)
+{
+    return support(fcinfo, RTOverlapStrategyNumber);
+}
+
+SQL_FUNCTION(geometry_contains_support)
+{
+    return support(fcinfo, RTContainsStrategyNumber);
+}
+
+SQL_FUNCTION(geometry_within_support)
+{
+    return support(fcinfo, RTContainedByStrategyNumber);
+}
+
+SQL_FUNCTION(geometry_same_support)
+{
+    return support(fcinfo, RTSameStrategyNumber);
+}
+
+/* A little is added, so that rounding loses nothing that lies at exactly the distance. */
+SQL_FUNCTION(geometry_reach)
+{
+    Box box = geometry_datum_box(PG_GETARG_DATUM(0));
+
+    if (box_is_empty(box))
+        PG_RETURN_GEOMETRY(geometry_make_empty(GEOMETRY_POLYGON, SRID_UNKNOWN, AXES_XY));
+    PG_RETURN_GEOMETRY(geometry_make_rectangle(
+        SRID_UNKNOWN, box_expand(box, fmax(PG_GETARG_FLOAT8(1), 0) * (1 + 1e-9))));
+}

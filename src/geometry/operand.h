@@ -1,0 +1,59 @@
+/*
+ * operand.h: an argument that is read only as far as it is needed, through the cache.
+ *
+ * The cache holds toasted values, found by their TOAST pointer, and prepared GEOS forms. What an
+ * operand has from it stays valid until the next operand_* or operands_* call that opens one.
+ */
+#ifndef GEOMETRY_OPERAND_H
+#define GEOMETRY_OPERAND_H
+
+#include "geometry/geos/bridge.h"
+
+typedef struct CacheEntry CacheEntry;
+
+/* Holds pointers into itself, so it cannot be copied. */
+typedef struct Operand
+{
+    const Geometry *head; /* enough for the type, axes, SRID, box and number of points */
+    Box box;
+    const Geometry *whole; /* NULL until it is read */
+    Datum datum;
+    CacheEntry *entry;
+    double aligned[17]; /* room for a value that came with a one-byte header */
+} Operand;
+
+extern void operand_open(Operand *operand, Datum datum);
+
+/* Opens two, which must have the same SRID. A Geometry pointer will do as a datum. */
+extern void operands_open(Operand *a, Operand *b, Datum first, Datum second);
+
+extern const Geometry *operand_geometry(Operand *operand);
+
+/* The box of a geometry datum. */
+extern Box geometry_datum_box(Datum datum);
+
+/*
+ * Counts a use, and returns the prepared form from the second use on. NULL until then, and for a
+ * geometry too small or too large to be worth keeping.
+ */
+extern const GEOSPreparedGeometry *operand_prepared(Operand *operand, GeosScope *scope);
+
+/* Drops the prepared form, which a failed call may have left half built. */
+extern void operand_forget_prepared(Operand *operand);
+
+/* A GEOS form that belongs to the cache or else to the scope. */
+extern const GEOSGeometry *operand_geos(Operand *operand, GeosScope *scope);
+
+static inline bool
+operand_is_empty(const Operand *operand)
+{
+    return geometry_is_empty(operand->head);
+}
+
+static inline int
+operand_point_count(const Operand *operand)
+{
+    return geometry_points(operand->head).count;
+}
+
+#endif

@@ -1,0 +1,136 @@
+/* validity.c: finds and explains faults in geometries. */
+#include "graticule.h"
+
+#include "access/htup_details.h"
+#include "funcapi.h"
+#include "utils/builtins.h"
+
+#include "geometry/geos/bridge.h"
+#include "geometry/operations.h"
+
+typedef struct Fault
+{
+    const char *reason; /* NULL for a valid geometry */
+    Geometry *location;
+} Fault;
+
+static Fault
+fault_at(const char *reason, Points points, int index)
+{
+    return (Fault){reason, geometry_make_point(SRID_UNKNOWN, AXES_XY, points_at(points, index))};
+}
+
+/* The faults that keep a geometry from reaching GEOS, in GEOS's words. */
+static Fault
+find_irregularity(const Geometry *geometry)
+{
+    ShapeWalk walk;
+    Shape path;
+
+    for (walk_paths(&walk, geometry_shape(geometry)); walk_next(&walk, &path);)
+    {
+        Points points = shape_points(path);
+
+        for (int i = 0; i < points.count; i++)
+            if (!isfinite(points_at(points, i)[0]) || !isfinite(points_at(points, i)[1]))
+                return fault_at("Invalid Coordinate", points, i);
+        if (path.type == GEOMETRY_RING && !points_are_closed(points))
+            return fault_at("Ring is not closed", points, 0);
+        if (points.count < (path.type == GEOMETRY_RING         ? 4
+                            : path.type == GEOMETRY_LINESTRING ? 2
+                                                               : 1))
+            return fault_at("Too few points in geometry component", points, 0);
+    }
+    return (Fault){NULL};
+}
+
+static Fault
+find_fault(const Geometry *geometry, int flags)
+{
+    Fault fault = geometry_is_regular(geometry) ? (Fault){NULL} : find_irregularity(geometry);
+
+    if (fault.reason != NULL || geometry_is_empty(geometry))
+        return fault;
+
+    GeosScope *scope = geos_begin();
+    GEOSGeometry *location = NULL;
+    char *reason = NULL;
+
+    if (!geos_truth(
+            GEOSisValidDetail_r(geos, geos_from(scope, geometry), flags, &reason, &location)))
+    {
+        geos_own(scope, location);
+        fault.reason = geos_string(scope, reason);
+        fault.location = geometry_from_geos(location, SRID_UNKNOWN, geometry_axes(geometry));
+    }
+    geos_end(scope);
+    return fault;
+}
+
+bool
+geometry_is_valid(const Geometry *geometry)
+{
+    return find_fault(geometry, 0).reason == NULL;
+}
+
+/* As the C++ library prints it, to 15 digits. */
+static char *
+describe_location(const Geometry *location)
+{
+    Points point = geometry_points(location);
+    StringInfoData out;
+
+    initStringInfo(&out);
+    for (int axis = 0; axis < axes_count(point.axes) && point.count > 0; axis++)
+    {
+        double value = point.ordinates[axis];
+
+        if (axis > 0)
+            appendStringInfoChar(&out, ' ');
+        if (isfinite(value))
+            appendStringInfo(&out, "%.15g", value);
+        else
+            appendStringInfoString(&out, isnan(value) ? "nan" : value > 0 ? "inf" : "-inf");
+    }
+    return out.data;
+}
+
+static Fault
+fault_of_arguments(FunctionCallInfo fcinfo)
+{
+    return find_fault(PG_GETARG_GEOMETRY(0), PG_NARGS() > 1 ? PG_GETARG_INT32(1) : 0);
+}
+
+SQL_FUNCTION(is_valid)
+{
+    Fault fault = fault_of_arguments(fcinfo);
+
+    if (fault.reason != NULL && PG_NARGS() == 1)
+        ereport(NOTICE, (errmsg("%s at or near point %s", fault.reason,
+                                describe_location(fault.location))));
+    PG_RETURN_BOOL(fault.reason == NULL);
+}
+
+/* With flags, PostGIS leaves the location out. */
+SQL_FUNCTION(is_valid_reason)
+{
+    Fault fault = fault_of_arguments(fcinfo);
+    const char *reason = fault.reason == NULL ? "Valid Geometry" : fault.reason;
+
+    if (fault.reason != NULL && PG_NARGS() == 1)
+        reason = psprintf("%s[%s]", reason, describe_location(fault.location));
+    PG_RETURN_TEXT_P(cstring_to_text(reason));
+}
+
+SQL_FUNCTION(is_valid_detail)
+{
+    Fault fault = fault_of_arguments(fcinfo);
+    bool valid = fault.reason == NULL;
+    Datum values[] = {BoolGetDatum(valid), valid ? 0 : CStringGetTextDatum(fault.reason),
+                      PointerGetDatum(fault.location)};
+    bool nulls[] = {false, valid, valid};
+    TupleDesc columns;
+
+    get_call_result_type(fcinfo, NULL, &columns);
+    return HeapTupleGetDatum(heap_form_tuple(BlessTupleDesc(columns), values, nulls));
+}

@@ -1,0 +1,85 @@
+/*
+ * planar.h: exact tests on points and segments, and on shapes through their box trees.
+ * They are safe on any input, but mean what GEOS's do only for valid input.
+ */
+#ifndef GEOMETRY_PLANAR_H
+#define GEOMETRY_PLANAR_H
+
+#include "geometry/geometry.h"
+
+/* Whether answers from here may stand in for GEOS's. Reads the header and box only. */
+extern bool fast_paths_apply(const Geometry *geometry);
+
+/* 1 if c is left of the line from a to b, -1 if it is right, and 0 if it is exactly on it. */
+extern int orientation(const double *a, const double *b, const double *c);
+
+/* Ends count, and a segment may be a single point. */
+extern bool segments_meet(const double *a, const double *b, const double *c, const double *d);
+
+/* 1 or -1, as orientation, if a ring turns strictly one way and goes round once; otherwise 0. */
+extern int convex_ring_orientation(Points ring);
+
+/* Bits, so that the locations of many points can be gathered. */
+typedef enum Location
+{
+    LOCATION_INTERIOR = 1,
+    LOCATION_BOUNDARY = 2,
+    LOCATION_EXTERIOR = 4
+} Location;
+
+/* Where a point is among the polygons of a shape; its points and lines are ignored. */
+extern Location locate_point(Shape shape, const double *point);
+
+/*
+ * The first point of some point, line or ring of a geometry that is not outside the polygons of
+ * another, or NULL. Where paths do not meet, each lies whole where its first point does.
+ */
+extern const double *find_path_inside(const Geometry *geometry, const Geometry *area);
+
+/*
+ * Calls visit for pairs of runs, one from each geometry, near ones first, as long as their boxes
+ * are no farther apart than the square root of reach_squared. visit may lower that, or set it
+ * below zero to stop.
+ */
+typedef struct PairSearch
+{
+    double reach_squared;
+    void (*visit)(struct PairSearch *search, Points a, Points b);
+} PairSearch;
+
+extern void search_pairs(PairSearch *search, const Geometry *a, const Geometry *b);
+
+/* Whether any point, line or ring of one meets any of the other. */
+extern bool paths_meet(const Geometry *a, const Geometry *b);
+
+/* How one geometry lies to another. */
+typedef enum Placement
+{
+    PLACEMENT_APART,
+    PLACEMENT_PATHS_MEET,
+    PLACEMENT_INSIDE, /* in the interior of the other's polygons */
+    PLACEMENT_OTHER   /* interiors meet, but some of it is outside */
+} Placement;
+
+extern Placement geometry_placement(const Geometry *geometry, const Geometry *other);
+
+/* A run of one point stands for one segment of no length. */
+static inline int
+segment_count(Points run)
+{
+    return Max(run.count - 1, 1);
+}
+
+static inline const double *
+segment_end(Points run, int index)
+{
+    return points_at(run, Min(index + 1, run.count - 1));
+}
+
+static inline Box
+segment_box(Points run, int index)
+{
+    return box_of_segment(points_at(run, index), segment_end(run, index));
+}
+
+#endif

@@ -1,0 +1,219 @@
+/* predicates.c: the named spatial predicates, by box, then by fast path, then by GEOS. */
+#include "graticule.h"
+
+#include "geometry/operations.h"
+#include "geometry/relate/matrix.h"
+#include "geometry/relate/planar.h"
+#include "settings.h"
+
+typedef char (*PlainTest)(GEOSContextHandle_t, const GEOSGeometry *, const GEOSGeometry *);
+typedef char (*PreparedTest)(GEOSContextHandle_t, const GEOSPreparedGeometry *,
+                             const GEOSGeometry *);
+
+static char
+plain_contains_properly(GEOSContextHandle_t handle, const GEOSGeometry *a, const GEOSGeometry *b)
+{
+    return GEOSRelatePattern_r(handle, a, b, "T**FF*FF*");
+}
+
+/* The rest are these, turned round or negated. Those that are not containments are symmetric. */
+static const struct
+{
+    bool is_containment;
+    PlainTest plain;
+    PreparedTest prepared;
+} tests[] = {
+    [RELATE_INTERSECTS] = {false, GEOSIntersects_r, GEOSPreparedIntersects_r},
+    [RELATE_TOUCHES] = {false, GEOSTouches_r, GEOSPreparedTouches_r},
+    [RELATE_CROSSES] = {false, GEOSCrosses_r, GEOSPreparedCrosses_r},
+    [RELATE_OVERLAPS] = {false, GEOSOverlaps_r, GEOSPreparedOverlaps_r},
+    [RELATE_EQUALS] = {false, GEOSEquals_r, NULL},
+    [RELATE_CONTAINS] = {true, GEOSContains_r, GEOSPreparedContains_r},
+    [RELATE_CONTAINS_PROPERLY] = {true, plain_contains_properly, GEOSPreparedContainsProperly_r},
+    [RELATE_COVERS] = {true, GEOSCovers_r, GEOSPreparedCovers_r},
+};
+
+typedef enum Answer
+{
+    ANSWER_NO,
+    ANSWER_YES,
+    ANSWER_UNKNOWN
+} Answer;
+
+static bool
+has_type_or_multi(const Operand *operand, GeometryType type)
+{
+    return geometry_type(operand->head) == type || geometry_type(operand->head) == type_multi(type);
+}
+
+/* Relates polygons to points, in that order. */
+static bool
+relate_area_to_points(Relationship relationship, Operand *area, Operand *multipoint)
+{
+    Shape shape = geometry_shape(operand_geometry(area));
+    Points points = geometry_points(operand_geometry(multipoint));
+    int locations = 0;
+
+    for (int i = 0; i < points.count; i++)
+    {
+        CHECK_FOR_INTERRUPTS();
+        locations |= locate_point(shape, points_at(points, i));
+        if (relationship == RELATE_INTERSECTS && locations != LOCATION_EXTERIOR)
+            return true;
+    }
+
+    bool inside = locations & LOCATION_INTERIOR;
+    bool outside = locations & LOCATION_EXTERIOR;
+
+    switch (relationship)
+    {
+        case RELATE_TOUCHES:
+            return !inside && (locations & LOCATION_BOUNDARY);
+        case RELATE_CROSSES:
+            return inside && outside;
+        case RELATE_CONTAINS:
+            return inside && !outside;
+        case RELATE_CONTAINS_PROPERLY:
+            return locations == LOCATION_INTERIOR;
+        case RELATE_COVERS:
+            return !outside;
+        default:
+            return false;
+    }
+}
+
+static Answer
+relate_quickly(Relationship relationship, Operand *a, Operand *b)
+{
+    bool is_containment = tests[relationship].is_containment;
+
+    if (has_type_or_multi(a, GEOMETRY_POLYGON) && has_type_or_multi(b, GEOMETRY_POINT))
+        return relate_area_to_points(relationship, a, b);
+    if (has_type_or_multi(a, GEOMETRY_POINT) && has_type_or_multi(b, GEOMETRY_POLYGON) &&
+        !is_containment)
+        return relate_area_to_points(relationship, b, a);
+
+    const Geometry *first = operand_geometry(a);
+    const Geometry *second = operand_geometry(b);
+
+    if (relationship == RELATE_INTERSECTS)
+        return find_path_inside(second, first) != NULL || find_path_inside(first, second) != NULL ||
+               paths_meet(first, second);
+
+    /* A path of a collection may lie inside another of its members, and so bound nothing. */
+    if (geometry_type(first) == GEOMETRY_COLLECTION || relationship == RELATE_EQUALS)
+        return ANSWER_UNKNOWN;
+    switch (geometry_placement(second, first))
+    {
+        case PLACEMENT_APART:
+            return ANSWER_NO;
+        case PLACEMENT_INSIDE:
+            return is_containment;
+        case PLACEMENT_OTHER:
+            return is_containment || relationship == RELATE_TOUCHES ? ANSWER_NO : ANSWER_UNKNOWN;
+        default:
+            return relationship == RELATE_CONTAINS_PROPERLY &&
+                           has_type_or_multi(a, GEOMETRY_POLYGON)
+                       ? ANSWER_NO
+                       : ANSWER_UNKNOWN;
+    }
+}
+
+static bool
+may_prepare(Relationship relationship, const Operand *a, const Operand *b)
+{
+    return setting_fast_paths && tests[relationship].prepared != NULL &&
+           (GEOS_RELATES_COLLECTIONS || (geometry_type(a->head) != GEOMETRY_COLLECTION &&
+                                         geometry_type(b->head) != GEOMETRY_COLLECTION));
+}
+
+static bool
+relate_in_geos(Relationship relationship, Operand *a, Operand *b)
+{
+    GeosScope *scope = geos_begin();
+    bool swap =
+        !tests[relationship].is_containment && operand_point_count(b) > operand_point_count(a);
+    Operand *subject = swap ? b : a;
+    const GEOSPreparedGeometry *prepared =
+        may_prepare(relationship, a, b) ? operand_prepared(subject, scope) : NULL;
+    char answer;
+
+    if (prepared == NULL)
+        answer =
+            tests[relationship].plain(geos, geos_for_relate(scope, a), geos_for_relate(scope, b));
+    else
+        answer = tests[relationship].prepared(geos, prepared, operand_geos(swap ? a : b, scope));
+    if (answer > 1)
+        operand_forget_prepared(subject);
+
+    bool holds = geos_truth(answer);
+
+    geos_end(scope);
+    return holds;
+}
+
+static bool
+boxes_allow(Relationship relationship, Box a, Box b)
+{
+    if (relationship == RELATE_EQUALS)
+        return box_covers(a, b) && box_covers(b, a);
+    return tests[relationship].is_containment ? box_covers(a, b) : box_intersects(a, b);
+}
+
+static bool
+relate_operands(Relationship relationship, Operand *a, Operand *b)
+{
+    if (relationship == RELATE_DISJOINT)
+        return !relate_operands(RELATE_INTERSECTS, a, b);
+    if (relationship == RELATE_WITHIN || relationship == RELATE_COVERED_BY)
+        return relate_operands(relationship == RELATE_WITHIN ? RELATE_CONTAINS : RELATE_COVERS, b,
+                               a);
+    if (operand_is_empty(a) || operand_is_empty(b))
+        return relationship == RELATE_EQUALS && operand_is_empty(a) && operand_is_empty(b);
+
+    /* Boxes decide even with fast paths off, since an index would have. */
+    if (box_is_empty(a->box) || box_is_empty(b->box) || !boxes_allow(relationship, a->box, b->box))
+        return false;
+    if (relationship == RELATE_EQUALS &&
+        geometry_compare(operand_geometry(a), operand_geometry(b)) == 0)
+        return true;
+
+    Answer answer = fast_paths_apply(a->head) && fast_paths_apply(b->head)
+                        ? relate_quickly(relationship, a, b)
+                        : ANSWER_UNKNOWN;
+
+    return answer == ANSWER_UNKNOWN ? relate_in_geos(relationship, a, b) : answer == ANSWER_YES;
+}
+
+static bool
+relate_datums(Relationship relationship, Datum first, Datum second)
+{
+    Operand a, b;
+
+    operands_open(&a, &b, first, second);
+    return relate_operands(relationship, &a, &b);
+}
+
+bool
+geometry_relates(Relationship relationship, const Geometry *a, const Geometry *b)
+{
+    return relate_datums(relationship, PointerGetDatum(a), PointerGetDatum(b));
+}
+
+#define SQL_PREDICATE(name, relationship)                                                          \
+    SQL_FUNCTION(name)                                                                             \
+    {                                                                                              \
+        PG_RETURN_BOOL(relate_datums(relationship, PG_GETARG_DATUM(0), PG_GETARG_DATUM(1)));       \
+    }
+
+SQL_PREDICATE(intersects, RELATE_INTERSECTS)
+SQL_PREDICATE(disjoint, RELATE_DISJOINT)
+SQL_PREDICATE(touches, RELATE_TOUCHES)
+SQL_PREDICATE(crosses, RELATE_CROSSES)
+SQL_PREDICATE(overlaps, RELATE_OVERLAPS)
+SQL_PREDICATE(equals, RELATE_EQUALS)
+SQL_PREDICATE(contains, RELATE_CONTAINS)
+SQL_PREDICATE(contains_properly, RELATE_CONTAINS_PROPERLY)
+SQL_PREDICATE(covers, RELATE_COVERS)
+SQL_PREDICATE(within, RELATE_WITHIN)
+SQL_PREDICATE(covered_by, RELATE_COVERED_BY)
