@@ -52,7 +52,10 @@ extern int predicate_term_ranges(const Predicate *predicate, Graph *graph, TermR
 /* As TinkerPop prints it: and(gt(1), lt(5)). */
 extern void predicate_print(StringInfo out, const Predicate *predicate, const TermReader *terms);
 
-/* geometry('<WKT, EWKT or GeoJSON>'). Raises 22P02 for malformed text. */
+/* The one number type that a GType stands for; false if it is no such GType. */
+extern bool gtype_number_type(Token token, ValueType *type);
+
+/* geometry() of WKT, EWKT or GeoJSON, the last also as a map. Raises 22P02 if it is malformed. */
 extern Value geometry_literal(Value text);
 
 #endif

@@ -268,3 +268,17 @@ map_entries(const ValueMap *map)
     }
     return entries;
 }
+
+const ValueList *
+value_items(Value value)
+{
+    if (value_is_sequence(value))
+        return value.list;
+    if (value_is_map(value))
+        return map_entries(value.map);
+
+    ValueList *only = list_create(1);
+
+    list_add(only, value);
+    return only;
+}

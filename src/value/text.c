@@ -80,6 +80,18 @@ utf8_skip(const char *text, Size length, int64 count)
     return position;
 }
 
+bool
+character_is_space(int32 character)
+{
+    if (character <= ' ')
+        return (character >= '\t' && character <= '\r') || character >= 0x1C;
+
+    utf8proc_category_t category = utf8proc_category(character);
+
+    return category >= UTF8PROC_CATEGORY_ZS && category <= UTF8PROC_CATEGORY_ZP &&
+           character != 0xA0 && character != 0x2007 && character != 0x202F;
+}
+
 /*
  * utf8proc knows only the one-to-one capitals. The letters that grow, such as the sharp s and the
  * ligatures, are the small ones that grow when folded, and their capitals are those of the parts.

@@ -22,6 +22,9 @@ extern Size utf8_count(const char *text, Size length);
 /* The bytes that the first count characters take; length if there are fewer. */
 extern Size utf8_skip(const char *text, Size length, int64 count);
 
+/* Java's white space, which leaves out the spaces that do not break. */
+extern bool character_is_space(int32 character);
+
 /* Append Unicode's full case mappings, in which one character may become several. */
 extern void utf8_upper(StringInfo out, const char *text, Size length);
 extern void utf8_lower(StringInfo out, const char *text, Size length);

@@ -2,6 +2,7 @@
 #include "graticule.h"
 
 #include "value/memory_limit.h"
+#include "value/text.h"
 #include "value/value.h"
 
 static void *
@@ -228,4 +229,25 @@ value_from_buffer(StringInfo buffer)
 
     pfree(buffer->data);
     return string;
+}
+
+Value
+string_trim(Value string, bool start, bool end)
+{
+    Size first = string.length;
+    Size last = 0;
+
+    for (Size position = 0; position < string.length;)
+    {
+        Size before = position;
+
+        if (!character_is_space(utf8_next(string.string, string.length, &position)))
+        {
+            first = Min(first, before);
+            last = position;
+        }
+    }
+    first = start ? first : 0;
+    last = end ? last : string.length;
+    return value_string(string.string + first, last > first ? last - first : 0);
 }

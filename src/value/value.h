@@ -226,6 +226,9 @@ value_is_token(Value value, Token token)
 /* Whether value is the string with this text. */
 extern bool value_is_text(Value value, const char *terminated);
 
+/* A string without the white space at its start, its end or both. Shares the bytes. */
+extern Value string_trim(Value string, bool start, bool end);
+
 /* The term of a vertex, an edge or a property of either kind. */
 static inline TermId
 value_element_term(Value element)
@@ -286,6 +289,9 @@ extern void map_put(ValueMap *map, Value key, Value value);
 
 /* The map's entries as a new list. */
 extern ValueList *map_entries(const ValueMap *map);
+
+/* What iterating gives: a sequence's items, a map's entries, or else the value alone. */
+extern const ValueList *value_items(Value value);
 
 /* Comparisons (identity.c and compare.c). terms may be NULL where no element can occur. */
 

@@ -1,0 +1,105 @@
+/* predicate_geo.c: the predicates on geometries, and geometry(). */
+#include "graticule.h"
+
+#include "formats/value_json.h"
+#include "geometry/io/formats.h"
+#include "geometry/operations.h"
+#include "gremlin/predicate_node.h"
+#include "store/spatial.h"
+#include "value/number.h"
+
+/* Past this many candidates, reading a key's geometries in order is the better way. */
+#define INDEXED_TERMS_LIMIT 1000000
+
+/* A map that holds an element is no GeoJSON, whatever the element has in it. */
+static bool
+is_plain_data(Value value)
+{
+    const ValueList *items = value_is_map(value) ? &value.map->keys.members : value.list;
+
+    check_stack_depth();
+    if (value.type != VALUE_LIST && value.type != VALUE_MAP)
+        return value.type <= VALUE_STRING;
+    for (int i = 0; i < items->count; i++)
+    {
+        CHECK_FOR_INTERRUPTS();
+        if (!is_plain_data(items->items[i]) ||
+            (value_is_map(value) && !is_plain_data(value.map->values[i])))
+            return false;
+    }
+    return true;
+}
+
+Value
+geometry_literal(Value text)
+{
+    if (text.type == VALUE_GEOMETRY)
+        return text;
+    if (text.type == VALUE_MAP && is_plain_data(text))
+        text = value_cstring(JsonbToCString(NULL, &value_to_jsonb(text, NULL)->root, 0));
+    if (text.type != VALUE_STRING)
+        fail(ERRCODE_INVALID_PARAMETER_VALUE, "expected a geometry, WKT or GeoJSON, not %s",
+             value_type_name(text.type));
+    return value_geometry(geometry_parse(text.string, text.length, NULL));
+}
+
+/* Read when first needed, since in where() the operand is a label. */
+static const Geometry *
+operand_geometry(Predicate *predicate)
+{
+    if (predicate->prepared == NULL)
+    {
+        MemoryContext outer = MemoryContextSwitchTo(predicate->memory);
+
+        predicate->prepared = (void *) geometry_literal(predicate->operands[0]).geometry;
+        MemoryContextSwitchTo(outer);
+    }
+    return predicate->prepared;
+}
+
+static bool
+relate_test(Predicate *predicate, Value value, const TermReader *terms)
+{
+    const Geometry *operand = operand_geometry(predicate);
+    const Geometry *geometry = (const Geometry *) value.geometry;
+
+    if (value.type != VALUE_GEOMETRY)
+        return false;
+
+    /* A graph has no column type to declare an SRID, so one that is unknown matches any. */
+    if (geometry_srid(geometry) != geometry_srid(operand) &&
+        (geometry_srid(geometry) == SRID_UNKNOWN || geometry_srid(operand) == SRID_UNKNOWN))
+        geometry = geometry_set_srid(geometry_copy(geometry), geometry_srid(operand));
+    return geometry_relates((Relationship) predicate->def->variant, geometry, operand);
+}
+
+static void
+add_terms_in_box(Graph *graph, Box box, RangeList *ranges)
+{
+    const TermId *terms;
+    int64 count = spatial_find(spatial_open(graph), box, INDEXED_TERMS_LIMIT, &terms);
+
+    if (count < 0)
+        range_list_add(ranges, term_tag_range(TAG_GEOMETRY));
+    for (int64 i = 0; i < count; i++)
+        range_list_add(ranges, (TermRange){terms[i], terms[i]});
+}
+
+static void
+relate_narrow(Predicate *predicate, Graph *graph, RangeList *ranges)
+{
+    const Geometry *operand = operand_geometry(predicate);
+
+    if (predicate->def->variant == RELATE_DISJOINT)
+        range_list_add(ranges, term_tag_range(TAG_GEOMETRY));
+    else if (!geometry_is_empty(operand))
+        add_terms_in_box(graph, geometry_box(operand), ranges);
+}
+
+const PredicateDef geo_predicates[] = {
+    {"geoWithin", 1, relate_test, RELATE_WITHIN, relate_narrow},
+    {"geoContains", 1, relate_test, RELATE_CONTAINS, relate_narrow},
+    {"geoIntersect", 1, relate_test, RELATE_INTERSECTS, relate_narrow},
+    {"geoDisjoint", 1, relate_test, RELATE_DISJOINT, relate_narrow},
+    {NULL},
+};
