@@ -1,0 +1,25 @@
+/* answer.h: the result of a query of any form, as rows of ids. */
+#ifndef SPARQL_ANSWER_H
+#define SPARQL_ANSWER_H
+
+#include "sparql/execution.h"
+
+typedef struct Answer Answer;
+
+/* ids has one for each column, TERM_NONE where a variable is unbound. */
+typedef void (*RowFunction)(void *state, const TermId *ids);
+
+/*
+ * The names of the columns, as C strings: the variables of a SELECT; "subject", "predicate" and
+ * "object" for a graph; and "boolean" for an ASK, which gives one row.
+ */
+extern List *answer_columns(const SparqlQuery *query);
+
+/* Plans the call's query. */
+extern Answer *answer_prepare(const SparqlCall *call);
+
+extern Execution *answer_execution(const Answer *answer);
+
+extern void answer_run(Answer *answer, RowFunction receive, void *state);
+
+#endif

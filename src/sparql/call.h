@@ -1,0 +1,43 @@
+/* call.h: one call of a sparql* SQL function, from its arguments to its end. */
+#ifndef SPARQL_SQL_CALL_H
+#define SPARQL_SQL_CALL_H
+
+#include "utils/jsonb.h"
+
+#include "sparql/parse/parse.h"
+#include "store/rdf_terms.h"
+
+typedef struct Parameter
+{
+    const char *name;
+    RdfTerm term;
+} Parameter;
+
+typedef struct SparqlCall
+{
+    MemoryContext context; /* counts against the memory limit */
+    MemoryContext outer;
+    Graph *graph;
+    BlankNodes *blank_nodes;
+    const Request *request;
+    List *parameters; /* of Parameter */
+    bool measured;    /* count the rows and the time of each operator */
+} SparqlCall;
+
+/*
+ * Opens the graph and parses the text, which are the function's first two arguments. The
+ * parameters are argument number params, and the base IRI is the next. Switches to the call's
+ * memory context. NULL if the graph or the text is.
+ */
+extern SparqlCall *sparql_call_begin(FunctionCallInfo fcinfo, int params, RequestKind kind);
+
+/* Gives the call a new handle on its graph, after the last one was closed. */
+extern void sparql_call_open(SparqlCall *call, const char *name, GraphAccess access);
+
+/* Stores the call's changes, switches back, and frees all that the call allocated. */
+extern void sparql_call_end(SparqlCall *call);
+
+/* parameters.c: raises 22023. The terms point into the JSON. */
+extern List *parameters_from_json(Jsonb *json);
+
+#endif

@@ -1,0 +1,32 @@
+/*
+ * path_search.h: finds the nodes that a property path reaches from a start, nearest first.
+ *
+ * The path becomes an automaton with a state for each link, so a search visits a node at most
+ * once for each link, however the path nests. It goes only as far as it is asked to.
+ */
+#ifndef SPARQL_PATH_SEARCH_H
+#define SPARQL_PATH_SEARCH_H
+
+#include "sparql/operators/operators.h"
+#include "sparql/operators/row_set.h"
+
+typedef struct PathSearch PathSearch;
+
+extern PathSearch *path_search_create(Execution *execution, const PropertyPath *path, bool backward,
+                                      ActiveGraph graph);
+
+/* Whether the path can have no steps. */
+extern bool path_search_is_nullable(const PathSearch *search);
+
+/* Keeps what it has found if the start and the graph are the same as before. */
+extern void path_search_start(PathSearch *search, TermId start, TermId graph);
+
+/* The node that is found in this place, counting from 0; TERM_NONE past the last. */
+extern TermId path_search_node(PathSearch *search, int64 place);
+
+extern bool path_search_reaches(PathSearch *search, TermId node);
+
+/* Adds to starts, a set of single ids, every node from which the path may lead somewhere. */
+extern void path_search_list_starts(PathSearch *search, TermId graph, RowSet *starts);
+
+#endif

@@ -1,0 +1,164 @@
+/* parameters.c: reads the terms that the argument params binds to variables. */
+#include "graticule.h"
+
+#include "sparql/call.h"
+#include "value/decimal.h"
+#include "value/iri.h"
+
+static RdfTerm term_from_json(const char *name, const JsonbValue *value, int depth);
+
+static _Noreturn void
+refuse(const char *name, const char *problem)
+{
+    fail(ERRCODE_INVALID_PARAMETER_VALUE, "parameter \"%s\" %s", rdf_text_excerpt(rdf_text(name)),
+         problem);
+}
+
+static bool
+is_object(const JsonbValue *value)
+{
+    return value != NULL && value->type == jbvBinary &&
+           JsonContainerIsObject(value->val.binary.data);
+}
+
+static const JsonbValue *
+member(const JsonbValue *object, const char *key)
+{
+    return getKeyJsonValueFromContainer(object->val.binary.data, key, strlen(key), NULL);
+}
+
+/* The data is NULL if there is no such member. */
+static RdfText
+text_member(const char *name, const JsonbValue *object, const char *key)
+{
+    const JsonbValue *value = member(object, key);
+
+    if (value == NULL)
+        return (RdfText){NULL, 0};
+    if (value->type != jbvString)
+        refuse(name, psprintf("needs a string as its \"%s\"", key));
+    return (RdfText){value->val.string.val, value->val.string.len};
+}
+
+static RdfText
+checked_iri(const char *name, RdfText iri)
+{
+    if (!iri_is_absolute(iri) || !iri_has_legal_characters(iri))
+        refuse(name, psprintf("has \"%s\", which is not an absolute IRI", rdf_text_excerpt(iri)));
+    return iri;
+}
+
+static RdfTerm
+literal_from_json(const char *name, const JsonbValue *object, RdfText spelling)
+{
+    RdfText language = text_member(name, object, "xml:lang");
+    RdfText direction = text_member(name, object, "its:dir");
+    RdfText datatype = text_member(name, object, "datatype");
+
+    if (direction.data != NULL &&
+        (language.data == NULL || rdf_direction_from_name(direction) == RDF_NO_DIRECTION))
+        refuse(name, "needs \"ltr\" or \"rtl\" as its direction, and a language with it");
+    if (language.data != NULL && !rdf_language_is_valid(language))
+        refuse(name, "has a malformed language tag");
+    if (datatype.data != NULL &&
+        rdf_datatype_has_language(rdf_datatype_from_iri(datatype)) != (language.data != NULL))
+        refuse(name, "has a datatype and a language that do not go together");
+    if (language.data != NULL)
+        return rdf_language_literal(spelling, language, rdf_direction_from_name(direction));
+    if (datatype.data != NULL)
+        return rdf_typed_literal(spelling, checked_iri(name, datatype));
+    return rdf_literal(spelling, XSD_STRING);
+}
+
+static RdfTerm
+triple_from_json(const char *name, const JsonbValue *object, int depth)
+{
+    static const char *const keys[] = {"subject", "predicate", "object"};
+    RdfTerm *parts = palloc(3 * sizeof(RdfTerm));
+
+    if (depth >= RDF_MAX_TRIPLE_DEPTH)
+        fail(ERRCODE_STATEMENT_TOO_COMPLEX, "triple terms nest deeper than the limit of %d levels",
+             RDF_MAX_TRIPLE_DEPTH);
+    for (int i = 0; i < 3; i++)
+    {
+        if (!is_object(object) || member(object, keys[i]) == NULL)
+            refuse(name, psprintf("is a triple term with no %s", keys[i]));
+        parts[i] = term_from_json(name, member(object, keys[i]), depth + 1);
+    }
+    if (parts[0].kind > RDF_IRI || parts[1].kind != RDF_IRI)
+        refuse(name, "is a triple term that RDF does not allow");
+    return rdf_triple(parts);
+}
+
+static RdfTerm
+term_from_object(const char *name, const JsonbValue *object, int depth)
+{
+    RdfText type = text_member(name, object, "type");
+
+    if (rdf_text_equal(type, RDF_TEXT("triple")))
+        return triple_from_json(name, member(object, "value"), depth);
+
+    RdfText value = text_member(name, object, "value");
+
+    if (value.data == NULL)
+        refuse(name, "needs a \"type\" and a \"value\"");
+    rdf_check_text_length(value.length);
+    if (rdf_text_equal(type, RDF_TEXT("uri")))
+        return rdf_iri(checked_iri(name, value));
+    if (rdf_text_equal(type, RDF_TEXT("literal")) ||
+        rdf_text_equal(type, RDF_TEXT("typed-literal")))
+        return literal_from_json(name, object, value);
+    if (!rdf_text_equal(type, RDF_TEXT("bnode")))
+        refuse(name, "needs \"uri\", \"literal\", \"bnode\" or \"triple\" as its \"type\"");
+
+    /* Writers trust a label to be one that every syntax can spell. */
+    for (int i = 0; i < Max(value.length, 1); i++)
+        if (value.length == 0 || !(isalnum((unsigned char) value.data[i]) || value.data[i] == '_' ||
+                                   (value.data[i] == '-' && i > 0)))
+            refuse(name, "is not the label of a blank node");
+    return rdf_blank(value);
+}
+
+static RdfTerm
+term_from_json(const char *name, const JsonbValue *value, int depth)
+{
+    if (value->type == jbvString)
+        return rdf_literal((RdfText){value->val.string.val, value->val.string.len}, XSD_STRING);
+    if (value->type == jbvBool)
+        return rdf_literal(rdf_text(value->val.boolean ? "true" : "false"), XSD_BOOLEAN);
+    if (value->type == jbvNumeric)
+        return rdf_literal(rdf_text(decimal_to_cstring(value->val.numeric)),
+                           decimal_scale(value->val.numeric) > 0 ? XSD_DECIMAL : XSD_INTEGER);
+    if (!is_object(value))
+        refuse(name, "must be a string, a number, a boolean or an object that spells a term");
+    return term_from_object(name, value, depth);
+}
+
+List *
+parameters_from_json(Jsonb *json)
+{
+    List *parameters = NIL;
+    JsonbValue key;
+    JsonbValue value;
+
+    if (!JB_ROOT_IS_OBJECT(json))
+        fail(ERRCODE_INVALID_PARAMETER_VALUE, "params must be a JSON object");
+
+    JsonbIterator *iterator = JsonbIteratorInit(&json->root);
+
+    JsonbIteratorNext(&iterator, &key, true);
+    while (JsonbIteratorNext(&iterator, &key, true) == WJB_KEY)
+    {
+        CHECK_FOR_INTERRUPTS();
+        JsonbIteratorNext(&iterator, &value, true);
+        if (value.type == jbvNull)
+            continue;
+
+        Parameter *parameter = palloc(sizeof(Parameter));
+
+        parameter->name = pnstrdup(key.val.string.val, key.val.string.len);
+        parameter->term = term_from_json(parameter->name, &value, 0);
+        parameters = lappend(parameters, parameter);
+    }
+    return parameters;
+}

@@ -1,0 +1,363 @@
+/* joins.c: orders the members of a join by their estimated cost, and appends them. */
+#include "graticule.h"
+
+#include <math.h>
+
+#include "sparql/plan/stream.h"
+
+/* Up to this many members, an order is tried from each; above it, only from the smallest. */
+#define MAX_MEMBERS_TO_COMPARE 12
+
+/* A first member this small is not worth looking for a better one. */
+#define SMALL_START 8
+
+#define FILTER_SELECTIVITY 0.25
+#define LOOKUP_COST 2.0 /* in rows emitted */
+#define PATH_FAN_OUT 50.0
+#define PATTERN_FAN_OUT 2.0
+
+typedef enum Boundness
+{
+    UNBOUND,
+    POSSIBLY_BOUND,
+    CERTAINLY_BOUND
+} Boundness;
+
+typedef struct Member
+{
+    const Algebra *node;
+    Place places[3];
+    ObjectRanges objects;
+    double size;        /* its solutions alone */
+    double ranged_size; /* of those, the ones within objects */
+    double selectivity; /* of other filters on its variables alone */
+    double distinct[3]; /* by column; 0 until asked for */
+} Member;
+
+typedef struct Join
+{
+    Stream *stream;
+    int count;
+    Member *members;
+    uint8 *bound; /* a Boundness by Variable, as an order is tried */
+} Join;
+
+static Fact
+constants_of(const Member *member)
+{
+    return (Fact){.subject = member->places[0].id,
+                  .predicate = member->places[1].id,
+                  .object = member->places[2].id};
+}
+
+static void
+measure_triple(const Stream *stream, Member *member)
+{
+    Fact constants = constants_of(member);
+    ListCell *cell;
+
+    member->size = estimate_triples(stream, &constants, NULL);
+    if (constants.subject == TERM_NONE && constants.object == TERM_NONE)
+        member->objects = pending_ranges(stream, member->places[2].variable);
+    if (member->objects.count > 0)
+    {
+        member->ranged_size = estimate_triples(stream, &constants, &member->objects);
+        return;
+    }
+    foreach (cell, stream->pending)
+        if (bms_is_subset(((Pending *) lfirst(cell))->awaited, member->node->in_scope))
+            member->selectivity = FILTER_SELECTIVITY;
+}
+
+static Member
+make_member(const Stream *stream, const Algebra *node)
+{
+    Member member = {.node = node, .selectivity = 1, .size = 1};
+
+    query_tick();
+    for (int i = 0; i < 3; i++)
+        member.places[i] = node->terms[i].kind == PATTERN_ABSENT
+                               ? (Place){NO_VARIABLE, TERM_NONE}
+                               : stream_place(stream, &node->terms[i]);
+    if (!stream->execution->optimize)
+        return member;
+    if (node->kind == ALGEBRA_TRIPLE)
+        measure_triple(stream, &member);
+    else
+        member.size = estimate_solutions(stream, node);
+    if (member.objects.count > 0 && member.size > 0)
+        member.selectivity = member.ranged_size / member.size;
+    return member;
+}
+
+static Boundness
+place_boundness(const Join *join, Place place)
+{
+    return place.variable == NO_VARIABLE ? CERTAINLY_BOUND : join->bound[place.variable];
+}
+
+static double
+triple_fan_out(const Join *join, Member *member)
+{
+    double fan_out = member->size;
+    bool binds = false;
+
+    for (int column = 0; column < 3 && fan_out > 0; column++)
+    {
+        Variable variable = member->places[column].variable;
+
+        binds |= variable != NO_VARIABLE && join->bound[variable] == UNBOUND;
+        if (variable == NO_VARIABLE || join->bound[variable] == UNBOUND ||
+            !join->stream->execution->optimize)
+            continue;
+        if (member->distinct[column] == 0)
+            member->distinct[column] =
+                estimate_distinct(join->stream, member->places[FACT_PREDICATE].id, column);
+        fan_out /= member->distinct[column];
+    }
+    return binds ? fan_out * member->selectivity : Min(fan_out, 1);
+}
+
+static bool
+is_connected(const Join *join, const Member *member)
+{
+    foreach_variable (variable, member->node->in_scope)
+        if (join->bound[variable] != UNBOUND)
+            return true;
+    return false;
+}
+
+/* How many rows a member gives for each row so far. Infinite if it cannot run yet. */
+static double
+fan_out(const Join *join, Member *member)
+{
+    Boundness from = place_boundness(join, member->places[0]);
+    Boundness to = place_boundness(join, member->places[2]);
+
+    switch (member->node->kind)
+    {
+        case ALGEBRA_TRIPLE:
+            return triple_fan_out(join, member);
+        case ALGEBRA_PATH:
+            if (from == UNBOUND && to == UNBOUND)
+                return member->size;
+            return from == UNBOUND || to == UNBOUND ? PATH_FAN_OUT : 1;
+        case ALGEBRA_TRIPLE_TERM:
+            if (join->bound[member->node->variable] == CERTAINLY_BOUND)
+                return FILTER_SELECTIVITY;
+            return Min(Min(from, to), place_boundness(join, member->places[1])) == CERTAINLY_BOUND
+                       ? 1
+                       : INFINITY;
+        case ALGEBRA_VALUES:
+            return is_connected(join, member) ? FILTER_SELECTIVITY : member->size;
+        default:
+            return is_connected(join, member) ? Min(member->size, PATTERN_FAN_OUT) : member->size;
+    }
+}
+
+static void
+mark_bound(Join *join, const VariableSet *possible, const VariableSet *certain)
+{
+    foreach_variable (variable, possible)
+        join->bound[variable] = Max(join->bound[variable], POSSIBLY_BOUND);
+    foreach_variable (variable, certain)
+        join->bound[variable] = CERTAINLY_BOUND;
+}
+
+static void
+reset_bound(Join *join)
+{
+    const Stream *stream = join->stream;
+
+    memset(join->bound, UNBOUND, stream->execution->width);
+    mark_bound(join, stream->possible, stream->certain);
+
+    /* Parameters are constants, and connect nothing. */
+    foreach_variable (variable, stream->execution->parameters)
+        join->bound[variable] = UNBOUND;
+}
+
+/* The place in order, from start on, of the member that multiplies the rows least. */
+static int
+choose_next(const Join *join, Member **order, int start)
+{
+    int best = start;
+    double best_fan_out = INFINITY;
+    bool best_is_product = true;
+
+    CHECK_FOR_INTERRUPTS();
+    for (int i = start; i < join->count; i++)
+    {
+        double rows = fan_out(join, order[i]);
+        bool is_product = rows > 1 && !is_connected(join, order[i]);
+
+        if (isinf(rows))
+            continue;
+        if (!join->stream->execution->optimize)
+            return i;
+        if (is_product == best_is_product ? rows < best_fan_out : best_is_product)
+        {
+            best = i;
+            best_fan_out = rows;
+            best_is_product = is_product;
+        }
+    }
+    return best;
+}
+
+/* Orders the members greedily, after first unless that is -1. Returns the cost. */
+static double
+order_greedily(Join *join, int first, Member **order)
+{
+    double rows = 1;
+    double cost = 0;
+
+    reset_bound(join);
+    for (int i = 0; i < join->count; i++)
+        order[i] = &join->members[i];
+    for (int i = 0; i < join->count; i++)
+    {
+        int chosen = i == 0 && first >= 0 ? first : choose_next(join, order, i);
+        Member *member = order[chosen];
+
+        memmove(&order[i + 1], &order[i], (chosen - i) * sizeof(Member *));
+        order[i] = member;
+        cost += rows * LOOKUP_COST;
+        rows *= fan_out(join, member);
+        cost += rows / (member->objects.count > 0 && i == 0 ? 1 : Max(member->selectivity, 1e-9));
+        mark_bound(join, member->node->in_scope, member->node->certain);
+    }
+    return cost;
+}
+
+static Member **
+choose_order(Join *join)
+{
+    Member **best = palloc(join->count * sizeof(Member *));
+    double best_cost = order_greedily(join, -1, best);
+
+    if (!join->stream->execution->optimize || join->count == 1 ||
+        join->count > MAX_MEMBERS_TO_COMPARE || best[0]->size <= SMALL_START)
+        return best;
+    for (int first = 0; first < join->count; first++)
+    {
+        Member *order[MAX_MEMBERS_TO_COMPARE];
+        double cost = order_greedily(join, first, order);
+
+        if (cost < best_cost)
+        {
+            best_cost = cost;
+            memcpy(best, order, join->count * sizeof(Member *));
+        }
+    }
+    return best;
+}
+
+/* Of two bound ends, the one bound first changes least often, and its triples stay in cache. */
+static int
+hash_column(const Stream *stream, const Member *member)
+{
+    Variable subject = member->places[FACT_SUBJECT].variable;
+    Variable object = member->places[FACT_OBJECT].variable;
+    bool by_subject = subject != NO_VARIABLE && bms_is_member(subject, stream->possible);
+    bool by_object = object != NO_VARIABLE && bms_is_member(object, stream->possible);
+
+    if (!stream->execution->optimize || !(by_subject || by_object))
+        return -1;
+    if (by_subject && by_object)
+        return bms_is_member(subject, stream->newest) && !bms_is_member(object, stream->newest)
+                   ? FACT_OBJECT
+                   : FACT_SUBJECT;
+    return by_subject ? FACT_SUBJECT : FACT_OBJECT;
+}
+
+static void
+append_scan(Stream *stream, const Member *member, double fan_out)
+{
+    VariableSet *variables = bms_copy(member->node->in_scope);
+    ScanPlan plan = {
+        .places = {member->places[0], member->places[1], member->places[2], stream->graph.name},
+        .named = stream->graph.named,
+        .key = hash_column(stream, member),
+        .lookups = stream->stops_early ? 0 : stream->rows};
+
+    for (int column = 0; column < FACT_COLUMNS; column++)
+    {
+        Variable variable = plan.places[column].variable;
+
+        if (variable == NO_VARIABLE)
+            continue;
+        variables = bms_add_member(variables, variable);
+        plan.given |= bms_is_member(variable, stream->certain) << column;
+    }
+    if (plan.key < 0)
+        plan.objects = member->objects;
+
+    Operator *scan = scan_create(&plan);
+
+    scan->node = member->node;
+    stream_append(stream, scan, variables);
+    stream_bind(stream, variables, variables, fan_out);
+}
+
+static bool
+acts_as_constant(const Stream *stream, Place place)
+{
+    return place.variable == NO_VARIABLE || (bms_is_member(place.variable, stream->pinned) &&
+                                             bms_is_member(place.variable, stream->certain));
+}
+
+static void
+append_member(Stream *stream, const Member *member, double fan_out)
+{
+    const Algebra *node = member->node;
+    const Place *places = member->places;
+    Operator *operator;
+
+    if (node->kind == ALGEBRA_TRIPLE)
+    {
+        append_scan(stream, member, fan_out);
+        return;
+    }
+    if (node->kind == ALGEBRA_TRIPLE_TERM)
+        operator= triple_term_create(node->variable, places);
+    else if (node->kind == ALGEBRA_PATH)
+    {
+        stream_require_graph(stream);
+        operator= closure_create(places[0], node->path, places[2], stream->graph,
+                                 acts_as_constant(stream, places[0]) ||
+                                     acts_as_constant(stream, places[2]));
+    }
+    else
+    {
+        plan_pattern(stream, node);
+        return;
+    }
+    operator->node = node;
+    stream_append(stream, operator, node->in_scope);
+    stream_bind(stream, node->in_scope, node->certain, fan_out);
+}
+
+void
+plan_join(Stream *stream, const List *members)
+{
+    Join join = {stream, list_length(members)};
+
+    if (join.count == 0)
+        return;
+    join.members = palloc(join.count * sizeof(Member));
+    join.bound = palloc(stream->execution->width);
+    for (int i = 0; i < join.count; i++)
+        join.members[i] = make_member(stream, list_nth(members, i));
+
+    Member **order = choose_order(&join);
+
+    reset_bound(&join);
+    for (int i = 0; i < join.count; i++)
+    {
+        append_member(stream, order[i], fan_out(&join, order[i]));
+        stream_apply_ready_filters(stream);
+        mark_bound(&join, order[i]->node->in_scope, order[i]->node->certain);
+    }
+    pfree(join.bound);
+}

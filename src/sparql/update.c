@@ -1,0 +1,138 @@
+/* update.c: INSERT and DELETE, which find all their quads before they change any. */
+#include "graticule.h"
+
+#include "utils/memutils.h"
+
+#include "sparql/template.h"
+#include "sparql/update.h"
+#include "store/loader.h"
+#include "value/memory_limit.h"
+
+/* From this many quads on, it pays to add them through the loader. */
+#define BULK_INSERT 1000
+
+struct Modification
+{
+    Execution *execution;
+    Template deleted;
+    Template inserted;
+};
+
+static bool
+fill_templates(void *state, TermId *row, int64 count)
+{
+    Modification *modification = state;
+
+    template_fill(&modification->deleted, row, count);
+    template_fill(&modification->inserted, row, count);
+    return true;
+}
+
+Modification *
+modification_prepare(const SparqlCall *call, const Update *update)
+{
+    Modification *modification = palloc(sizeof(Modification));
+    Execution *execution = execution_create(call, update->where, update->target);
+    TermId with = update->target == NULL
+                      ? TERM_NONE
+                      : rdf_term_id(call->graph, update->target, MISSING_IS_LOCAL);
+
+    *modification = (Modification){execution, template_make(execution, update->deleted, with),
+                                   template_make(execution, update->inserted, with)};
+    execution_plan(
+        execution,
+        template_add_variables(template_add_variables(NULL, update->deleted), update->inserted),
+        fill_templates, modification);
+    return modification;
+}
+
+Execution *
+modification_execution(const Modification *modification)
+{
+    return modification->execution;
+}
+
+static int64
+delete_quads(Graph *graph, const Template *deleted, const Template *inserted)
+{
+    int64 removed = 0;
+
+    for (int64 i = 0; i < deleted->made.count; i++)
+    {
+        Fact fact = template_quad(deleted, i);
+
+        CHECK_FOR_INTERRUPTS();
+        if (row_set_find(&inserted->made, fact.term) < 0)
+            removed += graph_remove(graph, &fact);
+    }
+    return removed;
+}
+
+static int64
+insert_quads(Graph *graph, const Template *inserted)
+{
+    FactLoader *loader = inserted->made.count >= BULK_INSERT ? loader_begin(graph) : NULL;
+    int64 added = 0;
+
+    for (int64 i = 0; i < inserted->made.count; i++)
+    {
+        Fact fact = template_quad(inserted, i);
+
+        CHECK_FOR_INTERRUPTS();
+        for (int column = 0; column < FACT_COLUMNS; column++)
+            fact.term[column] = rdf_term_keep(graph, fact.term[column]);
+        if (loader != NULL)
+            loader_add(loader, &fact);
+        else
+            added += graph_add(graph, &fact);
+    }
+    return loader != NULL ? loader_finish(loader) : added;
+}
+
+int64
+modification_apply(Modification *modification)
+{
+    Graph *graph = modification->execution->graph;
+
+    execution_run(modification->execution);
+
+    int64 removed = delete_quads(graph, &modification->deleted, &modification->inserted);
+
+    return removed + insert_quads(graph, &modification->inserted);
+}
+
+static int64
+updates_apply(SparqlCall *call)
+{
+    MemoryContext operation =
+        AllocSetContextCreate(CurrentMemoryContext, "SPARQL update", ALLOCSET_DEFAULT_SIZES);
+    MemoryContext outer = MemoryContextSwitchTo(operation);
+    int64 changed = 0;
+    ListCell *cell;
+
+    foreach (cell, call->request->updates)
+    {
+        const Update *update = lfirst(cell);
+
+        query_tick();
+        changed += update->kind == UPDATE_MODIFY
+                       ? modification_apply(modification_prepare(call, update))
+                       : management_apply(call, update);
+        MemoryContextReset(operation);
+    }
+    MemoryContextSwitchTo(outer);
+    return changed;
+}
+
+SQL_FUNCTION(sparql_update)
+{
+    SparqlCall *call = sparql_call_begin(fcinfo, 2, REQUEST_UPDATE);
+
+    if (call == NULL)
+        PG_RETURN_NULL();
+
+    int64 changed = updates_apply(call);
+
+    sparql_call_end(call);
+    PG_RETURN_INT64(changed);
+}
