@@ -8,6 +8,7 @@
 
 #include "geometry/io/formats.h"
 #include "store/spatial_key.h"
+#include "value/geo_literal.h"
 
 /* Class 0 is for points. Each further one is 2^CLASS_STEP times the last, and the top is endless.
  */
@@ -85,6 +86,19 @@ z_extract(uint64 z)
     return z;
 }
 
+/* A literal is stored as its datatype, a zero and its spelling. */
+static const Geometry *
+literal_in_lon_lat(const TermEntry *term)
+{
+    if (term->length < 2)
+        return NULL;
+
+    RdfTerm literal =
+        rdf_literal((RdfText){term->data + 2, (int) term->length - 2}, (uint8) term->data[0]);
+
+    return geo_literal_lon_lat(&literal);
+}
+
 static Box
 box_of_term(const TermEntry *term)
 {
@@ -97,7 +111,7 @@ box_of_term(const TermEntry *term)
     char *problem;
     const Geometry *geometry = term->tag == TAG_GEOMETRY
                                    ? geometry_from_any_wkb(term->data, term->length, &problem)
-                                   : NULL;
+                                   : literal_in_lon_lat(term);
     Box box = geometry != NULL ? geometry_box(geometry) : EMPTY_BOX;
 
     MemoryContextSwitchTo(caller);

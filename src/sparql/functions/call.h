@@ -67,5 +67,8 @@ extern const SparqlFunction regex_functions[];
 extern const SparqlFunction number_functions[];
 extern const SparqlFunction time_functions[];
 extern const SparqlFunction cast_functions[];
+extern const SparqlFunction geo_relation_functions[];
+extern const SparqlFunction geo_shape_functions[];
+extern const SparqlFunction geo_measure_functions[];
 
 #endif

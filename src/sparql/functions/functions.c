@@ -9,6 +9,9 @@ static const SparqlFunction *const keyword_tables[] = {
 
 static const SparqlFunction *const iri_tables[] = {
     cast_functions,
+    geo_relation_functions,
+    geo_shape_functions,
+    geo_measure_functions,
 };
 
 const SparqlFunction *

@@ -1,0 +1,44 @@
+/*
+ * projection.h: coordinate reference systems, from PROJ's database.
+ *
+ * An SRID is an EPSG code, or failing that an ESRI one. Whatever order an authority gives the
+ * axes, X here is east and Y is north. PROJ's network access is off.
+ */
+#ifndef GEOMETRY_PROJECTION_H
+#define GEOMETRY_PROJECTION_H
+
+#include "geometry/geometry.h"
+
+typedef struct Ellipsoid
+{
+    double major_axis; /* the equatorial radius, in metres */
+    double flattening;
+} Ellipsoid;
+
+#define WGS84_ELLIPSOID ((Ellipsoid){6378137, 1 / 298.257223563})
+
+typedef struct ReferenceSystem
+{
+    bool is_lon_lat;
+    bool is_north_first; /* in the authority's order of axes */
+    double unit_metres;  /* of a projected system */
+    Ellipsoid ellipsoid;
+} ReferenceSystem;
+
+/* False if PROJ does not know the SRID. */
+extern bool reference_system_find(int32 srid, ReferenceSystem *system);
+
+/* The same, but raises 22023. */
+extern ReferenceSystem reference_system_require(int32 srid);
+
+/*
+ * Reads a name such as EPSG:4326, urn:ogc:def:crs:EPSG::4326 or an opengis.net address. The URN
+ * and /def/ forms stand for the authority's order of axes. False if the name is unknown.
+ */
+extern bool reference_system_from_name(const char *name, size_t length, int32 *srid,
+                                       bool *is_north_first);
+
+/* The geometry itself if it has that SRID. NULL if it has none, or PROJ cannot move a point. */
+extern const Geometry *geometry_try_reproject(const Geometry *geometry, int32 srid);
+
+#endif

@@ -1,0 +1,146 @@
+/* arguments.c: checks and conversions that the ST_ functions share. */
+#include "graticule.h"
+
+#include "utils/lsyscache.h"
+
+#include "geometry/functions/arguments.h"
+
+void
+geometries_append(Geometries *list, const Geometry *geometry)
+{
+    if (list->count == list->capacity)
+    {
+        if (list->count >= MAX_GENERATED_POINTS)
+            fail(ERRCODE_PROGRAM_LIMIT_EXCEEDED, "cannot combine more than %d geometries",
+                 MAX_GENERATED_POINTS);
+        list->capacity = Min(Max(8, list->capacity * 2), MAX_GENERATED_POINTS);
+
+        size_t size = list->capacity * sizeof(Geometry *);
+
+        list->items = list->items ? repalloc(list->items, size) : palloc(size);
+    }
+    list->items[list->count++] = geometry;
+}
+
+Geometries
+geometries_from_array(ArrayType *array)
+{
+    Geometries list = {0};
+    ArrayIterator iterator = array_create_iterator(array, 0, NULL);
+    Datum element;
+    bool is_null;
+
+    while (array_iterate(iterator, &element, &is_null))
+    {
+        CHECK_FOR_INTERRUPTS();
+        if (!is_null)
+            geometries_append(&list, geometry_from_datum(element));
+    }
+    array_free_iterator(iterator);
+    return list;
+}
+
+int32
+geometries_srid(Geometries list)
+{
+    int32 srid = geometry_srid(list.items[0]);
+
+    for (int i = 1; i < list.count; i++)
+        srid_require_same(srid, geometry_srid(list.items[i]));
+    return srid;
+}
+
+Axes
+geometries_axes(Geometries list)
+{
+    Axes axes = AXES_XY;
+
+    for (int i = 0; i < list.count; i++)
+        axes |= geometry_axes(list.items[i]);
+    return axes;
+}
+
+void
+get_geometry_pair(FunctionCallInfo fcinfo, const Geometry **a, const Geometry **b)
+{
+    *a = PG_GETARG_GEOMETRY(0);
+    *b = PG_GETARG_GEOMETRY(1);
+    srid_require_same(geometry_srid(*a), geometry_srid(*b));
+}
+
+void
+fail_geometry_type(FunctionCallInfo fcinfo, const char *wanted, const Geometry *given)
+{
+    fail(ERRCODE_INVALID_PARAMETER_VALUE, "%s needs a %s, not a %s",
+         get_func_name(fcinfo->flinfo->fn_oid), wanted, geometry_type_name(geometry_type(given)));
+}
+
+const Geometry *
+get_geometry_of_type(FunctionCallInfo fcinfo, int index, GeometryType type)
+{
+    const Geometry *geometry = PG_GETARG_GEOMETRY(index);
+
+    if (geometry_type(geometry) != type)
+        fail_geometry_type(fcinfo, geometry_type_name(type), geometry);
+    return geometry;
+}
+
+double
+get_finite(FunctionCallInfo fcinfo, int index, const char *what)
+{
+    double number = PG_GETARG_FLOAT8(index);
+
+    if (!isfinite(number))
+        fail(ERRCODE_INVALID_PARAMETER_VALUE, "the %s must be a finite number", what);
+    return number;
+}
+
+double
+get_fraction(FunctionCallInfo fcinfo, int index)
+{
+    double fraction = get_finite(fcinfo, index, "fraction");
+
+    if (fraction < 0 || fraction > 1)
+        fail(ERRCODE_INVALID_PARAMETER_VALUE, "the fraction must be between 0 and 1, not %g",
+             fraction);
+    return fraction;
+}
+
+void
+check_generated_points(double count)
+{
+    if (!(count <= MAX_GENERATED_POINTS))
+        fail(ERRCODE_PROGRAM_LIMIT_EXCEEDED,
+             "this call would generate about %.3g points, and the limit is %d", count,
+             MAX_GENERATED_POINTS);
+}
+
+Datum
+geometry_or_null(FunctionCallInfo fcinfo, const Geometry *geometry)
+{
+    if (geometry == NULL)
+        PG_RETURN_NULL();
+    PG_RETURN_GEOMETRY(geometry);
+}
+
+void
+builder_init_like(GeometryBuilder *builder, const Geometry *like)
+{
+    builder_init(builder, geometry_srid(like), geometry_axes(like));
+}
+
+Geometry *
+empty_like(GeometryType type, const Geometry *like)
+{
+    return geometry_make_empty(type, geometry_srid(like), geometry_axes(like));
+}
+
+Geometry *
+path_like(GeometryType type, Points points, const Geometry *like)
+{
+    GeometryBuilder builder;
+
+    builder_init(&builder, geometry_srid(like), points.axes);
+    builder_add_path(&builder, type, points);
+    return builder_finish(&builder);
+}

@@ -1,0 +1,58 @@
+/* arguments.h: checks and conversions that the ST_ functions share. */
+#ifndef GEOMETRY_ARGUMENTS_H
+#define GEOMETRY_ARGUMENTS_H
+
+#include "utils/array.h"
+
+#include "geometry/builder.h"
+
+/* The most points that a function makes out of a number, such as a length or a segment count. */
+#define MAX_GENERATED_POINTS 20000000
+
+typedef struct Geometries
+{
+    const Geometry **items;
+    int count;
+    int capacity;
+} Geometries;
+
+/* Grows the list in the current memory context. A zeroed list is empty. */
+extern void geometries_append(Geometries *list, const Geometry *geometry);
+
+/* The elements that are not NULL. */
+extern Geometries geometries_from_array(ArrayType *array);
+
+/* The SRID of a list that is not empty. Raises 22023 unless all have the same. */
+extern int32 geometries_srid(Geometries list);
+
+/* Every axis that any of them has. */
+extern Axes geometries_axes(Geometries list);
+
+/* The first two arguments, which must have one SRID. */
+extern void get_geometry_pair(FunctionCallInfo fcinfo, const Geometry **a, const Geometry **b);
+
+/* An argument that must have the given type; otherwise 22023, naming the function. */
+extern const Geometry *get_geometry_of_type(FunctionCallInfo fcinfo, int index, GeometryType type);
+extern void fail_geometry_type(FunctionCallInfo fcinfo, const char *wanted, const Geometry *given)
+    __attribute__((noreturn));
+
+/* A number that must be finite; otherwise 22023, naming it as what. */
+extern double get_finite(FunctionCallInfo fcinfo, int index, const char *what);
+
+/* The same, and between 0 and 1. */
+extern double get_fraction(FunctionCallInfo fcinfo, int index);
+
+/* Raises 54000 if count is above MAX_GENERATED_POINTS. */
+extern void check_generated_points(double count);
+
+/* Returns SQL's NULL for C's. */
+extern Datum geometry_or_null(FunctionCallInfo fcinfo, const Geometry *geometry);
+
+/* Starts a builder, or makes an empty geometry, with the SRID and axes of another. */
+extern void builder_init_like(GeometryBuilder *builder, const Geometry *like);
+extern Geometry *empty_like(GeometryType type, const Geometry *like);
+
+/* A point or line with the SRID of another geometry. */
+extern Geometry *path_like(GeometryType type, Points points, const Geometry *like);
+
+#endif

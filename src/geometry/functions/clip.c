@@ -1,0 +1,187 @@
+/* clip.c: cuts a geometry with boxes: ST_ClipByBox2D and ST_Subdivide. */
+#include "graticule.h"
+
+#include "funcapi.h"
+
+#include "geometry/functions/library.h"
+#include "geometry/geos/bridge.h"
+#include "geometry/operations.h"
+
+#define MIN_PIECE_VERTICES 5
+
+/* Halving a box this often exhausts the digits of a double, in both directions. */
+#define MAX_CUT_DEPTH 50
+
+/* Drops what only touches the box: parts of a lower dimension than the geometry that was cut. */
+static const Geometry *
+keep_dimension(const Geometry *cut, int dimension)
+{
+    const Geometry *kept = geometry_extract(cut, GEOMETRY_POINT + dimension);
+
+    return geometry_member_count(kept) == 1 ? geometry_member(kept, 1) : kept;
+}
+
+/* GEOSClipByRect is quicker, but can return the wrong side of a polygon. */
+static const Geometry *
+clip(const Geometry *geometry, Box box)
+{
+    Shape shape = geometry_shape(geometry);
+    const Geometry *frame = geometry_from_box(geometry_srid(geometry), box);
+    GeosScope *scope = geos_begin();
+    GEOSGeometry *inside =
+        GEOSIntersection_r(geos, geos_from(scope, geometry), geos_from(scope, frame));
+    const Geometry *result;
+
+    if (inside != NULL)
+        result = geos_finish(scope, inside, geometry);
+    else
+    {
+        /* Clipping is for display, so it must take invalid polygons too. */
+        geos_end(scope);
+        CHECK_FOR_INTERRUPTS();
+        result =
+            geometry_overlay(OVERLAY_INTERSECTION, geometry_make_valid(geometry), frame, NO_GRID);
+    }
+    if (shape.type != GEOMETRY_COLLECTION)
+        result = keep_dimension(result, shape_dimension(shape));
+    return geometry_is_empty(result) ? empty_like(GEOMETRY_COLLECTION, result) : result;
+}
+
+SQL_FUNCTION(clip_by_box)
+{
+    const Geometry *geometry = PG_GETARG_GEOMETRY(0);
+    Box box = *(const Box *) PG_GETARG_POINTER(1);
+    Box own = geometry_box(geometry);
+
+    if (box_is_empty(own) || box_covers(box, own))
+        PG_RETURN_GEOMETRY(geometry);
+    if (box_is_empty(box) || !box_intersects(box, own))
+        PG_RETURN_GEOMETRY(
+            geometry_make_empty(geometry_type(geometry), geometry_srid(geometry), AXES_XY));
+    PG_RETURN_GEOMETRY(clip(geometry, box));
+}
+
+typedef struct Subdivision
+{
+    int max_vertices;
+    double grid_size;
+    int dimension;
+    Geometries pieces;
+} Subdivision;
+
+/* Cutting a polygon through a vertex near the middle adds fewer new vertices. */
+static double
+cut_position(Shape shape, int axis, double low, double high)
+{
+    double middle = low / 2 + high / 2;
+    double best = low;
+
+    if (shape.type != GEOMETRY_POLYGON)
+        return middle;
+
+    /* Where holes have most of the vertices, cutting through the largest opens it. */
+    Points ring = shape_points(shape_part(shape, 0));
+    bool is_mostly_holes = geometry_points(shape.geometry).count >= 2 * ring.count;
+    double largest = 0;
+
+    for (int i = 1; is_mostly_holes && i < shape.count; i++)
+    {
+        Points hole = shape_points(shape_part(shape, i));
+
+        if (fabs(points_signed_area(hole)) >= largest)
+        {
+            largest = fabs(points_signed_area(hole));
+            ring = hole;
+        }
+    }
+    for (int i = 0; i < ring.count; i++)
+        if (fabs(points_at(ring, i)[axis] - middle) < fabs(best - middle))
+            best = points_at(ring, i)[axis];
+    return best > low && best < high ? best : middle;
+}
+
+static void subdivide(Subdivision *subdivision, const Geometry *geometry, int depth);
+
+static void
+subdivide_halves(Subdivision *subdivision, const Geometry *geometry, int depth)
+{
+    Box box = geometry_box(geometry);
+    double width = box.xmax - box.xmin;
+    double height = box.ymax - box.ymin;
+
+    /* A margin keeps the halves from being flat, and their other sides off the geometry. */
+    Box frame = box_expand(box, Max(width, height));
+    Box halves[] = {frame, frame};
+
+    if (width > height)
+        halves[0].xmax = halves[1].xmin =
+            cut_position(geometry_shape(geometry), 0, box.xmin, box.xmax);
+    else
+        halves[0].ymax = halves[1].ymin =
+            cut_position(geometry_shape(geometry), 1, box.ymin, box.ymax);
+
+    const Geometry *first = geometry_make_rectangle(geometry_srid(geometry), halves[0]);
+    const Geometry *second = geometry_make_rectangle(geometry_srid(geometry), halves[1]);
+
+    for (int i = 0; i < 2; i++)
+    {
+        /* Points and lines may lie on the cut, and must then go to one half only. */
+        bool takes_rest = i == 1 && subdivision->dimension < 2;
+        const Geometry *half =
+            geometry_overlay(takes_rest ? OVERLAY_DIFFERENCE : OVERLAY_INTERSECTION, geometry,
+                             i == 0 || takes_rest ? first : second, subdivision->grid_size);
+
+        half = geometry_simplify(half, 0, true);
+        if (half != NULL)
+            subdivide(subdivision, half, depth + 1);
+    }
+}
+
+static void
+subdivide(Subdivision *subdivision, const Geometry *geometry, int depth)
+{
+    Shape shape = geometry_shape(geometry);
+    Box box = geometry_box(geometry);
+
+    check_stack_depth();
+    CHECK_FOR_INTERRUPTS();
+    if (geometry_is_empty(geometry) || shape_dimension(shape) < subdivision->dimension)
+        return;
+    if (shape.type > GEOMETRY_MULTIPOINT)
+        for (int i = 0; i < shape.count; i++)
+            subdivide(subdivision, geometry_from_shape(shape_part(shape, i)), depth);
+    else if (geometry_points(geometry).count <= subdivision->max_vertices ||
+             depth > MAX_CUT_DEPTH || (box.xmin == box.xmax && box.ymin == box.ymax))
+        geometries_append(&subdivision->pieces, geometry);
+    else
+        subdivide_halves(subdivision, geometry, depth);
+}
+
+SQL_FUNCTION(subdivide)
+{
+    if (SRF_IS_FIRSTCALL())
+    {
+        FuncCallContext *first = SRF_FIRSTCALL_INIT();
+        MemoryContext caller = MemoryContextSwitchTo(first->multi_call_memory_ctx);
+        const Geometry *geometry = PG_GETARG_GEOMETRY(0);
+        Subdivision subdivision = {PG_GETARG_INT32(1), get_finite(fcinfo, 2, "grid size"),
+                                   shape_dimension(geometry_shape(geometry))};
+
+        if (subdivision.max_vertices < MIN_PIECE_VERTICES)
+            fail(ERRCODE_INVALID_PARAMETER_VALUE, "a piece must be allowed at least %d vertices",
+                 MIN_PIECE_VERTICES);
+        subdivide(&subdivision, geometry, 0);
+        first->user_fctx = subdivision.pieces.items;
+        first->max_calls = subdivision.pieces.count;
+        MemoryContextSwitchTo(caller);
+    }
+
+    FuncCallContext *call = SRF_PERCALL_SETUP();
+
+    if (call->call_cntr == call->max_calls)
+        SRF_RETURN_DONE(call);
+
+    const Geometry *piece = ((const Geometry **) call->user_fctx)[call->call_cntr];
+
+    SRF_RETURN_NEXT(call, PointerGetDatum(geometry_copy(piece)));
+}

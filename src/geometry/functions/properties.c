@@ -1,0 +1,155 @@
+/* properties.c: what a geometry is: its type, dimensions, counts and ordinates. */
+#include "graticule.h"
+
+#include "utils/builtins.h"
+
+#include "geometry/functions/library.h"
+#include "geometry/geos/bridge.h"
+
+/* A function of one geometry, which the expressions know as "geometry". */
+#define PROPERTY(name, is_defined, datum)                                                          \
+    SQL_FUNCTION(name)                                                                             \
+    {                                                                                              \
+        const Geometry *geometry = PG_GETARG_GEOMETRY(0);                                          \
+                                                                                                   \
+        if (!(is_defined))                                                                         \
+            PG_RETURN_NULL();                                                                      \
+        return (datum);                                                                            \
+    }
+
+OrdinateRange
+points_range(Points points, int ordinate)
+{
+    OrdinateRange range = {INFINITY, -INFINITY};
+
+    for (int i = 0; i < points.count; i++)
+    {
+        range.least = Min(points_at(points, i)[ordinate], range.least);
+        range.greatest = Max(points_at(points, i)[ordinate], range.greatest);
+    }
+    return range;
+}
+
+int
+geometry_member_count(const Geometry *geometry)
+{
+    if (geometry_is_empty(geometry))
+        return 0;
+    return type_is_collection(geometry_type(geometry)) ? geometry_shape(geometry).count : 1;
+}
+
+bool
+geometry_is_simple(const Geometry *geometry)
+{
+    if (geometry_is_empty(geometry))
+        return true;
+
+    GeosScope *scope = geos_begin();
+    bool is_simple = geos_truth(GEOSisSimple_r(geos, geos_from(scope, geometry)));
+
+    geos_end(scope);
+    return is_simple;
+}
+
+static Datum
+type_keyword(const Geometry *geometry)
+{
+    return CStringGetTextDatum(psprintf("%s%s", geometry_type_keyword(geometry_type(geometry)),
+                                        geometry_axes(geometry) == AXES_XYM ? "M" : ""));
+}
+
+static OrdinateRange
+z_range(const Geometry *geometry)
+{
+    if (!axes_have_z(geometry_axes(geometry)))
+        return (OrdinateRange){0, 0};
+    return points_range(geometry_points(geometry), 2);
+}
+
+/* Z counts, and M does not. Nothing empty is closed. */
+static bool
+shape_is_closed(Shape shape)
+{
+    if (type_has_points(shape.type))
+    {
+        Points points = shape_points(shape);
+
+        return points_are_closed(points) &&
+               points_z(points, 0) == points_z(points, points.count - 1);
+    }
+    for (int i = 0; i < shape.count; i++)
+        if (!shape_is_closed(shape_part(shape, i)))
+            return false;
+    return shape.count > 0;
+}
+
+static int
+count_rings(const Geometry *geometry)
+{
+    ShapeWalk walk;
+    Shape path;
+    int count = 0;
+
+    for (walk_paths(&walk, geometry_shape(geometry)); walk_next(&walk, &path);)
+        count += path.type == GEOMETRY_RING;
+    return count;
+}
+
+static bool
+has_box(const Geometry *geometry)
+{
+    return !box_is_empty(geometry_box(geometry));
+}
+
+PROPERTY(type_keyword, true, type_keyword(geometry))
+PROPERTY(type_name, true,
+         CStringGetTextDatum(psprintf("ST_%s", geometry_type_name(geometry_type(geometry)))))
+PROPERTY(srid, true, Int32GetDatum(geometry_srid(geometry)))
+PROPERTY(x_min, has_box(geometry), Float8GetDatum(geometry_box(geometry).xmin))
+PROPERTY(x_max, has_box(geometry), Float8GetDatum(geometry_box(geometry).xmax))
+PROPERTY(y_min, has_box(geometry), Float8GetDatum(geometry_box(geometry).ymin))
+PROPERTY(y_max, has_box(geometry), Float8GetDatum(geometry_box(geometry).ymax))
+PROPERTY(z_min, has_box(geometry), Float8GetDatum(z_range(geometry).least))
+PROPERTY(z_max, has_box(geometry), Float8GetDatum(z_range(geometry).greatest))
+PROPERTY(ordinate_count, true, Int16GetDatum(axes_count(geometry_axes(geometry))))
+PROPERTY(dimension, true, Int32GetDatum(shape_dimension(geometry_shape(geometry))))
+PROPERTY(has_z, true, BoolGetDatum(axes_have_z(geometry_axes(geometry))))
+PROPERTY(has_m, true, BoolGetDatum(axes_have_m(geometry_axes(geometry))))
+PROPERTY(is_empty, true, BoolGetDatum(geometry_is_empty(geometry)))
+PROPERTY(is_collection, true, BoolGetDatum(type_is_collection(geometry_type(geometry))))
+PROPERTY(is_closed, true, BoolGetDatum(shape_is_closed(geometry_shape(geometry))))
+PROPERTY(is_simple, true, BoolGetDatum(geometry_is_simple(geometry)))
+PROPERTY(vertex_count, true, Int32GetDatum(geometry_points(geometry).count))
+PROPERTY(line_vertex_count, geometry_type(geometry) == GEOMETRY_LINESTRING,
+         Int32GetDatum(geometry_points(geometry).count))
+PROPERTY(member_count, true, Int32GetDatum(geometry_member_count(geometry)))
+PROPERTY(ring_count, true, Int32GetDatum(count_rings(geometry)))
+PROPERTY(hole_count, geometry_type(geometry) == GEOMETRY_POLYGON,
+         Int32GetDatum(Max(geometry_shape(geometry).count - 1, 0)))
+
+SQL_FUNCTION(is_ring)
+{
+    const Geometry *line = PG_GETARG_GEOMETRY(0);
+
+    if (geometry_is_empty(line))
+        PG_RETURN_BOOL(false);
+    if (geometry_type(line) != GEOMETRY_LINESTRING)
+        fail_geometry_type(fcinfo, "LineString", line);
+    PG_RETURN_BOOL(points_are_closed(geometry_points(line)) && geometry_is_simple(line));
+}
+
+/* An ordinate of a point; NULL if the point is empty or lacks the axis that it needs. */
+#define ORDINATE(name, needed_axes, value)                                                         \
+    SQL_FUNCTION(name)                                                                             \
+    {                                                                                              \
+        Points point = geometry_points(get_geometry_of_type(fcinfo, 0, GEOMETRY_POINT));           \
+                                                                                                   \
+        if (point.count == 0 || (point.axes | (needed_axes)) != point.axes)                        \
+            PG_RETURN_NULL();                                                                      \
+        PG_RETURN_FLOAT8(value);                                                                   \
+    }
+
+ORDINATE(x, AXES_XY, point.ordinates[0])
+ORDINATE(y, AXES_XY, point.ordinates[1])
+ORDINATE(z, AXES_XYZ, points_z(point, 0))
+ORDINATE(m, AXES_XYM, points_m(point, 0))

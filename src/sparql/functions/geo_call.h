@@ -1,0 +1,47 @@
+/* geo_call.h: what GeoSPARQL's functions share: their geometry arguments, and their results. */
+#ifndef SPARQL_GEO_CALL_H
+#define SPARQL_GEO_CALL_H
+
+#include "sparql/functions/call.h"
+#include "value/geo_literal.h"
+
+#define GEOF_NAMESPACE "http://www.opengis.net/def/function/geosparql/"
+
+typedef struct GeoCall
+{
+    int variant;
+    GeoLiteral first;
+    const Geometry *second; /* in the CRS of the first, if the function takes two */
+    Operand *rest;          /* the arguments after those, read */
+    int rest_count;
+} GeoCall;
+
+typedef bool (*GeoCompute)(const GeoCall *call, Operand *result);
+
+/*
+ * Runs a function whose first geometry_count arguments are geometries. A geometry that GEOS cannot
+ * work with, such as a polygon that crosses itself, is a type error like any ill-formed literal.
+ */
+extern bool geo_call(const Call *call, int geometry_count, GeoCompute compute, Operand *result);
+
+/* Defines name as a SparqlFunction's compute, and opens the body of its GeoCompute. */
+#define GEO_FUNCTION(name, geometry_count)                                                         \
+    static bool name##_body(const GeoCall *call, Operand *result);                                 \
+    static bool name(const Call *call, Operand *result)                                            \
+    {                                                                                              \
+        return geo_call(call, geometry_count, name##_body, result);                                \
+    }                                                                                              \
+    static bool name##_body(const GeoCall *call, Operand *result)
+
+#define GEO_ROW(name, argument_count, compute, variant)                                            \
+    {                                                                                              \
+        GEOF_NAMESPACE name, argument_count, argument_count, compute, variant, FUNCTION_TAKES_IDS  \
+    }
+
+/* A literal with the datatype and CRS of the first argument. NULL is a type error. */
+extern bool geo_return(const GeoCall *call, const Geometry *geometry, Operand *result);
+
+/* An argument that names something, as an IRI, an xsd:anyURI or a string. */
+extern bool geo_name(Operand *argument, RdfText *name);
+
+#endif
