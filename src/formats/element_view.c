@@ -15,6 +15,18 @@ stored_label(void *graph, TermId vertex)
     return label == TERM_NONE ? value_cstring("vertex") : term_value(graph, label);
 }
 
+/* The properties of one key come in the order in which they were added, which their ids keep. */
+static int
+compare_properties(const void *a, const void *b)
+{
+    const ValueProperty *left = ((const Value *) a)->property;
+    const ValueProperty *right = ((const Value *) b)->property;
+
+    if (left->key != right->key)
+        return left->key < right->key ? -1 : 1;
+    return (left->id > right->id) - (left->id < right->id);
+}
+
 static ValueList *
 stored_properties(void *graph, Value element)
 {
@@ -26,6 +38,7 @@ stored_properties(void *graph, Value element)
     while (cursor_next_fact(cursor, &fact))
         list_add(properties, value_property(element, fact.predicate, fact.object, fact.extra));
     cursor_close(cursor);
+    qsort(properties->items, properties->count, sizeof(Value), compare_properties);
     return properties;
 }
 

@@ -147,7 +147,7 @@ typedef struct DateReader
 } DateReader;
 
 static bool
-take(DateReader *reader, char expected)
+take(DateReader *reader, int expected)
 {
     if (reader->next == reader->end || pg_ascii_toupper(*reader->next) != expected)
         return false;

@@ -67,16 +67,11 @@ number_to_decimal(Value number)
     if (is_big(number.type))
         return number.numeric;
 
-    /* Going by Java's text keeps the one decimal of 1.0. */
-    StringInfoData text;
-
-    initStringInfo(&text);
-    real_print_java(&text, number.real, number.type == VALUE_FLOAT);
-
-    Numeric decimal = decimal_parse(text.data, text.len);
-
-    pfree(text.data);
-    return decimal;
+    /* Java prints a small whole number with one decimal, which becomes its scale. */
+    if (fabs(number.real) < 1e7 && number.real == trunc(number.real))
+        return decimal_from_scaled((int64) number.real * 10, 1);
+    return number.type == VALUE_FLOAT ? decimal_from_float((float) number.real)
+                                      : decimal_from_double(number.real);
 }
 
 /* Cuts off the fraction. False if the rest does not fit. */

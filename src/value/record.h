@@ -66,7 +66,7 @@ extern void record_set_datetime(RecordColumn *column, DateTime value);
 extern void record_set_jsonb(RecordColumn *column, Jsonb *value);
 
 /* Takes the stored form. Text columns get EWKT, and bytea gets EWKB. */
-extern void record_set_geometry(RecordColumn *column, const struct varlena *geometry);
+extern void record_set_geometry(RecordColumn *column, const struct varlena *stored);
 
 /* Moves what column->item holds, or NULL, to the array that record_set_array then ends. */
 extern void record_add_item(RecordColumn *column);

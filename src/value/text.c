@@ -27,7 +27,16 @@ decode(const char *text, Size length, Size position, int32 *character)
 bool
 utf8_is_valid(const char *text, Size length)
 {
-    for (Size position = 0; position < length;)
+    Size position = 0;
+
+    /* Most text is ASCII throughout. */
+    for (uint64 word; position + sizeof word <= length; position += sizeof word)
+    {
+        memcpy(&word, text + position, sizeof word);
+        if (word & UINT64CONST(0x8080808080808080))
+            break;
+    }
+    while (position < length)
     {
         int32 character;
         int size = decode(text, length, position, &character);
