@@ -160,7 +160,7 @@ static RepairOptions
 parse_options(char *words)
 {
     RepairOptions options = {GEOS_MAKE_VALID_LINEWORK, true};
-    char *rest;
+    char *rest = NULL;
 
     for (char *word = strtok_r(words, " ", &rest); word != NULL; word = strtok_r(NULL, " ", &rest))
         if (pg_strcasecmp(word, "method=linework") == 0)
