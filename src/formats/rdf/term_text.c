@@ -49,13 +49,13 @@ append_string(StringInfo out, RdfText text)
 static bool
 append_prefixed_name(StringInfo out, RdfText iri, TextMap *namespaces)
 {
-    RdfText namespace = iri;
+    RdfText stem = iri;
 
-    while (namespace.length > 0 && strchr("/#:", iri.data[namespace.length - 1]) == NULL)
-    namespace.length--;
+    while (stem.length > 0 && strchr("/#:", iri.data[stem.length - 1]) == NULL)
+        stem.length--;
 
-    const RdfText *prefix = text_map_find(namespaces, namespace);
-    RdfText local = rdf_text_after(iri, namespace.length);
+    const RdfText *prefix = text_map_find(namespaces, stem);
+    RdfText local = rdf_text_after(iri, stem.length);
     if (prefix == NULL ||
         (local.length > 0 && (!is_name(local, is_name_start) || iri.data[iri.length - 1] == '.')))
         return false;

@@ -167,11 +167,11 @@ token_iri(Parser *parser)
         return iri_resolve(text_of(&parser->base), token->text);
     }
 
-    const RdfText *namespace = text_map_find(parser->prefixes, token->prefix);
-    if (namespace == NULL)
+    const RdfText *stem = text_map_find(parser->prefixes, token->prefix);
+    if (stem == NULL)
         rdf_lexer_fail(parser->lexer,
                        psprintf("prefix \"%s:\" is not declared", rdf_text_excerpt(token->prefix)));
-    set_text(&parser->iri, *namespace);
+    set_text(&parser->iri, *stem);
     appendBinaryStringInfoNT(&parser->iri, token->text.data, token->text.length);
     return text_of(&parser->iri);
 }
