@@ -23,8 +23,8 @@ reader_report(Reader *reader, int sqlstate, const char *format, ...)
     vsnprintf(reason, sizeof reason, format, arguments);
     va_end(arguments);
 
-    char *message = psprintf("invalid %s at position %td: %s", reader->format,
-                             reader->next - reader->start + 1, reason);
+    char *message = psprintf("invalid %s at position %zu: %s", reader->format,
+                             (size_t) (reader->next - reader->start) + 1, reason);
 
     if (reader->problem == NULL)
         fail(sqlstate, "%s", sqlstate == ERRCODE_FEATURE_NOT_SUPPORTED ? reason : message);

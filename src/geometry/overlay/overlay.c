@@ -3,34 +3,9 @@
 
 #include "geometry/box_tree.h"
 #include "geometry/operand.h"
-#include "geometry/operations.h"
+#include "geometry/overlay/in_geos.h"
 #include "geometry/overlay/prune.h"
 #include "geometry/relate/planar.h"
-
-static const struct
-{
-    GEOSGeometry *(*floating)(GEOSContextHandle_t, const GEOSGeometry *, const GEOSGeometry *);
-    GEOSGeometry *(*on_grid)(GEOSContextHandle_t, const GEOSGeometry *, const GEOSGeometry *,
-                             double);
-} overlays[] = {
-    [OVERLAY_INTERSECTION] = {GEOSIntersection_r, GEOSIntersectionPrec_r},
-    [OVERLAY_UNION] = {GEOSUnion_r, GEOSUnionPrec_r},
-    [OVERLAY_DIFFERENCE] = {GEOSDifference_r, GEOSDifferencePrec_r},
-    [OVERLAY_SYMMETRIC_DIFFERENCE] = {GEOSSymDifference_r, GEOSSymDifferencePrec_r},
-};
-
-static Geometry *
-overlay_in_geos(Overlay overlay, const Geometry *a, const Geometry *b, double grid_size)
-{
-    GeosScope *scope = geos_begin();
-    const GEOSGeometry *first = geos_from(scope, a);
-    const GEOSGeometry *second = geos_from(scope, b);
-    GEOSGeometry *result = grid_size >= 0
-                               ? overlays[overlay].on_grid(geos, first, second, grid_size)
-                               : overlays[overlay].floating(geos, first, second);
-
-    return geos_finish(scope, result, axes_have_z(geometry_axes(a)) ? a : b);
-}
 
 /* As in PostGIS, an empty operand makes the result one of the operands, untouched. */
 static Operand *
@@ -43,21 +18,19 @@ result_beside_empty(Overlay overlay, Operand *a, Operand *b)
     return overlay == OVERLAY_DIFFERENCE || operand_is_empty(b) ? a : b;
 }
 
-static GeometryType
-single_type(const Operand *operand)
+/* Not for a collection, whose type does not tell. */
+static int
+operand_dimension(const Operand *operand)
 {
-    GeometryType type = geometry_type(operand->head);
-
-    return type_is_collection(type) ? type_of_parts(type) : type;
+    return shape_dimension((Shape){.type = geometry_type(operand->head)});
 }
 
-/* GEOS gives an empty result the type of the dimension that it would have had. */
 static Geometry *
 empty_result(Overlay overlay, const Operand *a, const Operand *b)
 {
-    return geometry_make_empty(overlay == OVERLAY_DIFFERENCE ? single_type(a)
-                                                             : Min(single_type(a), single_type(b)),
-                               geometry_srid(a->head), AXES_XY);
+    int dimension = overlay_dimension(overlay, operand_dimension(a), operand_dimension(b));
+
+    return geometry_make_empty(GEOMETRY_POINT + dimension, geometry_srid(a->head), AXES_XY);
 }
 
 /*
@@ -131,8 +104,7 @@ allows_short_cuts(const Operand *operand)
 static bool
 is_large_area(const Operand *operand)
 {
-    return single_type(operand) == GEOMETRY_POLYGON &&
-           operand_point_count(operand) >= MIN_INDEXED_POINTS;
+    return operand_dimension(operand) == 2 && operand_point_count(operand) >= MIN_INDEXED_POINTS;
 }
 
 /* NULL where there is none. */
