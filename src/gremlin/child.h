@@ -10,8 +10,11 @@
 
 typedef struct Child Child;
 
-/* argument is a traversal, or else any value, which the child then always gives. */
+/* argument is a traversal, a predicate to filter by, or else a value that it always gives. */
 extern Child *child_create(Stage *parent, Value argument);
+
+/* One that gives the part that a T or a Column names. */
+extern Child *child_from_token(Stage *parent, Token token);
 
 /* From a by() modulator, or NULL for one that gives the traverser's own value. */
 extern Child *child_from_by(Stage *parent, const Step *by);
@@ -40,6 +43,15 @@ extern ValueList *child_all(Child *child, Traverser *traverser);
 /* Gives each resulting traverser to visit, until that returns false, as this then does. */
 typedef bool (*ChildVisitor)(void *context, Traverser *result);
 extern bool child_each(Child *child, Traverser *traverser, ChildVisitor visit, void *context);
+
+/* The same for a child that is a traversal, which is given start with its bulk. */
+extern bool child_each_in_bulk(Child *child, Traverser *start, ChildVisitor visit, void *context);
+
+/*
+ * Gives the first result undecoded, or TERM_NONE if there is none. False if that cannot be done
+ * for this child and input, so that child_first is needed.
+ */
+extern bool child_first_term(Child *child, Value input, TermId *term);
 
 /* Whether it gives the traverser's own value. */
 extern bool child_is_identity(const Child *child);

@@ -12,10 +12,12 @@ typedef struct Run
     struct View *view;
     MemoryContext memory; /* lasts as long as the statement */
     const Statement *statement;
-    const ValueMap *parameters; /* by string; may be NULL */
+    const ValueMap *parameters; /* by string */
     ValueMap *names;
     bool writes;
-    bool profiles; /* stages count their work */
+    bool only_plans;
+    bool explains;             /* stages list their children */
+    struct Profiler *profiler; /* NULL unless stages count their work */
 
     Value initial_sack;
     bool has_sacks;
@@ -26,13 +28,22 @@ typedef struct Run
     uint64 keepers;     /* how many there have been */
 } Run;
 
-extern Name *run_name(Run *run, Value text);
+static inline Value
+traverser_sack(const Run *run, const Traverser *traverser)
+{
+    return traverser->sack != NULL ? *traverser->sack : run->initial_sack;
+}
+
+extern Symbol *run_name(Run *run, Value text);
 
 /* value with its variables and nested statements replaced. */
 extern Value run_bind(Run *run, Value value);
 
 /* The step with the same done to its arguments and its modulators', which are then checked. */
 extern const Step *run_bind_step(Run *run, const Step *step);
+
+/* The value of a function such as datetime(), given bound arguments. */
+extern Value literal_from_call(const char *name, const Value *arguments, int count);
 
 /* The options of the statement's strategy with this name, bound; NULL if it has none such. */
 extern ValueMap *run_strategy(Run *run, const char *name);

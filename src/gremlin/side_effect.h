@@ -9,11 +9,14 @@ typedef struct SideEffect
 {
     Run *run;
     Value value;
-    Value reducer; /* the Operator token of withSideEffect(), or null */
+    Value reducer;      /* the Operator token of withSideEffect(), or null */
+    bool supplied;      /* by withSideEffect() */
+    bool shared_as_map; /* a step relies on value staying the map that it is */
 
     /* If not NULL, gives the value from state, in the current memory context. */
     Value (*read)(struct SideEffect *side_effect);
     void *state;
+    const ValueSet *members; /* if not NULL, the distinct items of the list that read gives */
 } SideEffect;
 
 /* The side effect with this key, which is made with a copy of initial if it is new. */

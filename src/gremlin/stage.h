@@ -34,6 +34,8 @@ typedef Value (*MapFunction)(Stage *stage, Value value);
 #define STEP_LEAN 0x0200      /* allocates nothing that needs freeing after each traverser */
 #define STEP_MODULATOR 0x0400 /* never a stage: it belongs to the step before it */
 #define STEP_INTERNAL 0x0800  /* made by the planner, and unknown to the parser */
+#define STEP_BRANCHES 0x1000  /* its children's traversers go on, with their paths */
+#define STEP_KEYED 0x2000     /* given a key, it builds a side effect instead of reducing */
 
 /*
  * signatures lists the forms of the arguments, parted by "|". Each letter is one argument:
@@ -55,7 +57,7 @@ typedef struct StepDef
     int flags;
     const char *modulators; /* the names it takes, parted by spaces; as() needs no mention */
 
-    void (*create)(Stage *stage); /* runs in the run's memory */
+    void (*create)(Stage *stage); /* runs in the run's memory, after the next stage's */
     PushFunction push;
     MapFunction map;
     bool (*filter)(Stage *stage, Traverser *traverser);
@@ -66,6 +68,9 @@ typedef struct StepDef
 
     /* Forget all input, before a child traversal runs again. stage_memory() has been emptied. */
     void (*reset)(Stage *stage);
+
+    /* What gremlin_explain adds about the way the stage works; may give NULL. */
+    const char *(*explain)(Stage *stage);
 } StepDef;
 
 struct Stage
@@ -81,6 +86,7 @@ struct Stage
 
     /* The rest is the evaluator's. */
     struct Pipeline *pipeline;
+    List *children; /* Pipelines */
     PushFunction guarded;
     MemoryContext scratch;
     MemoryContext memory;

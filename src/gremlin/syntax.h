@@ -54,13 +54,16 @@ typedef struct Step
     List *labels;     /* from as(), each a pointer to a string Value */
     bool local;       /* it was given Scope.local */
     bool starts;      /* it follows g, and so is given only the seed */
+    bool leads;       /* a modulator written before its repeat() */
     int offset;       /* in the query's text */
+
+    const struct Step *written; /* once bound, the step as it was before; else NULL */
 
     /* The planner's notes. */
     bool unbound;   /* its arguments or its modulators' hold something to replace in each call */
     bool unordered; /* the order of its output cannot change the result */
+    bool drained;   /* all of its output is read */
     int history;    /* HISTORY_ flags, for what follows it */
-    int64 wanted;   /* if above zero, no more of its output than this is read */
 } Step;
 
 typedef struct Traversal
@@ -80,14 +83,31 @@ typedef struct Statement
     List *strategies;    /* Strategies, less those of withoutStrategies() */
     Traversal *traversal;
     Step *terminal; /* such as next(); may be NULL */
+    bool profiles;
     int to_strings; /* how many toString() calls end it */
 } Statement;
 
 typedef struct Script
 {
     List *statements;
+    List *nested; /* the Statements inside arguments */
     bool writes;
 } Script;
+
+/* Sets of SyntaxTags, for value_holds_syntax(). */
+#define SYNTAX_UNBOUND (1 << SYNTAX_VARIABLE | 1 << SYNTAX_STATEMENT | 1 << SYNTAX_CALL)
+#define SYNTAX_NOT_DATA (1 << SYNTAX_TRAVERSAL | 1 << SYNTAX_PREDICATE | 1 << SYNTAX_CARDINALITY)
+
+/* Whether a value, or anything in its lists, sets and maps, has one of the tags. */
+extern bool value_holds_syntax(Value value, int tags);
+
+/* A predicate, whether it is bound yet or not. */
+static inline bool
+value_is_any_predicate(Value value)
+{
+    return value_is_predicate(value) ||
+           (value_is_syntax(value, SYNTAX_CALL) && ((const Call *) value.opaque)->is_predicate);
+}
 
 /* These copy their arguments, which are count Values. A step must be in a step table. */
 extern Step *step_make(const char *name, int count, ...);
@@ -98,14 +118,29 @@ extern Value traversal_make(List *steps);
 
 extern bool step_is(const Step *step, const char *name);
 
+/* The Order that a by() gives. */
+extern Token step_order(const Step *by);
+
 /* Its STEP_ flags. The local form of a step is never a barrier. */
 extern int step_flags(const Step *step);
+
+/* Whether its row lists a modulator. */
+extern bool step_takes(const Step *step, const char *name);
+
+/* The first modulator with this name, or NULL. */
+extern Step *step_modulator(const Step *step, const char *name);
+
+/* The value of the last with(key), which is true if none was given. False if there is none. */
+extern bool step_option(const Step *step, const char *key, Value *value);
 
 /* The modulators with this name, in order. */
 extern List *step_modulators(const Step *step, const char *name);
 
 /* The Traversals anywhere in its arguments and its modulators', but not those inside them. */
 extern List *step_children(const Step *step);
+
+/* Whether a step with this name is in the traversal, at any depth. */
+extern bool traversal_has_step(const Traversal *traversal, const char *name);
 
 /* The STEP_ flags of all steps at any depth, together. */
 extern int step_flags_within(const Step *step);

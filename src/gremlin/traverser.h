@@ -1,5 +1,5 @@
 /*
- * traverser.h: one object on its way through a traversal, and the means to hold on to it.
+ * traverser.h: one object on its way through a traversal.
  *
  * A step makes a traverser on the C stack and pushes it to the next step, so the ones it came from
  * are still alive in the frames above, and a path costs nothing until something must outlive them.
@@ -7,19 +7,21 @@
 #ifndef GREMLIN_TRAVERSER_H
 #define GREMLIN_TRAVERSER_H
 
+#include "common/int.h"
+
 #include "gremlin/syntax.h"
 
 /* A step label or a side effect's key. A run has one for each text, so pointers compare. */
-typedef struct Name
+typedef struct Symbol
 {
     Value text;
     struct SideEffect *side_effect; /* NULL if there is none by this name */
-} Name;
+} Symbol;
 
 /* Newest first. */
 typedef struct Labels
 {
-    const Name *name;
+    const Symbol *name;
     const struct Labels *next;
 } Labels;
 
@@ -69,7 +71,7 @@ traverser_before(const Traverser *traverser)
 }
 
 static inline bool
-traverser_has_label(const Traverser *traverser, const Name *name)
+traverser_has_label(const Traverser *traverser, const Symbol *name)
 {
     for (const Labels *label = traverser->labels; label != NULL; label = label->next)
         if (label->name == name)
@@ -79,7 +81,7 @@ traverser_has_label(const Traverser *traverser, const Name *name)
 
 /* The last object on the path that has the label, or NULL. */
 static inline const Traverser *
-traverser_find_label(const Traverser *traverser, const Name *name)
+traverser_find_label(const Traverser *traverser, const Symbol *name)
 {
     while (traverser != NULL && !traverser_has_label(traverser, name))
         traverser = traverser->previous;
@@ -87,16 +89,54 @@ traverser_find_label(const Traverser *traverser, const Name *name)
 }
 
 /* What select() finds: a key of the current map, else a side effect, else a label. */
-extern bool traverser_select(const Traverser *traverser, const Name *name, Token pop, Value *found);
+extern bool traverser_select(const Traverser *traverser, const Symbol *name, Token pop,
+                             Value *found);
 
 /* The same for Pop.last, raising an error if there is nothing. */
-extern Value traverser_require(const Traverser *traverser, const Name *name);
+extern Value traverser_require(const Traverser *traverser, const Symbol *name);
 
 /* Its path as a value. Only for a step with STEP_READS_PATH. */
 extern Value traverser_path(const Traverser *traverser);
 
-/* Raise an error where a Long would overflow. */
-extern int64 bulk_add(int64 left, int64 right);
-extern int64 bulk_multiply(int64 left, int64 right);
+/* Whether a value has nothing behind a pointer. */
+static inline bool
+value_is_self_contained(Value value)
+{
+    return value.type == VALUE_VERTEX || value.type <= VALUE_LONG || value_is_real(value);
+}
+
+static inline Value
+value_copy_to(MemoryContext context, Value value)
+{
+    if (value_is_self_contained(value))
+        return value;
+
+    MemoryContext caller = MemoryContextSwitchTo(context);
+    value = value_copy(value);
+    MemoryContextSwitchTo(caller);
+    return value;
+}
+
+extern void bulk_overflow(void) __attribute__((noreturn));
+
+static inline int64
+bulk_add(int64 left, int64 right)
+{
+    int64 sum;
+
+    if (unlikely(pg_add_s64_overflow(left, right, &sum)))
+        bulk_overflow();
+    return sum;
+}
+
+static inline int64
+bulk_multiply(int64 left, int64 right)
+{
+    int64 product;
+
+    if (unlikely(pg_mul_s64_overflow(left, right, &product)))
+        bulk_overflow();
+    return product;
+}
 
 #endif

@@ -10,9 +10,27 @@
 /* A table is named after its file. */
 /* clang-format off */
 #define STEP_TABLES(X) \
+    X(barrier) \
+    X(branch) \
+    X(dedup) \
+    X(element) \
     X(filter) \
+    X(group) \
+    X(has) \
+    X(hop) \
     X(map) \
-    X(modulator)
+    X(match) \
+    X(modulator) \
+    X(order) \
+    X(path) \
+    X(profile) \
+    X(range) \
+    X(repeat) \
+    X(sample) \
+    X(select) \
+    X(side_effect) \
+    X(source) \
+    X(where)
 /* clang-format on */
 
 #define DECLARE_STEP_TABLE(name) extern const StepDef name##_steps[];

@@ -1,0 +1,61 @@
+/* grammar.h: what the parts of the parser share. */
+#ifndef GREMLIN_GRAMMAR_H
+#define GREMLIN_GRAMMAR_H
+
+#include "gremlin/parse/lexer.h"
+#include "gremlin/parse/parser.h"
+#include "value/spelling.h"
+
+typedef struct Parser
+{
+    const char *text;
+    const Lexeme *at;
+    const ValueSet *parameters;
+    Script *script;
+    int depth;
+} Parser;
+
+static inline bool
+grammar_accept(Parser *parser, int kind)
+{
+    if (parser->at->kind != kind)
+        return false;
+    parser->at++;
+    return true;
+}
+
+static inline bool
+lexeme_is_name(const Lexeme *lexeme, const char *name)
+{
+    return lexeme->kind == LEXEME_NAME && strcmp(lexeme->value.string, name) == 0;
+}
+
+/* Raises an error at the current lexeme. */
+extern void grammar_expected(const Parser *parser, const char *what) __attribute__((noreturn));
+
+/* Raises an error for a name that is no known one of its kind, such as "step". */
+extern void grammar_unknown(const Parser *parser, const Lexeme *name, const char *kind,
+                            const Spelling *spelling) __attribute__((noreturn));
+
+extern const Lexeme *grammar_expect(Parser *parser, int kind, const char *what);
+
+/* Raises an error unless the signatures take the arguments. */
+extern void grammar_check_call(const Parser *parser, const Lexeme *name, const char *signatures,
+                               const ValueList *arguments);
+
+/* From "g" on. */
+extern Statement *parse_statement(Parser *parser);
+
+/* Steps parted by dots, from the first one's name on. */
+extern Traversal *parse_chain(Parser *parser);
+
+/* Any argument (literals.c). */
+extern Value parse_value(Parser *parser);
+
+/* Values in parentheses. */
+extern ValueList *parse_arguments(Parser *parser);
+
+/* Offers the names of predicates and literal functions. */
+extern void spelling_consider_functions(Spelling *spelling);
+
+#endif

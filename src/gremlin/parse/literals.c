@@ -1,0 +1,421 @@
+/* literals.c: reads arguments: literals, tokens, variables, predicates and nested traversals. */
+#include "graticule.h"
+
+#include <math.h>
+
+#include "gremlin/parse/grammar.h"
+#include "gremlin/predicate.h"
+#include "gremlin/run.h"
+#include "value/memory_limit.h"
+#include "value/text.h"
+
+#define RANGE_LIMIT 1000000
+
+typedef struct Constant
+{
+    const char *family;
+    const char *name;
+    const char *text; /* NULL for a number */
+    int number;
+} Constant;
+
+static const Constant constants[] = {
+    {"WithOptions", "tokens", "~tinkerpop.valueMap.tokens"},
+    {"WithOptions", "none", .number = 0},
+    {"WithOptions", "ids", .number = 1},
+    {"WithOptions", "labels", .number = 2},
+    {"WithOptions", "keys", .number = 4},
+    {"WithOptions", "values", .number = 8},
+    {"WithOptions", "all", .number = 15},
+    {"WithOptions", "indexer", "~tinkerpop.index.indexer"},
+    {"WithOptions", "list", .number = 0},
+    {"WithOptions", "map", .number = 1},
+    {"ConnectedComponent", "component", "gremlin.connectedComponentVertexProgram.component"},
+    {"ConnectedComponent", "edges", "~tinkerpop.connectedComponent.edges"},
+    {"ConnectedComponent", "propertyName", "~tinkerpop.connectedComponent.propertyName"},
+    {"PageRank", "edges", "~tinkerpop.pageRank.edges"},
+    {"PageRank", "times", "~tinkerpop.pageRank.times"},
+    {"PageRank", "propertyName", "~tinkerpop.pageRank.propertyName"},
+    {"PeerPressure", "edges", "~tinkerpop.peerPressure.edges"},
+    {"PeerPressure", "times", "~tinkerpop.peerPressure.times"},
+    {"PeerPressure", "propertyName", "~tinkerpop.peerPressure.propertyName"},
+    {"ShortestPath", "target", "~tinkerpop.shortestPath.target"},
+    {"ShortestPath", "edges", "~tinkerpop.shortestPath.edges"},
+    {"ShortestPath", "distance", "~tinkerpop.shortestPath.distance"},
+    {"ShortestPath", "maxDistance", "~tinkerpop.shortestPath.maxDistance"},
+    {"ShortestPath", "includeEdges", "~tinkerpop.shortestPath.includeEdges"},
+    {"IO", "reader", "~tinkerpop.io.reader"},
+    {"IO", "writer", "~tinkerpop.io.writer"},
+    {"IO", "gryo", "gryo"},
+    {"IO", "graphson", "graphson"},
+    {"IO", "graphml", "graphml"},
+};
+
+/* The functions that make literals; bind.c evaluates them. */
+static const struct
+{
+    const char *name;
+    const char *signatures;
+} functions[] = {
+    {"datetime", "s?"}, {"DateTime", "s?"}, {"UUID", "s?"}, {"geometry", "v"},
+    {"single", "x"},    {"list", "x"},      {"set", "x"},
+};
+
+void
+spelling_consider_functions(Spelling *spelling)
+{
+    for (int i = 0; predicate_name(i) != NULL; i++)
+        spelling_consider(spelling, predicate_name(i));
+    for (size_t i = 0; i < lengthof(functions); i++)
+        spelling_consider(spelling, functions[i].name);
+}
+
+/* family may be NULL. Directions have other names too, and types may be in either case. */
+static bool
+find_token(const char *family, const char *name, Token *token)
+{
+    if (token_find(family, name, token))
+        return true;
+    if ((family == NULL || strcmp(family, "Direction") == 0) &&
+        (strcmp(name, "from") == 0 || strcmp(name, "to") == 0))
+    {
+        *token = name[0] == 'f' ? TOKEN_DIRECTION_OUT : TOKEN_DIRECTION_IN;
+        return true;
+    }
+    if (family == NULL || strcmp(family, "GType") == 0)
+        for (*token = TOKEN_GTYPE_BIGDECIMAL; *token <= TOKEN_GTYPE_VPROPERTY; (*token)++)
+            if (pg_strcasecmp(name, token_name(*token)) == 0)
+                return true;
+    return false;
+}
+
+static ValueList *
+parse_list(Parser *parser, ValueList *items, int closer, const char *expected)
+{
+    if (items->count == 0 ? !grammar_accept(parser, closer) : grammar_accept(parser, ','))
+    {
+        do
+            list_add(items, parse_value(parser));
+        while (grammar_accept(parser, ','));
+    }
+    else if (items->count == 0)
+        return items;
+    grammar_expect(parser, closer, expected);
+    return items;
+}
+
+ValueList *
+parse_arguments(Parser *parser)
+{
+    grammar_expect(parser, '(', "\"(\"");
+    return parse_list(parser, list_create(2), ')', "\",\" or \")\"");
+}
+
+static Value
+parse_map_key(Parser *parser)
+{
+    if (parser->at->kind == LEXEME_NAME && parser->at[1].kind == ':')
+        return (parser->at++)->value;
+    if (!grammar_accept(parser, '('))
+        return parse_value(parser);
+
+    Value key = parse_value(parser);
+    grammar_expect(parser, ')', "\")\"");
+    return key;
+}
+
+/* Reads a list or a map, after its bracket. */
+static Value
+parse_bracketed(Parser *parser)
+{
+    if (grammar_accept(parser, ']'))
+        return value_list(list_create(0));
+    if (grammar_accept(parser, ':'))
+    {
+        grammar_expect(parser, ']', "\"]\"");
+        return value_map(map_create(0));
+    }
+
+    Value key = parse_map_key(parser);
+    if (parser->at->kind != ':')
+    {
+        ValueList *items = list_create(4);
+
+        list_add(items, key);
+        return value_list(parse_list(parser, items, ']', "\",\" or \"]\""));
+    }
+
+    ValueMap *map = map_create(4);
+    for (;; key = parse_map_key(parser))
+    {
+        grammar_expect(parser, ':', "\":\"");
+        map_put(map, key, parse_value(parser));
+        if (!grammar_accept(parser, ','))
+            break;
+    }
+    grammar_expect(parser, ']', "\",\" or \"]\"");
+    return value_map(map);
+}
+
+/* Where the last character of a string starts. */
+static Size
+last_character(Value string, int32 *character)
+{
+    Size start =
+        utf8_skip(string.string, string.length, utf8_count(string.string, string.length) - 1);
+    Size position = start;
+
+    *character = utf8_next(string.string, string.length, &position);
+    return start;
+}
+
+/* 1..3 and 'xa'..'xc' are lists of three. */
+static Value
+parse_range(Parser *parser, const Lexeme *first)
+{
+    Value low = first->value;
+    Value high = grammar_expect(parser, LEXEME_LITERAL, "the end of the range")->value;
+    bool of_strings =
+        low.type == VALUE_STRING && high.type == VALUE_STRING && low.length > 0 && high.length > 0;
+    int32 from = low.integer;
+    int32 to = high.integer;
+    Size prefix = of_strings ? last_character(low, &from) : 0;
+
+    if (of_strings ? prefix != last_character(high, &to) || (from < 0xD800) != (to < 0xD800) ||
+                         memcmp(low.string, high.string, prefix) != 0
+                   : low.type != VALUE_INT || high.type != VALUE_INT)
+        fail_syntax(parser->text, first->offset,
+                    "a range needs two integers, or strings that differ only at the end,");
+
+    int64 count = llabs((int64) to - from) + 1;
+    if (count > RANGE_LIMIT)
+        fail(ERRCODE_PROGRAM_LIMIT_EXCEEDED, "a range holds at most %d items", RANGE_LIMIT);
+
+    ValueList *items = list_create(count);
+    StringInfoData text;
+    initStringInfo(&text);
+    for (int i = 0; i < count; i++)
+    {
+        int32 item = from <= to ? from + i : from - i;
+
+        query_tick();
+        if (of_strings)
+        {
+            resetStringInfo(&text);
+            text_append(&text, low.string, prefix);
+            utf8_append(&text, item);
+        }
+        list_add(items,
+                 of_strings ? value_copy(value_string(text.data, text.len)) : value_int(item));
+    }
+    return value_list(items);
+}
+
+static bool
+is_predicate_name(const Lexeme *name)
+{
+    for (int i = 0; predicate_name(i) != NULL; i++)
+        if (lexeme_is_name(name, predicate_name(i)))
+            return true;
+    return false;
+}
+
+static bool
+is_predicate_family(const Lexeme *name)
+{
+    return lexeme_is_name(name, "P") || lexeme_is_name(name, "TextP") ||
+           lexeme_is_name(name, "Geo");
+}
+
+/* not() is a predicate or a step, as its argument is. */
+static bool
+starts_predicate(const Lexeme *at)
+{
+    while (lexeme_is_name(at, "not") && at[1].kind == '(')
+        at += 2;
+    return (is_predicate_family(at) && at[1].kind == '.') ||
+           (is_predicate_name(at) && at[1].kind == '(');
+}
+
+static Value
+parse_call(Parser *parser, const char *signatures, bool is_predicate)
+{
+    const Lexeme *name = parser->at++;
+    ValueList *arguments = parse_arguments(parser);
+    Call *call = palloc(sizeof(Call));
+
+    grammar_check_call(parser, name, signatures, arguments);
+    *call = (Call){name->value.string, is_predicate, arguments->count, arguments->items};
+    return value_opaque(SYNTAX_CALL, call);
+}
+
+static const char *
+predicate_signatures(const Lexeme *name)
+{
+    if (lexeme_is_name(name, "not"))
+        return "p";
+    if (lexeme_is_name(name, "within") || lexeme_is_name(name, "without"))
+        return "v*";
+    if (lexeme_is_name(name, "between") || lexeme_is_name(name, "inside") ||
+        lexeme_is_name(name, "outside") || lexeme_is_name(name, "geoWithinDistance"))
+        return "vv";
+    return "v";
+}
+
+static Value
+parse_predicate(Parser *parser)
+{
+    if (is_predicate_family(parser->at))
+        parser->at += 2;
+    if (parser->at->kind != LEXEME_NAME)
+        grammar_expected(parser, "a predicate");
+    if (!lexeme_is_name(parser->at, "not") && !is_predicate_name(parser->at))
+    {
+        Spelling spelling = spelling_start(parser->at->value.string);
+
+        spelling_consider_functions(&spelling);
+        grammar_unknown(parser, parser->at, "predicate", &spelling);
+    }
+
+    Value predicate = parse_call(parser, predicate_signatures(parser->at), true);
+    while (grammar_accept(parser, '.'))
+    {
+        bool negates = lexeme_is_name(parser->at, "negate");
+
+        if (!negates && !lexeme_is_name(parser->at, "and") && !lexeme_is_name(parser->at, "or"))
+            grammar_expected(parser, "and(), or() or negate()");
+
+        const Call *call = parse_call(parser, negates ? "" : "p", true).opaque;
+        predicate = negates ? predicate_call_make("not", 1, predicate)
+                            : predicate_call_make(call->name, 2, predicate, call->arguments[0]);
+    }
+    return predicate;
+}
+
+/* From a name that a parenthesis follows. */
+static Value
+parse_function_or_chain(Parser *parser)
+{
+    for (size_t i = 0; i < lengthof(functions); i++)
+        if (lexeme_is_name(parser->at, functions[i].name))
+        {
+            Value value = parse_call(parser, functions[i].signatures, false);
+            const Call *call = value.opaque;
+
+            /* A literal that is the same in every call is worked out once. */
+            if (functions[i].signatures[0] != 'x' && call->count == 1 &&
+                call->arguments[0].type == VALUE_STRING)
+                return literal_from_call(call->name, call->arguments, 1);
+            return value;
+        }
+    return value_traversal(parse_chain(parser));
+}
+
+/* From the family in a name such as T.id. */
+static Value
+parse_qualified(Parser *parser)
+{
+    const Lexeme *family = parser->at;
+    Token token;
+
+    parser->at += 2;
+    if (lexeme_is_name(family, "Cardinality") && parser->at->kind == LEXEME_NAME &&
+        parser->at[1].kind == '(')
+        return parse_function_or_chain(parser);
+
+    const Lexeme *name = grammar_expect(parser, LEXEME_NAME, "a name");
+    if (find_token(family->value.string, name->value.string, &token))
+        return value_token(token);
+    for (size_t i = 0; i < lengthof(constants); i++)
+        if (lexeme_is_name(family, constants[i].family) && lexeme_is_name(name, constants[i].name))
+            return constants[i].text != NULL ? value_cstring(constants[i].text)
+                                             : value_int(constants[i].number);
+
+    Lexeme whole = *family;
+    whole.value = value_cstring(psprintf("%s.%s", family->value.string, name->value.string));
+
+    Spelling spelling = spelling_start(whole.value.string);
+    for (token = 0; token < TOKEN_COUNT; token++)
+        spelling_consider(&spelling, psprintf("%s.%s", token_family(token), token_name(token)));
+    for (size_t i = 0; i < lengthof(constants); i++)
+        spelling_consider(&spelling, psprintf("%s.%s", constants[i].family, constants[i].name));
+    grammar_unknown(parser, &whole, "constant", &spelling);
+}
+
+static Value
+parse_nested_statement(Parser *parser)
+{
+    int offset = parser->at->offset;
+    Statement *statement = parse_statement(parser);
+
+    if (statement->terminal == NULL)
+        ereport(ERROR, (errcode(ERRCODE_SYNTAX_ERROR),
+                        errmsg("a nested traversal starts with \"g\" at %s",
+                               gremlin_position(parser->text, offset)),
+                        errhint("Start it with \"__\", or end it with next() or toList().")));
+    parser->script->nested = lappend(parser->script->nested, statement);
+    return value_opaque(SYNTAX_STATEMENT, statement);
+}
+
+static Value
+parse_bare_name(Parser *parser)
+{
+    const Lexeme *name = parser->at++;
+    Token token;
+
+    if (lexeme_is_name(name, "true") || lexeme_is_name(name, "false"))
+        return value_boolean(lexeme_is_name(name, "true"));
+    if (lexeme_is_name(name, "null"))
+        return value_null();
+    if (lexeme_is_name(name, "NaN") || lexeme_is_name(name, "Infinity"))
+        return value_double(lexeme_is_name(name, "NaN") ? NAN : INFINITY);
+    if (set_find(parser->parameters, name->value) < 0 &&
+        find_token(NULL, name->value.string, &token))
+        return value_token(token);
+    return value_opaque(SYNTAX_VARIABLE, unconstify(char *, name->value.string));
+}
+
+static Value
+parse_named(Parser *parser)
+{
+    const Lexeme *name = parser->at;
+
+    if (starts_predicate(name))
+        return parse_predicate(parser);
+    if (name[1].kind == '(')
+        return parse_function_or_chain(parser);
+    if (name[1].kind != '.')
+        return parse_bare_name(parser);
+    if (lexeme_is_name(name, "g"))
+        return parse_nested_statement(parser);
+    if (!lexeme_is_name(name, "__"))
+        return parse_qualified(parser);
+    parser->at += 2;
+    return value_traversal(parse_chain(parser));
+}
+
+Value
+parse_value(Parser *parser)
+{
+    const Lexeme *first = parser->at;
+    Value value;
+
+    query_tick();
+    check_stack_depth();
+    if (++parser->depth > GREMLIN_NESTING_LIMIT)
+        fail(ERRCODE_STATEMENT_TOO_COMPLEX,
+             "a Gremlin query may nest at most %d levels deep, at %s", GREMLIN_NESTING_LIMIT,
+             gremlin_position(parser->text, first->offset));
+    if (first->kind == LEXEME_NAME)
+        value = parse_named(parser);
+    else if (grammar_accept(parser, LEXEME_LITERAL))
+        value = grammar_accept(parser, LEXEME_RANGE) ? parse_range(parser, first) : first->value;
+    else if (grammar_accept(parser, '['))
+        value = parse_bracketed(parser);
+    else if (grammar_accept(parser, '{'))
+        value = value_set(set_from_list(parse_list(parser, list_create(4), '}', "\",\" or \"}\"")));
+    else
+        grammar_expected(parser, "an argument");
+    parser->depth--;
+    return value;
+}

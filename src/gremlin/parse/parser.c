@@ -1,0 +1,346 @@
+/* parser.c: reads statements and chains of steps, and gives each modulator to its step. */
+#include "graticule.h"
+
+#include "gremlin/parse/grammar.h"
+#include "gremlin/signature.h"
+#include "gremlin/stage.h"
+#include "gremlin/strategy.h"
+#include "value/text.h"
+
+static const StepDef configuration_methods[] = {
+    {"with", "sv?"},
+    {"withBulk", "b"},
+    {"withComputer", ""},
+    {"withPath", ""},
+    {"withSack", "vF?"},
+    {"withSideEffect", "svF?"},
+    {0},
+};
+
+static const StepDef terminal_methods[] = {
+    {"explain", ""}, {"hasNext", ""},   {"iterate", ""},
+    {"next", "i?"},  {"toBulkSet", ""}, {"toList", ""},
+    {"toSet", ""},   {"tryNext", ""},   {0},
+};
+
+void
+grammar_expected(const Parser *parser, const char *what)
+{
+    const Lexeme *found = parser->at;
+
+    if (found->kind == LEXEME_END)
+        fail_syntax(parser->text, found->offset, "expected %s but the query ends", what);
+    fail_syntax(parser->text, found->offset, "expected %s but found \"%s\"", what,
+                text_excerpt(parser->text + found->offset, found->length));
+}
+
+void
+grammar_unknown(const Parser *parser, const Lexeme *name, const char *kind,
+                const Spelling *spelling)
+{
+    ereport(ERROR, (errcode(ERRCODE_SYNTAX_ERROR),
+                    errmsg("unknown Gremlin %s \"%s\" at %s", kind,
+                           text_excerpt(name->value.string, name->value.length),
+                           gremlin_position(parser->text, name->offset)),
+                    errhint_spelling(spelling)));
+}
+
+const Lexeme *
+grammar_expect(Parser *parser, int kind, const char *what)
+{
+    if (parser->at->kind != kind)
+        grammar_expected(parser, what);
+    return parser->at++;
+}
+
+void
+grammar_check_call(const Parser *parser, const Lexeme *name, const char *signatures,
+                   const ValueList *arguments)
+{
+    if (!signature_accepts(signatures, arguments->items, arguments->count))
+        ereport(ERROR, (errcode(ERRCODE_SYNTAX_ERROR),
+                        errmsg("wrong arguments for %s() at %s", name->value.string,
+                               gremlin_position(parser->text, name->offset)),
+                        errhint("Its forms are: %s.",
+                                signature_describe(name->value.string, signatures))));
+}
+
+static const StepDef *
+find_method(const StepDef *methods, const Lexeme *name)
+{
+    for (; methods->name != NULL; methods++)
+        if (lexeme_is_name(name, methods->name))
+            return methods;
+    return NULL;
+}
+
+static void
+consider_methods(Spelling *spelling, const StepDef *methods)
+{
+    for (; methods->name != NULL; methods++)
+        spelling_consider(spelling, methods->name);
+}
+
+/* Reads a name and its arguments. */
+static Step *
+parse_method(Parser *parser, const StepDef *def)
+{
+    const Lexeme *name = parser->at++;
+    ValueList *arguments = parse_arguments(parser);
+    Step *step = palloc0(sizeof(Step));
+
+    grammar_check_call(parser, name, def->signatures, arguments);
+    *step = (Step){def, arguments->count, arguments->items, .offset = name->offset};
+    if (step->count > 0 && strchr(def->signatures, 'S') != NULL)
+    {
+        step->local = value_is_token(step->arguments[0], TOKEN_SCOPE_LOCAL);
+        if (step->local || value_is_token(step->arguments[0], TOKEN_SCOPE_GLOBAL))
+        {
+            step->arguments++;
+            step->count--;
+        }
+    }
+    return step;
+}
+
+static Step *
+parse_step(Parser *parser)
+{
+    const Lexeme *name = parser->at;
+
+    if (name->kind != LEXEME_NAME)
+        grammar_expected(parser, "a step");
+
+    const StepDef *def = step_find(name->value.string, name->value.length);
+    if (def != NULL && (def->flags & STEP_INTERNAL) == 0)
+        return parse_method(parser, def);
+
+    Spelling spelling = spelling_start(name->value.string);
+    ListCell *cell;
+    foreach (cell, step_definitions())
+        if ((((StepDef *) lfirst(cell))->flags & STEP_INTERNAL) == 0)
+            spelling_consider(&spelling, ((StepDef *) lfirst(cell))->name);
+    consider_methods(&spelling, terminal_methods);
+    consider_methods(&spelling, configuration_methods);
+    spelling_consider(&spelling, "withStrategies");
+    spelling_consider_functions(&spelling);
+    grammar_unknown(parser, name, "step", &spelling);
+}
+
+static Step *
+append_step(Traversal *traversal, Step *step)
+{
+    traversal->steps = lappend(traversal->steps, step);
+    return step;
+}
+
+static void
+attach_labels(Parser *parser, Step *step, Step *labels)
+{
+    for (int i = 0; i < labels->count; i++)
+    {
+        if (labels->arguments[i].type != VALUE_STRING)
+            fail_syntax(parser->text, labels->offset, "as() needs its labels written as strings");
+        step->labels = lappend(step->labels, &labels->arguments[i]);
+    }
+}
+
+/* emit(), until() and times() may stand on either side of their repeat(). */
+static void
+attach_to_repeat(Traversal *traversal, Step *last, Step *modulator)
+{
+    bool taken = true;
+
+    if (step_is(last, "repeat"))
+        taken = step_is(modulator, "emit") ? step_modulator(last, "emit") != NULL
+                                           : step_modulator(last, "until") != NULL ||
+                                                 step_modulator(last, "times") != NULL;
+    if (taken)
+        last = append_step(traversal, step_make("repeat", 0));
+    modulator->leads = last->count == 0;
+    last->modulators = lappend(last->modulators, modulator);
+}
+
+static void
+add_step(Parser *parser, Traversal *traversal, Step *step)
+{
+    Step *last = traversal->steps == NIL ? NULL : llast(traversal->steps);
+    bool is_hop = step_is(step, "to") && step->count > 0 && step->arguments[0].type == VALUE_TOKEN;
+    bool taken = last != NULL && !is_hop && step_takes(last, step->def->name);
+
+    if (step_is(step, "as"))
+        attach_labels(parser, last != NULL ? last : append_step(traversal, step_make("start", 0)),
+                      step);
+    else if (step_is(step, "emit") || step_is(step, "until") ||
+             (step_is(step, "times") && (!taken || step_is(last, "repeat"))))
+        attach_to_repeat(traversal, last, step);
+    else if (step_is(step, "repeat") && step_is(last, "repeat") && last->count == 0)
+    {
+        last->count = step->count;
+        last->arguments = step->arguments;
+    }
+    else if (taken)
+        last->modulators = lappend(last->modulators, step);
+    else if ((step->def->flags & STEP_MODULATOR) == 0 && (is_hop || !step_is(step, "to")))
+        append_step(traversal, step);
+    else if (last == NULL)
+        fail_syntax(parser->text, step->offset, "%s() has no step to modulate", step->def->name);
+    else
+        fail_syntax(parser->text, step->offset, "%s() cannot follow %s()", step->def->name,
+                    last->def->name);
+}
+
+static bool
+at_method(const Parser *parser, const char *name)
+{
+    return parser->at->kind == '.' && lexeme_is_name(parser->at + 1, name);
+}
+
+Traversal *
+parse_chain(Parser *parser)
+{
+    Traversal *traversal = traversal_make(NIL).opaque;
+
+    do
+    {
+        query_tick();
+        add_step(parser, traversal, parse_step(parser));
+    } while (parser->at->kind == '.' && find_method(terminal_methods, parser->at + 1) == NULL &&
+             !at_method(parser, "toString") && grammar_accept(parser, '.'));
+    return traversal;
+}
+
+static const StrategyDef *
+parse_strategy_name(Parser *parser)
+{
+    const Lexeme *name = grammar_expect(parser, LEXEME_NAME, "a strategy");
+    Spelling spelling = spelling_start(name->value.string);
+
+    for (const StrategyDef *def = strategy_definitions; def->name != NULL; def++)
+        if (lexeme_is_name(name, def->name))
+            return def;
+    for (const StrategyDef *def = strategy_definitions; def->name != NULL; def++)
+        spelling_consider(&spelling, def->name);
+    grammar_unknown(parser, name, "strategy", &spelling);
+}
+
+static ValueMap *
+parse_strategy_options(Parser *parser)
+{
+    ValueMap *options = map_create(0);
+
+    if (!grammar_accept(parser, '(') || grammar_accept(parser, ')'))
+        return options;
+    do
+    {
+        Value key = grammar_expect(parser, LEXEME_NAME, "the name of an option")->value;
+
+        grammar_expect(parser, ':', "\":\"");
+        map_put(options, key, parse_value(parser));
+    } while (grammar_accept(parser, ','));
+    grammar_expect(parser, ')', "\",\" or \")\"");
+    return options;
+}
+
+/* A strategy replaces any earlier one of its name. */
+static void
+parse_strategies(Parser *parser, Statement *statement, bool adding)
+{
+    parser->at += 2;
+    grammar_expect(parser, '(', "\"(\"");
+    do
+    {
+        Strategy *strategy = palloc(sizeof(Strategy));
+        ListCell *cell;
+
+        parser->at += lexeme_is_name(parser->at, "new");
+        strategy->def = parse_strategy_name(parser);
+        strategy->options = parse_strategy_options(parser);
+        foreach (cell, statement->strategies)
+            if (((Strategy *) lfirst(cell))->def == strategy->def)
+                statement->strategies = foreach_delete_current(statement->strategies, cell);
+        if (adding)
+            statement->strategies = lappend(statement->strategies, strategy);
+    } while (grammar_accept(parser, ','));
+    grammar_expect(parser, ')', "\",\" or \")\"");
+}
+
+static void
+parse_configuration(Parser *parser, Statement *statement)
+{
+    while (parser->at->kind == '.')
+    {
+        const StepDef *def = find_method(configuration_methods, parser->at + 1);
+
+        if (at_method(parser, "withStrategies") || at_method(parser, "withoutStrategies"))
+            parse_strategies(parser, statement, at_method(parser, "withStrategies"));
+        else if (at_method(parser, "tx"))
+            ereport(ERROR,
+                    (errcode(ERRCODE_FEATURE_NOT_SUPPORTED), errmsg("g.tx() is not supported"),
+                     errhint("A traversal runs in the SQL transaction: use BEGIN, COMMIT "
+                             "and ROLLBACK.")));
+        else if (def == NULL)
+            return;
+        else
+        {
+            parser->at++;
+            statement->configuration = lappend(statement->configuration, parse_method(parser, def));
+        }
+    }
+}
+
+Statement *
+parse_statement(Parser *parser)
+{
+    Statement *statement = palloc0(sizeof(Statement));
+
+    if (!lexeme_is_name(parser->at, "g"))
+        grammar_expected(parser, "a traversal that starts with \"g\"");
+    parser->at++;
+    parse_configuration(parser, statement);
+    if (!grammar_accept(parser, '.'))
+    {
+        statement->traversal = traversal_make(NIL).opaque;
+        return statement;
+    }
+
+    const Lexeme *first_name = parser->at;
+    statement->traversal = parse_chain(parser);
+
+    Step *first = linitial(statement->traversal->steps);
+    if ((first->def->flags & STEP_START) == 0)
+        fail_syntax(parser->text, first_name->offset, "a traversal cannot start with %s()",
+                    first_name->value.string);
+    first->starts = true;
+    if (!at_method(parser, "toString") && grammar_accept(parser, '.'))
+        statement->terminal = parse_method(parser, find_method(terminal_methods, parser->at));
+    for (; at_method(parser, "toString"); statement->to_strings++)
+    {
+        parser->at += 2;
+        grammar_expect(parser, '(', "\"(\"");
+        grammar_expect(parser, ')', "\")\"");
+    }
+    return statement;
+}
+
+Script *
+gremlin_parse(const char *text, const ValueSet *parameters)
+{
+    Lexeme *lexemes = gremlin_lex(text);
+    Script *script = palloc0(sizeof(Script));
+    Parser parser = {text, lexemes, parameters, script};
+
+    do
+    {
+        /* The grammar has an empty string for a statement that does nothing. */
+        if (parser.at->value.type == VALUE_STRING && parser.at->value.length == 0)
+            parser.at++;
+        else
+            script->statements = lappend(script->statements, parse_statement(&parser));
+        if (!grammar_accept(&parser, ';') && parser.at->kind != LEXEME_END &&
+            !lexeme_is_name(parser.at, "g"))
+            grammar_expected(&parser, "\".\" or \";\"");
+    } while (parser.at->kind != LEXEME_END);
+    pfree(lexemes);
+    return script;
+}

@@ -1,0 +1,13 @@
+/* parser.h: reads Gremlin text into a syntax tree. Errors are 42601, with line and column. */
+#ifndef GREMLIN_PARSER_H
+#define GREMLIN_PARSER_H
+
+#include "gremlin/syntax.h"
+
+/* How deep traversals, predicates and collections may lie inside each other. */
+#define GREMLIN_NESTING_LIMIT 256
+
+/* A bare name such as id is a token, unless it is the name of a parameter. */
+extern Script *gremlin_parse(const char *text, const ValueSet *parameters);
+
+#endif

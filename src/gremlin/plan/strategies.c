@@ -1,0 +1,278 @@
+/* strategies.c: the table of strategies, and those that filter or verify a traversal. */
+#include "graticule.h"
+
+#include "gremlin/stage.h"
+#include "gremlin/steps/parts.h"
+#include "gremlin/strategy.h"
+
+/* What a strategy does to a plan cannot wait for parameters. */
+static Value
+option(const ValueMap *options, const char *name, ValueType type, Value otherwise)
+{
+    const Value *given = map_find(options, value_cstring(name));
+
+    if (given == NULL || value_is_null(*given))
+        return otherwise;
+    if (type == VALUE_OPAQUE ? !value_is_traversal(*given)
+        : type == VALUE_SET
+            ? !value_is_collection(*given) || value_holds_syntax(*given, SYNTAX_UNBOUND)
+            : given->type != type)
+        fail(ERRCODE_INVALID_PARAMETER_VALUE,
+             "the strategy's option \"%s\" must be written out as a %s", name,
+             type == VALUE_OPAQUE ? "traversal" : value_type_name(type));
+    return *given;
+}
+
+/* Each is a traversal, or null. */
+typedef struct Subgraph
+{
+    Value vertices;
+    Value edges;
+    Value properties;
+    bool checks_ends;
+} Subgraph;
+
+static List *
+append_filter(List *steps, Value criterion)
+{
+    if (value_is_null(criterion))
+        return steps;
+    return lappend(steps,
+                   step_make("filter", 1, value_traversal(traversal_copy(criterion.opaque))));
+}
+
+static List *
+append_end_filter(List *steps, const Subgraph *subgraph, const char *end)
+{
+    if (value_is_null(subgraph->vertices) || !subgraph->checks_ends)
+        return steps;
+
+    Value test = traversal_make(append_filter(list_make1(step_make(end, 0)), subgraph->vertices));
+    return lappend(steps, step_make("filter", 1, test));
+}
+
+static List *
+append_hop(List *steps, const Subgraph *subgraph, Step *hop)
+{
+    bool to_vertices = step_is_vertex_hop(hop);
+
+    if (to_vertices && value_is_null(subgraph->edges))
+        return append_filter(lappend(steps, hop), subgraph->vertices);
+    if (to_vertices)
+        hop->def = step_make(psprintf("%sE", hop->def->name), 0)->def;
+    steps = append_filter(lappend(steps, hop), subgraph->edges);
+    if (to_vertices)
+        return append_filter(lappend(steps, step_make("otherV", 0)), subgraph->vertices);
+    if (!step_is(hop, "inE"))
+        steps = append_end_filter(steps, subgraph, "inV");
+    return step_is(hop, "outE") ? steps : append_end_filter(steps, subgraph, "outV");
+}
+
+static bool
+step_is_any(const Step *step, const char *const *names)
+{
+    while (*names != NULL && !step_is(step, *names))
+        names++;
+    return *names != NULL;
+}
+
+#define NAMES(...) ((const char *const[]){__VA_ARGS__, NULL})
+
+static void
+restrict_to_subgraph(Traversal *traversal, void *context)
+{
+    const Subgraph *subgraph = context;
+    List *steps = NIL;
+    ListCell *cell;
+
+    foreach (cell, traversal->steps)
+    {
+        Step *step = lfirst(cell);
+        List *labels = step->labels;
+
+        step->labels = NIL;
+        steps = step_is_hop(step) ? append_hop(steps, subgraph, step) : lappend(steps, step);
+        if (step_is_any(step, NAMES("V", "addV", "inV", "outV", "bothV", "otherV", "toV")))
+            steps = append_filter(steps, subgraph->vertices);
+        if (step_is(step, "E"))
+            steps = append_end_filter(append_end_filter(steps, subgraph, "inV"), subgraph, "outV");
+        if (step_is(step, "E") || step_is(step, "addE"))
+            steps = append_filter(steps, subgraph->edges);
+        if (!value_is_null(subgraph->properties) &&
+            (step_is_any(step, NAMES("properties", "values", "valueMap", "propertyMap")) ||
+             step_modulator(step, "by") != NULL))
+            step->modulators =
+                lappend(step->modulators,
+                        step_make("visible", 1,
+                                  value_traversal(traversal_copy(subgraph->properties.opaque))));
+        ((Step *) llast(steps))->labels = labels;
+    }
+    traversal->steps = steps;
+}
+
+static void
+subgraph_apply(Statement *statement, const ValueMap *options)
+{
+    Subgraph subgraph = {
+        option(options, "vertices", VALUE_OPAQUE, value_null()),
+        option(options, "edges", VALUE_OPAQUE, value_null()),
+        option(options, "vertexProperties", VALUE_OPAQUE, value_null()),
+        option(options, "checkAdjacentVertices", VALUE_BOOLEAN, value_boolean(true)).boolean,
+    };
+
+    traversal_walk(statement->traversal, restrict_to_subgraph, &subgraph);
+}
+
+static void
+read_only_apply(Statement *statement, const ValueMap *options)
+{
+    if ((traversal_flags(statement->traversal) & STEP_WRITES) != 0)
+        fail(ERRCODE_DATA_EXCEPTION,
+             "The provided traversal has a mutating step and thus is not read only");
+}
+
+static void
+complain(const ValueMap *options, const char *message)
+{
+    if (option(options, "throwException", VALUE_BOOLEAN, value_boolean(false)).boolean)
+        fail(ERRCODE_DATA_EXCEPTION, "%s", message);
+    if (option(options, "logWarning", VALUE_BOOLEAN, value_boolean(false)).boolean)
+        ereport(WARNING, (errmsg("%s", message)));
+}
+
+static void
+verify_edge_labels(Traversal *traversal, void *context)
+{
+    ListCell *cell;
+
+    foreach (cell, traversal->steps)
+    {
+        const Step *step = lfirst(cell);
+
+        if (step_is_hop(step) && step->count == (step_is(step, "to") || step_is(step, "toE")))
+            complain(context, psprintf("The provided traversal contains a vertex step without any "
+                                       "specified edge label: %s",
+                                       step_to_cstring(step)));
+    }
+}
+
+static void
+edge_label_apply(Statement *statement, const ValueMap *options)
+{
+    traversal_walk(statement->traversal, verify_edge_labels, unconstify(ValueMap *, options));
+}
+
+static void
+verify_key(const ValueMap *options, Value key)
+{
+    Value defaults[] = {value_cstring("id"), value_cstring("label")};
+    const ValueList *reserved =
+        option(options, "keys", VALUE_SET, value_list((&(ValueList){2, 2, defaults}))).list;
+
+    for (int i = 0; i < reserved->count; i++)
+        if (key.type == VALUE_STRING && value_same(key, reserved->items[i]))
+            complain(options, psprintf("The provided traversal is setting a property key to a "
+                                       "reserved word: %s",
+                                       value_to_cstring(key, NULL)));
+}
+
+static void
+verify_keys_of(const ValueMap *options, List *steps)
+{
+    ListCell *cell;
+
+    foreach (cell, steps)
+    {
+        const Step *step = lfirst(cell);
+
+        verify_keys_of(options, step->modulators);
+        if (!step_is(step, "property"))
+            continue;
+
+        /* A Cardinality may come first. */
+        Value first = step->arguments[0];
+        Value key = step->arguments[step->count > 1 && first.type == VALUE_TOKEN &&
+                                    first.token >= TOKEN_CARDINALITY_SINGLE];
+        verify_key(options, key);
+        for (int i = 0; key.type == VALUE_MAP && i < map_count(key.map); i++)
+            verify_key(options, map_key(key.map, i));
+    }
+}
+
+static void
+verify_keys(Traversal *traversal, void *context)
+{
+    verify_keys_of(context, traversal->steps);
+}
+
+static void
+reserved_keys_apply(Statement *statement, const ValueMap *options)
+{
+    traversal_walk(statement->traversal, verify_keys, unconstify(ValueMap *, options));
+}
+
+static void
+restrict_programs_apply(Statement *statement, const ValueMap *options)
+{
+    const char *const *algorithm =
+        NAMES("connectedComponent", "pageRank", "peerPressure", "shortestPath");
+    bool computes = false;
+    ListCell *cell;
+
+    for (; *algorithm != NULL; algorithm++)
+        computes |= traversal_has_step(statement->traversal, *algorithm);
+    foreach (cell, statement->strategies)
+        computes |=
+            strcmp(((const Strategy *) lfirst(cell))->def->name, "VertexProgramStrategy") == 0;
+    foreach (cell, statement->configuration)
+        computes |= step_is(lfirst(cell), "withComputer");
+    if (computes)
+        fail(ERRCODE_DATA_EXCEPTION,
+             "The TraversalSource does not allow the use of a GraphComputer");
+}
+
+const StrategyDef strategy_definitions[] = {
+    /* These check the traversal as it was written. */
+    {"EdgeLabelVerificationStrategy", edge_label_apply},
+    {"ReservedKeysVerificationStrategy", reserved_keys_apply},
+    {"VertexProgramRestrictionStrategy", restrict_programs_apply},
+
+    {"SubgraphStrategy", subgraph_apply},
+    {"ReadOnlyStrategy", read_only_apply},
+
+    /* These are read when the statement runs. */
+    {"OptionsStrategy"},
+    {"ProductiveByStrategy"},
+    {"SeedStrategy"},
+
+    /* These only tune TinkerPop's own evaluator, or ask for what always holds here. */
+    {"AdjacentToIncidentStrategy"},
+    {"ByModulatorOptimizationStrategy"},
+    {"ComputerFinalizationStrategy"},
+    {"ComputerVerificationStrategy"},
+    {"ConnectiveStrategy"},
+    {"CountStrategy"},
+    {"EarlyLimitStrategy"},
+    {"ElementIdStrategy"},
+    {"FilterRankingStrategy"},
+    {"GraphFilterStrategy"},
+    {"GValueReductionStrategy"},
+    {"HaltedTraverserStrategy"},
+    {"IdentityRemovalStrategy"},
+    {"IncidentToAdjacentStrategy"},
+    {"InlineFilterStrategy"},
+    {"LambdaRestrictionStrategy"},
+    {"LazyBarrierStrategy"},
+    {"MatchAlgorithmStrategy"},
+    {"MatchPredicateStrategy"},
+    {"MessagePassingReductionStrategy"},
+    {"OrderLimitStrategy"},
+    {"PathProcessorStrategy"},
+    {"PathRetractionStrategy"},
+    {"ProfileStrategy"},
+    {"ReferenceElementStrategy"},
+    {"RepeatUnrollStrategy"},
+    {"StandardVerificationStrategy"},
+    {"VertexProgramStrategy"},
+    {0},
+};

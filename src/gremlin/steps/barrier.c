@@ -1,0 +1,246 @@
+/* barrier.c: count(), fold(), and the barriers that merge equal traversers. */
+#include "graticule.h"
+
+#include "gremlin/hold.h"
+#include "gremlin/operator.h"
+#include "gremlin/steps/steps.h"
+#include "gremlin/tally.h"
+#include "value/number.h"
+
+/* How many different vertices the planner's barrier gathers before it lets them go. */
+#define GATHER_LIMIT (1 << 20)
+
+static void
+count_create(Stage *stage)
+{
+    stage->state = palloc0(sizeof(int64));
+}
+
+static bool
+count_push(Stage *stage, Traverser *traverser)
+{
+    int64 *count = stage->state;
+
+    *count = bulk_add(*count, traverser->bulk);
+    return true;
+}
+
+static void
+count_reset(Stage *stage)
+{
+    *(int64 *) stage->state = 0;
+}
+
+static void
+count_finish(Stage *stage)
+{
+    int64 count = *(int64 *) stage->state;
+
+    count_reset(stage);
+    stage_emit_new(stage, value_long(count));
+}
+
+static Value
+count_local(Stage *stage, Value value)
+{
+    return value_long(value_is_sequence(value) ? value.list->count
+                      : value_is_map(value)    ? map_count(value.map)
+                                               : !value_is_null(value));
+}
+
+typedef struct Fold
+{
+    bool started;
+    Value total; /* in the stage's memory */
+} Fold;
+
+static void
+fold_create(Stage *stage)
+{
+    stage->state = palloc0(sizeof(Fold));
+    stage->lean = stage->step->count == 0;
+}
+
+static Value *
+fold_total(Stage *stage)
+{
+    Fold *fold = stage->state;
+
+    if (!fold->started)
+    {
+        MemoryContext caller = MemoryContextSwitchTo(stage_memory(stage));
+
+        fold->total = stage->step->count == 0 ? value_list(list_create(8))
+                                              : value_copy(stage_argument(stage, 0));
+        fold->started = true;
+        MemoryContextSwitchTo(caller);
+    }
+    return &fold->total;
+}
+
+static void
+add_times(ValueList *list, Value value, int64 times)
+{
+    for (; times > 0; times--)
+    {
+        query_tick();
+        list_add(list, value);
+    }
+}
+
+static bool
+fold_push(Stage *stage, Traverser *traverser)
+{
+    Value *total = fold_total(stage);
+
+    if (stage->step->count == 0)
+    {
+        add_times(total->list, stage_keep(stage, traverser->value), traverser->bulk);
+        return true;
+    }
+
+    Token token = stage_argument(stage, 1).token;
+    if (value_is_collection(stage_argument(stage, 0)))
+    {
+        ValueList *items = list_create(1);
+
+        add_times(items, traverser->value, traverser->bulk);
+        operator_accumulate(token, stage_memory(stage), total, value_list(items));
+    }
+    else
+        for (int64 i = 0; i < traverser->bulk; i++)
+            operator_accumulate(token, stage_memory(stage), total, traverser->value);
+    return true;
+}
+
+static void
+fold_reset(Stage *stage)
+{
+    ((Fold *) stage->state)->started = false;
+}
+
+static void
+fold_finish(Stage *stage)
+{
+    stage_emit_new(stage, *fold_total(stage));
+    fold_reset(stage);
+}
+
+static void
+barrier_create(Stage *stage)
+{
+    STAGE_STATE(Hold, hold, stage);
+
+    *hold = hold_make(stage, true);
+}
+
+static bool
+barrier_push(Stage *stage, Traverser *traverser)
+{
+    Hold *hold = stage->state;
+
+    hold_add(hold, traverser);
+    if (stage->step->count > 0 && value_is_integer(stage_argument(stage, 0)) &&
+        hold->count >= stage_argument(stage, 0).integer)
+        return hold_release(hold);
+    return true;
+}
+
+/* Scales the sacks so that they add up to one. */
+static void
+normalize_sacks(Run *run, Hold *hold)
+{
+    Value *shares = MemoryContextAllocHuge(CurrentMemoryContext, hold->count * sizeof(Value));
+    Value total = value_double(0);
+
+    for (int64 i = 0; i < hold->count; i++)
+    {
+        query_tick();
+        shares[i] = number_calculate(ARITHMETIC_MULTIPLY, traverser_sack(run, &hold->items[i]),
+                                     value_long(hold->items[i].bulk));
+        total = number_calculate(ARITHMETIC_ADD, total, shares[i]);
+    }
+    for (int64 i = 0; i < hold->count; i++)
+    {
+        shares[i] = number_calculate(ARITHMETIC_DIVIDE, shares[i], total);
+        hold->items[i].sack = &shares[i];
+    }
+}
+
+static void
+barrier_finish(Stage *stage)
+{
+    if (stage->step->count > 0 && stage_argument(stage, 0).type == VALUE_TOKEN)
+        normalize_sacks(stage->run, stage->state);
+    hold_release(stage->state);
+}
+
+static void
+barrier_reset(Stage *stage)
+{
+    hold_clear(stage->state);
+}
+
+static void
+gather_create(Stage *stage)
+{
+    STAGE_STATE(Tally, tally, stage);
+
+    tally->memory = stage->run->memory;
+}
+
+/* In order of id, the next step finds each vertex near the last one. */
+static bool
+gather_release(Stage *stage)
+{
+    Tally *tally = stage->state;
+    bool more = true;
+
+    if (stage->step->unordered)
+        tally_sort(tally);
+    for (uint32 i = 0; more && i < tally->count; i++)
+    {
+        Traverser merged = traverser_start(value_vertex(tally->entries[i].term));
+
+        query_tick();
+        merged.bulk = tally->entries[i].count;
+        more = stage_pass(stage, &merged);
+    }
+    tally_clear(tally);
+    return more;
+}
+
+/* The planner puts it only after a hop to vertices whose past nothing reads. */
+static bool
+gather_push(Stage *stage, Traverser *traverser)
+{
+    Tally *tally = stage->state;
+    int64 *bulk = tally_enter(tally, traverser->value.vertex);
+
+    *bulk = bulk_add(*bulk, traverser->bulk);
+    return tally->count < GATHER_LIMIT || gather_release(stage);
+}
+
+static void
+gather_finish(Stage *stage)
+{
+    gather_release(stage);
+}
+
+static void
+gather_reset(Stage *stage)
+{
+    tally_clear(stage->state);
+}
+
+const StepDef barrier_steps[] = {
+    {"barrier", "|i|B", STEP_BARRIER, NULL, barrier_create, barrier_push, .finish = barrier_finish,
+     .reset = barrier_reset},
+    {"count", "S?", STEP_BARRIER | STEP_REDUCES | STEP_ANY_ORDER | STEP_LEAN, NULL, count_create,
+     count_push, .local = count_local, .finish = count_finish, .reset = count_reset},
+    {"fold", "|vF", STEP_BARRIER | STEP_REDUCES, NULL, fold_create, fold_push,
+     .finish = fold_finish, .reset = fold_reset},
+    {"gather", "", STEP_INTERNAL | STEP_LEAN, NULL, gather_create, gather_push,
+     .finish = gather_finish, .reset = gather_reset},
+    {0},
+};

@@ -1,0 +1,495 @@
+/* group.c: group(), groupCount() and tree(), as results or as side effects. */
+#include "graticule.h"
+
+#include "gremlin/operator.h"
+#include "gremlin/pipeline.h"
+#include "gremlin/steps/effects.h"
+#include "gremlin/steps/steps.h"
+#include "gremlin/tally.h"
+
+/* What all three have first in their state. */
+typedef struct Grouping
+{
+    Effect effect; /* its side_effect is NULL if the map is the step's result */
+    Value map;     /* in that case the map so far, or null */
+} Grouping;
+
+static bool
+is_side_effect(const Stage *stage)
+{
+    return stage->step->count > 0;
+}
+
+static void
+grouping_start(Stage *stage, ValueType type)
+{
+    Grouping *grouping = stage->state;
+
+    if (!is_side_effect(stage))
+        return;
+    effect_start(&grouping->effect, stage, VALUE_OF(type, .map = map_create(0)));
+    if (!value_is_map(grouping->effect.side_effect->value))
+        fail(ERRCODE_INVALID_PARAMETER_VALUE, "the side effect of %s must be a map",
+             step_to_cstring(stage->step));
+    grouping->effect.side_effect->shared_as_map = true;
+}
+
+static MemoryContext
+grouping_memory(Stage *stage)
+{
+    return is_side_effect(stage) ? stage->run->memory : stage_memory(stage);
+}
+
+static ValueMap *
+map_in(MemoryContext memory)
+{
+    MemoryContext caller = MemoryContextSwitchTo(memory);
+    ValueMap *map = map_create(0);
+
+    MemoryContextSwitchTo(caller);
+    return map;
+}
+
+static ValueMap *
+grouping_map(Stage *stage)
+{
+    Grouping *grouping = stage->state;
+
+    if (is_side_effect(stage))
+        return grouping->effect.side_effect->value.map;
+    if (value_is_null(grouping->map))
+        grouping->map = value_map(map_in(stage_memory(stage)));
+    return grouping->map.map;
+}
+
+/* Like map_slot, with a new key copied into memory. */
+static Value *
+lasting_slot(ValueMap *map, MemoryContext memory, Value key)
+{
+    bool added;
+    Value *slot = map_slot(map, key, &added);
+
+    if (added)
+        map_key(map, map_count(map) - 1) = value_copy_to(memory, key);
+    return slot;
+}
+
+static bool
+grouping_pass(Stage *stage, Traverser *traverser)
+{
+    return !is_side_effect(stage) || effect_hold(stage->state, traverser);
+}
+
+static void
+grouping_reset(Stage *stage)
+{
+    ((Grouping *) stage->state)->map = value_null();
+    if (is_side_effect(stage))
+        effect_reset(stage);
+}
+
+typedef struct GroupCount
+{
+    Grouping grouping;
+    Child *by;
+    Tally terms; /* keys that are counted undecoded */
+    bool of_vertices;
+} GroupCount;
+
+static void
+group_count_create(Stage *stage)
+{
+    STAGE_STATE(GroupCount, count, stage);
+
+    grouping_start(stage, VALUE_MAP);
+    count->by = child_from_only_by(stage, "GroupCount");
+    count->terms.memory = stage->run->memory;
+    count->of_vertices = child_is_identity(count->by);
+}
+
+static void
+add_count(Stage *stage, Value key, int64 more)
+{
+    Value *slot = lasting_slot(grouping_map(stage), grouping_memory(stage), key);
+
+    if (!value_is_null(*slot) && !value_is_integer(*slot))
+        fail(ERRCODE_DATA_EXCEPTION, "groupCount() cannot add to %s", value_type_name(slot->type));
+    *slot = value_long(bulk_add(value_is_null(*slot) ? 0 : slot->integer, more));
+}
+
+static bool
+group_count_push(Stage *stage, Traverser *traverser)
+{
+    GroupCount *count = stage->state;
+    Value key = traverser->value;
+    TermId term = key.vertex;
+
+    if (is_side_effect(stage))
+        add_count(stage, child_require(count->by, traverser), traverser->bulk);
+    else if (count->of_vertices ? key.type == VALUE_VERTEX
+                                : child_first_term(count->by, key, &term))
+    {
+        int64 *sum = term == TERM_NONE ? NULL : tally_enter(&count->terms, term);
+
+        if (sum != NULL)
+            *sum = bulk_add(*sum, traverser->bulk);
+    }
+    else if (child_first(count->by, traverser, &key))
+        add_count(stage, key, traverser->bulk);
+    return grouping_pass(stage, traverser);
+}
+
+static void
+group_count_reset(Stage *stage)
+{
+    tally_clear(&((GroupCount *) stage->state)->terms);
+    grouping_reset(stage);
+}
+
+static void
+group_count_finish(Stage *stage)
+{
+    GroupCount *count = stage->state;
+
+    for (uint32 i = 0; i < count->terms.count; i++)
+    {
+        TallyEntry entry = count->terms.entries[i];
+
+        query_tick();
+        add_count(stage,
+                  count->of_vertices ? value_vertex(entry.term)
+                                     : value_read_term(&stage->run->terms, entry.term),
+                  entry.count);
+    }
+    if (is_side_effect(stage))
+        effect_finish(stage);
+    else
+        stage_emit_new(stage, value_map(grouping_map(stage)));
+    group_count_reset(stage);
+}
+
+typedef struct Tree
+{
+    Grouping grouping;
+    ByRing ring;
+} Tree;
+
+static void
+tree_create(Stage *stage)
+{
+    STAGE_STATE(Tree, tree, stage);
+
+    grouping_start(stage, VALUE_TREE);
+    tree->ring = by_ring_create(stage);
+}
+
+static bool
+tree_push(Stage *stage, Traverser *traverser)
+{
+    Tree *tree = stage->state;
+    const ValueList *objects = traverser_path(traverser).list;
+    ValueMap *level = grouping_map(stage);
+    Value key;
+
+    for (int i = 0; i < objects->count; i++)
+    {
+        if (!child_first_of(by_ring_at(tree->ring, i), objects->items[i], &key))
+            continue;
+
+        Value *slot = lasting_slot(level, grouping_memory(stage), key);
+        if (slot->type != VALUE_TREE)
+            *slot = value_tree(map_in(grouping_memory(stage)));
+        level = slot->map;
+    }
+    return grouping_pass(stage, traverser);
+}
+
+static void
+tree_finish(Stage *stage)
+{
+    if (is_side_effect(stage))
+        effect_finish(stage);
+    else
+        stage_emit_new(stage, value_tree(grouping_map(stage)));
+    grouping_reset(stage);
+}
+
+/*
+ * The second by() of group() is cut at its first barrier. The steps before that run for each
+ * traverser as it comes, and their results wait as the members of its group. The rest runs once
+ * for each group, when the map is wanted.
+ */
+typedef struct Members
+{
+    Hold hold;
+    int64 *earlier; /* for each traverser, the position of the one before it in its group, or -1 */
+    int64 capacity;
+    Pipeline *reducer; /* NULL if the last member is the value */
+    const Step *barrier;
+    bool adding; /* these two keep a by() from re-entering its own side effect */
+    bool reducing;
+    bool found;
+    Value result;
+    MemoryContext result_memory;
+} Members;
+
+/* While members wait, the map has one of these for a value, with the last one's position. */
+#define WAITING 100
+#define waiting_at(position) VALUE_OF(VALUE_OPAQUE, WAITING, .integer = (position))
+
+typedef struct Group
+{
+    Grouping grouping;
+    Child *key;
+    Child *member;
+    bool all_results; /* of member, and not just its first */
+    Members *members; /* shared by the steps that have one side effect */
+    int64 last;       /* of the group at hand */
+} Group;
+
+static bool
+take_result(Stage *sink, Traverser *traverser)
+{
+    Members *members = sink->state;
+
+    if (!members->found)
+        members->result = value_copy_to(members->result_memory, traverser->value);
+    members->found = true;
+    return false;
+}
+
+/* False if the group has no value. */
+static bool
+reduce(Members *members, int64 last, Value *result)
+{
+    int64 first = -1;
+
+    if (members->reducer == NULL ||
+        (last < 0 && (step_is(members->barrier, "order") || step_is(members->barrier, "sample"))))
+    {
+        *result = last < 0 ? value_null() : members->hold.items[last].value;
+        return last >= 0;
+    }
+
+    /* The chain is turned round to be read from its start, and turned back as it is read. */
+    while (last >= 0)
+    {
+        int64 earlier = members->earlier[last];
+
+        members->earlier[last] = first;
+        first = last;
+        last = earlier;
+    }
+    members->found = false;
+    members->result_memory = CurrentMemoryContext;
+    while (first >= 0)
+    {
+        int64 later = members->earlier[first];
+
+        query_tick();
+        pipeline_push(members->reducer, &members->hold.items[first]);
+        members->earlier[first] = last;
+        last = first;
+        first = later;
+    }
+    pipeline_finish(members->reducer);
+    pipeline_reset(members->reducer);
+    *result = members->result;
+    return members->found;
+}
+
+static Value
+reduce_all(Members *members, const ValueMap *groups)
+{
+    ValueMap *map = map_create(map_count(groups));
+
+    if (members->reducing)
+        fail(ERRCODE_DATA_EXCEPTION, "the by() of a group() reads that group's own side effect");
+    members->reducing = true;
+    for (int i = 0; i < map_count(groups); i++)
+    {
+        Value value = groups->values[i];
+
+        if (!value_is_syntax(value, WAITING) || reduce(members, value.integer, &value))
+            map_put(map, map_key(groups, i), value);
+    }
+    members->reducing = false;
+    return value_map(map);
+}
+
+static Value
+read_groups(SideEffect *side_effect)
+{
+    return reduce_all(side_effect->state, side_effect->value.map);
+}
+
+static int
+first_barrier(List *steps)
+{
+    ListCell *cell;
+
+    foreach (cell, steps)
+    {
+        const Step *step = lfirst(cell);
+
+        if ((step_flags(step) & STEP_BARRIER) != 0 && !step_is(step, "barrier") &&
+            ((step_flags(step) & STEP_SIDE_EFFECT) == 0 || step_is(step, "sample") ||
+             step_is(step, "order")))
+            return foreach_current_index(cell);
+    }
+    return list_length(steps);
+}
+
+static Members *
+members_create(Stage *stage, List *reducer, int history)
+{
+    Members *members = palloc0(sizeof(Members));
+
+    members->hold = hold_make(stage, false);
+    members->hold.keeper->history = history;
+    members->hold.keeper->lasting = is_side_effect(stage);
+    members->earlier = array_grow(NULL, &members->capacity, 1, sizeof(int64));
+    if (reducer != NIL)
+    {
+        members->barrier = linitial(reducer);
+        members->reducer = pipeline_create(stage->run, stage, reducer, take_result, members);
+    }
+    return members;
+}
+
+static void
+group_create(Stage *stage)
+{
+    STAGE_STATE(Group, group, stage);
+    List *modulators = step_modulators(stage->step, "by");
+    const Step *by = list_length(modulators) < 2 ? NULL : lsecond(modulators);
+    List *reducer = list_make1(step_make("fold", 0));
+
+    if (list_length(modulators) > 2)
+        fail(ERRCODE_INVALID_PARAMETER_VALUE,
+             "The key and value traversals for group()-step have already been set");
+    grouping_start(stage, VALUE_MAP);
+    group->key = child_from_by(stage, modulators == NIL ? NULL : linitial(modulators));
+    if (by != NULL && by->count > 0 && value_is_traversal(by->arguments[0]))
+    {
+        List *steps = ((const Traversal *) by->arguments[0].opaque)->steps;
+        int cut = first_barrier(steps);
+
+        reducer = list_copy_tail(steps, cut);
+        group->all_results = reducer != NIL;
+        group->member = child_create(stage, traversal_make(list_truncate(list_copy(steps), cut)));
+    }
+    else
+        group->member = child_from_by(stage, by);
+
+    SideEffect *side_effect = group->grouping.effect.side_effect;
+    bool reads_past =
+        (traversal_flags(&(Traversal){reducer}) & (STEP_READS_LABELS | STEP_READS_PATH)) != 0 ||
+        traversal_has_step(&(Traversal){reducer}, "otherV");
+
+    group->members = side_effect != NULL && side_effect->read == read_groups
+                         ? side_effect->state
+                         : members_create(stage, reducer, reads_past ? HISTORY_PATH : 0);
+    if (side_effect != NULL)
+    {
+        side_effect->read = read_groups;
+        side_effect->state = group->members;
+    }
+}
+
+/* Where the barrier cannot tell, a newcomer is merged into the last member to save memory. */
+static bool
+combine(const Members *members, Traverser *last, const Traverser *newcomer)
+{
+    const Step *barrier = members->barrier;
+
+    if (step_is(barrier, "count"))
+    {
+        last->bulk = bulk_add(last->bulk, newcomer->bulk);
+        return true;
+    }
+
+    Token token = step_is(barrier, "sum")   ? TOKEN_OPERATOR_SUM
+                  : step_is(barrier, "min") ? TOKEN_OPERATOR_MIN
+                  : step_is(barrier, "max") ? TOKEN_OPERATOR_MAX
+                                            : TOKEN_OPERATOR_ASSIGN;
+    if (token == TOKEN_OPERATOR_ASSIGN || last->bulk != 1 || newcomer->bulk != 1 ||
+        !value_is_number(last->value) || !value_is_number(newcomer->value))
+        return false;
+    last->value =
+        keeper_value(members->hold.keeper, operator_apply(token, last->value, newcomer->value));
+    return true;
+}
+
+static bool
+add_member(void *context, Traverser *traverser)
+{
+    Group *group = context;
+    Members *members = group->members;
+
+    if (group->last >= 0 && combine(members, &members->hold.items[group->last], traverser))
+        return true;
+    hold_add(&members->hold, traverser);
+    if (members->hold.count > members->capacity)
+        members->earlier =
+            array_grow(members->earlier, &members->capacity, members->hold.count, sizeof(int64));
+    members->earlier[members->hold.count - 1] = group->last;
+    group->last = members->hold.count - 1;
+    return true;
+}
+
+static bool
+group_push(Stage *stage, Traverser *traverser)
+{
+    Group *group = stage->state;
+    ValueMap *groups = grouping_map(stage);
+    Traverser start = traverser_twin(traverser);
+    Value key;
+
+    if (group->members->reducing || group->members->adding)
+        fail(ERRCODE_DATA_EXCEPTION, "the by() of a group() adds to that group's own side effect");
+    if (!child_first(group->key, traverser, &key))
+        return grouping_pass(stage, traverser);
+
+    Value *slot = lasting_slot(groups, grouping_memory(stage), key);
+    int position = slot - groups->values;
+
+    group->last = value_is_syntax(*slot, WAITING) ? slot->integer : -1;
+    group->members->adding = true;
+    if (group->all_results)
+        child_each_in_bulk(group->member, &start, add_member, group);
+    else if (child_first(group->member, traverser, &start.value))
+        add_member(group, &start);
+    group->members->adding = false;
+    groups->values[position] = waiting_at(group->last);
+    return grouping_pass(stage, traverser);
+}
+
+static void
+group_reset(Stage *stage)
+{
+    if (!is_side_effect(stage))
+        hold_clear(&((Group *) stage->state)->members->hold);
+    grouping_reset(stage);
+}
+
+static void
+group_finish(Stage *stage)
+{
+    if (is_side_effect(stage))
+        effect_finish(stage);
+    else
+        stage_emit_new(stage, reduce_all(((Group *) stage->state)->members, grouping_map(stage)));
+    group_reset(stage);
+}
+
+const StepDef group_steps[] = {
+    {"group", "s?", STEP_BARRIER | STEP_REDUCES | STEP_KEYED, "by", group_create, group_push,
+     .finish = group_finish, .reset = group_reset},
+    {"groupCount", "s?", STEP_BARRIER | STEP_REDUCES | STEP_KEYED | STEP_ANY_ORDER, "by",
+     group_count_create, group_count_push, .finish = group_count_finish,
+     .reset = group_count_reset},
+    {"tree", "s?", STEP_BARRIER | STEP_REDUCES | STEP_KEYED | STEP_READS_PATH, "by", tree_create,
+     tree_push, .finish = tree_finish, .reset = grouping_reset},
+    {0},
+};

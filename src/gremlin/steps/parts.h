@@ -1,0 +1,29 @@
+/* parts.h: what several steps read of values and of the graph. */
+#ifndef GREMLIN_PARTS_H
+#define GREMLIN_PARTS_H
+
+#include "gremlin/stage.h"
+#include "gremlin/view.h"
+
+/* The part that a T or a Column names. Raises an error for a value that has none. */
+extern Value value_part(Run *run, Value value, Token part);
+
+/* If above zero, a limit after the stage reads no more of its output than this. */
+extern int64 stage_wanted(const Stage *stage);
+
+/* The map of a list of entries. */
+extern ValueMap *map_from_entries(const ValueList *entries);
+
+/* Whether a step goes from a vertex to its edges or its neighbours, as out() and inE() do. */
+extern bool step_is_hop(const Step *step);
+
+/* Whether it is such a step that gives vertices. */
+extern bool step_is_vertex_hop(const Step *step);
+
+/* What a bound hop reads, or else a step whose arguments are property keys. */
+extern Access *step_access(Run *run, const Step *step);
+
+/* Hides the vertex properties that fail the step's visible() modulator, if it has one. */
+extern void access_restrict_for(Stage *stage, Access *access);
+
+#endif

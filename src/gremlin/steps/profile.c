@@ -1,0 +1,152 @@
+/* profile.c: the profile() step and the lines of gremlin_explain. */
+#include "graticule.h"
+
+#include "portability/instr_time.h"
+
+#include "gremlin/profile.h"
+#include "gremlin/steps/steps.h"
+
+struct Profiler
+{
+    StageProfile *charged;
+    instr_time since;
+};
+
+Profiler *
+profiler_create(void)
+{
+    return palloc0(sizeof(Profiler));
+}
+
+StageProfile *
+profiler_enter(Profiler *profiler, StageProfile *profile)
+{
+    StageProfile *before = profiler->charged;
+    instr_time now;
+
+    INSTR_TIME_SET_CURRENT(now);
+    if (before != NULL)
+    {
+        instr_time elapsed = now;
+
+        INSTR_TIME_SUBTRACT(elapsed, profiler->since);
+        before->milliseconds += INSTR_TIME_GET_MILLISEC(elapsed);
+    }
+    profiler->charged = profile;
+    profiler->since = now;
+    return before;
+}
+
+static char *
+stage_text(const Stage *stage)
+{
+    return step_to_cstring(stage->step->written != NULL ? stage->step->written : stage->step);
+}
+
+static List *
+explain_stages(List *lines, const Pipeline *pipeline, int depth)
+{
+    check_stack_depth();
+    for (Stage *stage = pipeline->first; stage != NULL; stage = stage->next)
+    {
+        if (stage->step == NULL)
+            continue;
+
+        StringInfo line = makeStringInfo();
+        const char *note =
+            stage->step->def->explain == NULL ? NULL : stage->step->def->explain(stage);
+        ListCell *cell;
+
+        query_tick();
+        appendStringInfoSpaces(line, Max(4 * depth - 2, 0));
+        if (depth > 0)
+            appendStringInfoString(line, stage == pipeline->first ? "> " : "  ");
+        appendStringInfoString(line, stage_text(stage));
+        if (note != NULL)
+            appendStringInfo(line, "  [%s]", note);
+        if (stage->profile != NULL)
+            appendStringInfo(line, "  (traversers=" INT64_FORMAT " count=%.0f time=%.3f ms)",
+                             stage->next->profile->traversers, stage->next->profile->elements,
+                             stage->profile->milliseconds);
+        lines = lappend(lines, line->data);
+        foreach (cell, stage->children)
+            lines = explain_stages(lines, lfirst(cell), depth + 1);
+    }
+    return lines;
+}
+
+List *
+pipeline_explain(const Pipeline *pipeline)
+{
+    return explain_stages(NIL, pipeline, 0);
+}
+
+static Value
+stage_metrics(const Stage *stage)
+{
+    const StageProfile *output = stage->next->profile;
+    ValueMap *counts = map_create(2);
+    ValueMap *metrics = map_create(3);
+
+    map_put(counts, value_cstring("traverserCount"), value_long(output->traversers));
+    map_put(counts, value_cstring("elementCount"), value_long((int64) Min(output->elements, 9e18)));
+    map_put(metrics, value_cstring("name"), value_cstring(stage_text(stage)));
+    map_put(metrics, value_cstring("dur"), value_double(stage->profile->milliseconds));
+    map_put(metrics, value_cstring("counts"), value_map(counts));
+    return value_map(metrics);
+}
+
+/* Of the stages before this one, under the names that TinkerPop's metrics have. */
+static Value
+metrics_before(const Stage *last)
+{
+    ValueList *steps = list_create(4);
+    ValueMap *whole = map_create(2);
+    double total = 0;
+
+    for (const Stage *stage = last->pipeline->first; stage != last; stage = stage->next)
+        if (stage->step != NULL)
+        {
+            list_add(steps, stage_metrics(stage));
+            total += stage->profile->milliseconds;
+        }
+    map_put(whole, value_cstring("dur"), value_double(total));
+    map_put(whole, value_cstring("metrics"), value_list(steps));
+    return value_map(whole);
+}
+
+static Value
+read_metrics(SideEffect *side_effect)
+{
+    return metrics_before(side_effect->state);
+}
+
+static void
+profile_create(Stage *stage)
+{
+    if (stage->step->count == 0)
+        return;
+
+    SideEffect *side_effect =
+        side_effect_declare(stage->run, stage_argument(stage, 0), value_null());
+    side_effect->read = read_metrics;
+    side_effect->state = stage;
+    stage->finish = NULL;
+}
+
+static bool
+profile_push(Stage *stage, Traverser *traverser)
+{
+    return stage->step->count == 0 || stage_pass(stage, traverser);
+}
+
+static void
+profile_finish(Stage *stage)
+{
+    stage_emit_new(stage, metrics_before(stage));
+}
+
+const StepDef profile_steps[] = {
+    {"profile", "s?", STEP_LEAN, NULL, profile_create, profile_push, .finish = profile_finish},
+    {0},
+};

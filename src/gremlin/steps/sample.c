@@ -1,0 +1,254 @@
+/* sample.c: coin() and sample(), and their random numbers. */
+#include "graticule.h"
+
+#include "common/pg_prng.h"
+
+#include "gremlin/hold.h"
+#include "gremlin/steps/parts.h"
+#include "gremlin/steps/random.h"
+#include "gremlin/steps/steps.h"
+#include "gremlin/tally.h"
+#include "value/number.h"
+
+#define MULTIPLIER UINT64CONST(0x5DEECE66D)
+#define STATE_BITS 48
+
+/* A larger bulk is scaled by the probability, instead of being tossed for one by one. */
+#define TOSS_LIMIT 100
+
+Random
+random_start(const Run *run)
+{
+    return (Random){value_is_null(run->seed) ? pg_prng_uint64(&pg_global_prng_state)
+                                             : run->seed.integer ^ MULTIPLIER};
+}
+
+static int64
+random_bits(Random *random, int count)
+{
+    random->state = (random->state * MULTIPLIER + 11) & ((UINT64CONST(1) << STATE_BITS) - 1);
+    return random->state >> (STATE_BITS - count);
+}
+
+double
+random_fraction(Random *random)
+{
+    int64 high = random_bits(random, 26);
+
+    return ldexp((high << 27) + random_bits(random, 27), -53);
+}
+
+int32
+random_below(Random *random, int32 bound)
+{
+    int64 drawn = random_bits(random, 31);
+
+    if ((bound & (bound - 1)) == 0)
+        return drawn * bound >> 31;
+    while (drawn - drawn % bound + bound - 1 > PG_INT32_MAX)
+        drawn = random_bits(random, 31);
+    return drawn % bound;
+}
+
+static void
+coin_create(Stage *stage)
+{
+    STAGE_STATE(Random, random, stage);
+
+    *random = random_start(stage->run);
+}
+
+static bool
+coin_push(Stage *stage, Traverser *traverser)
+{
+    double probability = fmin(fmax(number_to_double(stage_argument(stage, 0)), 0), 1);
+    Traverser kept = traverser_twin(traverser);
+
+    kept.bulk =
+        traverser->bulk < TOSS_LIMIT ? 0 : llround(fmin(probability * traverser->bulk, 9e18));
+    for (int i = 0; traverser->bulk < TOSS_LIMIT && i < traverser->bulk; i++)
+        kept.bulk += random_fraction(stage->state) < probability;
+    return kept.bulk == 0 || stage_pass(stage, &kept);
+}
+
+typedef struct Sample
+{
+    int64 wanted;
+    Random random;
+    Child *weigher; /* NULL if all weigh the same */
+    Hold hold;
+    double *weights;
+    int64 capacity;
+} Sample;
+
+static void
+sample_create(Stage *stage)
+{
+    STAGE_STATE(Sample, sample, stage);
+
+    sample->wanted = Max(stage_argument(stage, 0).integer, 0);
+    sample->random = random_start(stage->run);
+    if (step_modulator(stage->step, "by") != NULL)
+        sample->weigher = child_from_only_by(stage, "Sample");
+    sample->hold = hold_make(stage, true);
+    sample->weights = array_grow(NULL, &sample->capacity, 1, sizeof(double));
+}
+
+static bool
+sample_push(Stage *stage, Traverser *traverser)
+{
+    Sample *sample = stage->state;
+    Value weight = value_int(1);
+
+    if (sample->weigher != NULL && !child_first(sample->weigher, traverser, &weight))
+        return true;
+    if (!value_is_number(weight))
+        fail(ERRCODE_DATA_EXCEPTION, "the by() of sample() gave %s, which is not a number",
+             value_type_name(weight.type));
+    if (hold_add(&sample->hold, traverser))
+    {
+        sample->weights =
+            array_grow(sample->weights, &sample->capacity, sample->hold.count, sizeof(double));
+        sample->weights[sample->hold.count - 1] = fmax(number_to_double(weight), 0);
+    }
+    return true;
+}
+
+/*
+ * Walks what is left, and takes each with the chance that its weight has among those not yet
+ * passed. Returns the position taken, or -1 if the walk ran off the end.
+ */
+static int64
+draw_by_walking(Sample *sample, const Tally *taken, double total)
+{
+    for (int64 i = 0; i < sample->hold.count; i++)
+        for (int64 left = sample->hold.items[i].bulk - tally_count(taken, i); left > 0; left--)
+        {
+            query_tick();
+            if (random_fraction(&sample->random) < sample->weights[i] / total)
+                return i;
+            total -= sample->weights[i];
+        }
+    return -1;
+}
+
+static void
+draw_weighted(Sample *sample, Tally *taken)
+{
+    int64 candidates = 0;
+    double total = 0;
+
+    for (int64 i = 0; i < sample->hold.count; i++)
+    {
+        candidates += sample->weights[i] > 0 ? sample->hold.items[i].bulk : 0;
+        total += sample->weights[i] * sample->hold.items[i].bulk;
+    }
+    if (!isfinite(total))
+        fail(ERRCODE_DATA_EXCEPTION, "the weights of sample() must have a finite sum");
+    for (int64 left = Min(sample->wanted, candidates); left > 0;)
+    {
+        int64 position = draw_by_walking(sample, taken, total);
+
+        if (position >= 0)
+        {
+            (*tally_enter(taken, position))++;
+            left--;
+        }
+    }
+}
+
+/* Floyd's choice of distinct places among all the bulks, in time that does not depend on them. */
+static void
+draw_evenly(Sample *sample, int64 total, Tally *taken)
+{
+    Tally places = {CurrentMemoryContext};
+    int64 position = 0;
+    int64 passed = 0;
+
+    for (int64 last = total - sample->wanted; last < total; last++)
+    {
+        uint64 place = pg_prng_uint64_range(&pg_global_prng_state, 0, last);
+
+        query_tick();
+        *tally_enter(&places, tally_count(&places, place) == 0 ? place : (uint64) last) = 1;
+    }
+    tally_sort(&places);
+    for (uint32 i = 0; i < places.count; i++)
+    {
+        while (passed + sample->hold.items[position].bulk <= (int64) places.entries[i].term)
+            passed += sample->hold.items[position++].bulk;
+        (*tally_enter(taken, position))++;
+    }
+}
+
+static void
+sample_finish(Stage *stage)
+{
+    Sample *sample = stage->state;
+    Tally taken = {CurrentMemoryContext}; /* by position */
+    int64 total = 0;
+
+    for (int64 i = 0; i < sample->hold.count; i++)
+        total = bulk_add(total, sample->hold.items[i].bulk);
+    if (total <= sample->wanted)
+    {
+        hold_release(&sample->hold);
+        return;
+    }
+    if (sample->weigher == NULL && value_is_null(stage->run->seed))
+        draw_evenly(sample, total, &taken);
+    else
+        draw_weighted(sample, &taken);
+    for (uint32 i = 0; i < taken.count; i++)
+    {
+        Traverser *item = &sample->hold.items[taken.entries[i].term];
+
+        item->bulk = taken.entries[i].count;
+        if (!stage_pass(stage, item))
+            break;
+    }
+    hold_clear(&sample->hold);
+}
+
+static void
+sample_reset(Stage *stage)
+{
+    hold_clear(&((Sample *) stage->state)->hold);
+}
+
+static Value
+sample_local(Stage *stage, Value value)
+{
+    Sample *sample = stage->state;
+
+    if (!value_is_collection(value) && !value_is_map(value))
+        return value;
+
+    ValueList *pool = value_is_map(value) ? map_entries(value.map) : list_create(value.list->count);
+    if (!value_is_map(value))
+        list_add_all(pool, value.list);
+    if (pool->count <= sample->wanted)
+        return value;
+
+    ValueList *taken = list_create(sample->wanted);
+    while (taken->count < sample->wanted)
+    {
+        int position = random_below(&sample->random, pool->count--);
+
+        query_tick();
+        list_add(taken, pool->items[position]);
+        if (value_is_null(stage->run->seed))
+            pool->items[position] = pool->items[pool->count];
+        else
+            memmove(pool->items + position, pool->items + position + 1,
+                    (pool->count - position) * sizeof(Value));
+    }
+    return value_is_map(value) ? value_map(map_from_entries(taken)) : value_list(taken);
+}
+
+const StepDef sample_steps[] = {
+    {"coin", "d", STEP_SIDE_EFFECT, NULL, coin_create, coin_push},
+    {"sample", "S?i", STEP_BARRIER | STEP_SIDE_EFFECT, "by", sample_create, sample_push,
+     .local = sample_local, .finish = sample_finish, .reset = sample_reset},
+    {0},
+};

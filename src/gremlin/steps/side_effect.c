@@ -1,0 +1,251 @@
+/* side_effect.c: aggregate(), cap(), sideEffect(), fail() and sacks. */
+#include "graticule.h"
+
+#include "gremlin/operator.h"
+#include "gremlin/pipeline.h"
+#include "gremlin/steps/effects.h"
+#include "gremlin/steps/steps.h"
+#include "value/text.h"
+
+void
+effect_start(Effect *effect, Stage *stage, Value initial)
+{
+    effect->side_effect = side_effect_declare(stage->run, stage_argument(stage, 0), initial);
+    effect->hold = hold_make(stage, true);
+    effect->holds = !stage_is(stage->next, "cap") && !stage_is(stage->next, "discard");
+}
+
+bool
+effect_hold(Effect *effect, Traverser *traverser)
+{
+    if (effect->holds)
+        hold_add(&effect->hold, traverser);
+    return true;
+}
+
+void
+effect_finish(Stage *stage)
+{
+    hold_release(&((Effect *) stage->state)->hold);
+}
+
+void
+effect_reset(Stage *stage)
+{
+    hold_clear(&((Effect *) stage->state)->hold);
+}
+
+/* Distinct values, each with how often it has come. */
+typedef struct Bag
+{
+    ValueMap *counts;
+    bool repeats;
+} Bag;
+
+static void
+bag_add(Bag *bag, MemoryContext memory, Value value, int64 count)
+{
+    bool added;
+    Value *slot = map_slot(bag->counts, value, &added);
+
+    if (added)
+        map_key(bag->counts, map_count(bag->counts) - 1) = value_copy_to(memory, value);
+    *slot = value_long(added ? count : bulk_add(slot->integer, count));
+    bag->repeats |= slot->integer > 1;
+}
+
+static Value
+bag_list(const Bag *bag)
+{
+    if (!bag->repeats)
+        return value_list(&bag->counts->keys.members);
+
+    ValueList *items = list_create(map_count(bag->counts));
+    for (int i = 0; i < map_count(bag->counts); i++)
+        for (int64 left = bag->counts->values[i].integer; left > 0; left--)
+        {
+            query_tick();
+            list_add(items, map_key(bag->counts, i));
+        }
+    return value_list(items);
+}
+
+static Value
+read_bag(SideEffect *side_effect)
+{
+    return bag_list(side_effect->state);
+}
+
+typedef struct Aggregate
+{
+    Effect effect;
+    Child *by;
+    Bag batch; /* for a side effect from withSideEffect(): what has come, in the stage's memory */
+} Aggregate;
+
+static void
+aggregate_create(Stage *stage)
+{
+    STAGE_STATE(Aggregate, aggregate, stage);
+
+    effect_start(&aggregate->effect, stage, value_null());
+    aggregate->by = child_from_only_by(stage, "Aggregate");
+
+    SideEffect *side_effect = aggregate->effect.side_effect;
+    if (side_effect->supplied || side_effect->read == read_bag)
+        return;
+    if (side_effect->read != NULL || !value_is_null(side_effect->value))
+        fail(ERRCODE_INVALID_PARAMETER_VALUE, "the side effect of %s must be a collection",
+             step_to_cstring(stage->step));
+
+    Bag *bag = palloc(sizeof(Bag));
+    *bag = (Bag){map_create(0)};
+    side_effect->read = read_bag;
+    side_effect->state = bag;
+    side_effect->members = &bag->counts->keys;
+}
+
+static bool
+aggregate_push(Stage *stage, Traverser *traverser)
+{
+    Aggregate *aggregate = stage->state;
+    SideEffect *side_effect = aggregate->effect.side_effect;
+    Value value;
+
+    if (side_effect->supplied && aggregate->batch.counts == NULL)
+    {
+        MemoryContext caller = MemoryContextSwitchTo(stage_memory(stage));
+
+        aggregate->batch = (Bag){map_create(0)};
+        MemoryContextSwitchTo(caller);
+    }
+    if (child_first(aggregate->by, traverser, &value))
+        bag_add(side_effect->supplied ? &aggregate->batch : side_effect->state,
+                side_effect->supplied ? stage_memory(stage) : stage->run->memory, value,
+                traverser->bulk);
+    return effect_hold(&aggregate->effect, traverser);
+}
+
+static void
+aggregate_reset(Stage *stage)
+{
+    ((Aggregate *) stage->state)->batch.counts = NULL;
+    effect_reset(stage);
+}
+
+/* addAll and assign take the whole batch, and the other operators its values one by one. */
+static void
+apply_batch(SideEffect *side_effect, Value batch)
+{
+    MemoryContext memory = side_effect->run->memory;
+    Token token =
+        value_is_null(side_effect->reducer) ? TOKEN_OPERATOR_ADD_ALL : side_effect->reducer.token;
+
+    if (side_effect->shared_as_map)
+        fail(ERRCODE_DATA_EXCEPTION, "aggregate() cannot add to a side effect that holds groups");
+    if (token == TOKEN_OPERATOR_ADD_ALL || token == TOKEN_OPERATOR_ASSIGN)
+        operator_accumulate(token, memory, &side_effect->value, batch);
+    else
+        for (int i = 0; i < batch.list->count; i++)
+            operator_accumulate(token, memory, &side_effect->value, batch.list->items[i]);
+}
+
+static void
+aggregate_finish(Stage *stage)
+{
+    Aggregate *aggregate = stage->state;
+
+    if (aggregate->batch.counts != NULL)
+        apply_batch(aggregate->effect.side_effect, bag_list(&aggregate->batch));
+    aggregate->batch.counts = NULL;
+    effect_finish(stage);
+}
+
+static bool
+ignore_push(Stage *stage, Traverser *traverser)
+{
+    return true;
+}
+
+static void
+cap_finish(Stage *stage)
+{
+    ValueMap *all = map_create(stage->step->count);
+
+    for (int i = 0; i < stage->step->count; i++)
+    {
+        const Symbol *name = run_name(stage->run, stage_argument(stage, i));
+
+        if (name->side_effect != NULL)
+            map_put(all, name->text, side_effect_value(name->side_effect));
+        else if (stage->step->count == 1)
+            fail(ERRCODE_DATA_EXCEPTION,
+                 "The side-effect key does not exist in the side-effects: %s",
+                 text_excerpt(name->text.string, name->text.length));
+    }
+    stage_emit_new(stage, stage->step->count == 1 ? all->values[0] : value_map(all));
+}
+
+static void
+side_effect_create(Stage *stage)
+{
+    stage->state = child_create(stage, stage_argument(stage, 0));
+}
+
+static bool
+ignore_result(void *context, Traverser *result)
+{
+    return true;
+}
+
+static bool
+side_effect_push(Stage *stage, Traverser *traverser)
+{
+    child_each(stage->state, traverser, ignore_result, NULL);
+    return stage_pass(stage, traverser);
+}
+
+static bool
+fail_push(Stage *stage, Traverser *traverser)
+{
+    Value message =
+        stage->step->count == 0 ? value_cstring("fail() step triggered") : stage_argument(stage, 0);
+    Value object = value_to_string(traverser->value, &stage->run->terms);
+
+    ereport(ERROR, (errcode(ERRCODE_DATA_EXCEPTION),
+                    errmsg("%s", pnstrdup(message.string, message.length)),
+                    errdetail("The traverser is %s.", text_excerpt(object.string, object.length))));
+}
+
+static void
+sack_create(Stage *stage)
+{
+    stage->state = child_from_only_by(stage, "Sack");
+}
+
+static bool
+sack_push(Stage *stage, Traverser *traverser)
+{
+    Value sack = traverser_sack(stage->run, traverser);
+    Traverser changed = traverser_twin(traverser);
+    Value operand;
+
+    if (stage->step->count == 0)
+        return stage_emit(stage, traverser, sack);
+    if (!child_first(stage->state, traverser, &operand))
+        return true;
+    sack = operator_apply(stage_argument(stage, 0).token, sack, operand);
+    changed.sack = &sack;
+    return stage_pass(stage, &changed);
+}
+
+const StepDef side_effect_steps[] = {
+    {"aggregate", "s", STEP_BARRIER | STEP_SIDE_EFFECT, "by", aggregate_create, aggregate_push,
+     .finish = aggregate_finish, .reset = aggregate_reset},
+    {"cap", "sn*", STEP_BARRIER | STEP_REDUCES | STEP_SIDE_EFFECT | STEP_LEAN, .push = ignore_push,
+     .finish = cap_finish},
+    {"fail", "s?", STEP_SIDE_EFFECT, .push = fail_push},
+    {"sack", "F?", 0, "by", sack_create, sack_push},
+    {"sideEffect", "t", STEP_SIDE_EFFECT, NULL, side_effect_create, side_effect_push},
+    {0},
+};

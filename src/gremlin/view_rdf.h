@@ -1,0 +1,57 @@
+/* view_rdf.h: the parts of view.h that differ for an RDF graph. Only view.c and access.c call them.
+ */
+#ifndef GREMLIN_VIEW_RDF_H
+#define GREMLIN_VIEW_RDF_H
+
+#include "gremlin/view.h"
+#include "store/cursor.h"
+
+/* A computed vertex property. */
+typedef struct Overlay
+{
+    Value name;
+    TermId key;
+    ValueMap *facts; /* by vertex, each an opaque Fact */
+} Overlay;
+
+typedef struct View
+{
+    bool is_rdf;
+    List *overlays;
+    FactCursor *labels;
+    TermId *label_buffer;
+    int64 label_capacity;
+    List *prefixes;
+    Access *all_properties;
+    uint64 computed; /* how many properties the overlays have */
+} View;
+
+/* A vertex is an IRI or a blank node. */
+static inline bool
+rdf_view_is_vertex(TermId term)
+{
+    return term_tag(term) == TAG_IRI || term_tag(term) == TAG_BLANK;
+}
+
+/* A TermReader's function, whose source is the Run. */
+extern Value rdf_view_read(void *source, TermId term);
+
+/* The term of an IRI given in full or as prefix:name, or of a blank node given as _:label. */
+extern TermId rdf_view_term(Run *run, Value name);
+
+/*
+ * Reduces sorted quads to the edges or to the properties among them, each triple once and with its
+ * triple term for an id. Returns how many are left.
+ */
+extern int64 rdf_view_select(Run *run, Fact *facts, int64 count, bool edges);
+
+/* The subjects that reify an edge or a property. */
+extern ValueList *rdf_view_reifiers(Run *run, Value element);
+
+extern bool rdf_view_has_vertex(Run *run, TermId term);
+extern bool rdf_view_each(Run *run, ValueType type, ValueVisitor visit, void *context);
+
+/* Finds an edge by its id, which is its triple term as rdf_view_read prints it. */
+extern bool rdf_view_find_edge(Run *run, TermId triple, Value *edge);
+
+#endif
