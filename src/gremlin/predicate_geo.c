@@ -2,6 +2,7 @@
 #include "graticule.h"
 
 #include "formats/value_json.h"
+#include "geometry/earth/geodesic.h"
 #include "geometry/io/formats.h"
 #include "geometry/operations.h"
 #include "gremlin/predicate_node.h"
@@ -96,10 +97,63 @@ relate_narrow(Predicate *predicate, Graph *graph, RangeList *ranges)
         add_terms_in_box(graph, geometry_box(operand), ranges);
 }
 
+static void
+distance_prepare(Predicate *predicate)
+{
+    Value metres = predicate->operands[1];
+
+    if (!value_is_number(metres) || !(number_to_double(metres) >= 0))
+        fail(ERRCODE_INVALID_PARAMETER_VALUE,
+             "geoWithinDistance() takes a distance in metres that is not negative");
+    predicate->operands[1] = value_double(number_to_double(metres));
+}
+
+static bool
+is_lon_lat(const Geometry *geometry)
+{
+    return (geometry_srid(geometry) == SRID_UNKNOWN || geometry_srid(geometry) == SRID_LON_LAT) &&
+           geometry_is_on_earth(geometry);
+}
+
+static const Geometry *
+distance_origin(Predicate *predicate)
+{
+    bool checked = predicate->prepared != NULL;
+    const Geometry *origin = operand_geometry(predicate);
+
+    if (!checked && !is_lon_lat(origin))
+        fail(ERRCODE_INVALID_PARAMETER_VALUE,
+             "geoWithinDistance() takes a geometry in longitude and latitude");
+    return origin;
+}
+
+static bool
+distance_test(Predicate *predicate, Value value, const TermReader *terms)
+{
+    const Geometry *origin = distance_origin(predicate);
+    const Geometry *geometry = (const Geometry *) value.geometry;
+
+    return value.type == VALUE_GEOMETRY && is_lon_lat(geometry) && !geometry_is_empty(geometry) &&
+           !geometry_is_empty(origin) &&
+           lon_lat_distance(geometry, origin) <= predicate->operands[1].real;
+}
+
+static void
+distance_narrow(Predicate *predicate, Graph *graph, RangeList *ranges)
+{
+    const Geometry *origin = distance_origin(predicate);
+
+    if (geometry_is_empty(origin))
+        return;
+    add_terms_in_box(graph, lon_lat_expand(geometry_box(origin), predicate->operands[1].real),
+                     ranges);
+}
+
 const PredicateDef geo_predicates[] = {
     {"geoWithin", 1, relate_test, RELATE_WITHIN, relate_narrow},
     {"geoContains", 1, relate_test, RELATE_CONTAINS, relate_narrow},
     {"geoIntersect", 1, relate_test, RELATE_INTERSECTS, relate_narrow},
     {"geoDisjoint", 1, relate_test, RELATE_DISJOINT, relate_narrow},
+    {"geoWithinDistance", 2, distance_test, 0, distance_narrow, distance_prepare},
     {NULL},
 };

@@ -83,6 +83,7 @@ value_ranges_between(const Value *low, const Value *high)
     {
         if (value_is_number(other) && !value_is_nan(sample) && !value_is_nan(other))
         {
+            add_range(&ranges, term_tag_range(TAG_VALUE));
             add_range(&ranges, term_tag_range(TAG_NUMBER));
             add_inline_numbers(&ranges, low, high);
         }
@@ -97,9 +98,30 @@ value_ranges_between(const Value *low, const Value *high)
     return ranges;
 }
 
+static TermRanges
+integer_ranges(Graph *graph, Value integer)
+{
+    TermRanges ranges = {0};
+
+    add_range(&ranges, term_tag_range(TAG_VALUE));
+    if (term_from_integer(integer.integer, WIDTH_LONG) == TERM_NONE)
+    {
+        TermId as_long = value_term_find(graph, integer);
+        TermId as_big = value_term_find(graph, number_cast(integer, VALUE_BIG_INTEGER));
+
+        add_range(&ranges, (TermRange){Min(as_long, as_big), Min(as_long, as_big)});
+        add_range(&ranges, (TermRange){Max(as_long, as_big), Max(as_long, as_big)});
+    }
+    add_inline_numbers(&ranges, &integer, &integer);
+    return ranges;
+}
+
 TermRanges
 value_ranges_equal(Graph *graph, Value value)
 {
+    if (value_is_integer(value))
+        return integer_ranges(graph, value);
+
     /* These have many equal forms: by width, by offset, or by the order and widths of members. */
     if (value_is_number(value) || value.type == VALUE_DATETIME ||
         VALUE_TYPE_IN(value, VALUE_SET, VALUE_ENTRY))

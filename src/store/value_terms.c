@@ -53,6 +53,13 @@ inline_term(Value value)
     }
 }
 
+/* One BigDecimal has endless spellings. Kept apart, they let a large integer be looked up. */
+static TermTag
+tag_of_encoded(Value value)
+{
+    return value_is_number(value) && value.type != VALUE_BIG_DECIMAL ? TAG_NUMBER : TAG_VALUE;
+}
+
 static TermId
 look_up(Graph *graph, Value value, DictionaryLookup lookup)
 {
@@ -72,8 +79,7 @@ look_up(Graph *graph, Value value, DictionaryLookup lookup)
         term = lookup(graph, TAG_GEOMETRY, bytes.data, bytes.len);
     }
     else if (value_encode(&bytes, value, &refused))
-        term =
-            lookup(graph, value_is_number(value) ? TAG_NUMBER : TAG_VALUE, bytes.data, bytes.len);
+        term = lookup(graph, tag_of_encoded(value), bytes.data, bytes.len);
     else if (lookup != dictionary_find)
         fail(ERRCODE_INVALID_PARAMETER_VALUE, "Property value of type %s is not supported",
              value_type_name(refused));

@@ -35,7 +35,7 @@ extern TermId element_term_of_id(Graph *graph, TermTag kind, Value id);
 extern TermId element_term_add_id(Graph *graph, TermTag kind, Value id);
 
 /* Ranges of ids, ascending and apart. They may hold ids that do not match, so test each. */
-#define TERM_RANGES_LIMIT 5
+#define TERM_RANGES_LIMIT 7
 
 typedef struct TermRanges
 {

@@ -44,7 +44,7 @@ typedef enum TermTag
     TAG_NUMBER_LITERAL = 0x17,   /* an RDF literal of a numeric datatype that is not inline */
     TAG_VALUE = 0x18,            /* a Gremlin value that no other tag takes */
     TAG_GEOMETRY = 0x19,         /* a Gremlin geometry, as EWKB */
-    TAG_NUMBER = 0x1A,           /* a Gremlin number that is not inline */
+    TAG_NUMBER = 0x1A,           /* a Gremlin number that is not inline, nor a BigDecimal */
 
     /* Inline values. */
     TAG_BOOLEAN = 0x30,

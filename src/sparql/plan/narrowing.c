@@ -127,7 +127,7 @@ pending_ranges(const Stream *stream, Variable variable)
     if (!is_number)
         return objects;
     add_range(&objects, term_tag_range(TAG_NUMBER_LITERAL));
-    add_range(&objects, term_tag_range(TAG_NUMBER));
+    add_range(&objects, (TermRange){term_make(TAG_VALUE, 0), term_tag_range(TAG_NUMBER).last});
     add_range(&objects, fixed_range(TAG_INTEGER, interval, 1));
     add_range(&objects, fixed_range(TAG_DECIMAL, interval, 1e6));
     add_range(&objects, term_tag_range(TAG_FLOAT));
