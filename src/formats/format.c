@@ -103,6 +103,8 @@ format_export(const Format *format, Graph *graph, Sink *sink)
 {
     if (format->export == NULL)
         fail(ERRCODE_FEATURE_NOT_SUPPORTED, "%s cannot be exported", format->title);
-    require_model(format, graph);
+    /* A property graph is written as RDF in the way that SPARQL sees it. */
+    if (format->model != MODEL_RDF)
+        require_model(format, graph);
     format->export(graph, sink);
 }

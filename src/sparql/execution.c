@@ -32,7 +32,7 @@ static TripleSource *
 open_source(Execution *execution)
 {
     if (graph_model(execution->graph) != MODEL_RDF)
-        fail(ERRCODE_FEATURE_NOT_SUPPORTED, "SPARQL over a property graph is not supported");
+        return viewed_source_create(execution->graph, &execution->dataset);
     return stored_source_create(execution->graph, &execution->dataset);
 }
 

@@ -6,6 +6,7 @@
 #include "store/replica.h"
 #include "store/term_pages.h"
 #include "store/tree.h"
+#include "store/view_iri.h"
 
 static Walker *
 hash_walker(Graph *graph)
@@ -55,9 +56,18 @@ find(Graph *graph, const TermProbe *probe)
     return find_packed(graph, probe);
 }
 
+static bool
+is_view_iri(const Graph *graph, TermTag tag)
+{
+    return tag == TAG_IRI && graph->replica->base.model == MODEL_PROPERTY;
+}
+
 TermId
 dictionary_find(Graph *graph, TermTag tag, const char *data, Size length)
 {
+    if (is_view_iri(graph, tag))
+        return view_iri_find(graph, data, length);
+
     TermProbe probe = term_probe(tag, data, length);
     TermId id = find(graph, &probe);
 
@@ -91,7 +101,10 @@ dictionary_find_or_local(Graph *graph, TermTag tag, const char *data, Size lengt
     int64 position = term_table_find(&graph->local_terms, &probe);
 
     /* Only a writer can have added a term since it was found missing. */
-    TermId id = position >= 0 && graph->access == GRAPH_READ ? TERM_NONE : find(graph, &probe);
+    bool known_missing = position >= 0 && graph->access == GRAPH_READ;
+    TermId id = known_missing             ? TERM_NONE
+                : is_view_iri(graph, tag) ? view_iri_find(graph, data, length)
+                                          : find(graph, &probe);
 
     if (id == TERM_NONE && position < 0)
         position = term_table_add(&graph->local_terms, &probe);
@@ -126,6 +139,9 @@ dictionary_peek(Graph *graph, TermId id)
     if (!term_in_dictionary(id))
         fail_damaged("id %llx stands where a term of the dictionary belongs",
                      (unsigned long long) id);
+
+    if (is_view_iri(graph, term_tag(id)) && view_iri_target(id) != TERM_NONE)
+        return view_iri_text(graph, id);
 
     TermEntry entry = entry_of(graph, id);
 

@@ -94,7 +94,9 @@ usual_id(TermId element)
 
     if (term_in_dictionary(element))
         return term_retag(element, TAG_STRING);
-    return term_from_integer(number, number <= PG_INT32_MAX ? WIDTH_INT : WIDTH_LONG);
+    return term_from_integer(number, number <= PG_INT32_MAX && term_tag(element) != TAG_PROPERTY
+                                         ? WIDTH_INT
+                                         : WIDTH_LONG);
 }
 
 /* Most graphs have none, and then an id costs no look-up. */

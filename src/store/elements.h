@@ -5,8 +5,9 @@
  * ORDER_SPOX a vertex has its label, then its properties, then its edges, each as one range.
  *
  * An element is known by the text of its id, so 1, 1L and '1' name the same one. Its id reads back
- * as an Integer, or a Long if too large, or a String if the element is a named one. An element
- * that was given an id of another type also has the fact (element, TERM_SUPPLIED_ID, that value).
+ * as an Integer, or a Long if too large or a vertex property's, or a String if the element is a
+ * named one. An element that was given an id of another type also has the fact (element,
+ * TERM_SUPPLIED_ID, that value).
  */
 #ifndef STORE_ELEMENTS_H
 #define STORE_ELEMENTS_H

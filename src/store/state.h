@@ -81,6 +81,7 @@ struct Graph
     uint32 logged_terms;
     bool base_changed; /* in a way that only a fold stores */
     TermTable local_terms;
+    StringInfoData view_iri;          /* the last that view_iri.c spelt */
     FactCursor *cursors[FACT_ORDERS]; /* for the one-off reads */
     struct Walker *hash_walker;
     uint64 supplied_ids_version; /* version + 1 when has_supplied_ids was worked out */

@@ -4,6 +4,7 @@
 #include "utils/memutils.h"
 
 #include "formats/rdf/characters.h"
+#include "formats/rdf/property_view.h"
 #include "formats/rdf/writer.h"
 #include "store/cursor.h"
 #include "value/iri.h"
@@ -176,12 +177,32 @@ write_facts(RdfWriter *writer, FactOrder order)
 }
 
 static void
+write_property_graph(RdfWriter *writer)
+{
+    ViewScan *scan = view_scan_open(writer->graph, WANT_ALL, false);
+    FactBatch batch;
+
+    view_scan_seek(scan, &(Fact){0}, NULL);
+    while (view_scan_next(scan, &batch))
+        for (int i = 0; i < batch.count; i++)
+            rdf_writer_add(writer, &(Fact){.term = {batch.column[0][i], batch.column[1][i],
+                                                    batch.column[2][i]}});
+}
+
+static void
 export_graph(Graph *graph, Sink *sink, RdfLayout layout)
 {
-    RdfWriter *writer = rdf_writer_begin(layout, graph, sink, graph_prefixes(graph));
+    bool is_rdf = graph_model(graph) == MODEL_RDF;
+    RdfWriter *writer =
+        rdf_writer_begin(layout, graph, sink, is_rdf ? graph_prefixes(graph) : view_prefixes());
 
-    write_facts(writer, ORDER_SPOX);
-    write_facts(writer, ORDER_XSPO);
+    if (is_rdf)
+    {
+        write_facts(writer, ORDER_SPOX);
+        write_facts(writer, ORDER_XSPO);
+    }
+    else
+        write_property_graph(writer);
     rdf_writer_end(writer);
 }
 
@@ -191,7 +212,7 @@ refuse_named_graphs(Graph *graph, const char *format, const char *alternative)
 {
     Fact found;
 
-    if (graph_first(graph, ORDER_XSPO, &(Fact){0}, 0, &found))
+    if (graph_model(graph) == MODEL_RDF && graph_first(graph, ORDER_XSPO, &(Fact){0}, 0, &found))
         ereport(ERROR,
                 (errcode(ERRCODE_INVALID_PARAMETER_VALUE),
                  errmsg("%s cannot hold the named graphs of \"%s\"", format, graph_name(graph)),

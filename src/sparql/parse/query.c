@@ -4,6 +4,7 @@
 #include "common/int.h"
 
 #include "sparql/parse/parser.h"
+#include "store/view_iri.h"
 
 typedef struct Assignment
 {
@@ -385,11 +386,13 @@ sparql_parse(const RequestText *request)
                      .prefixes = name_table_create(),
                      .blank_labels = name_table_create()};
 
-    if (request->on_property_graph)
+    List *declared = request->on_property_graph ? view_prefixes() : NIL;
+
+    for (int i = 0; i < list_length(declared); i++)
     {
-        parser_declare_prefix(&parser, RDF_TEXT(""), RDF_TEXT("urn:graticule:name:"));
-        parser_declare_prefix(&parser, RDF_TEXT("v"), RDF_TEXT("urn:graticule:vertex:"));
-        parser_declare_prefix(&parser, RDF_TEXT("e"), RDF_TEXT("urn:graticule:edge:"));
+        const Prefix *prefix = list_nth(declared, i);
+
+        parser_declare_prefix(&parser, rdf_text(prefix->name), rdf_text(prefix->iri));
     }
     parser_advance(&parser);
     parse_prologue(&parser);

@@ -63,6 +63,9 @@ struct TripleSource
 /* The quads of an RDF graph. The dataset must outlive the source. */
 extern TripleSource *stored_source_create(Graph *graph, const Dataset *dataset);
 
+/* The same for a property graph, read as formats/rdf/property_view.h says. */
+extern TripleSource *viewed_source_create(Graph *graph, const Dataset *dataset);
+
 static inline bool
 source_has_graph(TripleSource *source, TermId name)
 {

@@ -1,0 +1,40 @@
+/*
+ * view_terms.h: a property graph's terms as RDF terms, and back.
+ *
+ * Whole numbers of every width are xsd:integer. Dates are xsd:dateTime, UUIDs urn:uuid: IRIs,
+ * geometries geo:wktLiteral, and collections rdf:JSON.
+ */
+#ifndef RDF_VIEW_TERMS_H
+#define RDF_VIEW_TERMS_H
+
+#include "store/view_iri.h"
+
+#define STORED_RANGES_LIMIT 3
+
+/* Ranges of stored ids, apart from each other. They may hold ids that do not match. */
+typedef struct StoredRanges
+{
+    int count;
+    TermRange ranges[STORED_RANGES_LIMIT];
+} StoredRanges;
+
+/* For TAG_VALUE, TAG_GEOMETRY and TAG_NUMBER. The id is local to the call. */
+extern TermId view_term_of_value(Graph *graph, TermId stored);
+
+/* The id of the RDF term for an element, a label, a key or a value. */
+static inline TermId
+property_view_term(Graph *graph, TermId stored)
+{
+    TermTag tag = term_tag(stored);
+
+    if (tag == TAG_INTEGER)
+        return stored & ~(TermId) TERM_VARIANT_MASK;
+    if (tag < TAG_IRI)
+        return view_iri_of(stored);
+    return tag >= TAG_VALUE && tag <= TAG_NUMBER ? view_term_of_value(graph, stored) : stored;
+}
+
+/* Where the stored terms are whose RDF terms have ids in this range. */
+extern StoredRanges view_stored_ranges(Graph *graph, TermRange viewed);
+
+#endif
