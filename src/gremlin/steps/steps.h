@@ -10,14 +10,17 @@
 /* A table is named after its file. */
 /* clang-format off */
 #define STEP_TABLES(X) \
+    X(algorithm) \
     X(barrier) \
     X(branch) \
+    X(conversion) \
     X(dedup) \
     X(element) \
     X(filter) \
     X(group) \
     X(has) \
     X(hop) \
+    X(list) \
     X(map) \
     X(match) \
     X(modulator) \
@@ -28,8 +31,12 @@
     X(repeat) \
     X(sample) \
     X(select) \
+    X(shortest_path) \
     X(side_effect) \
     X(source) \
+    X(statistic) \
+    X(string) \
+    X(template) \
     X(where)
 /* clang-format on */
 

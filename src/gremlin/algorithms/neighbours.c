@@ -1,0 +1,141 @@
+/* neighbours.c: the edges that an algorithm follows. */
+#include "graticule.h"
+
+#include "utils/memutils.h"
+
+#include "gremlin/algorithms/neighbours.h"
+
+bool
+algorithm_option(const Stage *stage, const char *name, Value *value)
+{
+    return step_option(stage->step, psprintf("~tinkerpop.%s.%s", stage->step->def->name, name),
+                       value);
+}
+
+void
+algorithm_check_option(const Stage *stage, const char *name, bool valid, const char *expected)
+{
+    if (!valid)
+        fail(ERRCODE_INVALID_PARAMETER_VALUE, "the option \"%s\" of %s() must be %s", name,
+             stage->step->def->name, expected);
+}
+
+void
+algorithm_check_vertex(const Stage *stage, Value value)
+{
+    if (value.type != VALUE_VERTEX)
+        fail(ERRCODE_DATA_EXCEPTION, "%s() takes vertices, and %s cannot be cast to Vertex",
+             stage->step->def->name, value_type_name(value.type));
+}
+
+Neighbours
+neighbours_create(Stage *stage, Token direction)
+{
+    Value edges;
+
+    if (!algorithm_option(stage, "edges", &edges))
+        edges = value_token(direction);
+    if (value_is_traversal(edges))
+        return (Neighbours){.child = child_create(stage, edges)};
+    algorithm_check_option(stage, "edges",
+                           edges.type == VALUE_TOKEN &&
+                               strcmp(token_family(edges.token), "Direction") == 0,
+                           "a traversal or a Direction");
+    return (Neighbours){.access = access_edges(stage->run, edges.token, NULL, 0)};
+}
+
+typedef struct Walk
+{
+    TermId vertex;
+    NeighbourVisitor visit;
+    void *context;
+} Walk;
+
+static bool
+visit_element(void *context, Value element)
+{
+    const Walk *walk = context;
+
+    query_tick();
+    if (element.type == VALUE_VERTEX)
+        walk->visit(walk->context, element.vertex, value_null());
+    else if (element.type == VALUE_EDGE)
+        walk->visit(walk->context,
+                    element.edge->to == walk->vertex ? element.edge->from : element.edge->to,
+                    element);
+    else
+        fail(ERRCODE_DATA_EXCEPTION, "the \"edges\" of an algorithm must give edges, not %s",
+             value_type_name(element.type));
+    return true;
+}
+
+static bool
+visit_result(void *context, Traverser *result)
+{
+    for (int64 i = 0; i < result->bulk; i++)
+        visit_element(context, result->value);
+    return true;
+}
+
+void
+neighbours_each(Neighbours neighbours, TermId vertex, bool with_edges, NeighbourVisitor visit,
+                void *context)
+{
+    Walk walk = {vertex, visit, context};
+    Traverser start = traverser_start(value_vertex(vertex));
+
+    if (neighbours.child != NULL)
+        child_each(neighbours.child, &start, visit_result, &walk);
+    else if (with_edges)
+        access_each(neighbours.access, start.value, visit_element, &walk);
+    else
+        access_each_end(neighbours.access, start.value, visit_element, &walk);
+}
+
+static bool
+add_vertex(void *vertices, Value vertex)
+{
+    map_slot(vertices, vertex, NULL);
+    return true;
+}
+
+static void
+add_target(void *context, TermId neighbour, Value edge)
+{
+    Topology *topology = context;
+    int number = set_find(&topology->vertices->keys, value_vertex(neighbour));
+
+    /* Only a damaged graph has an edge without its end. */
+    if (number < 0)
+        return;
+    topology->targets = array_grow(topology->targets, &topology->target_capacity,
+                                   topology->target_count + 1, sizeof(int32));
+    topology->targets[topology->target_count++] = number;
+}
+
+Topology
+topology_read(Run *run, Neighbours neighbours)
+{
+    Topology topology = {.vertices = map_create(0)};
+
+    view_each(run, VALUE_VERTEX, add_vertex, topology.vertices);
+    topology.count = map_count(topology.vertices);
+    topology.first = palloc0((topology.count + 1) * sizeof(int64));
+    topology.targets = array_grow(NULL, &topology.target_capacity, 1, sizeof(int32));
+
+    MemoryContext scratch =
+        AllocSetContextCreate(CurrentMemoryContext, "Gremlin topology", ALLOCSET_DEFAULT_SIZES);
+    MemoryContext outer = MemoryContextSwitchTo(scratch);
+
+    for (int v = 0; v < topology.count; v++)
+    {
+        query_tick();
+        neighbours_each(neighbours, map_key(topology.vertices, v).vertex, false, add_target,
+                        &topology);
+        topology.first[v + 1] = topology.target_count;
+        MemoryContextReset(scratch);
+    }
+    MemoryContextSwitchTo(outer);
+    MemoryContextDelete(scratch);
+    return topology;
+}

@@ -1,0 +1,50 @@
+/* neighbours.h: the edges that an algorithm follows, as its step's "edges" option gives them. */
+#ifndef GREMLIN_NEIGHBOURS_H
+#define GREMLIN_NEIGHBOURS_H
+
+#include "gremlin/child.h"
+#include "gremlin/view.h"
+
+/* One of the two is set. */
+typedef struct Neighbours
+{
+    Access *access;
+    Child *child;
+} Neighbours;
+
+/* The value of with("~tinkerpop.<the step's name>.<name>"); false if there is none. */
+extern bool algorithm_option(const Stage *stage, const char *name, Value *value);
+
+/* Raises 22023, saying what the option must be, unless it is valid. */
+extern void algorithm_check_option(const Stage *stage, const char *name, bool valid,
+                                   const char *expected);
+
+/* Raises 22000 unless the value is a vertex. */
+extern void algorithm_check_vertex(const Stage *stage, Value value);
+
+/* The option is a traversal or a Direction; without it, all edges in direction are followed. */
+extern Neighbours neighbours_create(Stage *stage, Token direction);
+
+/*
+ * Visits the far end of each of a vertex's edges, in a memory context that may not last. edge is
+ * null unless with_edges is set.
+ */
+typedef void (*NeighbourVisitor)(void *context, TermId neighbour, Value edge);
+extern void neighbours_each(Neighbours neighbours, TermId vertex, bool with_edges,
+                            NeighbourVisitor visit, void *context);
+
+/* The whole graph, with its vertices numbered from zero. */
+typedef struct Topology
+{
+    int count;
+    ValueMap *vertices; /* the keys are in order of number; the values are free for results */
+    int64 *first;       /* vertex v leads to targets[first[v]] up to targets[first[v + 1]] */
+    int32 *targets;
+    int64 target_count;
+    int64 target_capacity;
+} Topology;
+
+/* In the current memory context. */
+extern Topology topology_read(Run *run, Neighbours neighbours);
+
+#endif

@@ -1,0 +1,151 @@
+/* algorithm.c: steps that compute a property for every vertex, then pass their traversers on. */
+#include "graticule.h"
+
+#include "utils/memutils.h"
+
+#include "gremlin/algorithms/programs.h"
+#include "gremlin/hold.h"
+#include "gremlin/steps/steps.h"
+#include "value/number.h"
+
+#define DEFAULT_DAMPING 0.85
+
+/* In the order of the step table. */
+static const struct Program
+{
+    void (*compute)(const ProgramInput *input);
+    const char *property;
+    Token direction;
+    int times;
+} programs[] = {
+    {connected_components, "gremlin.connectedComponentVertexProgram.component",
+     TOKEN_DIRECTION_BOTH, 0},
+    {page_rank, "gremlin.pageRankVertexProgram.pageRank", TOKEN_DIRECTION_OUT, 20},
+    {peer_pressure, "gremlin.peerPressureVertexProgram.cluster", TOKEN_DIRECTION_OUT, 30},
+};
+
+typedef struct Algorithm
+{
+    const struct Program *program;
+    Neighbours neighbours;
+    Value property;
+    int64 times;
+    bool weighted;
+    Hold hold;
+} Algorithm;
+
+static bool
+is_algorithm(const Step *step)
+{
+    return step->def >= algorithm_steps && step->def < algorithm_steps + lengthof(programs);
+}
+
+/* Straight after g.V(), all vertices start alike. After other steps, the traversers are weights. */
+static bool
+follows_other_steps(const Stage *stage)
+{
+    const List *steps = stage->run->statement->traversal->steps;
+
+    for (int i = 0; i < list_length(steps); i++)
+    {
+        const Step *step = list_nth(steps, i);
+
+        if (step->offset == stage->step->offset && is_algorithm(step))
+            return false;
+        if (i == 0 ? !step_is(step, "V") : !is_algorithm(step))
+            break;
+    }
+    return true;
+}
+
+static void
+algorithm_create(Stage *stage)
+{
+    STAGE_STATE(Algorithm, algorithm, stage);
+    const struct Program *program = &programs[stage->step->def - algorithm_steps];
+    const List *times_modulators = step_modulators(stage->step, "times");
+    Value times;
+
+    algorithm->program = program;
+    algorithm->neighbours = neighbours_create(stage, program->direction);
+    algorithm->weighted = follows_other_steps(stage);
+    algorithm->hold = hold_make(stage, true);
+
+    if (!algorithm_option(stage, "propertyName", &algorithm->property))
+        algorithm->property = value_cstring(program->property);
+    algorithm_check_option(stage, "propertyName", algorithm->property.type == VALUE_STRING,
+                           "a string");
+    if (!algorithm_option(stage, "times", &times))
+        times = times_modulators ? ((const Step *) llast(times_modulators))->arguments[0]
+                                 : value_int(program->times);
+    algorithm_check_option(stage, "times", value_is_integer(times), "an integer");
+    algorithm->times = times.integer;
+}
+
+static bool
+algorithm_push(Stage *stage, Traverser *traverser)
+{
+    Algorithm *algorithm = stage->state;
+
+    hold_add(&algorithm->hold, traverser);
+    return true;
+}
+
+static double *
+count_traversers(const Hold *hold, const Topology *topology)
+{
+    double *weights = palloc0(topology->count * sizeof(double));
+
+    for (int64 i = 0; i < hold->count; i++)
+    {
+        int number = set_find(&topology->vertices->keys, hold->items[i].value);
+
+        CHECK_FOR_INTERRUPTS();
+        if (number >= 0)
+            weights[number] += (double) hold->items[i].bulk;
+    }
+    return weights;
+}
+
+static void
+algorithm_finish(Stage *stage)
+{
+    Algorithm *algorithm = stage->state;
+
+    if (algorithm->hold.count == 0)
+        return;
+
+    MemoryContext work =
+        AllocSetContextCreate(stage->run->memory, "Gremlin algorithm", ALLOCSET_DEFAULT_SIZES);
+    MemoryContext outer = MemoryContextSwitchTo(work);
+    ProgramInput input = {stage->run, topology_read(stage->run, algorithm->neighbours), NULL,
+                          algorithm->times, DEFAULT_DAMPING};
+
+    if (stage->step->count > 0)
+        input.damping = number_to_double(stage_argument(stage, 0));
+    if (algorithm->weighted)
+        input.weights = count_traversers(&algorithm->hold, &input.topology);
+    algorithm->program->compute(&input);
+    view_overlay(stage->run, algorithm->property, input.topology.vertices);
+    MemoryContextSwitchTo(outer);
+    MemoryContextDelete(work);
+    hold_release(&algorithm->hold);
+}
+
+static void
+algorithm_reset(Stage *stage)
+{
+    Algorithm *algorithm = stage->state;
+
+    hold_clear(&algorithm->hold);
+}
+
+#define RUNS_PROGRAM                                                                               \
+    algorithm_create, algorithm_push, .finish = algorithm_finish, .reset = algorithm_reset
+
+const StepDef algorithm_steps[] = {
+    {"connectedComponent", "", STEP_BARRIER | STEP_SIDE_EFFECT, "with", RUNS_PROGRAM},
+    {"pageRank", "d?", STEP_BARRIER | STEP_SIDE_EFFECT, "with times", RUNS_PROGRAM},
+    {"peerPressure", "", STEP_BARRIER | STEP_SIDE_EFFECT, "with times", RUNS_PROGRAM},
+    {NULL},
+};
