@@ -38,7 +38,7 @@ lines and ""quotes""",$$);
 
 -- One table as different programs save it.
 SELECT pg_temp.loaded(E'\uFEFF~ID;~Label;name;n:INT\r\n1;person;Ann;5\r\n;;;\r\n\r\n2;person;;\r\n');
-SELECT pg_temp.loaded(E'People, as of May,,\n,,\n~id,~label,name,n:Int,,\n1, person , "Ann", 5,,\n2,person,,');
+SELECT pg_temp.loaded(E'People, as of May,,\n,,\n~id,~label,name,n:Int,,\n1, person , "Ann", 5.0,,\n2,person,,');
 SELECT pg_temp.loaded(E'name\t~id\t~label\tn:Int\rAnn\t1\tperson\t5\r\t2\tperson\t');
 SELECT pg_temp.loaded(E'"~id","~label","name","n:Int"\n"1","person","Ann","5"\n"2","person","",""');
 SELECT pg_temp.loaded('');

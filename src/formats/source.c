@@ -100,7 +100,7 @@ source_open_file(const char *path)
     MemoryContextRegisterResetCallback(CurrentMemoryContext, &stream->cleanup);
 
     /* Opening or reading a pipe could block where no cancel reaches. */
-    int descriptor = BasicOpenFile(path, O_RDONLY | O_NONBLOCK | PG_BINARY);
+    int descriptor = BasicOpenFile(path, O_RDONLY | O_NONBLOCK);
     if (descriptor < 0)
         fail_to_open(path, "reading");
 

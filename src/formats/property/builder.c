@@ -47,14 +47,14 @@ typedef struct Builder
 } Builder;
 
 void
-builder_raise(GraphBuilder *public, const char *cause)
+builder_raise(GraphBuilder *builder, const char *cause)
 {
-    Builder *builder = (Builder *) public;
+    Builder *self = (Builder *) builder;
 
-    if (builder->source != NULL)
-        source_raise(builder->source, public->position, cause);
+    if (self->source != NULL)
+        source_raise(self->source, builder->position, cause);
     fail(ERRCODE_INVALID_TEXT_REPRESENTATION, "invalid query result at row %lld, column %lld: %s",
-         (long long) public->position.line, (long long) public->position.column, cause);
+         (long long) builder->position.line, (long long) builder->position.column, cause);
 }
 
 static bool
@@ -93,19 +93,19 @@ begin_batch(Builder *builder)
 }
 
 MemoryContext
-builder_scratch(GraphBuilder *public)
+builder_scratch(GraphBuilder *builder)
 {
-    Builder *builder = (Builder *) public;
+    Builder *self = (Builder *) builder;
 
     CHECK_FOR_INTERRUPTS();
-    MemoryContextReset(builder->scratch);
-    if (++builder->records % 1024 == 0 &&
-        MemoryContextMemAllocated(builder->set_memory, false) / 1024 > maintenance_work_mem / 4)
+    MemoryContextReset(self->scratch);
+    if (++self->records % 1024 == 0 &&
+        MemoryContextMemAllocated(self->set_memory, false) / 1024 > maintenance_work_mem / 4)
     {
-        loader_finish(builder->loader);
-        begin_batch(builder);
+        loader_finish(self->loader);
+        begin_batch(self);
     }
-    return builder->scratch;
+    return self->scratch;
 }
 
 static char *
@@ -263,86 +263,86 @@ add_element(Builder *builder, Fact fact, TermId element, Value id)
 }
 
 TermId
-builder_add_vertex(GraphBuilder *public, Value id, Value label)
+builder_add_vertex(GraphBuilder *builder, Value id, Value label)
 {
-    Builder *builder = (Builder *) public;
-    TermId vertex = element_term(builder, TAG_VERTEX, id);
+    Builder *self = (Builder *) builder;
+    TermId vertex = element_term(self, TAG_VERTEX, id);
 
-    if (!term_set_add(builder->unwritten, vertex) ||
-        (builder->stored[TAG_VERTEX] && vertex_label(public->graph, vertex) != TERM_NONE))
-        refuse_duplicate(builder, vertex);
-    add_element(builder, (Fact){{vertex, TERM_LABEL, label_term(builder, TAG_VERTEX_LABEL, label)}},
+    if (!term_set_add(self->unwritten, vertex) ||
+        (self->stored[TAG_VERTEX] && vertex_label(builder->graph, vertex) != TERM_NONE))
+        refuse_duplicate(self, vertex);
+    add_element(self, (Fact){{vertex, TERM_LABEL, label_term(self, TAG_VERTEX_LABEL, label)}},
                 vertex, id);
-    builder->added++;
+    self->added++;
     return vertex;
 }
 
 TermId
-builder_end(GraphBuilder *public, Value id)
+builder_end(GraphBuilder *builder, Value id)
 {
-    Builder *builder = (Builder *) public;
+    Builder *self = (Builder *) builder;
 
     if (value_is_null(id))
-        builder_fail(public, "an edge needs a vertex at each end");
+        builder_fail(builder, "an edge needs a vertex at each end");
 
-    TermId vertex = element_term(builder, TAG_VERTEX, id);
-    if (!term_set_add(builder->ends, vertex) || term_set_contains(builder->unwritten, vertex))
+    TermId vertex = element_term(self, TAG_VERTEX, id);
+    if (!term_set_add(self->ends, vertex) || term_set_contains(self->unwritten, vertex))
         return vertex;
-    if (public->ends_may_follow)
-        add_claim(builder, (Fact){{vertex, TERM_LABEL}});
+    if (builder->ends_may_follow)
+        add_claim(self, (Fact){{vertex, TERM_LABEL}});
     else
-        require_vertex(builder, vertex);
+        require_vertex(self, vertex);
     return vertex;
 }
 
 TermId
-builder_add_edge(GraphBuilder *public, Value id, Value label, TermId from, TermId to,
+builder_add_edge(GraphBuilder *builder, Value id, Value label, TermId from, TermId to,
                  EdgeListing listing)
 {
-    Builder *builder = (Builder *) public;
-    TermId edge = element_term(builder, TAG_EDGE, id);
-    Fact fact = {{from, label_term(builder, TAG_EDGE_LABEL, label), to, edge}};
+    Builder *self = (Builder *) builder;
+    TermId edge = element_term(self, TAG_EDGE, id);
+    Fact fact = {{from, label_term(self, TAG_EDGE_LABEL, label), to, edge}};
     Fact stored;
 
-    if (listing != LISTED_ONCE && !term_set_add(builder->listed[listing], edge))
-        refuse_duplicate(builder, edge);
-    if (!term_set_add(builder->unwritten, edge) ||
-        (builder->stored[TAG_EDGE] && element_fact(public->graph, edge, &stored)))
+    if (listing != LISTED_ONCE && !term_set_add(self->listed[listing], edge))
+        refuse_duplicate(self, edge);
+    if (!term_set_add(self->unwritten, edge) ||
+        (self->stored[TAG_EDGE] && element_fact(builder->graph, edge, &stored)))
     {
         if (listing == LISTED_ONCE)
-            refuse_duplicate(builder, edge);
-        add_claim(builder, fact);
+            refuse_duplicate(self, edge);
+        add_claim(self, fact);
         return TERM_NONE;
     }
-    add_element(builder, fact, edge, id);
-    builder->added++;
+    add_element(self, fact, edge, id);
+    self->added++;
     return edge;
 }
 
 TermId
-builder_add_property(GraphBuilder *public, TermId owner, TermId key, Value value, Value id)
+builder_add_property(GraphBuilder *builder, TermId owner, TermId key, Value value, Value id)
 {
-    Builder *builder = (Builder *) public;
+    Builder *self = (Builder *) builder;
 
     if (value_is_null(value))
         return TERM_NONE;
 
-    Fact fact = {{owner, key, value_term_add(public->graph, value)}};
+    Fact fact = {{owner, key, value_term_add(builder->graph, value)}};
     Fact stored;
 
     if (!term_is_vertex(owner))
     {
-        loader_add(builder->loader, &fact);
+        loader_add(self->loader, &fact);
         return TERM_NONE;
     }
 
     /* Every file numbers its properties from zero, so a clash is no fault of the input. */
-    fact.extra = element_term(builder, TAG_PROPERTY, id);
-    if (!term_set_add(builder->unwritten, fact.extra) ||
-        (!value_is_null(id) && builder->stored[TAG_PROPERTY] &&
-         element_fact(public->graph, fact.extra, &stored)))
-        return builder_add_property(public, owner, key, value, value_null());
-    add_element(builder, fact, fact.extra, id);
+    fact.extra = element_term(self, TAG_PROPERTY, id);
+    if (!term_set_add(self->unwritten, fact.extra) ||
+        (!value_is_null(id) && self->stored[TAG_PROPERTY] &&
+         element_fact(builder->graph, fact.extra, &stored)))
+        return builder_add_property(builder, owner, key, value, value_null());
+    add_element(self, fact, fact.extra, id);
     return fact.extra;
 }
 

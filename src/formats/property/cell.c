@@ -159,7 +159,12 @@ parse_scalar(ValueType type, const char *text, size_t length, Value *value)
             return parse_datetime(text, length, value);
         case VALUE_UUID:
             return uuid_parse(text, length, value);
+        case VALUE_BIG_DECIMAL:
+            return number_parse(text, length, type, value);
         default:
+            /* Data frames write 31.0 in a column of integers that has gaps. */
+            if (length > 2 && memcmp(text + length - 2, ".0", 2) == 0)
+                length -= 2;
             return number_parse(text, length, type, value);
     }
 }

@@ -86,7 +86,7 @@ convert_dimension(GraphBuilder *builder, Conversion *element, const char *name, 
         else if (array_iterate(items, &item, &null))
             list_add(list, null ? value_null() : convert(builder, element, name, item));
     }
-    return VALUE_OF(VALUE_LIST, .list = list);
+    return value_list(list);
 }
 
 static Value

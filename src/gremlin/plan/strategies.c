@@ -123,6 +123,61 @@ subgraph_apply(Statement *statement, const ValueMap *options)
     traversal_walk(statement->traversal, restrict_to_subgraph, &subgraph);
 }
 
+typedef struct Partitions
+{
+    Value key;
+    Value readable;
+    bool of_properties;
+} Partitions;
+
+static Step *
+partition_test(const Partitions *partitions)
+{
+    return step_make("has", 2, partitions->key, predicate_call_make("within", 1, partitions->readable));
+}
+
+static void
+restrict_to_partitions(Traversal *traversal, void *context)
+{
+    const Partitions *partitions = context;
+    List *steps = NIL;
+    ListCell *cell;
+
+    foreach (cell, traversal->steps)
+    {
+        Step *step = lfirst(cell);
+
+        steps = lappend(steps, step);
+        if (step_is_hop(step) ||
+            step_is_any(step, NAMES("V", "E", "inV", "outV", "bothV", "otherV", "toV")))
+            steps = lappend(steps, partition_test(partitions));
+        if (partitions->of_properties &&
+            step_is_any(step, NAMES("properties", "values", "valueMap", "propertyMap")))
+            step->modulators = lappend(
+                step->modulators,
+                step_make("visible", 1, traversal_make(list_make1(partition_test(partitions)))));
+    }
+    traversal->steps = steps;
+}
+
+/* This is the reading half. The steps that write put what they add in its partition. */
+static void
+partition_apply(Statement *statement, const ValueMap *options)
+{
+    const Value *key = map_find(options, value_cstring("partitionKey"));
+    const Value *readable = map_find(options, value_cstring("readPartitions"));
+
+    if (key == NULL || value_is_null(*key))
+        fail(ERRCODE_INVALID_PARAMETER_VALUE, "PartitionStrategy needs a partitionKey");
+
+    Partitions partitions = {
+        *key,
+        readable != NULL ? *readable : value_list(list_create(0)),
+        option(options, "includeMetaProperties", VALUE_BOOLEAN, value_boolean(false)).boolean,
+    };
+    traversal_walk(statement->traversal, restrict_to_partitions, &partitions);
+}
+
 static void
 read_only_apply(Statement *statement, const ValueMap *options)
 {
@@ -237,6 +292,7 @@ const StrategyDef strategy_definitions[] = {
     {"ReservedKeysVerificationStrategy", reserved_keys_apply},
     {"VertexProgramRestrictionStrategy", restrict_programs_apply},
 
+    {"PartitionStrategy", partition_apply},
     {"SubgraphStrategy", subgraph_apply},
     {"ReadOnlyStrategy", read_only_apply},
 

@@ -24,6 +24,7 @@
     X(map) \
     X(match) \
     X(modulator) \
+    X(mutate) \
     X(order) \
     X(path) \
     X(profile) \
@@ -31,12 +32,15 @@
     X(repeat) \
     X(sample) \
     X(select) \
+    X(service) \
     X(shortest_path) \
     X(side_effect) \
     X(source) \
     X(statistic) \
     X(string) \
     X(template) \
+    X(transfer) \
+    X(upsert) \
     X(where)
 /* clang-format on */
 

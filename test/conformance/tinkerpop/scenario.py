@@ -163,6 +163,8 @@ class Scenario:
     def expect_error(self, text: str = "") -> None:
         if self.error is None:
             raise NonPass(Verdict.WRONG, "no error was raised", f"{text}\n{self.results}")
+        if not text and isinstance(self.error, psycopg.ProgrammingError):
+            raise self.error  # an unknown step is not the error that is meant
         expected, actual = text.replace('\\"', '"'), self.error.diag.message_primary or ""
         if expected.lower() not in actual.lower():
             detail = f"expected: {expected}\nactual:   {actual}"
