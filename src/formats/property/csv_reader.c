@@ -274,8 +274,7 @@ read_property(CsvReader *reader, TermId element, const Column *column, const Csv
     /* An edge has one value for a key, so there the values make a list. */
     ValueList *values = read_many(reader, column, field);
     if (!term_is_vertex(element))
-        builder_add_property(builder, element, column->key, value_list(values),
-                             value_null());
+        builder_add_property(builder, element, column->key, value_list(values), value_null());
     for (int i = 0; term_is_vertex(element) && i < values->count; i++)
         builder_add_property(builder, element, column->key, values->items[i], value_null());
 }

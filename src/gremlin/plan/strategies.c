@@ -133,7 +133,8 @@ typedef struct Partitions
 static Step *
 partition_test(const Partitions *partitions)
 {
-    return step_make("has", 2, partitions->key, predicate_call_make("within", 1, partitions->readable));
+    return step_make("has", 2, partitions->key,
+                     predicate_call_make("within", 1, partitions->readable));
 }
 
 static void

@@ -52,7 +52,8 @@ assignments_of(Stage *stage, const Step *property)
     Value cardinality = value_null();
     List *assignments = NIL;
 
-    if (arguments[0].type == VALUE_TOKEN && strcmp(token_family(arguments[0].token), "Cardinality") == 0)
+    if (arguments[0].type == VALUE_TOKEN &&
+        strcmp(token_family(arguments[0].token), "Cardinality") == 0)
     {
         cardinality = *arguments++;
         count--;
@@ -62,8 +63,8 @@ assignments_of(Stage *stage, const Step *property)
         const ValueMap *map = value_is_null(arguments[0]) ? map_create(0) : arguments[0].map;
 
         for (int i = 0; i < map_count(map); i++)
-            assignments = lappend(assignments,
-                                  assignment_create(stage, cardinality, map_key(map, i), map->values[i]));
+            assignments = lappend(assignments, assignment_create(stage, cardinality,
+                                                                 map_key(map, i), map->values[i]));
         return assignments;
     }
     if (count == 0 || count % 2 != 0)
@@ -103,8 +104,8 @@ assign(Editor *editor, const Assignment *assignment, Traverser *traverser)
              "Property cardinality can only be set for a Vertex but the traversal encountered %s "
              "for key: %s",
              value_type_name(element.type), value_to_cstring(key, &editor->run->terms));
-    editor_set(editor, element, named ? assignment->cardinality.token : TOKEN_CARDINALITY_SINGLE, key,
-               value, meta);
+    editor_set(editor, element, named ? assignment->cardinality.token : TOKEN_CARDINALITY_SINGLE,
+               key, value, meta);
 }
 
 static Mutation *

@@ -132,7 +132,8 @@ search_run(ServiceCall *call)
             return false;
     }
     if (!known)
-        fail(ERRCODE_INVALID_PARAMETER_VALUE, "parameter \"type\" must be Vertex, Edge or VertexProperty");
+        fail(ERRCODE_INVALID_PARAMETER_VALUE,
+             "parameter \"type\" must be Vertex, Edge or VertexProperty");
     return true;
 }
 
@@ -172,7 +173,8 @@ static void
 call_create(Stage *stage)
 {
     STAGE_STATE(ServiceCall, call, stage);
-    Value name = stage->step->count > 0 ? stage_argument(stage, 0) : value_cstring(services[0].name);
+    Value name =
+        stage->step->count > 0 ? stage_argument(stage, 0) : value_cstring(services[0].name);
     ListCell *cell;
 
     for (size_t i = 0; i < lengthof(services); i++)
@@ -183,8 +185,8 @@ call_create(Stage *stage)
                         errmsg("Unrecognized service: %s", text_excerpt(name.string, name.length)),
                         errhint("g.call() lists the services.")));
     if (call->service->starts != stage->step->starts)
-        fail(ERRCODE_INVALID_PARAMETER_VALUE, "service %s %s start a traversal", call->service->name,
-             call->service->starts ? "must" : "cannot");
+        fail(ERRCODE_INVALID_PARAMETER_VALUE, "service %s %s start a traversal",
+             call->service->name, call->service->starts ? "must" : "cannot");
     call->stage = stage;
     for (int i = 1; i < stage->step->count; i++)
         call->maps = lappend(call->maps, child_create(stage, stage_argument(stage, i)));
@@ -192,8 +194,9 @@ call_create(Stage *stage)
     {
         const Step *with = lfirst(cell);
 
-        call->withs = lappend(call->withs, child_create(stage, with->count > 1 ? with->arguments[1]
-                                                                               : value_boolean(true)));
+        call->withs =
+            lappend(call->withs, child_create(stage, with->count > 1 ? with->arguments[1]
+                                                                     : value_boolean(true)));
     }
 }
 

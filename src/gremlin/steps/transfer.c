@@ -25,8 +25,8 @@ io_format(const Step *step, const char *path, bool reads)
     {
         const Step *with = lfirst(cell);
 
-        if (with->count == 2 &&
-            value_is_text(with->arguments[0], reads ? "~tinkerpop.io.reader" : "~tinkerpop.io.writer"))
+        if (with->count == 2 && value_is_text(with->arguments[0], reads ? "~tinkerpop.io.reader"
+                                                                        : "~tinkerpop.io.writer"))
             name = terminated(with->arguments[1], "format");
     }
     if (name != NULL ? strcmp(name, "gryo") == 0 : ending != NULL && strcmp(ending, ".kryo") == 0)
@@ -97,6 +97,7 @@ subgraph_push(Stage *stage, Traverser *traverser)
 
 const StepDef transfer_steps[] = {
     {"io", "s", STEP_START | STEP_SIDE_EFFECT, "read write with", NULL, io_push},
-    {"subgraph", "s", STEP_BARRIER | STEP_SIDE_EFFECT, NULL, subgraph_create, subgraph_push, .finish = effect_finish, .reset = effect_reset},
+    {"subgraph", "s", STEP_BARRIER | STEP_SIDE_EFFECT, NULL, subgraph_create, subgraph_push,
+     .finish = effect_finish, .reset = effect_reset},
     {0},
 };

@@ -112,7 +112,8 @@ with_cardinality(Value map, Value cardinality)
         Value value = map.map->values[i];
 
         if (map_key(map.map, i).type == VALUE_STRING && !value_is_syntax(value, SYNTAX_CARDINALITY))
-            value = value_opaque(SYNTAX_CARDINALITY, (void *) value_entry(cardinality, value).entry);
+            value =
+                value_opaque(SYNTAX_CARDINALITY, (void *) value_entry(cardinality, value).entry);
         map_put(marked, map_key(map.map, i), value);
     }
     return value_map(marked);
@@ -288,7 +289,8 @@ static void
 update_element(Upsert *upsert, Traverser *traverser, Value element)
 {
     Traverser at_match = traverser_extend(traverser, element);
-    ValueMap *changes = evaluate_map(upsert, upsert_option(upsert, TOKEN_MERGE_ON_MATCH), &at_match);
+    ValueMap *changes =
+        evaluate_map(upsert, upsert_option(upsert, TOKEN_MERGE_ON_MATCH), &at_match);
 
     check_changes(upsert, changes);
     editor_require_element(&upsert->editor, element);
@@ -306,7 +308,8 @@ upsert_push(Stage *stage, Traverser *traverser)
     const ValueMap *resolved = resolve_ends(upsert, description, traverser);
     const ValueList *matches = search_elements(&upsert->editor, upsert->type, resolved);
     if (matches->count == 0)
-        return stage_emit(stage, traverser, create_element(upsert, traverser, description, resolved));
+        return stage_emit(stage, traverser,
+                          create_element(upsert, traverser, description, resolved));
     for (int i = 0; i < matches->count; i++)
     {
         query_tick();

@@ -145,10 +145,12 @@ void
 editor_require_element(Editor *editor, Value element)
 {
     if (!value_is_element(element))
-        fail(ERRCODE_DATA_EXCEPTION, "property() needs a vertex, an edge or a vertex property, not %s",
+        fail(ERRCODE_DATA_EXCEPTION,
+             "property() needs a vertex, an edge or a vertex property, not %s",
              value_type_name(element.type));
 
-    Fact fact = element.type == VALUE_VERTEX ? (Fact){{element.vertex, TERM_LABEL}} : fact_of(element);
+    Fact fact =
+        element.type == VALUE_VERTEX ? (Fact){{element.vertex, TERM_LABEL}} : fact_of(element);
     if (!graph_first(editor->graph, ORDER_SPOX, &fact, element.type == VALUE_VERTEX ? 2 : 4, &fact))
         fail(ERRCODE_DATA_EXCEPTION, "%s with id %s was removed", value_type_name(element.type),
              value_to_cstring(term_value(editor->graph, value_element_term(element)), NULL));
@@ -159,8 +161,8 @@ set_meta_properties(Editor *editor, Value property, const ValueMap *meta)
 {
     for (int i = 0; meta != NULL && i < map_count(meta); i++)
         if (!value_is_token(map_key(meta, i), TOKEN_T_ID))
-            editor_set(editor, property, TOKEN_CARDINALITY_SINGLE, map_key(meta, i), meta->values[i],
-                       NULL);
+            editor_set(editor, property, TOKEN_CARDINALITY_SINGLE, map_key(meta, i),
+                       meta->values[i], NULL);
 
     /* The vertex's own partition stays unmarked, and so out of sight. */
     if (editor->partitions_properties &&
@@ -199,8 +201,8 @@ editor_set(Editor *editor, Value element, Token cardinality, Value key, Value va
     {
         const Value *id = meta != NULL ? map_find(meta, value_token(TOKEN_T_ID)) : NULL;
 
-        fact.extra = new_element(editor, TAG_PROPERTY, id != NULL ? *id : value_null(),
-                                 "Vertex property");
+        fact.extra =
+            new_element(editor, TAG_PROPERTY, id != NULL ? *id : value_null(), "Vertex property");
         graph_add(graph, &fact);
     }
     set_meta_properties(editor, value_property(element, fact.predicate, fact.object, fact.extra),

@@ -58,8 +58,8 @@ add_token(Search *search, Token token, Value value)
     TermId *term = token == TOKEN_T_ID            ? &search->id
                    : token == TOKEN_DIRECTION_OUT ? &shape->subject
                                                   : &shape->object;
-    *term = element_term_of_id(graph, token == TOKEN_T_ID && search->for_edges ? TAG_EDGE : TAG_VERTEX,
-                               value);
+    *term = element_term_of_id(
+        graph, token == TOKEN_T_ID && search->for_edges ? TAG_EDGE : TAG_VERTEX, value);
     return *term != TERM_NONE;
 }
 
@@ -68,7 +68,8 @@ consider_fact(Search *search, const Fact *fact)
 {
     query_tick();
     for (int column = FACT_SUBJECT; column <= FACT_OBJECT; column++)
-        if (search->shape.term[column] != TERM_NONE && search->shape.term[column] != fact->term[column])
+        if (search->shape.term[column] != TERM_NONE &&
+            search->shape.term[column] != fact->term[column])
             return;
     if (!search->for_edges)
         set_add(search->candidates, value_vertex(fact->subject));
@@ -159,7 +160,8 @@ gather_candidates(Search *search)
     Fact fact;
 
     for (int range = 0; rarest != NULL && range < rarest->ranges.count; range++)
-        for (FactCursor *cursor = seek_values(search, rarest, range); cursor_next_fact(cursor, &fact);)
+        for (FactCursor *cursor = seek_values(search, rarest, range);
+             cursor_next_fact(cursor, &fact);)
             consider_element(search, fact.subject);
     if (rarest == NULL)
         for (FactCursor *cursor = seek_shape(search); cursor_next_fact(cursor, &fact);)

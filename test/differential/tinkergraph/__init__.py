@@ -1,0 +1,1 @@
+"""Compares our Gremlin with TinkerGraph's, and with itself, on random graphs and traversals."""
