@@ -199,7 +199,7 @@ static const struct
     {"g:Vertex", VALUE_VERTEX, VALUE_MAP, read_element},
     {"g:Edge", VALUE_EDGE, VALUE_MAP, read_element},
     {"g:VertexProperty", VALUE_VERTEX_PROPERTY, VALUE_MAP, read_element},
-    {"g:Property", VALUE_PROPERTY},
+    {"g:Property", VALUE_PROPERTY, VALUE_MAP, read_content},
     {"g:Path", VALUE_PATH, VALUE_MAP, read_path},
     {"g:Tree", VALUE_TREE, VALUE_LIST, read_tree},
     {"g:BulkSet", VALUE_LIST, VALUE_LIST, read_bulk_set},

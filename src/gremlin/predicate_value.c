@@ -263,8 +263,9 @@ static bool
 type_test(Predicate *predicate, Value value, const TermReader *terms)
 {
     const TypeClass *class = predicate->prepared;
+    ValueType type = value_is_bulk_set(value) ? VALUE_SET : value.type;
 
-    return value.type >= class->first && value.type <= class->last;
+    return type >= class->first && type <= class->last;
 }
 
 const PredicateDef value_predicates[] = {

@@ -149,7 +149,7 @@ is_same(Value left, Value right)
         return false;
     if (left.type == VALUE_VERTEX)
         return left.vertex == right.vertex;
-    return left.length == right.length && value_same(left, right);
+    return (left.type != VALUE_STRING || left.length == right.length) && value_same(left, right);
 }
 
 /* The member's slot, or the empty one where it would go. */

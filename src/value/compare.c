@@ -214,12 +214,19 @@ compare(Walk *walk, Value left, Value right)
     }
 }
 
+/* So that order(local).by(keys) sorts T.id and T.label among the other keys of an element. */
+static inline Value
+token_as_name(Value value)
+{
+    return value.type == VALUE_TOKEN ? value_cstring(token_name(value.token)) : value;
+}
+
 int
 value_order(Value left, Value right, const TermReader *terms)
 {
     if (value_is_integer(left) && value_is_integer(right))
         return THREE_WAY(left.integer, right.integer);
-    return compare(&(Walk){terms}, left, right);
+    return compare(&(Walk){terms}, token_as_name(left), token_as_name(right));
 }
 
 Comparison

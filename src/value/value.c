@@ -88,14 +88,14 @@ copy_items(Value *to, const Value *from, int count)
     }
 }
 
-static Value
+static ValueList *
 copy_list(const ValueList *list)
 {
     ValueList *copy = list_create(list->count);
 
     copy_items(copy->items, list->items, list->count);
     copy->count = list->count;
-    return value_list(copy);
+    return copy;
 }
 
 static Value
@@ -162,7 +162,7 @@ value_copy(Value value)
         case VALUE_SET:
             return value_set(copy_set(value.set));
         case VALUE_LIST:
-            return copy_list(value.list);
+            return VALUE_OF(VALUE_LIST, value.length, .list = copy_list(value.list));
         case VALUE_MAP:
         case VALUE_TREE:
             return VALUE_OF(value.type, .map = copy_map(value.map));

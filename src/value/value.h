@@ -38,7 +38,7 @@ typedef enum ValueType
     VALUE_PROPERTY,        /* property, of an edge or of a vertex property */
     VALUE_PATH,            /* path; list gives its objects */
     VALUE_SET,             /* set; list gives its members */
-    VALUE_LIST,            /* list */
+    VALUE_LIST,            /* list; length is 1 in aggregate()'s, which passes for a set */
     VALUE_MAP,             /* map */
     VALUE_TREE,            /* map, whose values are trees */
     VALUE_ENTRY,           /* entry */
@@ -215,6 +215,7 @@ extern Value value_copy(Value value);
 #define value_is_property(value) VALUE_TYPE_IN(value, VALUE_VERTEX_PROPERTY, VALUE_PROPERTY)
 #define value_is_collection(value) VALUE_TYPE_IN(value, VALUE_SET, VALUE_LIST)
 #define value_is_sequence(value) VALUE_TYPE_IN(value, VALUE_PATH, VALUE_LIST) /* has a list */
+#define value_is_bulk_set(value) ((value).type == VALUE_LIST && (value).length == 1)
 #define value_is_map(value) VALUE_TYPE_IN(value, VALUE_MAP, VALUE_TREE)
 
 static inline bool
