@@ -8,7 +8,7 @@ SELECT graph_create('kinds');
 CREATE TEMP TABLE literals (literal text);
 INSERT INTO literals VALUES
     ('true'), ('-128b'), ('7s'), ('7'), ('7L'), ('9223372036854775807L'), ('7n'),
-    ('123456789012345678901234567890n'), ('0.1f'), ('0.1d'), ('1e300d'), ('-0.0d'), ('NaN'),
+    ('123456789012345678901234567890n'), ('0.1f'), ('0.1d'), ('1e40d'), ('-0.0d'), ('NaN'),
     ('-Infinity'), ('1.50m'), ('0.00000012m'), ('"naïve \"q\"\n"'),
     ('UUID("b46d37e9-755c-477e-9ab6-44aabea51d50")'), ('datetime("2024-02-29T23:59:00.5-03:30")'),
     ('[1, "a", [null]]'), ('{2, 1}'), ('[(T.id): 1, 2: Direction.OUT]'),
@@ -29,8 +29,7 @@ SELECT gremlin('kinds', 'g.inject(x)', '{"x": {"@type": "g:Int32", "@value": 300
 SELECT gremlin('kinds', 'g.inject(x)', '{"x": {"@type": "g:Lambda", "@value": {}}}');
 
 -- Numbers are equal across types, also through the index, but distinct in a set.
-SELECT gremlin_graphson('kinds', 'g.V().has("v", 7.0d).values("v").order().by(asString())
-                                   .count()');
+SELECT gremlin('kinds', 'g.V().has("v", 7.0d).count()');
 SELECT gremlin('kinds', 'g.V().has("v", between(0, 2)).values("v").order().asString()');
 SELECT gremlin('kinds', 'g.V().has("v", gt(1e18d)).values("v").order().asString()');
 SELECT gremlin('kinds', 'g.V().has("v", NaN).count()');

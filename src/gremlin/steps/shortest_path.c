@@ -18,6 +18,7 @@ typedef struct ShortestPath
     Child *target;   /* NULL for every vertex */
     Child *distance; /* NULL to count hops */
     Access *weight;  /* instead, the property that holds the distance */
+    Value weight_key;
     Value max_distance;
     bool include_edges;
 } ShortestPath;
@@ -86,10 +87,11 @@ shortest_path_create(Stage *stage)
         algorithm_check_option(stage, "distance",
                                value_is_traversal(option) || option.type == VALUE_STRING,
                                "a traversal or a property key");
+        options->weight_key = option;
         if (value_is_traversal(option))
             options->distance = child_create(stage, option);
         else
-            options->weight = access_properties(stage->run, &option, 1);
+            options->weight = access_properties(stage->run, &options->weight_key, 1);
     }
     if (algorithm_option(stage, "maxDistance", &option))
     {
