@@ -5,6 +5,9 @@
 #include "value/memory_limit.h"
 #include "value/text.h"
 
+/* Up to this many edges are worth sorting before the first is visited. */
+#define FEW_EDGES 16
+
 /* One range of facts for each element: one label or key, or all of them, in one direction. */
 typedef struct Route
 {
@@ -22,6 +25,7 @@ struct Access
     TermTag tag; /* of the predicates */
     int count;
     Route *routes;
+    bool keeps_order;
     ValueVisitor shows;
     void *shows_context;
 
@@ -68,6 +72,12 @@ access_restrict(Access *access, ValueVisitor shows, void *context)
 {
     access->shows = shows;
     access->shows_context = context;
+}
+
+void
+access_keep_order(Access *access)
+{
+    access->keeps_order = true;
 }
 
 /* A name that the graph lacks may be added by a write. */
@@ -139,16 +149,21 @@ reserve_facts(Access *access, int more)
     return access->facts + access->fact_count - more;
 }
 
-static int
-compare_properties(const void *left_fact, const void *right_fact)
+static inline int
+compare_ids(const Fact *left, const Fact *right)
 {
-    const Fact *left = left_fact;
-    const Fact *right = right_fact;
-
     if (left->predicate != right->predicate)
         return left->predicate < right->predicate ? -1 : 1;
     return (left->extra > right->extra) - (left->extra < right->extra);
 }
+
+#define ST_SORT sort_by_id
+#define ST_ELEMENT_TYPE Fact
+#define ST_COMPARE(left, right) compare_ids(left, right)
+#define ST_CHECK_FOR_INTERRUPTS
+#define ST_SCOPE static
+#define ST_DEFINE
+#include "lib/sort_template.h"
 
 static void
 gather_route(Access *access, Route *route, TermId element)
@@ -172,8 +187,8 @@ gather_route(Access *access, Route *route, TermId element)
     if (access->run->view->is_rdf)
         access->fact_count = first + rdf_view_select(access->run, access->facts + first, count,
                                                      access->tag == TAG_EDGE_LABEL);
-    else if (count > 1 && access->tag == TAG_KEY)
-        qsort(access->facts + first, count, sizeof(Fact), compare_properties);
+    else if (count > 1 && (access->tag == TAG_KEY || (access->keeps_order && count <= FEW_EDGES)))
+        sort_by_id(access->facts + first, count);
 }
 
 static void
@@ -275,22 +290,58 @@ streams(const Access *access)
     return access->tag == TAG_EDGE_LABEL && !access->run->writes && !access->run->view->is_rdf;
 }
 
+static inline bool
+edge_precedes(const FactBatch *batch, int left, int right)
+{
+    const TermId *labels = batch->column[FACT_PREDICATE];
+
+    return labels[left] == labels[right] &&
+           batch->column[FACT_EXTRA][left] < batch->column[FACT_EXTRA][right];
+}
+
+/* A batch is sorted by label already. */
+static inline void
+order_few_edges(const FactBatch *batch, uint8 *order)
+{
+    for (int i = 0; i < batch->count; i++)
+    {
+        int place = i;
+
+        for (; place > 0 && edge_precedes(batch, i, order[place - 1]); place--)
+            order[place] = order[place - 1];
+        order[place] = i;
+    }
+}
+
+/* Visits the edges, or else their far ends. */
 static bool
-stream_edges(Access *access, TermId vertex, ValueVisitor visit, void *context)
+stream_edges(Access *access, TermId vertex, bool ends, ValueVisitor visit, void *context)
 {
     for (Route *route = access->routes; route < access->routes + access->count; route++)
     {
         FactCursor *cursor = route_seek(access, route, vertex, true);
+        bool first = true;
 
-        for (FactBatch batch; cursor != NULL && cursor_next(cursor, &batch); query_tick())
-            for (int i = 0; i < batch.count; i++)
+        for (FactBatch batch; cursor != NULL && cursor_next(cursor, &batch); first = false)
+        {
+            const TermId *const *column = batch.column;
+            bool sorts = first && access->keeps_order && batch.count <= FEW_EDGES;
+            uint8 order[FEW_EDGES];
+
+            query_tick();
+            if (sorts)
+                order_few_edges(&batch, order);
+            for (int next = 0; next < batch.count; next++)
             {
-                ValueEdge edge = {batch.column[FACT_SUBJECT][i], batch.column[FACT_PREDICATE][i],
-                                  batch.column[FACT_OBJECT][i], batch.column[FACT_EXTRA][i]};
+                int i = sorts ? order[next] : next;
+                ValueEdge edge = {column[FACT_SUBJECT][i], column[FACT_PREDICATE][i],
+                                  column[FACT_OBJECT][i], column[FACT_EXTRA][i]};
 
-                if (!visit(context, value_edge_at(&edge)))
+                if (!visit(context, ends ? value_vertex(column[far_column(route)][i])
+                                         : value_edge_at(&edge)))
                     return false;
             }
+        }
     }
     return true;
 }
@@ -302,7 +353,7 @@ access_each(Access *access, Value element, ValueVisitor visit, void *context)
 
     require_element(access, element);
     if (streams(access))
-        return stream_edges(access, element.vertex, visit, context);
+        return stream_edges(access, element.vertex, false, visit, context);
     for (int left = access_facts(access, element, &facts); left > 0; left--, facts++)
     {
         ValueEdge edge = {facts->subject, facts->predicate, facts->object, facts->extra};
@@ -341,7 +392,8 @@ access_each_end(Access *access, Value element, ValueVisitor visit, void *context
 
     require_element(access, element);
     if (streams(access))
-        return stream_neighbours(access, element.vertex, visit, context);
+        return access->keeps_order ? stream_edges(access, element.vertex, true, visit, context)
+                                   : stream_neighbours(access, element.vertex, visit, context);
     for (int left = access_facts(access, element, &facts); left > 0; left--, facts++)
     {
         query_tick();

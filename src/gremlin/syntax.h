@@ -82,7 +82,8 @@ typedef struct Statement
     List *configuration; /* the Steps between g and the first step, such as withSack() */
     List *strategies;    /* Strategies, less those of withoutStrategies() */
     Traversal *traversal;
-    Step *terminal; /* such as next(); may be NULL */
+    Step *terminal;     /* such as next(); may be NULL */
+    bool without_infix; /* and() and or() do not join their neighbours */
     bool profiles;
     int to_strings; /* how many toString() calls end it */
 } Statement;

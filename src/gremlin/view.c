@@ -231,7 +231,7 @@ view_overlay(Run *run, Value key, const ValueMap *value_by_vertex)
         Value vertex = map_key(value_by_vertex, i);
 
         /* Ids count down from the top, where stored properties have none. */
-        uint64 serial = TERM_PAYLOAD_MAX - run->view->computed++;
+        uint64 serial = TERM_INTEGER_MAX - run->view->computed++;
 
         query_tick();
         facts[i] = (Fact){.term = {vertex.vertex, overlay->key,

@@ -26,6 +26,9 @@ extern ElementView view_of_elements(Run *run);
 extern Access *access_edges(Run *run, Token direction, const Value *labels, int count);
 extern Access *access_properties(Run *run, const Value *keys, int count);
 
+/* Makes a few edges of one label come in the order of their ids, as TinkerPop's examples show. */
+extern void access_keep_order(Access *access);
+
 /* Leaves out the vertex properties for which shows is false. */
 extern void access_restrict(Access *access, ValueVisitor shows, void *context);
 

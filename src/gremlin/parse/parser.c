@@ -259,6 +259,8 @@ parse_strategies(Parser *parser, Statement *statement, bool adding)
         foreach (cell, statement->strategies)
             if (((Strategy *) lfirst(cell))->def == strategy->def)
                 statement->strategies = foreach_delete_current(statement->strategies, cell);
+        if (strcmp(strategy->def->name, "ConnectiveStrategy") == 0)
+            statement->without_infix = !adding;
         if (adding)
             statement->strategies = lappend(statement->strategies, strategy);
     } while (grammar_accept(parser, ','));

@@ -128,7 +128,7 @@ where_to_filter(const Step *where)
 }
 
 void
-traversal_normalize(Traversal *traversal)
+traversal_normalize(Traversal *traversal, void *statement)
 {
     List *steps = NIL;
     ListCell *cell;
@@ -153,5 +153,6 @@ traversal_normalize(Traversal *traversal)
         steps = lappend(steps, step);
     }
     traversal->steps = steps;
-    normalize_connectives(traversal);
+    if (!((const Statement *) statement)->without_infix)
+        normalize_connectives(traversal);
 }

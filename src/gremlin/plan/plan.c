@@ -165,12 +165,6 @@ append_terminal_steps(Statement *statement)
 }
 
 static void
-normalize_visit(Traversal *traversal, void *context)
-{
-    traversal_normalize(traversal);
-}
-
-static void
 apply_strategies(Statement *statement)
 {
     ListCell *cell;
@@ -197,11 +191,11 @@ statement_plan(Statement *statement)
 
         for (int i = 0; i < map_count(options); i++)
             if (value_is_traversal(options->values[i]))
-                traversal_walk(options->values[i].opaque, normalize_visit, NULL);
+                traversal_walk(options->values[i].opaque, traversal_normalize, statement);
     }
-    traversal_walk(statement->traversal, normalize_visit, NULL);
+    traversal_walk(statement->traversal, traversal_normalize, statement);
     apply_strategies(statement);
-    traversal_walk(statement->traversal, normalize_visit, NULL);
+    traversal_walk(statement->traversal, traversal_normalize, statement);
     append_terminal_steps(statement);
     statement->profiles = traversal_has_step(statement->traversal, "profile");
     statement_annotate(statement);

@@ -15,7 +15,7 @@ extern const Script *gremlin_plan(Value text, const ValueList *parameters);
 extern void script_plan(Script *script);
 
 /* Rewrites the forms that have no stage of their own, such as infix and(). */
-extern void traversal_normalize(Traversal *traversal);
+extern void traversal_normalize(Traversal *traversal, void *statement);
 
 /* Turns labels at the ends of a where() traversal into steps. */
 extern void where_normalize(Traversal *traversal);

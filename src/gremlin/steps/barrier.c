@@ -43,9 +43,7 @@ count_finish(Stage *stage)
 static Value
 count_local(Stage *stage, Value value)
 {
-    return value_long(value_is_sequence(value) ? value.list->count
-                      : value_is_map(value)    ? map_count(value.map)
-                                               : !value_is_null(value));
+    return value_long(value_is_map(value) ? map_count(value.map) : value_items(value)->count);
 }
 
 typedef struct Fold

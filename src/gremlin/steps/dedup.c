@@ -107,9 +107,7 @@ dedup_reset(Stage *stage)
 static Value
 dedup_local(Stage *stage, Value value)
 {
-    if (value_is_sequence(value) || value_is_map(value))
-        return value_set(set_from_list(value_is_map(value) ? map_entries(value.map) : value.list));
-    return value_set(set_from_list(&(ValueList){!value_is_null(value), 1, &value}));
+    return value_set(set_from_list(value_items(value)));
 }
 
 const StepDef dedup_steps[] = {

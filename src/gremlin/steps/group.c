@@ -264,8 +264,7 @@ reduce(Members *members, int64 last, Value *result)
 {
     int64 first = -1;
 
-    if (members->reducer == NULL ||
-        (last < 0 && (step_is(members->barrier, "order") || step_is(members->barrier, "sample"))))
+    if (members->reducer == NULL)
     {
         *result = last < 0 ? value_null() : members->hold.items[last].value;
         return last >= 0;

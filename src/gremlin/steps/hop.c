@@ -4,7 +4,7 @@
 #include "gremlin/pipeline.h"
 #include "gremlin/steps/parts.h"
 #include "gremlin/steps/steps.h"
-#include "gremlin/steps/where.h"
+#include "gremlin/steps/peers.h"
 #include "gremlin/tally.h"
 #include "settings.h"
 
@@ -152,6 +152,8 @@ hop_create(Stage *stage)
 
     hop->access = step_access(run, stage->step);
     hop->next = stage->next;
+    if (!stage->step->unordered)
+        access_keep_order(hop->access);
     stage->lean = view_is_plain(run) && !run->writes;
     if (stage_only_counts(stage->next))
         stage->push = degree_push;

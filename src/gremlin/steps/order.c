@@ -5,6 +5,7 @@
 
 #include "gremlin/hold.h"
 #include "gremlin/steps/parts.h"
+#include "gremlin/steps/peers.h"
 #include "gremlin/steps/random.h"
 #include "gremlin/steps/steps.h"
 
@@ -116,19 +117,39 @@ order_create(Stage *stage)
         ordering->random = random_start(run);
     ordering->hold =
         hold_make(stage, !value_is_null(run->seed) || !value_is_null(run->sack_merger));
-    if (!ordering->shuffles && !ordering->hold.merges)
+    if (!ordering->hold.merges &&
+        (step_flags_within(stage->step) & (STEP_SIDE_EFFECT | STEP_WRITES)) == 0)
         ordering->wanted = stage_wanted(stage);
     ordering->rows = array_grow(NULL, &ordering->row_capacity, 1, sizeof(Row));
 }
 
-/* False if a by() has no result. */
+/* False if a by() has no result, or if the traverser cannot be among the wanted. */
 static inline bool
-find_keys(Ordering *ordering, Traverser *traverser)
+find_keys(Ordering *ordering, Traverser *traverser, const Row *to_beat)
 {
     for (int i = 0; i < ordering->count; i++)
+    {
         if (!child_first(ordering->children[i], traverser, &ordering->keys[i]))
             return false;
-    return true;
+        if (to_beat == NULL)
+            continue;
+
+        int order = compare_keys(ordering, i, ordering->keys[i],
+                                 i == 0 ? to_beat->key : to_beat->more_keys[i - 1]);
+        if (order > 0)
+            return false;
+        if (order < 0)
+            to_beat = NULL;
+    }
+    return to_beat == NULL;
+}
+
+bool
+order_has_keys(const Stage *stage, Value value)
+{
+    Traverser start = traverser_start(value);
+
+    return find_keys(stage->state, &start, NULL);
 }
 
 static void
@@ -169,11 +190,8 @@ order_push(Stage *stage, Traverser *traverser)
 {
     Ordering *ordering = stage->state;
 
-    if (!find_keys(ordering, traverser))
-        return true;
-    if (ordering->pruned &&
-        compare_rows(&(Row){ordering->keys[0], ordering->keys + 1, ordering->row_count},
-                     &ordering->rows[ordering->wanted - 1], ordering) > 0)
+    if (!find_keys(ordering, traverser,
+                   ordering->pruned ? &ordering->rows[ordering->wanted - 1] : NULL))
         return true;
     if (hold_add(&ordering->hold, traverser))
         add_row(ordering, stage_memory(stage), ordering->hold.count - 1);
@@ -235,7 +253,7 @@ order_local(Stage *stage, Value value)
         Traverser start = traverser_start(items->items[i]);
 
         query_tick();
-        if (find_keys(ordering, &start))
+        if (find_keys(ordering, &start, NULL))
             add_row(ordering, CurrentMemoryContext, i);
     }
     arrange(ordering);

@@ -8,9 +8,6 @@
 /* The part that a T or a Column names. Raises an error for a value that has none. */
 extern Value value_part(Run *run, Value value, Token part);
 
-/* If above zero, a limit after the stage reads no more of its output than this. */
-extern int64 stage_wanted(const Stage *stage);
-
 /* The map of a list of entries. */
 extern ValueMap *map_from_entries(const ValueList *entries);
 

@@ -3,7 +3,7 @@
 
 #include "gremlin/hold.h"
 #include "gremlin/pipeline.h"
-#include "gremlin/steps/parts.h"
+#include "gremlin/steps/peers.h"
 #include "gremlin/steps/steps.h"
 #include "settings.h"
 

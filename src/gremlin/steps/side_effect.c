@@ -73,7 +73,10 @@ bag_list(const Bag *bag)
 static Value
 read_bag(SideEffect *side_effect)
 {
-    return bag_list(side_effect->state);
+    Value list = bag_list(side_effect->state);
+
+    list.length = 1; /* which marks what TinkerPop calls a BulkSet */
+    return list;
 }
 
 typedef struct Aggregate

@@ -1,15 +1,20 @@
-/* source.c: V(), E() and inject(). A scan starts from the most selective has() after it. */
+/* source.c: V() and E(). A scan starts from the most selective has() after it. */
 #include "graticule.h"
 
-#include "gremlin/condition.h"
-#include "gremlin/hold.h"
+#include "utils/memutils.h"
+
+#include "gremlin/column.h"
 #include "gremlin/pipeline.h"
+#include "gremlin/steps/peers.h"
 #include "gremlin/steps/steps.h"
 #include "settings.h"
 #include "store/elements.h"
 
 /* A condition that leaves this few is not worth comparing with the others. */
 #define FEW_ENOUGH 8
+
+/* A probe for one element costs about as much as reading this many facts of a column. */
+#define FACTS_FOR_A_PROBE 16
 
 typedef struct Source
 {
@@ -110,25 +115,34 @@ visit_element(void *context, Value element)
     return source->consumer->push(source->consumer, &moved);
 }
 
+/* element need not exist any more. */
+static bool
+element_of_term(const Source *source, TermId element, ValueEdge *storage, Value *value)
+{
+    Fact fact = {.extra = element};
+
+    *value = source->type == VALUE_VERTEX ? value_vertex(element) : value_edge_at(storage);
+    if (source->type == VALUE_EDGE && !source->ids_suffice &&
+        !element_fact(source->stage->run->graph, element, &fact))
+        return false;
+    *storage = (ValueEdge){fact.subject, fact.predicate, fact.object, fact.extra};
+    return true;
+}
+
 static bool
 visit_term(void *context, TermId element, const ValueEdge *edge)
 {
     Source *source = context;
-    Fact fact = {.extra = element};
+    ValueEdge storage;
+    Value value = value_edge_at(edge);
 
     if (source->counts)
     {
         source->count++;
         return true;
     }
-    if (source->type == VALUE_VERTEX)
-        return visit_element(source, value_vertex(element));
-    if (edge != NULL)
-        return visit_element(source, value_edge_at(edge));
-    if (!source->ids_suffice && !element_fact(source->stage->run->graph, element, &fact))
-        return true;
-    return visit_element(source, value_edge_at((&(ValueEdge){fact.subject, fact.predicate,
-                                                             fact.object, fact.extra})));
+    return (edge == NULL && !element_of_term(source, element, &storage, &value)) ||
+           visit_element(source, value);
 }
 
 static bool
@@ -148,15 +162,174 @@ visit_ids(Source *source, const Value *ids, int count, bool once_each)
     return true;
 }
 
+/* The key whose values are all that the consumer reads, in any order; or NULL. */
+static const Value *
+column_key(const Source *source)
+{
+    const Step *step = source->consumer->step;
+    const Step *by =
+        step_is(step, "groupCount") && step->count == 0 && list_length(step->modulators) == 1
+            ? linitial(step->modulators)
+            : NULL;
+
+    if (!source->stage->step->unordered || source->stage->step->history != 0 ||
+        source->stage->run->productive_by || source->stage->run->has_sacks ||
+        source->stage->run->without_bulk)
+        return NULL;
+    if (step_is(step, "values") && step->count == 1 && step->modulators == NIL)
+        return step->arguments;
+    return by != NULL && by->count == 1 && by->arguments[0].type == VALUE_STRING ? by->arguments
+                                                                                 : NULL;
+}
+
+/* groupCount() is given one element for all that share its value. */
+static bool
+visit_run(void *context, TermId value, int64 count, TermId element)
+{
+    Source *source = context;
+    bool of_values = stage_is(source->consumer, "values");
+    Stage *target = of_values ? source->consumer->next : source->consumer;
+    Traverser merged = traverser_extend(source->parent, value_vertex(element));
+    ValueEdge edge = {.id = element};
+    MemoryContext caller = MemoryContextSwitchTo(stage_memory(source->stage));
+
+    merged.bulk = bulk_multiply(merged.bulk, count);
+    if (of_values)
+        merged.value = value_read_term(&source->stage->run->terms, value);
+    else if (source->type == VALUE_EDGE)
+        merged.value = value_edge_at(&edge);
+
+    bool more = target->push(target, &merged);
+    MemoryContextReset(MemoryContextSwitchTo(caller));
+    return more;
+}
+
+static bool
+add_to_set(void *context, TermId element, const ValueEdge *edge)
+{
+    term_set_add(context, element);
+    return true;
+}
+
+static bool
+scan_column(Source *source, const Column *column)
+{
+    const Lookup *lookup = &source->lookup;
+    TermSet only = {{CurrentMemoryContext}};
+    bool all =
+        lookup->condition == NULL || (lookup->condition->kind == CONDITION_LABEL &&
+                                      lookup->estimate == view_count(column->run, source->type));
+
+    if (!all)
+        lookup_each(lookup, false, add_to_set, &only);
+    return column_each_run(column, all ? NULL : &only, stage_is(source->consumer, "groupCount"),
+                           visit_run, source);
+}
+
+/* The order() that comes after the conditions, if it sorts by a key and a limit follows; or NULL.
+ */
+static const Stage *
+ranking_stage(const Source *source)
+{
+    const Stage *stage = source->stage->next;
+
+    while (stage_condition(stage) != NULL || stage_is_labelling(stage))
+        stage = stage->next;
+    if (!stage_is(stage, "order") || stage->step->local || stage->run->productive_by ||
+        stage->run->without_bulk || stage->step->modulators == NIL || stage_wanted(stage) == 0)
+        return NULL;
+
+    /* A later by() might drop one of the leaders, unless it always has a result. */
+    ListCell *cell;
+    foreach (cell, stage->step->modulators)
+    {
+        const Step *by = lfirst(cell);
+
+        if (by->count == 0 || step_order(by) == TOKEN_ORDER_SHUFFLE ||
+            (by->arguments[0].type != VALUE_STRING &&
+             (foreach_current_index(cell) == 0 || !value_is_token(by->arguments[0], TOKEN_T_ID))))
+            return NULL;
+    }
+    return stage;
+}
+
+static bool
+will_be_ranked(void *context, TermId element)
+{
+    Source *source = context;
+    const Stage *stage = source->stage->next;
+    ValueEdge storage;
+    Value value;
+
+    if (!element_of_term(source, element, &storage, &value))
+        return false;
+    for (; !stage_is(stage, "order"); stage = stage->next)
+        if (stage_condition(stage) != NULL && !condition_test(stage_condition(stage), value))
+            return false;
+    return order_has_keys(stage, value);
+}
+
+/* The leaders go through all the conditions, as if there were no lookup. */
+static bool
+visit_leaders(Source *source, const Tally *leaders)
+{
+    Source plain = {source->stage, source->type, source->parent, .consumer = source->stage->next};
+    Condition *condition = source->lookup.condition;
+    bool more = true;
+
+    if (condition != NULL)
+        condition->assured = false;
+    for (uint32 i = 0; more && i < leaders->count; i++)
+    {
+        query_tick();
+        more = visit_term(&plain, leaders->entries[i].term, NULL);
+    }
+    if (condition != NULL)
+        condition->assured = true;
+    return more;
+}
+
+/* Whether the scan may be answered from one key's values, given that a lookup reads so many. */
+static bool
+open_column(const Source *source, const Value *key, Column *column)
+{
+    Run *run = source->stage->run;
+
+    if (key == NULL || !setting_optimize || run->writes || !view_is_plain(run) ||
+        (source->lookup.condition != NULL && source->lookup.estimate <= FEW_ENOUGH))
+        return false;
+    *column = column_open(run, source->type, *key);
+    return source->lookup.condition == NULL ||
+           column->count < source->lookup.estimate * FACTS_FOR_A_PROBE;
+}
+
+static bool
+find_leaders(Source *source, Tally *leaders)
+{
+    const Stage *ranking = ranking_stage(source);
+    const Step *by = ranking == NULL ? NULL : linitial(ranking->step->modulators);
+    Column column;
+
+    return by != NULL && open_column(source, by->arguments, &column) &&
+           column_leaders(&column, step_order(by) == TOKEN_ORDER_DESC, stage_wanted(ranking),
+                          will_be_ranked, source, leaders);
+}
+
 static bool
 scan(Source *source)
 {
     Run *run = source->stage->run;
     const Condition *condition = source->lookup.condition;
+    Tally leaders = {CurrentMemoryContext};
+    Column column;
 
     if (condition != NULL && condition->kind == CONDITION_ID)
         return visit_ids(source, condition->alternatives->items, condition->alternatives->count,
                          true);
+    if (open_column(source, column_key(source), &column))
+        return scan_column(source, &column);
+    if (find_leaders(source, &leaders))
+        return visit_leaders(source, &leaders);
     if (condition == NULL && !(source->counts && view_is_plain(run)))
         return view_each(run, source->type, visit_element, source);
 
@@ -204,65 +377,24 @@ source_explain(Stage *stage)
     choose_lookup(source);
 
     const Condition *condition = source->lookup.condition;
+    Tally leaders = {CurrentMemoryContext};
+    Column column;
+    if (condition != NULL && condition->kind == CONDITION_ID)
+        return "by id";
+    if (open_column(source, column_key(source), &column))
+        return psprintf("reads the values of %s", value_to_cstring(*column_key(source), NULL));
+    if (find_leaders(source, &leaders))
+        return psprintf("index on the sort key, at most %u", leaders.count);
     if (condition == NULL)
         return source->counts && view_is_plain(stage->run) ? "counted" : "full scan";
-    if (condition->kind == CONDITION_ID)
-        return "by id";
     return psprintf("index on %s, at most " INT64_FORMAT,
                     condition->kind == CONDITION_LABEL ? "the label"
                                                        : value_to_cstring(condition->key, NULL),
                     source->lookup.estimate);
 }
 
-typedef struct Injection
-{
-    Hold hold;
-    bool done;
-} Injection;
-
-static void
-inject_create(Stage *stage)
-{
-    STAGE_STATE(Injection, injection, stage);
-
-    injection->hold = hold_make(stage, !stage->run->without_bulk);
-}
-
-/* The injected values come first, and equal ones come together. */
-static bool
-inject_once(Stage *stage)
-{
-    Injection *injection = stage->state;
-
-    if (injection->done)
-        return true;
-    injection->done = true;
-    for (int i = 0; i < stage->step->count; i++)
-    {
-        Traverser start = traverser_start(stage_argument(stage, i));
-
-        hold_add(&injection->hold, &start);
-    }
-    return hold_release(&injection->hold);
-}
-
-static bool
-inject_push(Stage *stage, Traverser *traverser)
-{
-    return inject_once(stage) &&
-           (value_is_syntax(traverser->value, SYNTAX_SEED) || stage_pass(stage, traverser));
-}
-
-static void
-inject_finish(Stage *stage)
-{
-    inject_once(stage);
-}
-
 const StepDef source_steps[] = {
     {"E", "v*", STEP_START, "with", source_create, source_push, .explain = source_explain},
     {"V", "v*", STEP_START, "with", source_create, source_push, .explain = source_explain},
-    {"inject", "v*", STEP_START | STEP_SIDE_EFFECT | STEP_LEAN, NULL, inject_create, inject_push,
-     .finish = inject_finish},
     {0},
 };

@@ -20,6 +20,7 @@
     X(group) \
     X(has) \
     X(hop) \
+    X(inject) \
     X(list) \
     X(map) \
     X(match) \

@@ -3,7 +3,7 @@
 
 #include "gremlin/pipeline.h"
 #include "gremlin/steps/steps.h"
-#include "gremlin/steps/where.h"
+#include "gremlin/steps/peers.h"
 
 typedef struct Where
 {
