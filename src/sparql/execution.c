@@ -4,6 +4,7 @@
 #include "settings.h"
 #include "sparql/operators/operators.h"
 #include "sparql/plan/planner.h"
+#include "sparql/source/entailment.h"
 
 static GraphNames
 graph_names(Graph *graph, const List *iris)
@@ -31,9 +32,16 @@ make_dataset(Graph *graph, const DatasetClause *clause, const RdfTerm *with)
 static TripleSource *
 open_source(Execution *execution)
 {
-    if (graph_model(execution->graph) != MODEL_RDF)
-        return viewed_source_create(execution->graph, &execution->dataset);
-    return stored_source_create(execution->graph, &execution->dataset);
+    Graph *graph = execution->graph;
+    TripleSource *source = graph_model(graph) == MODEL_RDF
+                               ? stored_source_create(graph, &execution->dataset)
+                               : viewed_source_create(graph, &execution->dataset);
+
+    if (setting_entailment == ENTAILMENT_NONE)
+        return source;
+    if (setting_entailment == ENTAILMENT_RDFS)
+        return rdfs_source_create(graph, source, NULL);
+    return geosparql_source_create(graph, source, execution->optimize);
 }
 
 static void

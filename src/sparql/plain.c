@@ -7,6 +7,7 @@
 #include "sparql/functions/operand.h"
 #include "sparql/plain.h"
 #include "value/decimal.h"
+#include "value/geo_literal.h"
 
 static JsonbValue
 json_string(RdfText text)
@@ -137,10 +138,13 @@ plain_fill_column(Graph *graph, TermId id, RecordColumn *column)
     }
 
     Operand operand = read_operand(graph, id);
+    GeoLiteral literal;
 
     /* A text column keeps the spelling. */
     if (operand.type == OPERAND_NUMBER && column->kind != RECORD_TEXT)
         fill_number(&operand, column);
+    else if (column->kind == RECORD_GEOMETRY && geo_literal_read(&operand.term, &literal))
+        record_set_geometry(column, (const struct varlena *) literal.geometry);
     else if (operand.type == OPERAND_BOOLEAN && column->kind != RECORD_TEXT)
         record_set_boolean(column, operand.boolean);
     else

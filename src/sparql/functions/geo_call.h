@@ -44,4 +44,7 @@ extern bool geo_return(const GeoCall *call, const Geometry *geometry, Operand *r
 /* An argument that names something, as an IRI, an xsd:anyURI or a string. */
 extern bool geo_name(Operand *argument, RdfText *name);
 
+/* The size of a unit of distance, in metres or else in degrees. False for any other IRI. */
+extern bool geo_unit_size(RdfText iri, double *size, bool *is_angle);
+
 #endif

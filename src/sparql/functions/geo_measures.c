@@ -54,6 +54,15 @@ typedef struct Ruler
     double scale; /* from what is measured to the unit */
 } Ruler;
 
+static const Unit *
+unit_named(RdfText iri)
+{
+    for (size_t i = 0; i < lengthof(units); i++)
+        if (rdf_text_equal(iri, rdf_text(units[i].iri)))
+            return &units[i];
+    return NULL;
+}
+
 /* The metric functions have no unit, and mean metres. */
 static const Unit *
 find_unit(const GeoCall *call, int index)
@@ -62,12 +71,7 @@ find_unit(const GeoCall *call, int index)
 
     if (index >= call->rest_count)
         return &units[0];
-    if (!geo_name(&call->rest[index], &iri))
-        return NULL;
-    for (size_t i = 0; i < lengthof(units); i++)
-        if (rdf_text_equal(iri, rdf_text(units[i].iri)))
-            return &units[i];
-    return NULL;
+    return geo_name(&call->rest[index], &iri) ? unit_named(iri) : NULL;
 }
 
 /* For an area, a unit of length stands for its square. */
@@ -168,3 +172,15 @@ const SparqlFunction geo_measure_functions[] = {
     GEO_ROW("metricBuffer", 2, buffer, 0),
     {0},
 };
+
+bool
+geo_unit_size(RdfText iri, double *size, bool *is_angle)
+{
+    const Unit *unit = unit_named(iri);
+
+    if (unit == NULL || unit->quantity == QUANTITY_AREA)
+        return false;
+    *size = unit->size;
+    *is_angle = unit->quantity == QUANTITY_ANGLE;
+    return true;
+}

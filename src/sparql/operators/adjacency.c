@@ -170,7 +170,7 @@ void
 lazy_adjacency_decide(LazyAdjacency *lazy, Execution *execution)
 {
     lazy->built = find_built(execution, &lazy->name);
-    if (lazy->built != NULL)
+    if (lazy->built != NULL || !source_is_stated(execution->source, lazy->name.pattern.predicate))
         return;
 
     bool exact;

@@ -8,6 +8,7 @@
 #define SPARQL_OPERATORS_H
 
 #include "sparql/operators/operator.h"
+#include "sparql/source/nearby.h"
 
 /* The graph that patterns are matched in. */
 typedef struct ActiveGraph
@@ -40,6 +41,24 @@ extern Operator *sink_create(VariableSet *needed, SolutionFunction receive, void
 
 /* scan.c: joins rows with the triples that match a pattern. */
 extern Operator *scan_create(const ScanPlan *plan);
+
+/* spatial_scan.c: binds a variable to candidates for a condition, where the index has any say. */
+typedef struct SpatialPlan
+{
+    Expression *condition;
+    Variable variable;
+    const Expression *other;    /* the geometry that it must meet, or be near */
+    const Expression *distance; /* NULL for a relation */
+    const Expression *unit;     /* NULL for metres */
+    VariableSet *inputs;        /* what those three read */
+    int64 limit;                /* more candidates than this are no gain */
+} SpatialPlan;
+
+extern Operator *spatial_scan_create(const SpatialPlan *plan);
+
+/* The candidates for one row, as nearby_find gives them. */
+extern int64 spatial_plan_find(const Execution *execution, const SpatialPlan *plan,
+                               NearbySearch *search, const TermId *row, const TermId **found);
 
 /* closure.c: joins rows with a path. Unless anchored, a path of no steps needs a graph's node. */
 extern Operator *closure_create(Place from, const PropertyPath *path, Place to, ActiveGraph graph,

@@ -6,6 +6,7 @@
 #include "sparql/plan/stream.h"
 
 #define SAMPLES 16
+#define DERIVED_DEGREE 4
 #define USUAL_PREDICATES 20
 #define UNKNOWN_SIZE 1000.0
 #define ANCHORED_PATH_SIZE 50.0
@@ -93,6 +94,9 @@ estimate_distinct(const Stream *stream, TermId predicate, FactColumn column)
         return USUAL_PREDICATES;
 
     double triples = estimate_triples(stream, &(Fact){.predicate = predicate}, NULL);
+
+    if (!source_is_stated(stream->execution->source, predicate))
+        return Max(triples / DERIVED_DEGREE, 1);
 
     /* A sample stands until the count has moved by about a fifth. */
     uint64 fingerprint =

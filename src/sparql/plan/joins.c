@@ -11,6 +11,9 @@
 /* A first member this small is not worth looking for a better one. */
 #define SMALL_START 8
 
+#define MAX_SPATIAL_MEMBERS 8
+#define CANDIDATES_PER_TRIPLE 2 /* beyond which reading all the triples is cheaper */
+
 #define FILTER_SELECTIVITY 0.25
 #define LOOKUP_COST 2.0 /* in rows emitted */
 #define PATH_FAN_OUT 50.0
@@ -26,6 +29,7 @@ typedef enum Boundness
 typedef struct Member
 {
     const Algebra *node;
+    const SpatialPlan *spatial; /* for a search of the index, whose node only names its variable */
     Place places[3];
     ObjectRanges objects;
     double size;        /* its solutions alone */
@@ -90,6 +94,45 @@ make_member(const Stream *stream, const Algebra *node)
     return member;
 }
 
+/* The smallest triple pattern that has the variable as its object, or NULL. */
+static const Member *
+find_holder(const Join *join, Variable variable)
+{
+    const Member *holder = NULL;
+
+    for (const Member *member = join->members; member < join->members + join->count; member++)
+        if (member->node->kind == ALGEBRA_TRIPLE && member->places[2].variable == variable &&
+            (holder == NULL || member->size < holder->size))
+            holder = member;
+    return holder;
+}
+
+/* A search of the spatial index is one more way to bind a variable, if that turns out cheaper. */
+static void
+add_spatial_member(Join *join, Expression *condition, int side)
+{
+    SpatialPlan plan;
+
+    if (!spatial_plan_of(condition, side, &plan) ||
+        bms_is_member(plan.variable, join->stream->possible))
+        return;
+
+    const Member *holder = find_holder(join, plan.variable);
+
+    if (holder == NULL)
+        return;
+    plan.limit = (int64) Min(holder->size * CANDIDATES_PER_TRIPLE + FACT_BATCH_SIZE, PG_INT32_MAX);
+
+    Member member = {.spatial = memcpy(palloc(sizeof plan), &plan, sizeof plan),
+                     .size = estimate_candidates(join->stream, &plan),
+                     .selectivity = 1};
+
+    member.node = algebra_make(
+        (Algebra){.kind = ALGEBRA_JOIN, .in_scope = bms_make_singleton(plan.variable)});
+    if (!isinf(member.size))
+        join->members[join->count++] = member;
+}
+
 static Boundness
 place_boundness(const Join *join, Place place)
 {
@@ -121,16 +164,34 @@ triple_fan_out(const Join *join, Member *member)
 static bool
 is_connected(const Join *join, const Member *member)
 {
+    if (member->spatial != NULL &&
+        !bms_is_subset(member->spatial->inputs, join->stream->execution->parameters))
+        return true;
     foreach_variable (variable, member->node->in_scope)
         if (join->bound[variable] != UNBOUND)
             return true;
     return false;
 }
 
+static double
+spatial_fan_out(const Join *join, const Member *member)
+{
+    if (join->bound[member->spatial->variable] != UNBOUND)
+        return 1;
+    foreach_variable (variable, member->spatial->inputs)
+        if (join->bound[variable] != CERTAINLY_BOUND &&
+            !bms_is_member(variable, join->stream->execution->parameters))
+            return INFINITY;
+    return member->size;
+}
+
 /* How many rows a member gives for each row so far. Infinite if it cannot run yet. */
 static double
 fan_out(const Join *join, Member *member)
 {
+    if (member->spatial != NULL)
+        return spatial_fan_out(join, member);
+
     Boundness from = place_boundness(join, member->places[0]);
     Boundness to = place_boundness(join, member->places[2]);
 
@@ -300,6 +361,15 @@ append_scan(Stream *stream, const Member *member, double fan_out)
     stream_bind(stream, variables, variables, fan_out);
 }
 
+static void
+append_spatial_scan(Stream *stream, const SpatialPlan *plan, double fan_out)
+{
+    if (bms_is_member(plan->variable, stream->possible))
+        return;
+    stream_append(stream, spatial_scan_create(plan), plan->inputs);
+    stream_bind(stream, bms_make_singleton(plan->variable), NULL, fan_out);
+}
+
 static bool
 acts_as_constant(const Stream *stream, Place place)
 {
@@ -314,6 +384,11 @@ append_member(Stream *stream, const Member *member, double fan_out)
     const Place *places = member->places;
     Operator *operator;
 
+    if (member->spatial != NULL)
+    {
+        append_spatial_scan(stream, member->spatial, fan_out);
+        return;
+    }
     if (node->kind == ALGEBRA_TRIPLE)
     {
         append_scan(stream, member, fan_out);
@@ -345,10 +420,14 @@ plan_join(Stream *stream, const List *members)
 
     if (join.count == 0)
         return;
-    join.members = palloc(join.count * sizeof(Member));
+    join.members = palloc((join.count + MAX_SPATIAL_MEMBERS) * sizeof(Member));
     join.bound = palloc(stream->execution->width);
     for (int i = 0; i < join.count; i++)
         join.members[i] = make_member(stream, list_nth(members, i));
+    for (int i = 0; i < list_length(stream->pending) * 2; i++)
+        if (join.count < list_length(members) + MAX_SPATIAL_MEMBERS)
+            add_spatial_member(&join, ((Pending *) list_nth(stream->pending, i / 2))->condition,
+                               i % 2);
 
     Member **order = choose_order(&join);
 

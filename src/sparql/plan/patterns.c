@@ -161,7 +161,12 @@ append_extend(Stream *stream, const Algebra *node)
 static void
 plan_extend(Stream *stream, const Algebra *node)
 {
-    plan_pattern(stream, node->input);
+    List *conditions = distance_conditions(stream, node);
+
+    if (conditions != NIL)
+        plan_filtered(stream, node->input, conditions);
+    else
+        plan_pattern(stream, node->input);
     append_extend(stream, node);
 }
 

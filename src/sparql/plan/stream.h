@@ -93,6 +93,18 @@ extern ObjectRanges pending_ranges(const Stream *stream, Variable variable);
 extern Algebra *condition_choices(const Stream *stream, const Expression *condition,
                                   const VariableSet *candidates);
 
+/* spatial.c */
+
+/* Fills all but the limit, if the index can find the variable on one side, 0 or 1, of a condition.
+ */
+extern bool spatial_plan_of(Expression *condition, int side, SpatialPlan *plan);
+
+/* For each row. Infinite if the index is known to be of no help. */
+extern double estimate_candidates(const Stream *stream, const SpatialPlan *plan);
+
+/* For a BIND of a distance: the pending filters that limit it, in terms of the distance itself. */
+extern List *distance_conditions(const Stream *stream, const Algebra *extend);
+
 /* estimates.c */
 
 /* How many triples match a pattern. objects may be NULL. */

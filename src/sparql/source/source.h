@@ -58,6 +58,9 @@ struct TripleSource
 
     /* The least name of a named graph that is at least from, or TERM_NONE. */
     TermId (*graph_from)(TripleSource *source, TermId from);
+
+    /* Optional. False if reading all of a predicate's triples means working them out first. */
+    bool (*is_stated)(TripleSource *source, TermId predicate);
 };
 
 /* The quads of an RDF graph. The dataset must outlive the source. */
@@ -65,6 +68,12 @@ extern TripleSource *stored_source_create(Graph *graph, const Dataset *dataset);
 
 /* The same for a property graph, read as formats/rdf/property_view.h says. */
 extern TripleSource *viewed_source_create(Graph *graph, const Dataset *dataset);
+
+static inline bool
+source_is_stated(TripleSource *source, TermId predicate)
+{
+    return source->is_stated == NULL || source->is_stated(source, predicate);
+}
 
 static inline bool
 source_has_graph(TripleSource *source, TermId name)
