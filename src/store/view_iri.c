@@ -66,7 +66,7 @@ static int
 hex_digit(char character)
 {
     static const char digits[] = "0123456789ABCDEF";
-    const char *found = memchr(digits, character, strlen(digits));
+    const char *found = character != '\0' ? strchr(digits, character) : NULL;
 
     return found != NULL ? found - digits : -1;
 }

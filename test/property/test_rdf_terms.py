@@ -19,10 +19,37 @@ FORMATS = {
     "trig": RdfFormat.TRIG,
 }
 PREFIXES = {"": "http://e/", "u": "urn:x:", "xsd": XSD}
-TYPES = "integer decimal double float boolean int long byte unsignedByte dateTime string".split()
+TYPES = [
+    "integer",
+    "decimal",
+    "double",
+    "float",
+    "boolean",
+    "int",
+    "long",
+    "byte",
+    "unsignedByte",
+    "dateTime",
+    "string",
+]
 EDGES = [
     *(str(sign * 2**bits + step) for sign in (1, -1) for bits in (7, 52, 63) for step in (-1, 0)),
-    *"true false TRUE NaN INF -INF -0 -0.0 1.0E6 1.0E-7 4503599627.370496 1.000000 1. .5".split(),
+    *[
+        "true",
+        "false",
+        "TRUE",
+        "NaN",
+        "INF",
+        "-INF",
+        "-0",
+        "-0.0",
+        "1.0E6",
+        "1.0E-7",
+        "4503599627.370496",
+        "1.000000",
+        "1.",
+        ".5",
+    ],
 ]
 
 texts = st.text(st.one_of(st.characters(codec="utf-8"), st.sampled_from("\0\"'\\\n\r\x7f\uffff")))

@@ -71,6 +71,13 @@ one_range(TermRange range)
     return (StoredRanges){1, {range}};
 }
 
+/* Those that do not fit in an id. Decimals among them are under TAG_VALUE. */
+static StoredRanges
+large_numbers(void)
+{
+    return (StoredRanges){2, {term_tag_range(TAG_VALUE), term_tag_range(TAG_NUMBER)}};
+}
+
 static void
 add_value(StoredRanges *found, Graph *graph, Value value)
 {
@@ -113,7 +120,7 @@ ranges_of_local_term(Graph *graph, TermId id)
     else if (term.datatype == XSD_DATE_TIME && datetime_parse(text.data, text.length, &datetime))
         add_value(&found, graph, value_datetime(datetime));
     else if (term_tag(id) == TAG_NUMBER_LITERAL)
-        found = one_range(term_tag_range(TAG_NUMBER));
+        found = large_numbers();
     else if (rdf_text_equal(term.other_datatype, RDF_TEXT(RDF_NAMESPACE "JSON")))
         found = one_range(term_tag_range(TAG_VALUE));
     return found;
@@ -149,7 +156,9 @@ view_stored_ranges(Graph *graph, TermRange viewed)
         return ranges_of_term(graph, viewed.first);
     if (first == last && first == TAG_STRING)
         return one_range(viewed);
-    if (first == last && (first == TAG_NUMBER_LITERAL || first == TAG_GEOMETRY_LITERAL))
-        return one_range(term_tag_range(first == TAG_NUMBER_LITERAL ? TAG_NUMBER : TAG_GEOMETRY));
+    if (first == last && first == TAG_NUMBER_LITERAL)
+        return large_numbers();
+    if (first == last && first == TAG_GEOMETRY_LITERAL)
+        return one_range(term_tag_range(TAG_GEOMETRY));
     return one_range((TermRange){TERM_NONE, TERM_MAX});
 }
