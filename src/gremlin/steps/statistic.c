@@ -44,9 +44,11 @@ accumulate(Stage *stage, Statistic *statistic, Value value, int64 bulk)
         return;
     if (statistic->kind >= STATISTIC_MIN)
     {
-        statistic->total = statistic->kind == STATISTIC_MIN
-                               ? value_minimum(statistic->total, value)
-                               : value_maximum(statistic->total, value);
+        /* The first value meets itself, so that one without an order is refused even alone. */
+        Value best = value_is_null(statistic->total) ? value : statistic->total;
+
+        statistic->total = statistic->kind == STATISTIC_MIN ? value_minimum(best, value)
+                                                            : value_maximum(best, value);
         return;
     }
     if (!value_is_number(value))
