@@ -8,6 +8,9 @@
 /* Up to this many members, an order is tried from each; above it, only from the smallest. */
 #define MAX_MEMBERS_TO_COMPARE 12
 
+/* In a very long join, only so many of the members left are weighed for each place. */
+#define MAX_CANDIDATES 256
+
 /* A first member this small is not worth looking for a better one. */
 #define SMALL_START 8
 
@@ -247,7 +250,7 @@ choose_next(const Join *join, Member **order, int start)
     bool best_is_product = true;
 
     CHECK_FOR_INTERRUPTS();
-    for (int i = start; i < join->count; i++)
+    for (int i = start; i < join->count && (i < start + MAX_CANDIDATES || isinf(best_fan_out)); i++)
     {
         double rows = fan_out(join, order[i]);
         bool is_product = rows > 1 && !is_connected(join, order[i]);
