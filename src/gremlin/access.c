@@ -185,8 +185,8 @@ gather_route(Access *access, Route *route, TermId element)
     if (count == 0)
         return;
     if (access->run->view->is_rdf)
-        access->fact_count = first + rdf_view_select(access->run, access->facts + first, count,
-                                                     access->tag == TAG_EDGE_LABEL);
+        access->fact_count =
+            first + rdf_view_select(access->facts + first, count, access->tag == TAG_EDGE_LABEL);
     else if (count > 1 && (access->tag == TAG_KEY || (access->keeps_order && count <= FEW_EDGES)))
         sort_by_id(access->facts + first, count);
 }
@@ -223,10 +223,18 @@ apply_overlay(Access *access, const Overlay *overlay, Value vertex)
     *reserve_facts(access, 1) = *(const Fact *) computed->opaque;
 }
 
-static inline bool
-visit_property(Value owner, const Fact *fact, ValueVisitor visit, void *context)
+static inline TermId
+fact_id(const Access *access, const Fact *fact)
 {
-    ValueProperty property = {owner, fact->predicate, fact->object, fact->extra};
+    return fact->extra == TERM_NONE && access->run->view->is_rdf ? rdf_view_id(access->run, fact)
+                                                                 : fact->extra;
+}
+
+static inline bool
+visit_property(const Access *access, Value owner, const Fact *fact, ValueVisitor visit,
+               void *context)
+{
+    ValueProperty property = {owner, fact->predicate, fact->object, fact_id(access, fact)};
 
     return visit(context,
                  VALUE_OF(owner.type == VALUE_VERTEX ? VALUE_VERTEX_PROPERTY : VALUE_PROPERTY,
@@ -244,7 +252,7 @@ adjust_vertex_properties(Access *access, Value vertex)
     if (access->shows == NULL)
         return;
     for (int64 i = 0; i < access->fact_count; i++)
-        if (visit_property(vertex, &access->facts[i], access->shows, access->shows_context))
+        if (visit_property(access, vertex, &access->facts[i], access->shows, access->shows_context))
             access->facts[kept++] = access->facts[i];
     access->fact_count = kept;
 }
@@ -356,11 +364,12 @@ access_each(Access *access, Value element, ValueVisitor visit, void *context)
         return stream_edges(access, element.vertex, false, visit, context);
     for (int left = access_facts(access, element, &facts); left > 0; left--, facts++)
     {
-        ValueEdge edge = {facts->subject, facts->predicate, facts->object, facts->extra};
-
         query_tick();
-        if (access->tag == TAG_KEY ? !visit_property(element, facts, visit, context)
-                                   : !visit(context, value_edge_at(&edge)))
+        if (access->tag == TAG_KEY
+                ? !visit_property(access, element, facts, visit, context)
+                : !visit(context,
+                         value_edge_at((&(ValueEdge){facts->subject, facts->predicate,
+                                                     facts->object, fact_id(access, facts)}))))
             return false;
     }
     return true;

@@ -3,6 +3,7 @@
 
 #include "gremlin/condition.h"
 #include "gremlin/steps/parts.h"
+#include "gremlin/view_rdf.h"
 #include "settings.h"
 
 /* A probe for one element costs about as much as reading this many facts in order. */
@@ -132,18 +133,27 @@ test_label(Condition *condition, Value element)
     return count == 0 && passes(condition, view_label(condition->run, element));
 }
 
+bool
+condition_passes_term(const Condition *condition, TermId object)
+{
+    Run *run = condition->run;
+
+    if (view_is_plain(run))
+        return condition->predicate == NULL ||
+               predicate_test_term(condition->predicate, run->graph, object);
+    return !rdf_view_is_vertex(object) && term_tag(object) != TAG_TRIPLE &&
+           (condition->predicate == NULL ||
+            passes(condition, value_read_term(&run->terms, object)));
+}
+
 static bool
 test_property(Condition *condition, Value element)
 {
-    Run *run = condition->run;
     const Fact *facts;
     int count = access_facts(condition->access, element, &facts);
 
     for (int i = 0; i < count; i++)
-        if (condition->predicate == NULL ||
-            (view_is_plain(run)
-                 ? predicate_test_term(condition->predicate, run->graph, facts[i].object)
-                 : passes(condition, value_read_term(&run->terms, facts[i].object))))
+        if (condition_passes_term(condition, facts[i].object))
             return true;
     return false;
 }
@@ -175,7 +185,7 @@ static inline bool
 test_stored(Condition *condition, Value element)
 {
     if (condition->passing != NULL && element.type == condition->passing_type &&
-        view_is_plain(condition->run))
+        view_is_stored(condition->run))
         return term_set_has(condition->passing, value_element_term(element));
     if (condition->kind == CONDITION_LABEL && element.type != VALUE_VERTEX)
         return test_label(condition, element);

@@ -42,10 +42,13 @@ extern Condition *condition_create(Run *run, const Step *step);
 
 extern bool condition_test(Condition *condition, Value value);
 
+/* For a condition on a property: whether a fact with this object is one that passes. */
+extern bool condition_passes_term(const Condition *condition, TermId object);
+
 /* The condition of a has() stage or the like; NULL for any other stage. */
 extern Condition *stage_condition(const Stage *stage);
 
-/* Where a plain view keeps the elements that may pass a condition on a property or a label. */
+/* Where the store keeps the elements that may pass a condition on a property or a label. */
 typedef struct Lookup
 {
     Condition *condition;

@@ -4,6 +4,7 @@
 #include "utils/memutils.h"
 
 #include "gremlin/condition.h"
+#include "gremlin/view_rdf.h"
 #include "store/cursor.h"
 #include "store/elements.h"
 
@@ -28,7 +29,7 @@ prepare_labels(Lookup *lookup)
                                    finds_edge_facts(lookup) ? TAG_EDGE_LABEL : TAG_VERTEX_LABEL,
                                    labels->items[i]));
     tally_sort(&terms);
-    lookup->predicate = TERM_LABEL;
+    lookup->predicate = lookup->condition->run->view->label_predicate;
     lookup->ranges = palloc(terms.count * sizeof(TermRange));
     for (uint32 i = 0; i < terms.count; i++)
         if (terms.entries[i].term != TERM_NONE)
@@ -60,13 +61,26 @@ count_under_predicate(const Lookup *lookup)
                        &(Fact){.predicate = lookup->predicate}, 1);
 }
 
+/* In an RDF graph, edges have no facts of their own, and nor has the label of an untyped vertex. */
+static bool
+has_facts(const Condition *condition, ValueType type)
+{
+    Run *run = condition->run;
+
+    if (!run->view->is_rdf)
+        return true;
+    return type == VALUE_VERTEX &&
+           (condition->kind != CONDITION_LABEL ||
+            !predicate_test(condition->predicate, value_cstring("vertex"), &run->terms));
+}
+
 bool
 lookup_prepare(Condition *condition, ValueType type, Lookup *lookup)
 {
     Run *run = condition->run;
 
     *lookup = (Lookup){condition, type};
-    if (!view_is_plain(run))
+    if (!view_is_stored(run) || !has_facts(condition, type))
         return false;
     if (condition->kind == CONDITION_LABEL && condition->alternatives != NULL)
         prepare_labels(lookup);
@@ -138,10 +152,8 @@ object_passes(Reading *reading, TermId object)
         return reading->last_passed;
     reading->last_object = object;
     reading->last_passed = lookup->range_count < 0 || in_ranges(lookup, object);
-    if (reading->last_passed && condition->kind == CONDITION_PROPERTY &&
-        condition->predicate != NULL)
-        reading->last_passed =
-            predicate_test_term(condition->predicate, condition->run->graph, object);
+    if (reading->last_passed && condition->kind == CONDITION_PROPERTY)
+        reading->last_passed = condition_passes_term(condition, object);
     return reading->last_passed;
 }
 
@@ -160,7 +172,8 @@ filter_batch(Reading *reading, const FactBatch *batch, TermId *found)
         TermId subject = batch->column[FACT_SUBJECT][i];
 
         if (subject != reading->last_element &&
-            (of_vertices ? term_is_vertex(subject) : term_is_edge(subject)) &&
+            (of_vertices ? term_is_vertex(subject) || rdf_view_is_vertex(subject)
+                         : term_is_edge(subject)) &&
             object_passes(reading, batch->column[FACT_OBJECT][i]))
             reading->last_element = found[count++] = subject;
     }

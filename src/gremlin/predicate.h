@@ -44,7 +44,7 @@ extern void predicate_operands(const Predicate *predicate, ValueList *operands);
 extern const ValueList *predicate_alternatives(const Predicate *predicate);
 
 /*
- * Ranges of a property graph's value terms, ascending and apart, outside which nothing passes.
+ * Ranges of a graph's value terms, ascending and apart, outside which nothing passes.
  * Terms inside them still need testing. Returns how many, or -1 if the predicate does not narrow.
  */
 extern int predicate_term_ranges(const Predicate *predicate, Graph *graph, TermRange **ranges);

@@ -74,6 +74,12 @@ relate_test(Predicate *predicate, Value value, const TermReader *terms)
     return geometry_relates((Relationship) predicate->def->variant, geometry, operand);
 }
 
+static TermRange
+all_geometries(const Graph *graph)
+{
+    return term_tag_range(graph_model(graph) == MODEL_RDF ? TAG_GEOMETRY_LITERAL : TAG_GEOMETRY);
+}
+
 static void
 add_terms_in_box(Graph *graph, Box box, RangeList *ranges)
 {
@@ -81,7 +87,7 @@ add_terms_in_box(Graph *graph, Box box, RangeList *ranges)
     int64 count = spatial_find(spatial_open(graph), box, INDEXED_TERMS_LIMIT, &terms);
 
     if (count < 0)
-        range_list_add(ranges, term_tag_range(TAG_GEOMETRY));
+        range_list_add(ranges, all_geometries(graph));
     for (int64 i = 0; i < count; i++)
         range_list_add(ranges, (TermRange){terms[i], terms[i]});
 }
@@ -92,7 +98,7 @@ relate_narrow(Predicate *predicate, Graph *graph, RangeList *ranges)
     const Geometry *operand = operand_geometry(predicate);
 
     if (predicate->def->variant == RELATE_DISJOINT)
-        range_list_add(ranges, term_tag_range(TAG_GEOMETRY));
+        range_list_add(ranges, all_geometries(graph));
     else if (!geometry_is_empty(operand))
         add_terms_in_box(graph, geometry_box(operand), ranges);
 }

@@ -20,8 +20,12 @@ typedef enum TextPlace
 } TextPlace;
 
 static void
-add_all(RangeList *ranges, TermRanges more)
+add_all(RangeList *ranges, Graph *graph, TermRanges more)
 {
+    /* An RDF literal in the dictionary may stand for a value of any type. */
+    if (graph_model(graph) == MODEL_RDF)
+        range_list_add(ranges, (TermRange){term_tag_range(TAG_LANGUAGE_STRING).first,
+                                           term_tag_range(TAG_NUMBER_LITERAL).last});
     for (int i = 0; i < more.count; i++)
         range_list_add(ranges, more.ranges[i]);
 }
@@ -35,7 +39,7 @@ equal_test(Predicate *predicate, Value value, const TermReader *terms)
 static void
 equal_narrow(Predicate *predicate, Graph *graph, RangeList *ranges)
 {
-    add_all(ranges, value_ranges_equal(graph, predicate->operands[0]));
+    add_all(ranges, graph, value_ranges_equal(graph, predicate->operands[0]));
 }
 
 static bool
@@ -49,8 +53,9 @@ compare_narrow(Predicate *predicate, Graph *graph, RangeList *ranges)
 {
     const Value *bound = &predicate->operands[0];
 
-    add_all(ranges, predicate->def->variant & LESS ? value_ranges_between(NULL, bound)
-                                                   : value_ranges_between(bound, NULL));
+    add_all(ranges, graph,
+            predicate->def->variant & LESS ? value_ranges_between(NULL, bound)
+                                           : value_ranges_between(bound, NULL));
 }
 
 /* The members of a long within(), arranged so that a test need not look at each. */
@@ -131,7 +136,7 @@ within_narrow(Predicate *predicate, Graph *graph, RangeList *ranges)
     for (int i = 0; i < members->count; i++)
     {
         CHECK_FOR_INTERRUPTS();
-        add_all(ranges, value_ranges_equal(graph, members->items[i]));
+        add_all(ranges, graph, value_ranges_equal(graph, members->items[i]));
     }
 }
 
@@ -162,7 +167,7 @@ text_test(Predicate *predicate, Value value, const TermReader *terms)
 static void
 text_narrow(Predicate *predicate, Graph *graph, RangeList *ranges)
 {
-    range_list_add(ranges, term_tag_range(TAG_STRING));
+    add_all(ranges, graph, (TermRanges){1, {term_tag_range(TAG_STRING)}});
 }
 
 static void

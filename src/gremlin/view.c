@@ -21,7 +21,15 @@ view_open(Run *run)
     view->is_rdf = graph_model(run->graph) == MODEL_RDF;
     if (view->is_rdf)
         view->prefixes = graph_prefixes(run->graph);
+    view->label_predicate =
+        view->is_rdf ? rdf_view_term(run, value_cstring(RDF_NAMESPACE "type")) : TERM_LABEL;
     run->terms = (TermReader){view->is_rdf ? rdf_view_read : read_term, run};
+}
+
+bool
+view_is_stored(const Run *run)
+{
+    return run->view->overlays == NIL;
 }
 
 bool
@@ -171,7 +179,7 @@ int
 view_label_terms(Run *run, Value element, const TermId **labels)
 {
     View *view = run->view;
-    Fact fact = {.subject = element.vertex, .predicate = TERM_LABEL};
+    Fact fact = {.subject = element.vertex, .predicate = view->label_predicate};
     int count = 0;
 
     if (element.type != VALUE_VERTEX)
@@ -179,8 +187,6 @@ view_label_terms(Run *run, Value element, const TermId **labels)
         *labels = element.type == VALUE_EDGE ? &element.edge->label : &element.property->key;
         return 1;
     }
-    if (view->is_rdf)
-        fact.predicate = rdf_view_term(run, value_cstring(RDF_NAMESPACE "type"));
 
     MemoryContext caller = MemoryContextSwitchTo(run->memory);
     if (view->labels == NULL)

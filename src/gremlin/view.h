@@ -73,6 +73,9 @@ extern TermId view_id_term(Run *run, ValueType type, Value id);
 /* Whether the graph is stored as a property graph, with nothing laid over it. */
 extern bool view_is_plain(const Run *run);
 
+/* Whether it shows only what the store holds, in either model. */
+extern bool view_is_stored(const Run *run);
+
 /* Lets the rest of the statement read a value that an algorithm has computed for each vertex. */
 extern void view_overlay(Run *run, Value key, const ValueMap *value_by_vertex);
 

@@ -4,6 +4,7 @@
 #include "gremlin/view_rdf.h"
 #include "store/rdf_terms.h"
 #include "store/value_terms.h"
+#include "value/geo_literal.h"
 #include "value/memory_limit.h"
 #include "value/number.h"
 #include "value/text.h"
@@ -64,7 +65,11 @@ literal_value(const RdfTerm *literal)
     if (literal->datatype >= XSD_DATE_TIME && literal->datatype <= XSD_DATE &&
         datetime_parse(text.string, text.length, &datetime))
         return value_datetime(datetime);
-    return text;
+
+    /* In longitude and latitude, as the spatial index has it. */
+    const Geometry *geometry = rdf_is_geo_literal(literal) ? geo_literal_lon_lat(literal) : NULL;
+
+    return geometry != NULL ? value_geometry(geometry) : text;
 }
 
 static void
@@ -176,7 +181,7 @@ same_triple(const Fact *left, const Fact *right)
 }
 
 int64
-rdf_view_select(Run *run, Fact *facts, int64 count, bool edges)
+rdf_view_select(Fact *facts, int64 count, bool edges)
 {
     int64 kept = 0;
 
@@ -189,9 +194,15 @@ rdf_view_select(Run *run, Fact *facts, int64 count, bool edges)
             (kept > 0 && same_triple(&facts[kept - 1], &facts[i])))
             continue;
         facts[kept] = facts[i];
-        facts[kept++].extra = rdf_triple_id(run->graph, facts[i].term, MISSING_IS_LOCAL);
+        facts[kept++].extra = TERM_NONE;
     }
     return kept;
+}
+
+TermId
+rdf_view_id(Run *run, const Fact *fact)
+{
+    return rdf_triple_id(run->graph, fact->term, MISSING_IS_LOCAL);
 }
 
 ValueList *
@@ -286,9 +297,10 @@ rdf_view_each(Run *run, ValueType type, ValueVisitor visit, void *context)
 
     cursor_seek(cursor, &last, 0);
     for (; more && cursor_next_fact(cursor, &fact); last = fact)
-        if (!same_triple(&fact, &last) && rdf_view_select(run, &fact, 1, true) == 1)
-            more = visit(context, value_edge_at((&(ValueEdge){fact.subject, fact.predicate,
-                                                              fact.object, fact.extra})));
+        if (!same_triple(&fact, &last) && rdf_view_select(&fact, 1, true) == 1)
+            more =
+                visit(context, value_edge_at((&(ValueEdge){fact.subject, fact.predicate,
+                                                           fact.object, rdf_view_id(run, &fact)})));
     cursor_close(cursor);
     return more;
 }

@@ -1,5 +1,4 @@
-/* view_rdf.h: the parts of view.h that differ for an RDF graph. Only view.c and access.c call them.
- */
+/* view_rdf.h: the parts of view.h that differ for an RDF graph. */
 #ifndef GREMLIN_VIEW_RDF_H
 #define GREMLIN_VIEW_RDF_H
 
@@ -17,6 +16,7 @@ typedef struct Overlay
 typedef struct View
 {
     bool is_rdf;
+    TermId label_predicate; /* TERM_NONE in an RDF graph without types */
     List *overlays;
     FactCursor *labels;
     TermId *label_buffer;
@@ -40,10 +40,13 @@ extern Value rdf_view_read(void *source, TermId term);
 extern TermId rdf_view_term(Run *run, Value name);
 
 /*
- * Reduces sorted quads to the edges or to the properties among them, each triple once and with its
- * triple term for an id. Returns how many are left.
+ * Reduces sorted quads to the edges or to the properties among them, each triple once and with
+ * TERM_NONE for an id. Returns how many are left.
  */
-extern int64 rdf_view_select(Run *run, Fact *facts, int64 count, bool edges);
+extern int64 rdf_view_select(Fact *facts, int64 count, bool edges);
+
+/* The id of such an edge or property: its triple term, which is made only when it is needed. */
+extern TermId rdf_view_id(Run *run, const Fact *fact);
 
 /* The subjects that reify an edge or a property. */
 extern ValueList *rdf_view_reifiers(Run *run, Value element);

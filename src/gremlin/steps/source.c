@@ -79,7 +79,7 @@ choose_lookup(Source *source)
     Stage *stage = source->stage;
     uint64 version = graph_version(stage->run->graph) + 1;
 
-    if (source->chosen == version && view_is_plain(stage->run))
+    if (source->chosen == version && view_is_stored(stage->run))
         return;
     source->chosen = version;
     if (source->lookup.condition != NULL)
@@ -90,7 +90,7 @@ choose_lookup(Source *source)
         return;
 
     /* A choice that holds for the whole run is made once. */
-    bool lasts = !stage->run->writes && view_is_plain(stage->run);
+    bool lasts = !stage->run->writes && view_is_stored(stage->run);
     MemoryContext caller = MemoryContextSwitchTo(lasts ? stage->run->memory : CurrentMemoryContext);
     choose_condition(source, false);
     choose_condition(source, true);
@@ -333,7 +333,8 @@ scan(Source *source)
     if (condition == NULL && !(source->counts && view_is_plain(run)))
         return view_each(run, source->type, visit_element, source);
 
-    bool by_label = condition != NULL && condition->kind == CONDITION_LABEL;
+    /* Only in a property graph does each element have exactly one fact for its label. */
+    bool by_label = condition != NULL && condition->kind == CONDITION_LABEL && view_is_plain(run);
     source->count = 0;
     if (condition == NULL || (by_label && source->counts))
         source->count = condition == NULL ? view_count(run, source->type) : source->lookup.estimate;
