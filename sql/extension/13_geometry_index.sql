@@ -144,6 +144,30 @@ CREATE OPERATOR |&> (
     RESTRICT = positionsel, JOIN = positionjoinsel
 );
 
+CREATE FUNCTION geometry_neutral_selectivity(internal, oid, internal, integer) RETURNS float8
+    AS 'MODULE_PATHNAME', 'graticule_geometry_neutral_selectivity'
+    LANGUAGE C STABLE STRICT PARALLEL SAFE;
+COMMENT ON FUNCTION geometry_neutral_selectivity(internal, oid, internal, integer)
+    IS 'restriction selectivity of 1';
+
+CREATE FUNCTION geometry_neutral_join_selectivity(internal, oid, internal, smallint, internal)
+    RETURNS float8
+    AS 'MODULE_PATHNAME', 'graticule_geometry_neutral_selectivity'
+    LANGUAGE C STABLE STRICT PARALLEL SAFE;
+COMMENT ON FUNCTION geometry_neutral_join_selectivity(internal, oid, internal, smallint, internal)
+    IS 'join selectivity of 1';
+
+CREATE FUNCTION geometry_overlaps_parts(geom1 geometry, geom2 geometry) RETURNS boolean
+    AS 'MODULE_PATHNAME', 'graticule_geometry_overlaps_parts'
+    LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE COST 10;
+COMMENT ON FUNCTION geometry_overlaps_parts(geometry, geometry)
+    IS 'the second is a single shape, or has a member whose box meets the first box';
+
+CREATE OPERATOR &&* (
+    LEFTARG = geometry, RIGHTARG = geometry, FUNCTION = geometry_overlaps_parts,
+    RESTRICT = geometry_neutral_selectivity, JOIN = geometry_neutral_join_selectivity
+);
+
 CREATE FUNCTION geometry_distance(geom1 geometry, geom2 geometry) RETURNS float8
     AS 'MODULE_PATHNAME', 'graticule_distance'
     LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE COST 50;
@@ -238,6 +262,7 @@ CREATE OPERATOR CLASS gist_geometry_ops_2d DEFAULT FOR TYPE geometry USING gist 
     OPERATOR 12 |&>,
     OPERATOR 13 <-> FOR ORDER BY pg_catalog.float_ops,
     OPERATOR 14 <#> FOR ORDER BY pg_catalog.float_ops,
+    OPERATOR 15 &&*,
     FUNCTION 1 geometry_gist_consistent(internal, geometry, smallint, oid, internal),
     FUNCTION 2 geometry_gist_union(internal, internal),
     FUNCTION 3 geometry_gist_compress(internal),

@@ -72,6 +72,13 @@ cache_limit(void)
     return (Size) setting_geometry_cache_size * 1024;
 }
 
+/* Both operands of a call must fit at once, or each would evict the other. */
+static bool
+fits_in_cache(Size bytes)
+{
+    return bytes + 2 * SAMPLE_SIZE <= cache_limit() / 2;
+}
+
 static void
 charge(CacheEntry *entry, Size bytes)
 {
@@ -247,6 +254,12 @@ geometry_datum_box(Datum datum)
     return operand.box;
 }
 
+bool
+operand_stays_in_memory(const Operand *operand)
+{
+    return operand->entry == NULL || fits_in_cache(operand->entry->key.size);
+}
+
 const Geometry *
 operand_geometry(Operand *operand)
 {
@@ -258,7 +271,7 @@ operand_geometry(Operand *operand)
     {
         Geometry *fetched = (Geometry *) geometry_from_datum(operand->datum);
 
-        if (VARSIZE(fetched) > cache_limit())
+        if (!fits_in_cache(VARSIZE(fetched)))
             return operand->whole = fetched;
         entry->whole = keep_copy(entry, fetched);
         pfree(fetched);
@@ -291,7 +304,7 @@ operand_prepared(Operand *operand, GeosScope *scope)
     Size bytes = (Size) operand_point_count(operand) * PREPARED_BYTES_PER_POINT +
                  (Size) geometry_body(geometry)->node_count * PREPARED_BYTES_PER_NODE;
 
-    if (bytes + VARSIZE(geometry) > cache_limit())
+    if (!fits_in_cache(bytes + VARSIZE(geometry)))
         return NULL;
     if (operand->entry == NULL)
     {

@@ -29,6 +29,9 @@ extern void operands_open(Operand *a, Operand *b, Datum first, Datum second);
 
 extern const Geometry *operand_geometry(Operand *operand);
 
+/* False if operand_geometry would have to fetch the value again after every opening. */
+extern bool operand_stays_in_memory(const Operand *operand);
+
 /* The box of a geometry datum. */
 extern Box geometry_datum_box(Datum datum);
 

@@ -66,14 +66,34 @@ typedef struct QueryMemo
     Box box;
 } QueryMemo;
 
-static inline Box
+/* Comparing whole words in line takes a fraction of the time of a call to memcmp. */
+static inline bool
+starts_alike(const char *a, const char *b, size_t size)
+{
+    uint64 difference = 0;
+
+    if (size < sizeof(uint64))
+        return memcmp(a, b, size) == 0;
+    for (size_t next = 0; next < size; next += sizeof(uint64))
+    {
+        size_t start = Min(next, size - sizeof(uint64));
+        uint64 first, second;
+
+        memcpy(&first, a + start, sizeof first);
+        memcpy(&second, b + start, sizeof second);
+        difference |= first ^ second;
+    }
+    return difference == 0;
+}
+
+static pg_attribute_always_inline Box
 query_box(FunctionCallInfo fcinfo)
 {
     const struct varlena *query = (const struct varlena *) PG_GETARG_POINTER(1);
     QueryMemo *memo = fcinfo->flinfo->fn_extra;
     size_t size = Min(VARSIZE_ANY(query), sizeof memo->bytes);
 
-    if (likely(memo != NULL && memcmp(memo->bytes, query, size) == 0))
+    if (likely(memo != NULL && starts_alike(memo->bytes, (const char *) query, size)))
         return memo->box;
 
     Box box = box_from_float(key_of_datum(PointerGetDatum(query)));
@@ -116,14 +136,35 @@ may_hold_match(StrategyNumber strategy, Box bounds, Box query)
     return !boxes_satisfy(opposites[strategy], bounds, query);
 }
 
+/* Where the members are dear to get at, the test is left to a recheck. */
+static bool
+consistent_with_parts(Box box, Datum query, bool *recheck)
+{
+    Operand operand;
+
+    *recheck = VARATT_IS_COMPRESSED(DatumGetPointer(query));
+    if (*recheck)
+        return true;
+    operand_open(&operand, query);
+    if (!type_is_collection(geometry_type(operand.head)))
+        return true;
+    *recheck = !operand_stays_in_memory(&operand);
+    return *recheck || box_meets_parts(box, operand_geometry(&operand));
+}
+
 SQL_FUNCTION(geometry_gist_consistent)
 {
     const GISTENTRY *entry = (const GISTENTRY *) PG_GETARG_POINTER(0);
     StrategyNumber strategy = PG_GETARG_UINT16(2);
-    Box query = query_box(fcinfo);
+    bool *recheck = (bool *) PG_GETARG_POINTER(4);
     Box box = entry_box(entry);
 
-    *(bool *) PG_GETARG_POINTER(4) = false;
+    if (strategy == PARTS_STRATEGY)
+        PG_RETURN_BOOL(consistent_with_parts(box, PG_GETARG_DATUM(1), recheck));
+
+    Box query = query_box(fcinfo);
+
+    *recheck = false;
     PG_RETURN_BOOL(GIST_LEAF(entry) ? boxes_satisfy(strategy, box, query)
                                     : may_hold_match(strategy, box, query));
 }

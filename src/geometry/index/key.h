@@ -20,6 +20,46 @@ key_of_datum(Datum geometry)
 }
 
 /* Whether "a operator b" holds, for one of the server's R-tree strategies. */
-extern bool boxes_satisfy(StrategyNumber strategy, Box a, Box b);
+static inline bool
+boxes_satisfy(StrategyNumber strategy, Box a, Box b)
+{
+    if (box_is_empty(a) || box_is_empty(b))
+        return strategy == RTSameStrategyNumber && box_is_empty(a) && box_is_empty(b);
+    switch (strategy)
+    {
+        case RTOverlapStrategyNumber:
+            return box_intersects(a, b);
+        case RTContainsStrategyNumber:
+            return box_covers(a, b);
+        case RTContainedByStrategyNumber:
+            return box_covers(b, a);
+        case RTSameStrategyNumber:
+            return box_covers(a, b) && box_covers(b, a);
+        case RTLeftStrategyNumber:
+            return a.xmax < b.xmin;
+        case RTOverLeftStrategyNumber:
+            return a.xmax <= b.xmax;
+        case RTOverRightStrategyNumber:
+            return a.xmin >= b.xmin;
+        case RTRightStrategyNumber:
+            return a.xmin > b.xmax;
+        case RTBelowStrategyNumber:
+            return a.ymax < b.ymin;
+        case RTOverBelowStrategyNumber:
+            return a.ymax <= b.ymax;
+        case RTOverAboveStrategyNumber:
+            return a.ymin >= b.ymin;
+        default:
+            return a.ymin > b.ymax;
+    }
+}
+
+/*
+ * The box of a country with far islands covers half the world. So an index scan also applies this
+ * second, finer test: unless the geometry is a single shape, the box of one of its members must
+ * meet the given one.
+ */
+#define PARTS_STRATEGY 15
+extern bool box_meets_parts(Box box, const Geometry *geometry);
 
 #endif

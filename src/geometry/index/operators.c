@@ -3,41 +3,8 @@
 
 #include "utils/sortsupport.h"
 
+#include "geometry/box_tree.h"
 #include "geometry/index/key.h"
-
-bool
-boxes_satisfy(StrategyNumber strategy, Box a, Box b)
-{
-    if (box_is_empty(a) || box_is_empty(b))
-        return strategy == RTSameStrategyNumber && box_is_empty(a) && box_is_empty(b);
-    switch (strategy)
-    {
-        case RTOverlapStrategyNumber:
-            return box_intersects(a, b);
-        case RTContainsStrategyNumber:
-            return box_covers(a, b);
-        case RTContainedByStrategyNumber:
-            return box_covers(b, a);
-        case RTSameStrategyNumber:
-            return box_covers(a, b) && box_covers(b, a);
-        case RTLeftStrategyNumber:
-            return a.xmax < b.xmin;
-        case RTOverLeftStrategyNumber:
-            return a.xmax <= b.xmax;
-        case RTOverRightStrategyNumber:
-            return a.xmin >= b.xmin;
-        case RTRightStrategyNumber:
-            return a.xmin > b.xmax;
-        case RTBelowStrategyNumber:
-            return a.ymax < b.ymin;
-        case RTOverBelowStrategyNumber:
-            return a.ymax <= b.ymax;
-        case RTOverAboveStrategyNumber:
-            return a.ymin >= b.ymin;
-        default:
-            return a.ymin > b.ymax;
-    }
-}
 
 static Box
 argument_box(FunctionCallInfo fcinfo, int number)
@@ -63,6 +30,30 @@ BOX_OPERATOR(geometry_below, RTBelowStrategyNumber)
 BOX_OPERATOR(geometry_overbelow, RTOverBelowStrategyNumber)
 BOX_OPERATOR(geometry_overabove, RTOverAboveStrategyNumber)
 BOX_OPERATOR(geometry_above, RTAboveStrategyNumber)
+
+bool
+box_meets_parts(Box box, const Geometry *geometry)
+{
+    Shape shape = geometry_shape(geometry);
+    BoxSearch search;
+    int part;
+
+    if (!type_is_collection(shape.type))
+        return true;
+    for (box_search_begin(&search, shape, box); box_search_next_part(&search, &part);)
+        if (shape.tree != 0 || box_intersects(box, shape_rough_box(shape_part(shape, part))))
+            return true;
+    return false;
+}
+
+SQL_FUNCTION(geometry_overlaps_parts)
+{
+    Box box = argument_box(fcinfo, 0);
+    Operand other;
+
+    operand_open(&other, PG_GETARG_DATUM(1));
+    PG_RETURN_BOOL(box_meets_parts(box, operand_geometry(&other)));
+}
 
 SQL_FUNCTION(geometry_distance_box)
 {

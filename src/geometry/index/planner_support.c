@@ -31,6 +31,23 @@ call_reach(Expr *geometry, Node *distance)
                                  COERCE_EXPLICIT_CALL);
 }
 
+/* Not worth computing an expression twice for, nor for a constant that is a single shape. */
+static bool
+may_have_parts(const Expr *geometry)
+{
+    const Const *constant = (const Const *) geometry;
+
+    return IsA(geometry, Var) || IsA(geometry, Param) ||
+           (IsA(geometry, Const) && !constant->constisnull &&
+            type_is_collection(geometry_type(geometry_from_datum(constant->constvalue))));
+}
+
+static Expr *
+make_condition(Oid test, Expr *column, Expr *other)
+{
+    return make_opclause(test, BOOLOID, false, column, other, InvalidOid, InvalidOid);
+}
+
 static List *
 index_conditions(SupportRequestIndexCondition *request, StrategyNumber strategy)
 {
@@ -39,21 +56,33 @@ index_conditions(SupportRequestIndexCondition *request, StrategyNumber strategy)
         return NIL;
 
     List *arguments = ((FuncExpr *) request->node)->args;
+    Expr *column = list_nth(arguments, request->indexarg);
     Expr *other = list_nth(arguments, 1 - request->indexarg);
+    Node *distance = distance_argument(arguments);
     Oid type = geometry_type_oid();
     Oid test = get_opfamily_member(request->opfamily, type, type, strategy);
+    Oid parts_test = get_opfamily_member(request->opfamily, type, type, PARTS_STRATEGY);
 
     if (OidIsValid(test) && request->indexarg == 1)
         test = get_commutator(test);
-    if (distance_argument(arguments) != NULL)
-        other = call_reach(other, distance_argument(arguments));
+    if (distance != NULL)
+        other =
+            (Expr *) eval_const_expressions(request->root, (Node *) call_reach(other, distance));
     if (!OidIsValid(test) ||
         !is_pseudo_constant_for_index(request->root, (Node *) other, request->index))
         return NIL;
+
+    List *conditions = list_make1(make_condition(test, column, other));
+
+    /* The second test adds nothing where the column must cover the other. */
+    bool column_covers = strategy == RTSameStrategyNumber ||
+                         strategy == (request->indexarg == 0 ? RTContainsStrategyNumber
+                                                             : RTContainedByStrategyNumber);
+
+    if (OidIsValid(parts_test) && !column_covers && may_have_parts(other))
+        conditions = lappend(conditions, make_condition(parts_test, column, other));
     request->lossy = true;
-    return list_make1(make_opclause(test, BOOLOID, false, list_nth(arguments, request->indexarg),
-                                    (Expr *) eval_const_expressions(request->root, (Node *) other),
-                                    InvalidOid, InvalidOid));
+    return conditions;
 }
 
 static void

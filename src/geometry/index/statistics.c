@@ -278,3 +278,9 @@ SQL_FUNCTION(geometry_overlap_join_selectivity)
                                       (List *) PG_GETARG_POINTER(2), 0,
                                       (SpecialJoinInfo *) PG_GETARG_POINTER(4)));
 }
+
+/* For a condition that only refines another, which has been counted already. */
+SQL_FUNCTION(geometry_neutral_selectivity)
+{
+    PG_RETURN_FLOAT8(1);
+}
