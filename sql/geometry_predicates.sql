@@ -52,3 +52,10 @@ SELECT ST_DWithin('POINT(1 2)', 'POINT(1 2)', -1);
 SELECT ST_RelateMatch('101202FFF', 'T*F');
 SELECT ST_Relate('POINT(1 2)', 'POINT(1 2)', 5);
 SELECT ST_Touches('LINESTRING(0 0,NaN 1,2 2)', 'POINT(1 1)');
+
+-- Collections of mixed dimension, on every version of GEOS.
+SELECT ST_Relate(a, b), ST_Covers(a, b), ST_Touches(a, b), ST_Crosses(a, b)
+FROM (VALUES ('POLYGON((0 0,4 0,4 4,0 4,0 0))', 'GEOMETRYCOLLECTION(LINESTRING(1 1,2 2),POINT(4 4))'),
+             ('POLYGON((0 0,4 0,4 4,0 4,0 0))', 'GEOMETRYCOLLECTION(LINESTRING(5 5,6 6),POINT(4 4))'),
+             ('GEOMETRYCOLLECTION(POLYGON((0 0,4 0,4 4,0 4,0 0)),LINESTRING(2 2,8 2))', 'LINESTRING(1 2,6 2)'),
+             ('GEOMETRYCOLLECTION(POLYGON((0 0,4 0,4 4,0 4,0 0)),POINT(9 9))', 'LINESTRING(1 2,6 2)')) AS pairs (a, b);

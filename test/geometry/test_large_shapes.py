@@ -9,6 +9,7 @@ import pytest
 import shapely
 
 from support.database import column, value
+from support.shared import load_geometries
 
 PREDICATES = (
     "Intersects Touches Crosses Overlaps Equals Contains ContainsProperly Covers Within CoveredBy"
@@ -161,3 +162,12 @@ def test_numbers_are_read_and_written_exactly(module_database):
     assert [x for x, _ in struct.iter_unpack("<2d", wkb[9:])] == expected
     wkt = value(module_database, "SELECT ST_AsText(%s::geometry, 30)", line)
     assert [float(point.split()[0]) for point in wkt[11:-1].split(",")] == expected
+
+
+def test_every_real_county_is_repaired(database):
+    load_geometries(database, "counties")
+    repaired = column(
+        database,
+        """SELECT ST_IsValid(ST_MakeValid(geom), 0) FROM counties WHERE NOT ST_IsValid(geom, 0)""",
+    )
+    assert repaired == [True] * 40

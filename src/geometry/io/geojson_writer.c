@@ -101,7 +101,7 @@ write_object(StringInfo out, Shape shape, int decimals, int options)
     appendStringInfoString(out, geometry_type_name(shape.type));
     appendStringInfoString(out, "\",");
     write_crs(out, geometry_srid(shape.geometry), options);
-    if (options & GEOJSON_BOX)
+    if ((options & GEOJSON_BOX) && !(shape.type == GEOMETRY_COLLECTION && shape_is_empty(shape)))
         write_box(out, geometry_points(shape.geometry), decimals);
     appendStringInfoString(out, shape.type == GEOMETRY_COLLECTION ? "\"geometries\":"
                                                                   : "\"coordinates\":");

@@ -1,10 +1,8 @@
 /* in_geos.c: overlay by GEOS, taking collections apart where GEOS cannot. */
 #include "graticule.h"
 
-#include "geometry/geos/bridge.h"
+#include "geometry/geos/layers.h"
 #include "geometry/overlay/in_geos.h"
-
-#define DIMENSIONS 3
 
 static const struct
 {
@@ -23,43 +21,6 @@ overlay_pair(Overlay overlay, const GEOSGeometry *a, const GEOSGeometry *b, doub
 {
     return grid_size >= 0 ? overlays[overlay].on_grid(geos, a, b, grid_size)
                           : overlays[overlay].floating(geos, a, b);
-}
-
-/* The points, lines and polygons of a geometry, each kind on its own; NULL where there are none. */
-typedef struct Layers
-{
-    GEOSGeometry *of_dimension[DIMENSIONS];
-} Layers;
-
-static Layers
-split_into_layers(GeosScope *scope, const Geometry *geometry)
-{
-    Layers layers = {0};
-
-    for (int dimension = 0; dimension < DIMENSIONS; dimension++)
-    {
-        GeometryBuilder builder;
-        ShapeWalk walk;
-        Shape element;
-
-        builder_init(&builder, SRID_UNKNOWN, geometry_axes(geometry));
-        builder_open(&builder, GEOMETRY_MULTIPOINT + dimension);
-        for (walk_elements(&walk, geometry_shape(geometry)); walk_next(&walk, &element);)
-            if (shape_dimension(element) == dimension)
-                builder_add_shape(&builder, element);
-        builder_close(&builder);
-
-        Geometry *layer = builder_finish(&builder);
-
-        if (!geometry_is_empty(layer))
-            layers.of_dimension[dimension] = geos_from(scope, layer);
-        pfree(layer);
-    }
-
-    /* The polygons of a collection may overlap, and those of a multipolygon may not. */
-    if (layers.of_dimension[2] != NULL && geometry_type(geometry) == GEOMETRY_COLLECTION)
-        layers.of_dimension[2] = geos_own(scope, GEOSUnaryUnion_r(geos, layers.of_dimension[2]));
-    return layers;
 }
 
 /* The pieces whose union is the result. */
@@ -141,7 +102,12 @@ overlay_by_layers(GeosScope *scope, Overlay overlay, const Geometry *a, const Ge
 
     GEOSGeometry *all = geos_collect(scope, GEOMETRY_COLLECTION, pieces.list, pieces.count);
 
-    return grid_size > 0 ? GEOSUnaryUnionPrec_r(geos, all, grid_size) : GEOSUnaryUnion_r(geos, all);
+    if (grid_size <= 0)
+        return GEOSUnaryUnion_r(geos, all);
+
+    /* GEOS rounds each dimension on its own, but not the points where lines cross rings. */
+    return GEOSGeom_setPrecision_r(
+        geos, geos_own(scope, GEOSUnaryUnionPrec_r(geos, all, grid_size)), grid_size, 0);
 }
 
 Geometry *

@@ -153,13 +153,13 @@ repair(const Geometry *geometry, RepairOptions options)
 Geometry *
 geometry_make_valid(const Geometry *geometry)
 {
-    return repair(geometry, (RepairOptions){GEOS_MAKE_VALID_LINEWORK, true});
+    return repair(geometry, (RepairOptions){GEOS_MAKE_VALID_LINEWORK, false});
 }
 
 static RepairOptions
 parse_options(char *words)
 {
-    RepairOptions options = {GEOS_MAKE_VALID_LINEWORK, true};
+    RepairOptions options = {GEOS_MAKE_VALID_LINEWORK, false};
     char *rest = NULL;
 
     for (char *word = strtok_r(words, " ", &rest); word != NULL; word = strtok_r(NULL, " ", &rest))

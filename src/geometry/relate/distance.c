@@ -152,7 +152,10 @@ operand_distance(Operand *a, Operand *b, double limit, double enough)
         return sqrt(gap_squared);
     if (gap_squared > limit * limit * REACH_SLACK)
         return INFINITY;
-    return find_nearest(operand_geometry(a), operand_geometry(b), limit, enough).distance;
+
+    /* Rounding must not take it below the distance of the boxes, by which an index orders. */
+    return fmax(sqrt(gap_squared),
+                find_nearest(operand_geometry(a), operand_geometry(b), limit, enough).distance);
 }
 
 static bool

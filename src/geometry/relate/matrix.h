@@ -3,8 +3,17 @@
 #define GEOMETRY_MATRIX_H
 
 #include "geometry/operand.h"
+#include "geometry/operations.h"
 
-/* A GEOS form of an operand that this version of GEOS relates rightly. */
-extern const GEOSGeometry *geos_for_relate(GeosScope *scope, Operand *operand);
+/* Whether this version of GEOS relates the two rightly. */
+static inline bool
+geos_can_relate(const Operand *a, const Operand *b)
+{
+    return GEOS_RELATES_COLLECTIONS || (geometry_type(a->head) != GEOMETRY_COLLECTION &&
+                                        geometry_type(b->head) != GEOMETRY_COLLECTION);
+}
+
+/* Works where GEOS cannot. Not for disjoint, within or covered by, which follow from the others. */
+extern bool relate_by_matrix(Relationship relationship, Operand *a, Operand *b);
 
 #endif

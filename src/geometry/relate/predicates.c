@@ -1,7 +1,6 @@
 /* predicates.c: the named spatial predicates, by box, then by fast path, then by GEOS. */
 #include "graticule.h"
 
-#include "geometry/operations.h"
 #include "geometry/relate/matrix.h"
 #include "geometry/relate/planar.h"
 #include "settings.h"
@@ -120,14 +119,6 @@ relate_quickly(Relationship relationship, Operand *a, Operand *b)
 }
 
 static bool
-may_prepare(Relationship relationship, const Operand *a, const Operand *b)
-{
-    return setting_fast_paths && tests[relationship].prepared != NULL &&
-           (GEOS_RELATES_COLLECTIONS || (geometry_type(a->head) != GEOMETRY_COLLECTION &&
-                                         geometry_type(b->head) != GEOMETRY_COLLECTION));
-}
-
-static bool
 relate_in_geos(Relationship relationship, Operand *a, Operand *b)
 {
     GeosScope *scope = geos_begin();
@@ -135,12 +126,13 @@ relate_in_geos(Relationship relationship, Operand *a, Operand *b)
         !tests[relationship].is_containment && operand_point_count(b) > operand_point_count(a);
     Operand *subject = swap ? b : a;
     const GEOSPreparedGeometry *prepared =
-        may_prepare(relationship, a, b) ? operand_prepared(subject, scope) : NULL;
+        setting_fast_paths && tests[relationship].prepared != NULL
+            ? operand_prepared(subject, scope)
+            : NULL;
     char answer;
 
     if (prepared == NULL)
-        answer =
-            tests[relationship].plain(geos, geos_for_relate(scope, a), geos_for_relate(scope, b));
+        answer = tests[relationship].plain(geos, operand_geos(a, scope), operand_geos(b, scope));
     else
         answer = tests[relationship].prepared(geos, prepared, operand_geos(swap ? a : b, scope));
     if (answer > 1)
@@ -182,7 +174,10 @@ relate_operands(Relationship relationship, Operand *a, Operand *b)
                         ? relate_quickly(relationship, a, b)
                         : ANSWER_UNKNOWN;
 
-    return answer == ANSWER_UNKNOWN ? relate_in_geos(relationship, a, b) : answer == ANSWER_YES;
+    if (answer != ANSWER_UNKNOWN)
+        return answer == ANSWER_YES;
+    return geos_can_relate(a, b) ? relate_in_geos(relationship, a, b)
+                                 : relate_by_matrix(relationship, a, b);
 }
 
 static bool
