@@ -11,6 +11,8 @@ from pathlib import Path
 from time import perf_counter
 from typing import Any
 
+from support.process import cpu_seconds, memory
+
 OURS = "Graticule"
 TIMEOUT_SECONDS = 30
 LOAD_TIMEOUT_SECONDS = 600
@@ -51,10 +53,7 @@ class Clock:
         self.cpu = cpu
 
     def read(self, pid: int) -> float:
-        if not self.cpu:
-            return perf_counter()
-        threads = Path(f"/proc/{pid}/task").glob("*/schedstat")
-        return sum(int(thread.read_text().split()[0]) for thread in threads) / 1e9
+        return cpu_seconds(pid) if self.cpu else perf_counter()
 
 
 class Engine(ABC):
@@ -90,9 +89,7 @@ class Engine(ABC):
 
         def sample() -> None:
             with suppress(OSError, IndexError):
-                status = Path(f"/proc/{self.pid}/status").read_text()
-                kilobytes = int(status.split("RssAnon:")[1].split()[0])
-                self.peak_memory = max(self.peak_memory, 1024 * kilobytes)
+                self.peak_memory = max(self.peak_memory, memory(self.pid))
 
         def watch() -> None:
             while not done.wait(0.02):

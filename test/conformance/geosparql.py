@@ -53,12 +53,23 @@ def read_gml(text: str) -> tuple[str, shapely.Geometry]:
 READERS = {f"{GEO}wktLiteral": read_wkt, f"{GEO}gmlLiteral": read_gml}
 
 
-def by_geometry(literal: Literal) -> Literal:
+def without_layout(literal: Literal) -> Literal:
+    """The benchmark's own rule: spaces and case do not count in WKT, nor layout in GML."""
+    if literal.datatype.value == f"{GEO}wktLiteral":
+        return Literal("".join(literal.value.lower().split()), datatype=literal.datatype)
+    if literal.datatype.value == f"{GEO}gmlLiteral" and literal.value.strip():
+        return Literal(ElementTree.canonicalize(literal.value.strip()), datatype=literal.datatype)
+    return literal
+
+
+def by_geometry(literal: Literal, computed: bool) -> Literal:
     """One spelling for a computed geometry, wherever its rings start and however they run."""
+    if not computed:
+        return without_layout(literal)
     try:
         crs, geometry = READERS[literal.datatype.value](literal.value)
     except (KeyError, ValueError, SyntaxError, shapely.errors.ShapelyError):
-        return by_value(literal)
+        return by_value(literal, computed)
     parts = shapely.normalize(shapely.simplify(shapely.get_parts(geometry), 0))
     return Literal(f"<{crs}> {sorted(part.wkt for part in parts)}", datatype=literal.datatype)
 

@@ -24,7 +24,8 @@ from support.conformance import NonPass, Verdict
 XSD = "http://www.w3.org/2001/XMLSchema#"
 
 Solution = frozenset[tuple[str, Any]]
-Respell = Callable[[Literal], Literal]
+# Gives the form in which a literal is compared, told whether the query computed it.
+Respell = Callable[[Literal, bool], Literal]
 
 CANONICAL_SPELLINGS: dict[str, Callable[[str], object]] = {
     f"{XSD}integer": int,
@@ -41,8 +42,10 @@ class Table:
     solutions: list[Solution]
 
 
-def by_value(literal: Literal) -> Literal:
-    """One spelling for all the literals of a datatype that have one value."""
+def by_value(literal: Literal, computed: bool) -> Literal:
+    """One spelling for all the computed literals of a datatype that have one value."""
+    if not computed:
+        return literal
     try:
         spelling = CANONICAL_SPELLINGS[literal.datatype.value](literal.value)
     except (KeyError, ValueError, ArithmeticError):
@@ -151,7 +154,7 @@ def compare_results(
     wanted, found = (
         [
             frozenset(
-                (name, respell(term) if name in computed and isinstance(term, Literal) else term)
+                (name, respell(term, name in computed) if isinstance(term, Literal) else term)
                 for name, term in solution
             )
             for solution in table.solutions

@@ -1,0 +1,1 @@
+"""Coverage-guided fuzzing of every parser, through SQL. scripts/fuzz builds what it needs."""

@@ -1,0 +1,85 @@
+"""What is fuzzed: a statement whose $1 is the input as bytea, and the inputs to start from."""
+
+from collections.abc import Callable, Iterable, Iterator
+from typing import NamedTuple
+
+import shapely
+
+from conformance import load_suite
+from conformance.geos import Check
+from support.shared import shared_path
+
+TEXT = "convert_from($1, 'UTF8')"
+
+SETUP = """
+    SELECT graph_create('people'), graph_create('facts', 'rdf');
+    SELECT graph_load('people', pg_read_file('modern.json'), 'graphson');
+    SELECT sparql_update('facts', $$
+        PREFIX : <http://example.org/>
+        INSERT DATA { :a :p :b, 1, 2.5, 1e3, "x", "y"@en, true, <<( :a :p :b )>>; a :C .
+                      :b :p :a, [ :q "2020-01-01T00:00:00Z"^^<http://www.w3.org/2001/XMLSchema#dateTime> ] .
+                      GRAPH :g { :a :q :c } } $$)"""
+
+
+class Target(NamedTuple):
+    statement: str
+    seeds: Callable[[], Iterable[bytes]]
+
+
+def files(folder: str, *endings: str) -> Callable[[], Iterator[bytes]]:
+    """The start of each such file."""
+    return lambda: (
+        path.read_bytes()[:3000]
+        for ending in endings
+        for path in sorted(shared_path(folder).rglob(f"*.{ending}"))
+    )
+
+
+def geometries(write: Callable[[shapely.Geometry], bytes]) -> Callable[[], Iterator[bytes]]:
+    def seeds() -> Iterator[bytes]:
+        checks = (case.check for case in load_suite("geos").cases())
+        texts = {text for check in checks if isinstance(check, Check) for text in check.operands}
+        short = sorted(text for text in texts if text and len(text) < 200)
+        return map(write, filter(None, shapely.from_wkt(short, on_invalid="ignore")))
+
+    return seeds
+
+
+def traversals() -> Iterator[bytes]:
+    return (case.source.encode() for case in load_suite("tinkerpop").cases())
+
+
+def stored_forms() -> Iterator[bytes]:
+    return (bytes([first, second]) + bytes(62) for first in range(7) for second in range(128))
+
+
+def geometry_target(value: str, write: Callable[[shapely.Geometry], bytes]) -> Target:
+    """What is read is also walked and written, since a parser may build a value badly."""
+    uses = "ST_AsEWKT(g), ST_AsGeoJSON(g), g::bytea, ST_Area(g), ST_Intersects(g, ST_Point(5, 5))"
+    return Target(f"SELECT {uses} FROM (SELECT {value} OFFSET 0) AS input(g)", geometries(write))
+
+
+def load_target(graph: str, format_name: str, seeds: Callable[[], Iterable[bytes]]) -> Target:
+    return Target(f"SELECT graph_load('{graph}', $1, '{format_name}', {BASE[graph]})", seeds)
+
+
+BASE = {"people": "NULL", "facts": "'http://example.org/'"}
+
+TARGETS = {
+    "wkt": geometry_target(f"{TEXT}::geometry", lambda each: each.wkt.encode()),
+    "wkb": geometry_target("$1::geometry", lambda each: bytes(each.wkb)),
+    "geojson": geometry_target(
+        f"ST_GeomFromGeoJSON({TEXT})", lambda each: shapely.to_geojson(each).encode()
+    ),
+    "gremlin": Target(f"SELECT count(*) FROM gremlin('people', {TEXT})", traversals),
+    "sparql": Target(
+        f"SELECT count(*) FROM sparql_explain('facts', {TEXT}, '{{}}', {BASE['facts']}, true)",
+        files("suites/w3c", "rq", "ru"),
+    ),
+    "trig": load_target("facts", "trig", files("suites/w3c/rdf", "ttl", "trig")),
+    "rdfxml": load_target("facts", "rdfxml", files("suites/w3c/rdf", "rdf")),
+    "csv": load_target("people", "csv", files("data/air-routes", "csv")),
+    "graphson": load_target("people", "graphson", files("suites/tinkerpop/data", "json")),
+    "graphml": load_target("people", "graphml", files("suites/tinkerpop/data", "xml")),
+    "stored": Target("SELECT fuzz_stored($1)", stored_forms),
+}
