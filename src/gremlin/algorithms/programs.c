@@ -42,15 +42,20 @@ page_rank(const ProgramInput *input)
         if (round >= input->times || movement < RANK_TOLERANCE)
             break;
 
-        /* What is damped away, and all that a vertex without edges holds, is spread evenly. */
-        teleported = 0;
+        /*
+         * What is damped away, and all that a vertex without edges holds, is spread evenly in the
+         * next round, along with what rounding left of this round's.
+         */
+        double spread = teleported / graph->count;
+
         for (int v = 0; v < graph->count; v++)
         {
             int64 degree = graph->first[v + 1] - graph->first[v];
             double share = input->damping * ranks[v] / (double) Max(degree, 1);
 
             CHECK_FOR_INTERRUPTS();
-            teleported += (1 - input->damping) * ranks[v] + (degree == 0 ? share : 0);
+            teleported =
+                teleported - spread + (1 - input->damping) * ranks[v] + (degree == 0 ? share : 0);
             for (int64 e = graph->first[v]; e < graph->first[v + 1]; e++)
                 received[graph->targets[e]] += share;
         }
