@@ -1,0 +1,1 @@
+"""Random SPARQL queries and updates, answered by us, by Oxigraph and by Comunica."""
