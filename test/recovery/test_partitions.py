@@ -8,16 +8,15 @@ POINTS = """SELECT x * 100 + y AS id, ST_Point(x, y, 4326) AS geom
             FROM generate_series(0, 99) x, generate_series(0, 99) y"""
 
 
-def attach(database, shard, name, bounds):
-    shard.execute(
-        f"CREATE TABLE points AS SELECT * FROM ({POINTS}) p WHERE id >= {bounds[0]} AND id < {bounds[1]}"
-    )
+def attach(database, shard, name, low, high):
+    rows = f"SELECT * FROM ({POINTS}) p WHERE id >= {low} AND id < {high}"
+    shard.execute(f"CREATE TABLE points AS {rows}")
     shard.execute("CREATE INDEX ON points USING gist (geom); ANALYZE points")
     database.execute(f"""
-        CREATE SERVER {name} FOREIGN DATA WRAPPER postgres_fdw
-            OPTIONS (host '{shard.info.host}', dbname '{shard.info.dbname}', extensions 'graticule');
+        CREATE SERVER {name} FOREIGN DATA WRAPPER postgres_fdw OPTIONS (
+            host '{shard.info.host}', dbname '{shard.info.dbname}', extensions 'graticule');
         CREATE USER MAPPING FOR CURRENT_USER SERVER {name};
-        CREATE FOREIGN TABLE {name} PARTITION OF points FOR VALUES FROM ({bounds[0]}) TO ({bounds[1]})
+        CREATE FOREIGN TABLE {name} PARTITION OF points FOR VALUES FROM ({low}) TO ({high})
             SERVER {name} OPTIONS (table_name 'points')""")
 
 
@@ -33,8 +32,8 @@ def test_predicates_run_on_the_remote_indexes(database, predicate):
     database.execute("CREATE EXTENSION postgres_fdw")
     database.execute("CREATE TABLE points (id int, geom geometry) PARTITION BY RANGE (id)")
     with fresh_database() as west, fresh_database() as east:
-        attach(database, west, "west", (0, 5000))
-        attach(database, east, "east", (5000, 10000))
+        attach(database, west, "west", 0, 5000)
+        attach(database, east, "east", 5000, 10000)
 
         query = f"SELECT id FROM points WHERE {predicate}"
         expected = column(database, f"SELECT id FROM ({POINTS}) p WHERE {predicate} ORDER BY 1")

@@ -13,7 +13,7 @@ CALLS = {
     "roads": [
         "SELECT graph_export('roads', 'graphson')",
         "SELECT gremlin('roads', $$g.V().has('size', gt(3)).both().bothE().valueMap(true)$$)",
-        "SELECT gremlin('roads', $$g.V().has('at', geoWithinDistance(geometry('POINT(4 4)'), 2e5))$$)",
+        "SELECT gremlin('roads', $$g.V().has('at', geoIntersect(geometry('POINT(4 4)')))$$)",
         "SELECT gremlin('roads', 'g.V().order().by(bothE().count()).groupCount().by(label)')",
         "SELECT sparql('roads', 'SELECT * { ?s ?p ?o . ?o ?q ?r } ORDER BY ?r')",
         "SELECT gremlin('roads', $$g.V().limit(20).drop(); g.mergeV(['name': 'x'])$$)",
@@ -106,7 +106,8 @@ def test_garbage_rows(filled, graph, long):
         ("TRUNCATE roads.recent", "XX001"),
         ("TRUNCATE roads.dictionary", "XX001"),
         (
-            "ALTER TABLE roads.blocks ALTER data DROP NOT NULL; UPDATE roads.blocks SET data = NULL",
+            "ALTER TABLE roads.blocks ALTER data DROP NOT NULL;"
+            "UPDATE roads.blocks SET data = NULL",
             "XX001",
         ),
         ("ALTER TABLE roads.blocks DROP CONSTRAINT blocks_pkey", "XX001"),
@@ -121,7 +122,8 @@ def test_garbage_rows(filled, graph, long):
         ),
         ("DROP TABLE roads.dictionary; CREATE VIEW roads.dictionary AS SELECT 1", "XX001"),
         (
-            "DROP TABLE roads.blocks; CREATE TABLE roads.blocks OF graph_row PARTITION BY HASH (id)",
+            "DROP TABLE roads.blocks;"
+            "CREATE TABLE roads.blocks OF graph_row PARTITION BY HASH (id)",
             "XX001",
         ),
         ("ALTER TABLE roads.blocks ENABLE ROW LEVEL SECURITY", "0A000"),
