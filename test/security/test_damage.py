@@ -106,8 +106,7 @@ def test_garbage_rows(filled, graph, long):
         ("TRUNCATE roads.recent", "XX001"),
         ("TRUNCATE roads.dictionary", "XX001"),
         (
-            "ALTER TABLE roads.blocks ALTER data DROP NOT NULL;"
-            "UPDATE roads.blocks SET data = NULL",
+            "ALTER TABLE roads.blocks ALTER data DROP NOT NULL;UPDATE roads.blocks SET data = NULL",
             "XX001",
         ),
         ("ALTER TABLE roads.blocks DROP CONSTRAINT blocks_pkey", "XX001"),
@@ -122,8 +121,7 @@ def test_garbage_rows(filled, graph, long):
         ),
         ("DROP TABLE roads.dictionary; CREATE VIEW roads.dictionary AS SELECT 1", "XX001"),
         (
-            "DROP TABLE roads.blocks;"
-            "CREATE TABLE roads.blocks OF graph_row PARTITION BY HASH (id)",
+            "DROP TABLE roads.blocks;CREATE TABLE roads.blocks OF graph_row PARTITION BY HASH (id)",
             "XX001",
         ),
         ("ALTER TABLE roads.blocks ENABLE ROW LEVEL SECURITY", "0A000"),
