@@ -12,7 +12,8 @@ typedef struct LineEnd
 static int
 compare_places(const LineEnd *a, const LineEnd *b)
 {
-    return memcmp(a->point.ordinates, b->point.ordinates, 2 * sizeof(double));
+    return memcmp(a->point.ordinates, b->point.ordinates,
+                  axes_count(a->point.axes & AXES_XYZ) * sizeof(double));
 }
 
 static int

@@ -160,7 +160,8 @@ SQL_FUNCTION(offset_curve)
             &curves, geometry_from_geos(geos_own(scope, curve), geometry_srid(geometry), AXES_XY));
         geos_end(scope);
     }
-    if (curves.count == 1)
+    if (geometry_type(geometry) == GEOMETRY_LINESTRING)
         PG_RETURN_GEOMETRY(curves.items[0]);
-    PG_RETURN_GEOMETRY(geometry_extract(geometries_collect(curves), GEOMETRY_LINESTRING));
+    PG_RETURN_GEOMETRY(
+        geometry_unwrap(geometry_extract(geometries_collect(curves), GEOMETRY_LINESTRING)));
 }

@@ -12,15 +12,6 @@
 /* Halving a box this often exhausts the digits of a double, in both directions. */
 #define MAX_CUT_DEPTH 50
 
-/* Drops what only touches the box: parts of a lower dimension than the geometry that was cut. */
-static const Geometry *
-keep_dimension(const Geometry *cut, int dimension)
-{
-    const Geometry *kept = geometry_extract(cut, GEOMETRY_POINT + dimension);
-
-    return geometry_member_count(kept) == 1 ? geometry_member(kept, 1) : kept;
-}
-
 /* GEOSClipByRect is quicker, but can return the wrong side of a polygon. */
 static const Geometry *
 clip(const Geometry *geometry, Box box)
@@ -42,8 +33,10 @@ clip(const Geometry *geometry, Box box)
         result =
             geometry_overlay(OVERLAY_INTERSECTION, geometry_make_valid(geometry), frame, NO_GRID);
     }
+
+    /* What only touches the box has a lower dimension, and goes. */
     if (shape.type != GEOMETRY_COLLECTION)
-        result = keep_dimension(result, shape_dimension(shape));
+        result = geometry_unwrap(geometry_extract(result, GEOMETRY_POINT + shape_dimension(shape)));
     return geometry_is_empty(result) ? empty_like(GEOMETRY_COLLECTION, result) : result;
 }
 

@@ -47,8 +47,8 @@ compute_coverage(Partition *partition, CoverageCall call)
 
         geos_check(result != NULL);
         if (!geos_truth(GEOSisEmpty_r(geos, result)))
-            partition->results[i] = (NullableDatum){
-                PointerGetDatum(geometry_from_geos(result, geometry_srid(all.items[i]), AXES_XY))};
+            partition->results[i] = (NullableDatum){PointerGetDatum(geometry_from_geos(
+                result, geometry_srid(all.items[i]), geometry_axes(all.items[i])))};
     }
     geos_end(scope);
 }

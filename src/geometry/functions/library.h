@@ -36,6 +36,9 @@ extern int geometry_member_count(const Geometry *geometry);
 /* Counts from 1. NULL if there is no such member. */
 extern const Geometry *geometry_member(const Geometry *geometry, int number);
 
+/* The member of a collection that has only one; otherwise the geometry itself. */
+extern const Geometry *geometry_unwrap(const Geometry *geometry);
+
 /* The points, lines or polygons of a geometry as a multi type, without the empty ones. */
 extern Geometry *geometry_extract(const Geometry *geometry, GeometryType type);
 

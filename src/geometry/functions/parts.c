@@ -13,6 +13,12 @@ geometry_member(const Geometry *geometry, int number)
     return geometry_from_shape(shape_part(geometry_shape(geometry), number - 1));
 }
 
+const Geometry *
+geometry_unwrap(const Geometry *geometry)
+{
+    return geometry_member_count(geometry) == 1 ? geometry_member(geometry, 1) : geometry;
+}
+
 SQL_FUNCTION(member_at)
 {
     return geometry_or_null(fcinfo, geometry_member(PG_GETARG_GEOMETRY(0), PG_GETARG_INT32(1)));
@@ -102,6 +108,19 @@ geometry_extract(const Geometry *geometry, GeometryType type)
     return builder_finish(&builder);
 }
 
+/* Empty members count only if there are no others. */
+static GeometryType
+highest_element_type(Shape shape)
+{
+    int dimension = shape_is_empty(shape) ? shape_dimension(shape) : 0;
+    ShapeWalk walk;
+    Shape element;
+
+    for (walk_elements(&walk, shape); walk_next(&walk, &element);)
+        dimension = Max(dimension, shape_dimension(element));
+    return GEOMETRY_POINT + dimension;
+}
+
 SQL_FUNCTION(collection_extract)
 {
     const Geometry *geometry = PG_GETARG_GEOMETRY(0);
@@ -113,9 +132,9 @@ SQL_FUNCTION(collection_extract)
              "the type to extract must be 1 (points), 2 (lines) or 3 (polygons), not %d", type);
     if (type == 0)
     {
-        if (shape.type == GEOMETRY_COLLECTION && shape.count == 0)
-            PG_RETURN_GEOMETRY(geometry);
-        type = GEOMETRY_POINT + shape_dimension(shape);
+        if (type_is_collection(shape.type) && shape.count == 0)
+            PG_RETURN_GEOMETRY(empty_like(GEOMETRY_COLLECTION, geometry));
+        type = highest_element_type(shape);
     }
     if (type_is_collection(shape.type))
         PG_RETURN_GEOMETRY(geometry_extract(geometry, type));

@@ -118,7 +118,7 @@ geometry_simplify(const Geometry *geometry, double tolerance, bool keep_collapse
 {
     Simplification settings = {tolerance, keep_collapsed};
 
-    if (geometry_is_empty(geometry) || geometry_type(geometry) == GEOMETRY_MULTIPOINT)
+    if (geometry_points(geometry).count <= 2 || geometry_type(geometry) == GEOMETRY_MULTIPOINT)
         return geometry;
 
     Geometry *result = geometry_rewrite(geometry, &(Rewrite){simplify_path, &settings, true});

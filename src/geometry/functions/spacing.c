@@ -1,6 +1,8 @@
 /* spacing.c: how far apart vertices lie: grids, repeated points and long segments. */
 #include "graticule.h"
 
+#include "utils/float.h"
+
 #include "geometry/box_tree.h"
 #include "geometry/functions/library.h"
 #include "geometry/functions/rewrite.h"
@@ -105,31 +107,32 @@ thin_path(const Rewrite *rewrite, Shape path, bool is_hole, PointList *result)
     }
 }
 
+/* Orders pointers to points by one axis, then by position. */
 static int
-compare_by_x(const void *a, const void *b)
+compare_points(const void *a, const void *b, void *by_axis)
 {
     const double *p = *(const double *const *) a;
     const double *q = *(const double *const *) b;
-    int axis = p[0] != q[0] ? 0 : 1;
+    int axis = *(int *) by_axis;
+    int order = float8_cmp_internal(p[axis], q[axis]);
 
-    return p[axis] != q[axis] ? (p[axis] < q[axis] ? -1 : 1) : (p > q) - (p < q);
+    return order != 0 ? order : (p > q) - (p < q);
 }
 
-/* The points of a multipoint have no order to keep, so any two may repeat each other. */
-static Geometry *
+/* Any two points of a multipoint may repeat each other. The lower stays; the result is by X. */
+static const Geometry *
 thin_multipoint(const Geometry *geometry, double tolerance)
 {
     Shape multipoint = geometry_shape(geometry);
     Points points = geometry_points(geometry);
     const double **sorted = palloc(points.count * sizeof(double *));
     bool *is_dropped = palloc0(points.count);
+    int kept = 0;
     GeometryBuilder builder;
 
     for (int i = 0; i < points.count; i++)
         sorted[i] = points_at(points, i);
-    qsort(sorted, points.count, sizeof(double *), compare_by_x);
-    builder_init_like(&builder, geometry);
-    builder_open(&builder, GEOMETRY_MULTIPOINT);
+    qsort_arg(sorted, points.count, sizeof(double *), compare_points, &(int){1});
     for (int i = 0; i < points.count; i++)
     {
         BoxSearch search;
@@ -138,7 +141,7 @@ thin_multipoint(const Geometry *geometry, double tolerance)
         if (is_dropped[(sorted[i] - points.ordinates) / axes_count(points.axes)])
             continue;
         CHECK_FOR_INTERRUPTS();
-        builder_add_path(&builder, GEOMETRY_POINT, (Points){sorted[i], 1, points.axes});
+        sorted[kept++] = sorted[i];
         box_search_begin(&search, multipoint, box_expand(box_of_point(sorted[i]), tolerance));
         while (box_search_next_part(&search, &part))
         {
@@ -149,6 +152,13 @@ thin_multipoint(const Geometry *geometry, double tolerance)
                 is_dropped[near.first] = true;
         }
     }
+    if (kept == multipoint.count)
+        return geometry;
+    qsort_arg(sorted, kept, sizeof(double *), compare_points, &(int){0});
+    builder_init_like(&builder, geometry);
+    builder_open(&builder, GEOMETRY_MULTIPOINT);
+    for (int i = 0; i < kept; i++)
+        builder_add_path(&builder, GEOMETRY_POINT, (Points){sorted[i], 1, points.axes});
     builder_close(&builder);
     return builder_finish(&builder);
 }

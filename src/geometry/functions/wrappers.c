@@ -126,13 +126,19 @@ SQL_FUNCTION(build_area)
     PG_RETURN_GEOMETRY(area);
 }
 
+static const Geometry *
+node(const Geometry *geometry)
+{
+    RETURN_FROM_GEOS((const Geometry *), ITSELF, GEOSNode_r(geos, input));
+}
+
 SQL_FUNCTION(node)
 {
     const Geometry *geometry = PG_GETARG_GEOMETRY(0);
 
     if (shape_dimension(geometry_shape(geometry)) != 1)
         fail_geometry_type(fcinfo, "LineString or MultiLineString", geometry);
-    RETURN_FROM_GEOS(PointerGetDatum, ITSELF, GEOSNode_r(geos, input));
+    PG_RETURN_GEOMETRY(geometry_unwrap(node(geometry)));
 }
 
 SQL_FUNCTION(shared_paths)
@@ -154,13 +160,19 @@ voronoi(FunctionCallInfo fcinfo, bool edges_only)
         fail(ERRCODE_INVALID_PARAMETER_VALUE, "the tolerance cannot be null or negative");
 
     const Geometry *geometry = PG_GETARG_GEOMETRY(0);
-    const Geometry *extent = PG_ARGISNULL(2) ? NULL : geometry_envelope(PG_GETARG_GEOMETRY(2));
+    Box extent = PG_ARGISNULL(2) ? EMPTY_BOX : geometry_box(PG_GETARG_GEOMETRY(2));
 
     if (geometry_points(geometry).count < 2)
         PG_RETURN_GEOMETRY(EMPTY_2D(GEOMETRY_COLLECTION));
 
     GeosScope *scope = geos_begin();
-    GEOSGeometry *frame = extent && !geometry_is_empty(extent) ? geos_from(scope, extent) : NULL;
+    GEOSGeometry *frame = NULL;
+
+    /* PostGIS rounds the frame outwards to single precision, which shows in the outer cells. */
+    if (!box_is_empty(extent))
+        frame = geos_from(
+            scope, geometry_make_rectangle(SRID_UNKNOWN, box_from_float(box_to_float(extent))));
+
     GEOSGeometry *cells =
         GEOSVoronoiDiagram_r(geos, geos_from(scope, geometry), frame, TOLERANCE(1), edges_only);
 

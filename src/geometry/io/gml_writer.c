@@ -144,6 +144,12 @@ write_box(GmlWriter *writer, Points points)
     Points corners = {ordinates, 2, axes};
     const char *name = writer->style.version == 2 ? "Box" : "Envelope";
 
+    if (points.count == 0)
+    {
+        appendStringInfo(writer->out, "<%s%s%s/>", writer->style.prefix, name,
+                         writer->style.attributes);
+        return;
+    }
     for (int axis = 0; axis < width; axis++)
     {
         ordinates[axis] = points_range(points, axis).least;
@@ -201,7 +207,7 @@ SQL_FUNCTION(as_gml)
     if (style.version != 2 && style.version != 3)
         fail(ERRCODE_INVALID_PARAMETER_VALUE, "the GML version must be 2 or 3, not %d",
              style.version);
-    if (geometry_is_empty(geometry))
+    if (geometry_is_empty(geometry) && !(style.options & GML_BOX_ONLY))
         PG_RETURN_NULL();
     initStringInfo(&attributes);
     if (geometry_srid(geometry) != SRID_UNKNOWN)

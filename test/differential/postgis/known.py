@@ -1,0 +1,125 @@
+"""The differences from PostGIS that docs/geometry.md lists, and how to tell each."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from differential.postgis.difference import Difference, agree, without_empty_members
+from support.geometry_calls import ERROR
+
+OVERLAYS = "Union|Intersection|Difference"
+RELATIONS = "Contains|Cover[se]|Within|Touches|Crosses|Overlaps|Equals|Intersects|Disjoint|Relate"
+
+SAME_POINTS = """GeometryType(ours::geometry) = GeometryType(theirs::geometry)
+    AND ST_HausdorffDistance(ours::geometry, theirs::geometry) < 1e-9
+    AND abs(ST_Area(ours::geometry) - ST_Area(theirs::geometry)) < 1e-9"""
+HAS_FLAT_PART = """ST_XMin(g) = ST_XMax(g) AND ST_YMin(g) = ST_YMax(g)
+    OR EXISTS (SELECT FROM ST_DumpSegments(g) WHERE ST_Length(geom) = 0)"""
+
+
+@dataclass(frozen=True)
+class Known:
+    name: str
+    calls: str
+    applies: Callable[[Difference], bool]
+
+    def explains(self, difference: Difference) -> bool:
+        return bool(re.search(self.calls, difference.call)) and self.applies(difference)
+
+
+def both_empty(d: Difference) -> bool:
+    return all(without_empty_members(text).endswith("EMPTY") for text in (d.ours, d.theirs))
+
+
+def only_postgis_refuses(d: Difference) -> bool:
+    return d.theirs.startswith(ERROR)
+
+
+def equally_near(d: Difference) -> bool:
+    return d.holds(
+        """ST_DWithin(ST_StartPoint(ours::geometry), a, 1e-9)
+           AND abs(ST_Distance(ST_StartPoint(ours::geometry), b) - ST_Distance(a, b)) < 1e-9
+           AND abs(ST_Length(ours::geometry) - ST_Length(theirs::geometry)) < 1e-9"""
+    )
+
+
+def has_the_same_members(d: Difference) -> bool:
+    members = "ARRAY(SELECT geom FROM ST_Dump({}::geometry) WHERE NOT ST_IsEmpty(geom) ORDER BY 1)"
+    return "COLLECTION" in d.a and d.holds(f"{members.format('ours')} = {members.format('theirs')}")
+
+
+def turns_every_polygon(d: Difference) -> bool:
+    return "COLLECTION" in d.a and d.holds(
+        f"(SELECT bool_and(ST_IsPolygonCCW(geom)) FROM ST_Dump(ours::geometry)) AND {SAME_POINTS}"
+    )
+
+
+def is_the_intersection(d: Difference) -> bool:
+    box = "ST_MakeEnvelope(1.5, 2.5, 6.5, 45.5, ST_SRID(a))"
+    return d.any_input("NOT ST_IsValid(g)") or d.holds(
+        f"""abs(ST_Area(ours::geometry) - ST_Area(ST_Intersection(a, {box}))) < 1e-9
+            AND abs(ST_Length(ours::geometry) - ST_Length(ST_Intersection(a, {box}))) < 1e-9
+            AND (ST_Dimension(a) > 0 OR {SAME_POINTS} OR ST_Equals(ours::geometry, ST_Intersection(a, {box})))"""
+    )
+
+
+KNOWN = [
+    Known(
+        "Empty results",
+        f"Force|Normalize|RemoveRep|MakeValid|Snap\\(|Reduce|Buffer|Offset|Clip|Voronoi|{OVERLAYS}",
+        both_empty,
+    ),
+    Known(
+        "Measuring nothing",
+        "DistanceSpher|LineLocatePoint",
+        lambda d: d.ours == "NULL" and d.any_input("ST_IsEmpty(g)"),
+    ),
+    Known(
+        "More is accepted",
+        "GeoJSON|jsonb|AsSVG|FromEWKT|FromGML|MakePolygon|Voronoi|Node|OffsetCurve|DistanceSpher"
+        f"|{OVERLAYS}",
+        only_postgis_refuses,
+    ),
+    Known(
+        "SRID of a coverage",
+        "Coverage",
+        lambda d: agree(d.call, d.ours.replace("SRID=4326;", ""), without_empty_members(d.theirs)),
+    ),
+    Known("Empty members", "", Difference.is_due_to_empty_members),
+    Known("Order of vertices", f"Node|ConcaveHull|{OVERLAYS}", lambda d: d.holds(SAME_POINTS)),
+    Known("Boundary of a collection", "Boundary", has_the_same_members),
+    Known("Rings in a collection", "ForcePolygonCCW", turns_every_polygon),
+    Known(
+        "Z of merged vertices",
+        "ReducePrecision",
+        lambda d: d.holds(f"ST_HasZ(a) AND {SAME_POINTS}"),
+    ),
+    Known(
+        "Boxes of nothing", "a [~@] b", lambda d: d.ours == "false" and d.any_input("ST_IsEmpty(g)")
+    ),
+    Known("Boxes in GML", "AsGML.*, 3[23]", lambda d: agree("", d.ours, d.theirs, 1e-6)),
+    Known("Ties", "ClosestPoint|ShortestLine", equally_near),
+    Known("Clipping", "ClipByBox2D", is_the_intersection),
+    Known(
+        "Z and M of holes",
+        r"ZMin|ZMax|Expand\(a,|AsG.*(, 3[23]|, 5)",
+        lambda d: d.any_input(
+            "ST_NDims(g) > 2 AND EXISTS (SELECT FROM ST_Dump(g) WHERE ST_NRings(geom) > 1)"
+        ),
+    ),
+    Known(
+        "Repeated points",
+        "Segmentize|Clip|Simplify\\(|Node|LineInterpolate|LineSubstring|Subdivide",
+        lambda d: d.any_input(HAS_FLAT_PART),
+    ),
+    Known(
+        "Fréchet distance",
+        "Frechet",
+        lambda d: d.holds("ours::float8 < theirs::float8"),
+    ),
+    Known(
+        "Invalid input",
+        f"{RELATIONS}|{OVERLAYS}|Subdivide",
+        lambda d: d.any_input("NOT ST_IsValid(g)"),
+    ),
+]

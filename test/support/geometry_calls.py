@@ -1,0 +1,175 @@
+"""A call of every geometry function, as SQL over the geometries a and b, and a way to run them."""
+
+from support.database import Connection
+
+PREDICATES = """Intersects Disjoint Touches Crosses Within Contains ContainsProperly Overlaps Covers
+    CoveredBy Equals OrderingEquals"""
+OVERLAYS = "Intersection Union Difference SymDifference"
+
+OF_ONE = """AsText AsEWKT AsBinary AsEWKB AsHEXEWKB AsGeoJSON AsSVG AsGML GeometryType SRID X Y Z M
+    XMin XMax YMin YMax ZMin ZMax NDims CoordDim Dimension HasZ HasM IsEmpty IsCollection IsClosed
+    IsRing IsSimple IsPolygonCW IsPolygonCCW NPoints NumPoints NumGeometries NRings NumInteriorRings
+    NumInteriorRing ExteriorRing StartPoint EndPoint Points Boundary Envelope CollectionExtract
+    Multi ForceCollection MakePolygon Force2D Force3D Force3DZ Force3DM Force4D FlipCoordinates
+    Reverse ForcePolygonCW ForcePolygonCCW Normalize RemoveRepeatedPoints IsValid IsValidReason
+    MakeValid Area Length Perimeter MinimumClearance MinimumClearanceLine ConvexHull
+    OrientedEnvelope Centroid PointOnSurface DelaunayTriangles TriangulatePolygon VoronoiPolygons
+    VoronoiLines Node LineMerge BuildArea UnaryUnion"""
+
+OF_TWO = f"""{PREDICATES} {OVERLAYS} Relate Distance Azimuth HausdorffDistance FrechetDistance
+    ClosestPoint ShortestLine LineLocatePoint SharedPaths MakeLine MakeBox2D Collect DistanceSphere
+    DistanceSpheroid"""
+
+OF_MANY = "Union Collect MakeLine Polygonize CoverageUnion"
+
+OTHERS = """
+    GeometryType(a)
+    a::box2d
+    a::box2d::geometry
+    a::jsonb
+    a && b
+    a ~ b
+    a @ b
+    a <-> b
+    a = b
+    ST_AsText(a, 1)
+    ST_AsEWKT(a, 2)
+    ST_AsBinary(a, 'XDR')
+    ST_AsGeoJSON(a, 2, 5)
+    ST_AsSVG(a, 1, 1)
+    ST_AsGML(3, a)
+    ST_AsGML(3, a, 1, 23, 'g')
+    ST_AsGML(3, a, 15, 32)
+    ST_AsGML(2, a, 15, 33, '')
+    ST_GeomFromText(ST_AsText(a), 3857)
+    ST_GeomFromEWKT(ST_AsEWKT(a))
+    ST_GeomFromWKB(ST_AsBinary(a), 3857)
+    ST_GeomFromEWKB(ST_AsEWKB(a))
+    ST_GeomFromGeoJSON(ST_AsGeoJSON(a))
+    ST_GeomFromGML(ST_AsGML(a))
+    ST_GeomFromGML(ST_AsGML(3, a, 15, 1))
+    ST_Point(ST_XMin(a), ST_YMax(a), 4326)
+    ST_MakePoint(ST_XMin(a), ST_YMax(a), 1, 2)
+    ST_MakePointM(ST_XMin(a), ST_YMax(a), 1)
+    ST_MakeEnvelope(ST_XMin(a), ST_YMin(a), ST_XMax(b), ST_YMax(b), 3857)
+    ST_MakePolygon(ST_ExteriorRing(a), ARRAY[ST_ExteriorRing(b)])
+    ST_SetSRID(a, 3857)
+    ST_GeometryN(a, 1)
+    ST_GeometryN(a, 2)
+    ST_InteriorRingN(a, 1)
+    ST_PointN(a, 2)
+    ST_PointN(a, -2)
+    ST_CollectionExtract(a, 1)
+    ST_CollectionExtract(a, 3)
+    ST_Expand(a, 1.5)
+    ST_Expand(a, 1, 2, 3, 4)
+    ST_Expand(a::box2d, 1, 2)
+    ST_Force4D(a, 7, 9)
+    ST_Affine(a, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12)
+    ST_Affine(a, 1, 2, 3, 4, 5, 6)
+    ST_Translate(a, 1, 2)
+    ST_Translate(a, 1, 2, 3)
+    ST_Rotate(a, 1)
+    ST_Rotate(a, 1, ST_Point(2, 3))
+    ST_Scale(a, 2, 3)
+    ST_Scale(a, ST_MakePoint(2, 3, 4, 5), ST_MakePoint(1, 1, 1, 1))
+    ST_SnapToGrid(a, 3)
+    ST_SnapToGrid(a, 0.5, 0.5, 2, 0)
+    ST_SnapToGrid(a, ST_MakePoint(1, 1, 1, 1), 2, 2, 3, 4)
+    ST_RemoveRepeatedPoints(a, 2.5)
+    ST_Simplify(a, 0)
+    ST_Simplify(a, 2.1)
+    ST_Simplify(a, 5.1, true)
+    ST_SimplifyPreserveTopology(a, 2)
+    ST_Segmentize(a, 1.7)
+    ST_Snap(a, b, 1)
+    ST_ReducePrecision(a, 2)
+    ST_DWithin(a, b, 1)
+    ST_Relate(a, b, 'T*T******')
+    ST_RelateMatch(ST_Relate(a, b), '**F0*****')
+    ST_MakeValid(a, 'method=structure')
+    ST_MakeValid(a, 'method=structure keepcollapsed=false')
+    ST_Intersection(a, b, 0.5)
+    ST_Union(a, b, 0.5)
+    ST_Difference(a, b, 0.5)
+    ST_SymDifference(a, b, 0.5)
+    ST_UnaryUnion(a, 0.5)
+    ST_ClipByBox2D(a, 'BOX(1.5 2.5,6.5 45.5)')
+    ST_HausdorffDistance(a, b, 0.3)
+    ST_FrechetDistance(a, b, 0.5)
+    ST_LineInterpolatePoint(a, 0.3)
+    ST_LineInterpolatePoints(a, 0.25)
+    ST_LineSubstring(a, 0.21, 0.83)
+    ST_LineSubstring(a, 0, 1)
+    ST_LineMerge(a, true)
+    ST_Buffer(a, 1)
+    ST_Buffer(a, -0.5, 2)
+    ST_Buffer(a, 1, 'endcap=square join=mitre mitre_limit=2')
+    ST_Buffer(a, 1, 'side=right join=bevel')
+    ST_OffsetCurve(a, 0.5)
+    ST_OffsetCurve(a, -0.5, 'join=mitre')
+    ST_ConcaveHull(a, 0.3, true)
+    ST_DelaunayTriangles(a, 0.1, 1)
+    ST_VoronoiPolygons(a, 0, ST_Expand(b, 20))
+    ST_Transform(ST_SetSRID(a, 4326), 3857)
+    ST_Transform(ST_SetSRID(a, 4326), '+proj=moll')
+    ST_Transform(a, 'EPSG:32631', 4326)
+    ST_Transform(a, 'EPSG:3857', 'EPSG:3395')
+    ST_DistanceSphere(a, b, 1000)
+    ST_DistanceSpheroid(a, b, 'SPHEROID["Clarke",6378206.4,294.9786982]')
+    (SELECT (valid, reason, ST_AsEWKT(location)) FROM ST_IsValidDetail(a))
+    (SELECT ST_MakeLine(center, nearest) FROM ST_MaximumInscribedCircle(a))
+    (SELECT radius FROM ST_LargestEmptyCircle(a, 0.01))
+    (SELECT (sum(ST_Area(g)), sum(ST_Length(g)), max(ST_NPoints(g)) <= 8) FROM ST_Subdivide(a, 8) g)
+    (SELECT ST_Extent(g) FROM unnest(ARRAY[a, NULL, b]) g)
+    (SELECT ST_Union(g, 0.5) FROM unnest(ARRAY[a, NULL, b]) g)
+"""
+
+WINDOWS = (
+    "ST_ClusterDBSCAN(g, 1.5, 2)",
+    "ST_AsEWKT(ST_CoverageInvalidEdges(g) OVER ())",
+    "ST_AsEWKT(ST_CoverageSimplify(g, 1) OVER ())",
+    "ST_AsEWKT(ST_CoverageClean(g) OVER ())",
+)
+
+CALLS = [
+    *(f"ST_{name}(a)" for name in OF_ONE.split()),
+    *(f"ST_{name}(a, b)" for name in OF_TWO.split()),
+    *(f"ST_{name}(ARRAY[a, NULL, b])" for name in OF_MANY.split()),
+    *(f"(SELECT ST_{name}(g) FROM unnest(ARRAY[a, NULL, b]) g)" for name in OF_MANY.split()),
+    *(
+        f"ARRAY(SELECT (path, ST_AsEWKT(geom)) FROM ST_Dump{name}(a))"
+        for name in ("", "Rings", "Points", "Segments")
+    ),
+    *(
+        f"ARRAY(SELECT {call if 'OVER' in call else call + ' OVER ()'} FROM unnest(ARRAY[a, b]) g)"
+        for call in WINDOWS
+    ),
+    *(line.strip() for line in OTHERS.strip().splitlines()),
+]
+
+ERROR = "ERROR"
+
+
+def run_call(connection: Connection, call: str, pairs: list[tuple[str, str]]) -> list[str]:
+    """A call's result for each pair: a geometry as EWKT, a failure as 'ERROR 22023 ...'."""
+    connection.execute(
+        f"""DROP FUNCTION IF EXISTS pg_temp.attempt;
+            CREATE FUNCTION pg_temp.attempt(first text, second text) RETURNS text
+            LANGUAGE plpgsql SET client_min_messages = error AS $$
+            DECLARE a geometry := first; b geometry := second; result record;
+            BEGIN
+                SELECT {call} AS value INTO result;
+                IF pg_typeof(result.value) = 'geometry'::regtype THEN
+                    RETURN ST_AsEWKT(result.value);
+                END IF;
+                RETURN result.value::text;
+            EXCEPTION WHEN OTHERS THEN
+                RETURN concat_ws(' ', '{ERROR}', SQLSTATE, SQLERRM);
+            END $$"""
+    )
+    rows = connection.execute(
+        "SELECT coalesce(pg_temp.attempt(a, b), 'NULL') FROM unnest(%b::text[], %b::text[]) p(a, b)",
+        [[a for a, _ in pairs], [b for _, b in pairs]],
+    )
+    return [result for (result,) in rows]
