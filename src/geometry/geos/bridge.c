@@ -17,8 +17,9 @@ struct GeosScope
 {
     MemoryContext context;
     MemoryContextCallback cleanup;
-    OwnedObject *owned;
+    OwnedObject *owned; /* a released one leaves NULL */
     size_t count, capacity;
+    size_t search_from; /* where the last release ended, so that a run of them takes one pass */
 };
 
 GEOSContextHandle_t geos;
@@ -66,7 +67,8 @@ destroy_owned(void *argument)
     {
         OwnedObject *newest = &scope->owned[--scope->count];
 
-        newest->destroy(newest->object);
+        if (newest->object != NULL)
+            newest->destroy(newest->object);
     }
 }
 
@@ -129,6 +131,7 @@ geos_own_object(GeosScope *scope, void *object, void (*destroy)(void *object))
     if (object == NULL)
         geos_fail();
     scope->owned[scope->count++] = (OwnedObject){object, destroy};
+    scope->search_from = scope->count;
     if (scope->count == scope->capacity)
     {
         scope->owned = repalloc_huge(scope->owned, 2 * scope->capacity * sizeof(OwnedObject));
@@ -152,13 +155,18 @@ geos_own(GeosScope *scope, GEOSGeometry *geometry)
 void *
 geos_release(GeosScope *scope, void *object)
 {
-    for (size_t i = scope->count; i-- > 0;)
-        if (scope->owned[i].object == object)
+    for (size_t tried = 0; tried < scope->count; tried++)
+    {
+        if (scope->search_from == 0 || scope->search_from > scope->count)
+            scope->search_from = scope->count;
+        if (scope->owned[--scope->search_from].object == object)
         {
-            memmove(&scope->owned[i], &scope->owned[i + 1],
-                    (--scope->count - i) * sizeof(OwnedObject));
+            scope->owned[scope->search_from].object = NULL;
             break;
         }
+    }
+    while (scope->count > 0 && scope->owned[scope->count - 1].object == NULL)
+        scope->count--;
     return object;
 }
 

@@ -34,7 +34,7 @@ extern GEOSGeometry *geos_own(GeosScope *scope, GEOSGeometry *geometry);
 /* The same for any other object, which destroy will be called on. */
 extern void *geos_own_object(GeosScope *scope, void *object, void (*destroy)(void *object));
 
-/* Takes an object back, for a GEOS call that consumes it. Quickest for the newest. */
+/* Takes an object back, for a GEOS call that consumes it. Quickest from newest to oldest. */
 extern void *geos_release(GeosScope *scope, void *object);
 
 /* The answer of a GEOS predicate; 2 is a failure. */

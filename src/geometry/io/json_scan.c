@@ -12,7 +12,7 @@ read_escape(Reader *reader, char *character)
     static const char letters[] = "\"\\/bfnrt";
     static const char meanings[] = "\"\\/\b\f\n\r\t";
     ptrdiff_t left = reader->end - reader->next;
-    const char *letter = left > 0 ? memchr(letters, *reader->next, strlen(letters)) : NULL;
+    const char *letter = left > 0 && *reader->next != '\0' ? strchr(letters, *reader->next) : NULL;
     char digits[5] = {0};
 
     if (letter != NULL)

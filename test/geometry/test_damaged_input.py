@@ -1,0 +1,64 @@
+"""Damaged WKT, WKB and GeoJSON are refused, or give a value that every function can take."""
+
+import random
+
+import psycopg
+import pytest
+
+from support.database import column
+
+SAMPLES = [
+    "SRID=4326;POINT ZM (1 2 3 4)",
+    "MULTIPOINT(1 2,(3 4),EMPTY)",
+    "POLYGON((0 0,9 0,9 9,0 9,0 0),(1 1,2 1,2 2,1 1))",
+    "MULTIPOLYGON Z (((0 0 1,1 0 1,1 1 1,0 0 1)),EMPTY)",
+    "GEOMETRYCOLLECTION(LINESTRING(0 0,1.5 -2e3),GEOMETRYCOLLECTION(POLYGON((0 0,4 0,4 4,0 0))))",
+]
+USES = [
+    "g::text::geometry",
+    "g::jsonb",
+    "ST_AsText(g)",
+    "ST_IsValidReason(g)",
+    "ST_MakeValid(g)",
+    "ST_Distance(g, other)",
+    "ST_Covers(g, other)",
+    "ST_Relate(other, g)",
+    "ST_Intersection(g, other)",
+]
+REFUSALS = {"22P02", "0A000"}
+
+
+def damage(generator, text):
+    place = generator.randrange(len(text))
+    length = generator.choice([0, 1, 1, 2, 8])
+    source = generator.randrange(len(text))
+    patch = generator.choice(["", text[source : source + length], "F" * length, "0" * length])
+    return text[:place] + patch + text[place + length :]
+
+
+def attempt(connection, query, parameter):
+    """The SQLSTATE, or None for success."""
+    try:
+        connection.execute(query, [parameter], prepare=False)
+    except psycopg.Error as error:
+        return error.sqlstate or "the connection was lost"
+    return None
+
+
+@pytest.mark.parametrize("writer", ["ST_AsEWKT", "ST_AsHEXEWKB", "ST_AsGeoJSON"])
+def test_damaged_input(module_database, long, writer):
+    generator = random.Random(writer)
+    query = f"SELECT {writer}(wkt::geometry) FROM unnest(%s::text[]) AS wkt"
+    texts = column(module_database, query, SAMPLES)
+    operands = """geometry(%s::text) AS g,
+                  ST_SetSRID('POLYGON((0 0,3 0,3 3,0 0))', ST_SRID(g)) AS other"""
+    outcomes = set()
+    for _ in range(20_000 if long else 300):
+        text = damage(generator, generator.choice(texts))
+        refusal = attempt(module_database, "SELECT geometry(%s::text)", text)
+        outcomes.add(refusal)
+        assert refusal is None or refusal in REFUSALS, text
+        for use in USES if refusal is None else []:
+            failure = attempt(module_database, f"SELECT {use} FROM {operands}", text)
+            assert failure in (None, "22023", "22000"), (use, text)
+    assert {None, "22P02"} <= outcomes
