@@ -24,6 +24,7 @@ RESET graticule.optimize;
 -- Filters narrow the scans.
 SELECT pg_temp.plan('SELECT ?p { ?p :town ?t; :age ?age FILTER(?age > 10 && ?age < 12) }');
 SELECT pg_temp.plan('SELECT ?p { ?p :town ?t FILTER(?t IN (:t1, :t2)) }');
+SELECT pg_temp.plan('SELECT ?name { :p1 :town ?a . ?b :name ?name FILTER(?a = ?b) }');
 
 -- What nothing reads is counted, and LIMIT and EXISTS stop early.
 SELECT pg_temp.plan('SELECT (COUNT(*) AS ?n) { ?p :knows ?f }');
@@ -32,8 +33,9 @@ SELECT pg_temp.plan('SELECT ?p { ?p :age ?age } ORDER BY DESC(?age) LIMIT 3');
 SELECT pg_temp.plan('SELECT ?p { ?p :town :t1 FILTER EXISTS { ?p :knows ?f . ?f :age ?age FILTER(?age > 50) } MINUS { ?p :age 1 } }');
 SELECT pg_temp.plan('SELECT ?f { ?f :knows+ :p1 } LIMIT 5');
 
--- A subquery runs once.
+-- A subquery runs once, or for each of a few keys.
 SELECT pg_temp.plan('SELECT * { :p1 :knows/:town ?t { SELECT ?t (AVG(?age) AS ?mean) { ?p :town ?t; :age ?age } GROUP BY ?t } }');
+SELECT pg_temp.plan('SELECT * { ?q :town ?t { SELECT DISTINCT ?t { ?p :town ?t; :knows [] } } }');
 SELECT pg_temp.plan('SELECT * { { :p1 :knows ?f } UNION { ?f :knows :p1 } OPTIONAL { ?f :age ?age FILTER(?age < 5) } }');
 
 -- The spatial index serves filters, distances and joins.

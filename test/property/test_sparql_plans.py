@@ -51,6 +51,7 @@ class Queries:
             ),
             lambda: f"{self.variable()} != {self.variable()}",
             lambda: f"{self.variable()} = {self.variable()}",
+            lambda: f"sameTerm({self.variable()}, ?n)",
             lambda: f"{self.variable()} IN (:n0, :n1, :n1, :absent)",
             lambda: f"!BOUND({self.variable()})",
             lambda: f"{self.random.choice(['', 'NOT'])} EXISTS {self.group(depth + 1)}",

@@ -111,7 +111,7 @@ static Adjacency *
 build(AdjacencyName name, TripleScan *scan, int64 estimate)
 {
     Adjacency *adjacency = palloc0(sizeof(Adjacency));
-    FactColumn other = name.key == FACT_SUBJECT ? FACT_OBJECT : FACT_SUBJECT;
+    FactColumn other = other_end(name.key);
     Runs runs = {.sorted = true};
     FactBatch batch;
 

@@ -38,16 +38,21 @@ is_node(Closure *closure, TermId term, TermId graph)
     return scan->next(scan, &batch);
 }
 
-/* Joins the row with what a started search reaches, as the far end. */
+/* Joins the row with what the started search from one end reaches, as the other end. */
 static bool
-emit_reached(Closure *closure, TermId *row, int64 count, PathSearch *search, Place far)
+emit_reached(Closure *closure, TermId *row, int64 count, int near)
 {
+    PathSearch *search = search_from(closure, near);
+    Place far = closure->ends[1 - near];
     TermId node = place_value(far, row);
     int64 found = 0;
 
     query_tick();
     if (node != TERM_NONE)
-        return !path_search_reaches(search, node) || operator_emit(&closure->base, row, count);
+        return !path_search_reaches(
+                   search, node,
+                   closure->base.execution->optimize ? search_from(closure, 1 - near) : NULL) ||
+               operator_emit(&closure->base, row, count);
     for (; (node = path_search_node(search, found)) != TERM_NONE; found++)
     {
         query_tick();
@@ -70,7 +75,7 @@ emit_from_every_node(Closure *closure, TermId *row, int64 count, TermId graph)
     {
         *start = *row_set_row(&closure->starts, i);
         path_search_start(search, *start, graph);
-        more = emit_reached(closure, row, count, search, closure->ends[1]);
+        more = emit_reached(closure, row, count, 0);
     }
     *start = TERM_NONE;
     return more;
@@ -98,7 +103,7 @@ closure_push(Operator *self, TermId *row, int64 count)
     if (!closure->anchored && path_search_is_nullable(search) &&
         path_search_node(search, 1) == TERM_NONE && !is_node(closure, start, graph))
         return true;
-    return emit_reached(closure, row, count, search, closure->ends[1 - near]);
+    return emit_reached(closure, row, count, near);
 }
 
 static VariableSet *

@@ -42,23 +42,31 @@ extern Operator *sink_create(VariableSet *needed, SolutionFunction receive, void
 /* scan.c: joins rows with the triples that match a pattern. */
 extern Operator *scan_create(const ScanPlan *plan);
 
-/* spatial_scan.c: binds a variable to candidates for a condition, where the index has any say. */
-typedef struct SpatialPlan
+/* finder.c: binds a variable to the candidates for a condition, where it can list them. */
+typedef enum FinderKind
 {
+    FIND_NEARBY,
+    FIND_EQUAL,
+    FIND_SAME_TERM
+} FinderKind;
+
+typedef struct FinderPlan
+{
+    FinderKind kind;
     Expression *condition;
     Variable variable;
-    const Expression *other;    /* the geometry that it must meet, or be near */
-    const Expression *distance; /* NULL for a relation */
+    const Expression *other;    /* the term that it must meet, be near or equal */
+    const Expression *distance; /* NULL unless it must be near */
     const Expression *unit;     /* NULL for metres */
     VariableSet *inputs;        /* what those three read */
     int64 limit;                /* more candidates than this are no gain */
-} SpatialPlan;
+} FinderPlan;
 
-extern Operator *spatial_scan_create(const SpatialPlan *plan);
+extern Operator *finder_create(const FinderPlan *plan);
 
-/* The candidates for one row, as nearby_find gives them. */
-extern int64 spatial_plan_find(const Execution *execution, const SpatialPlan *plan,
-                               NearbySearch *search, const TermId *row, const TermId **found);
+/* The candidates of a FIND_NEARBY for one row, as nearby_find gives them. */
+extern int64 finder_search_index(const Execution *execution, const FinderPlan *plan,
+                                 NearbySearch *search, const TermId *row, const TermId **found);
 
 /* closure.c: joins rows with a path. Unless anchored, a path of no steps needs a graph's node. */
 extern Operator *closure_create(Place from, const PropertyPath *path, Place to, ActiveGraph graph,

@@ -230,13 +230,42 @@ path_search_node(PathSearch *search, int64 place)
     return *row_set_row(&search->reached, place);
 }
 
-bool
-path_search_reaches(PathSearch *search, TermId node)
+/* Whether a node that one search found from a place on is one that the other has found. */
+static bool
+searches_meet(const PathSearch *search, int64 place, const PathSearch *opposite)
 {
-    while (row_set_find(&search->reached, &node) < 0)
-        if (!advance(search))
+    /* Only for :p+ and :p* are two paths end to end a path again. */
+    if (search->queue != &search->reached || ((Link *) linitial(search->links))->follow == NULL)
+        return false;
+    for (; place < search->reached.count; place++)
+        if (row_set_find(&opposite->reached, row_set_row(&search->reached, place)) >= 0)
+            return true;
+    return false;
+}
+
+bool
+path_search_reaches(PathSearch *search, TermId node, PathSearch *opposite)
+{
+    PathSearch *sides[2] = {search, opposite};
+    TermId goals[2] = {node, search->start};
+
+    if (row_set_find(&search->reached, &node) >= 0)
+        return true;
+    if (search->expanded == search->queue->count)
+        return false;
+    if (opposite != NULL)
+        path_search_start(opposite, node, search->graph);
+    for (int side = 0;; side = opposite != NULL ? 1 - side : 0)
+    {
+        int64 known = sides[side]->reached.count;
+        bool has_advanced = advance(sides[side]);
+
+        if (row_set_find(&sides[side]->reached, &goals[side]) >= 0 ||
+            (opposite != NULL && searches_meet(sides[side], known, sides[1 - side])))
+            return true;
+        if (!has_advanced)
             return false;
-    return true;
+    }
 }
 
 static void

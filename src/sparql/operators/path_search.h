@@ -24,7 +24,11 @@ extern void path_search_start(PathSearch *search, TermId start, TermId graph);
 /* The node that is found in this place, counting from 0; TERM_NONE past the last. */
 extern TermId path_search_node(PathSearch *search, int64 place);
 
-extern bool path_search_reaches(PathSearch *search, TermId node);
+/*
+ * Whether a search reaches a node. opposite, unless NULL, is the same path from the other end. It
+ * takes turns with the first search, so the cheaper way decides.
+ */
+extern bool path_search_reaches(PathSearch *search, TermId node, PathSearch *opposite);
 
 /* Adds to starts, a set of single ids, every node from which the path may lead somewhere. */
 extern void path_search_list_starts(PathSearch *search, TermId graph, RowSet *starts);

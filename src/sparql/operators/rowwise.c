@@ -2,6 +2,14 @@
 #include "graticule.h"
 
 #include "sparql/operators/operators.h"
+#include "sparql/operators/quick_test.h"
+
+typedef struct Filter
+{
+    Operator base;
+    int count;
+    QuickTest tests[FLEXIBLE_ARRAY_MEMBER];
+} Filter;
 
 typedef struct Extend
 {
@@ -28,23 +36,35 @@ typedef struct Graphs
 static bool
 filter_push(Operator *self, TermId *row, int64 count)
 {
-    ListCell *cell;
+    const Filter *filter = (Filter *) self;
 
-    foreach (cell, self->conditions)
-        if (!expression_test(self->execution->evaluator, lfirst(cell), row))
+    for (int i = 0; i < filter->count; i++)
+        if (!quick_test_passes(&filter->tests[i], self->execution, row))
             return true;
     return operator_emit(self, row, count);
 }
 
-static const OperatorClass filter_class = {"Filter", filter_push};
+static VariableSet *
+filter_prepare(Operator *self)
+{
+    Filter *filter = (Filter *) self;
+
+    for (int i = 0; i < filter->count; i++)
+        filter->tests[i] = quick_test_make(self->execution, list_nth(self->conditions, i));
+    return self->needed;
+}
+
+static const OperatorClass filter_class = {"Filter", filter_push, filter_prepare};
 
 Operator *
 filter_create(List *conditions)
 {
-    Operator *filter = operator_create(&filter_class, sizeof(Operator));
+    Filter *filter = operator_create(
+        &filter_class, offsetof(Filter, tests) + list_length(conditions) * sizeof(QuickTest));
 
-    filter->conditions = conditions;
-    return filter;
+    filter->base.conditions = conditions;
+    filter->count = list_length(conditions);
+    return &filter->base;
 }
 
 static bool

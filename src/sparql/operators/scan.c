@@ -1,7 +1,7 @@
 /* scan.c: joins rows with the triples that match a pattern, by seeks or through a hash table. */
 #include "graticule.h"
 
-#include "sparql/operators/adjacency.h"
+#include "sparql/operators/neighbourhood.h"
 #include "sparql/operators/operators.h"
 
 typedef struct Scan
@@ -15,8 +15,9 @@ typedef struct Scan
 
     LazyAdjacency adjacency;
     Variable key;
-    Place other;       /* the end that is not the key */
-    bool other_wanted; /* whether to bind it */
+    Place other;         /* the end that is not the key */
+    bool other_wanted;   /* whether to bind it */
+    Neighbourhood *near; /* NULL unless both ends are variables that every row binds */
 } Scan;
 
 /* The columns that one look-up binds. */
@@ -144,10 +145,10 @@ emit_neighbours(Scan *scan, TermId *row, int64 count, Neighbours neighbours)
     return more;
 }
 
-static bool
-scan_push(Operator *self, TermId *row, int64 count)
+static pg_noinline bool
+join_row(Scan *scan, TermId *row, int64 count)
 {
-    Scan *scan = (Scan *) self;
+    Operator *self = &scan->base;
 
     if (scan->key == NO_VARIABLE || row[scan->key] == TERM_NONE ||
         lazy_adjacency_get(&scan->adjacency, self->execution) == NULL)
@@ -164,6 +165,18 @@ scan_push(Operator *self, TermId *row, int64 count)
     if (scan->other_wanted)
         return emit_neighbours(scan, row, count, neighbours);
     return operator_emit(self, row, count_times(count, neighbours.count));
+}
+
+static bool
+scan_push(Operator *self, TermId *row, int64 count)
+{
+    Scan *scan = (Scan *) self;
+
+    if (scan->near == NULL ||
+        !neighbourhood_covers(scan->near, row[scan->key], &scan->adjacency, self->execution))
+        return join_row(scan, row, count);
+    return !neighbourhood_contains(scan->near, row[scan->other.variable]) ||
+           operator_emit(self, row, count);
 }
 
 static void
@@ -194,7 +207,7 @@ static void
 allow_hashing(Scan *scan)
 {
     const ScanPlan *plan = &scan->plan;
-    int other = plan->key == FACT_SUBJECT ? FACT_OBJECT : FACT_SUBJECT;
+    int other = other_end(plan->key);
     AdjacencyName name = {.named = plan->named, .key = plan->key};
 
     if (plan->key < 0 || plan->places[FACT_PREDICATE].variable != NO_VARIABLE ||
@@ -206,6 +219,9 @@ allow_hashing(Scan *scan)
     scan->other = plan->places[other];
     scan->other_wanted = scan->wanted & 1 << other;
     scan->adjacency = lazy_adjacency(name, plan->lookups);
+    if ((plan->given & WANT_SUBJECT) && (plan->given & WANT_OBJECT) &&
+        source_is_stated(scan->base.execution->source, name.pattern.predicate))
+        scan->near = palloc0(sizeof(Neighbourhood));
 }
 
 static VariableSet *

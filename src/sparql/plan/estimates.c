@@ -62,7 +62,7 @@ estimate_triples(const Stream *stream, const Fact *pattern, const ObjectRanges *
 static double
 sample_degree(const Stream *stream, TermId predicate, FactColumn column)
 {
-    TripleScan *scan = estimator(stream, column == FACT_SUBJECT ? FACT_OBJECT : FACT_SUBJECT);
+    TripleScan *scan = estimator(stream, other_end(column));
     Fact pattern = {.predicate = predicate, .extra = stream->graph.name.id};
     TermId samples[SAMPLES];
     FactBatch batch;

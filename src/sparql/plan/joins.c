@@ -14,7 +14,7 @@
 /* A first member this small is not worth looking for a better one. */
 #define SMALL_START 8
 
-#define MAX_SPATIAL_MEMBERS 8
+#define MAX_FINDERS 8
 #define CANDIDATES_PER_TRIPLE 2 /* beyond which reading all the triples is cheaper */
 
 #define FILTER_SELECTIVITY 0.25
@@ -32,7 +32,7 @@ typedef enum Boundness
 typedef struct Member
 {
     const Algebra *node;
-    const SpatialPlan *spatial; /* for a search of the index, whose node only names its variable */
+    const FinderPlan *finder; /* for a finder, whose node only names its variable */
     Place places[3];
     ObjectRanges objects;
     double size;        /* its solutions alone */
@@ -97,26 +97,27 @@ make_member(const Stream *stream, const Algebra *node)
     return member;
 }
 
-/* The smallest triple pattern that has the variable as its object, or NULL. */
+/* The smallest triple pattern that binds the variable, or NULL. */
 static const Member *
 find_holder(const Join *join, Variable variable)
 {
     const Member *holder = NULL;
 
     for (const Member *member = join->members; member < join->members + join->count; member++)
-        if (member->node->kind == ALGEBRA_TRIPLE && member->places[2].variable == variable &&
+        if (member->node->kind == ALGEBRA_TRIPLE &&
+            bms_is_member(variable, member->node->in_scope) &&
             (holder == NULL || member->size < holder->size))
             holder = member;
     return holder;
 }
 
-/* A search of the spatial index is one more way to bind a variable, if that turns out cheaper. */
+/* A finder is one more way to bind a variable, if that turns out cheaper. */
 static void
-add_spatial_member(Join *join, Expression *condition, int side)
+add_finder(Join *join, Expression *condition, int side)
 {
-    SpatialPlan plan;
+    FinderPlan plan;
 
-    if (!spatial_plan_of(condition, side, &plan) ||
+    if (!finder_plan_of(condition, side, &plan) ||
         bms_is_member(plan.variable, join->stream->possible))
         return;
 
@@ -126,7 +127,7 @@ add_spatial_member(Join *join, Expression *condition, int side)
         return;
     plan.limit = (int64) Min(holder->size * CANDIDATES_PER_TRIPLE + FACT_BATCH_SIZE, PG_INT32_MAX);
 
-    Member member = {.spatial = memcpy(palloc(sizeof plan), &plan, sizeof plan),
+    Member member = {.finder = memcpy(palloc(sizeof plan), &plan, sizeof plan),
                      .size = estimate_candidates(join->stream, &plan),
                      .selectivity = 1};
 
@@ -167,8 +168,8 @@ triple_fan_out(const Join *join, Member *member)
 static bool
 is_connected(const Join *join, const Member *member)
 {
-    if (member->spatial != NULL &&
-        !bms_is_subset(member->spatial->inputs, join->stream->execution->parameters))
+    if (member->finder != NULL &&
+        !bms_is_subset(member->finder->inputs, join->stream->execution->parameters))
         return true;
     foreach_variable (variable, member->node->in_scope)
         if (join->bound[variable] != UNBOUND)
@@ -177,11 +178,11 @@ is_connected(const Join *join, const Member *member)
 }
 
 static double
-spatial_fan_out(const Join *join, const Member *member)
+finder_fan_out(const Join *join, const Member *member)
 {
-    if (join->bound[member->spatial->variable] != UNBOUND)
+    if (join->bound[member->finder->variable] != UNBOUND)
         return 1;
-    foreach_variable (variable, member->spatial->inputs)
+    foreach_variable (variable, member->finder->inputs)
         if (join->bound[variable] != CERTAINLY_BOUND &&
             !bms_is_member(variable, join->stream->execution->parameters))
             return INFINITY;
@@ -192,8 +193,8 @@ spatial_fan_out(const Join *join, const Member *member)
 static double
 fan_out(const Join *join, Member *member)
 {
-    if (member->spatial != NULL)
-        return spatial_fan_out(join, member);
+    if (member->finder != NULL)
+        return finder_fan_out(join, member);
 
     Boundness from = place_boundness(join, member->places[0]);
     Boundness to = place_boundness(join, member->places[2]);
@@ -362,14 +363,18 @@ append_scan(Stream *stream, const Member *member, double fan_out)
     scan->node = member->node;
     stream_append(stream, scan, variables);
     stream_bind(stream, variables, variables, fan_out);
+
+    /* A scan of both ends goes by subject, which so changes less often than the object. */
+    if (plan.key < 0 && plan.places[FACT_OBJECT].variable != NO_VARIABLE)
+        stream->newest = bms_make_singleton(plan.places[FACT_OBJECT].variable);
 }
 
 static void
-append_spatial_scan(Stream *stream, const SpatialPlan *plan, double fan_out)
+append_finder(Stream *stream, const FinderPlan *plan, double fan_out)
 {
     if (bms_is_member(plan->variable, stream->possible))
         return;
-    stream_append(stream, spatial_scan_create(plan), plan->inputs);
+    stream_append(stream, finder_create(plan), plan->inputs);
     stream_bind(stream, bms_make_singleton(plan->variable), NULL, fan_out);
 }
 
@@ -387,9 +392,9 @@ append_member(Stream *stream, const Member *member, double fan_out)
     const Place *places = member->places;
     Operator *operator;
 
-    if (member->spatial != NULL)
+    if (member->finder != NULL)
     {
-        append_spatial_scan(stream, member->spatial, fan_out);
+        append_finder(stream, member->finder, fan_out);
         return;
     }
     if (node->kind == ALGEBRA_TRIPLE)
@@ -423,14 +428,13 @@ plan_join(Stream *stream, const List *members)
 
     if (join.count == 0)
         return;
-    join.members = palloc((join.count + MAX_SPATIAL_MEMBERS) * sizeof(Member));
+    join.members = palloc((join.count + MAX_FINDERS) * sizeof(Member));
     join.bound = palloc(stream->execution->width);
     for (int i = 0; i < join.count; i++)
         join.members[i] = make_member(stream, list_nth(members, i));
     for (int i = 0; i < list_length(stream->pending) * 2; i++)
-        if (join.count < list_length(members) + MAX_SPATIAL_MEMBERS)
-            add_spatial_member(&join, ((Pending *) list_nth(stream->pending, i / 2))->condition,
-                               i % 2);
+        if (join.count < list_length(members) + MAX_FINDERS)
+            add_finder(&join, ((Pending *) list_nth(stream->pending, i / 2))->condition, i % 2);
 
     Member **order = choose_order(&join);
 

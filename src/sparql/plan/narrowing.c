@@ -8,6 +8,7 @@
 #include <math.h>
 
 #include "sparql/functions/functions.h"
+#include "sparql/operators/quick_test.h"
 #include "sparql/operators/row_set.h"
 #include "sparql/plan/stream.h"
 
@@ -135,16 +136,8 @@ pending_ranges(const Stream *stream, Variable variable)
     return objects;
 }
 
-/* Whether "=" holds between this term and no other. */
-static bool
-equals_only_itself(TermId id)
-{
-    return id != TERM_NONE && (rdf_id_kind(id) == RDF_IRI || term_tag(id) == TAG_STRING ||
-                               term_tag(id) == TAG_LANGUAGE_STRING);
-}
-
-static bool
-is_same_term(const Expression *condition)
+bool
+expression_is_same_term(const Expression *condition)
 {
     return condition->kind == EXPRESSION_CALL && condition->function != NULL &&
            condition->function == sparql_function_by_keyword(RDF_TEXT("sameTerm"));
@@ -166,7 +159,7 @@ gather_choices(const Stream *stream, const Expression *condition, Variable *vari
         return true;
     }
     if (condition->kind != EXPRESSION_EQUAL && condition->kind != EXPRESSION_IN &&
-        !is_same_term(condition))
+        !expression_is_same_term(condition))
         return false;
 
     int side = condition->kind != EXPRESSION_IN && fixed_value(stream, arguments[0]) != TERM_NONE;
@@ -182,7 +175,7 @@ gather_choices(const Stream *stream, const Expression *condition, Variable *vari
         query_tick();
         if (i == side)
             continue;
-        if (id == TERM_NONE || !(equals_only_itself(id) || is_same_term(condition)))
+        if (id == TERM_NONE || !(term_equals_only_itself(id) || expression_is_same_term(condition)))
             return false;
         row_set_add(choices, &id);
     }

@@ -11,6 +11,8 @@
 #include "sparql/plan/stream.h"
 
 #define GROUPS_PER_ROW 0.25
+#define MAX_RUNS_BY_KEY 1000
+#define ROWS_SAVED_BY_KEY 100 /* the least that makes a run for one key pay */
 
 /* What a pattern that runs on its own may still see. */
 static VariableSet *
@@ -31,6 +33,25 @@ hash_join_plan(const Stream *stream, const Algebra *node)
                           .keys = bms_intersect(node->certain, stream->certain)};
 }
 
+/* Whether a subquery or a grouping can be cut down to given values of these variables. */
+static bool
+commutes_with_binding(const Algebra *node, const VariableSet *variables)
+{
+    bool is_sliced = node->kind == ALGEBRA_SELECT && (node->limit != NO_LIMIT || node->offset > 0);
+
+    return bms_is_empty(variables) ||
+           (!is_sliced && !node->is_volatile && bms_is_subset(variables, node->certain));
+}
+
+/* For a few rows, running a subquery for each one's key beats running it whole. */
+static bool
+is_cheaper_by_key(const Stream *stream, const Algebra *node, const VariableSet *keys)
+{
+    return stream->execution->optimize && node->kind == ALGEBRA_SELECT && !bms_is_empty(keys) &&
+           commutes_with_binding(node, keys) && stream->rows <= MAX_RUNS_BY_KEY &&
+           stream->rows * ROWS_SAVED_BY_KEY < estimate_solutions(stream, node);
+}
+
 void
 plan_hash_join(Stream *stream, const Algebra *node, VariableSet *overlap)
 {
@@ -42,6 +63,8 @@ plan_hash_join(Stream *stream, const Algebra *node, VariableSet *overlap)
 
     plan.overlap = overlap;
     plan.inherited = inner.pinned = inner.possible = inherited_variables(stream, node);
+    if (is_cheaper_by_key(stream, node, plan.keys))
+        plan.inherited = inner.possible = bms_union(inner.pinned, plan.keys);
     inner.certain = bms_intersect(stream->certain, inner.possible);
     inner.rows = 1;
     inner.is_fresh = true;
@@ -355,15 +378,18 @@ static void (*const planners[])(Stream *stream, const Algebra *node) = {
 static bool
 takes_bindings(const Stream *stream, const Algebra *node)
 {
-    if (node->kind == ALGEBRA_SELECT || node->kind == ALGEBRA_GROUP)
-        return stream->is_fresh &&
-               bms_is_subset(stream->pinned, inherited_variables(stream, node)) &&
-               (stream->graph.name.variable == NO_VARIABLE ||
-                bms_is_member(stream->graph.name.variable, stream->certain));
-    if (stream->is_fresh || node->kind == ALGEBRA_TRIPLE || node->kind == ALGEBRA_VALUES)
+    if (node->kind == ALGEBRA_TRIPLE || node->kind == ALGEBRA_VALUES)
         return true;
 
     VariableSet *incoming = bms_difference(stream->possible, stream->pinned);
+    Variable graph = stream->graph.name.variable;
+
+    if (node->kind == ALGEBRA_SELECT || node->kind == ALGEBRA_GROUP)
+        return stream->is_fresh && commutes_with_binding(node, incoming) &&
+               bms_is_subset(stream->pinned, inherited_variables(stream, node)) &&
+               (graph == NO_VARIABLE || bms_is_member(graph, stream->certain));
+    if (stream->is_fresh && bms_is_empty(incoming))
+        return true;
 
     /* Evaluating once for each row would draw new random values for each. */
     if (!stream->execution->optimize || node->is_volatile)

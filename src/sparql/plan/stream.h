@@ -85,6 +85,7 @@ extern void plan_hash_join(Stream *stream, const Algebra *node, VariableSet *ove
 extern void plan_join(Stream *stream, const List *members);
 
 /* narrowing.c */
+extern bool expression_is_same_term(const Expression *condition);
 
 /* Where the values of a variable must lie to pass the stream's pending filters. */
 extern ObjectRanges pending_ranges(const Stream *stream, Variable variable);
@@ -93,14 +94,14 @@ extern ObjectRanges pending_ranges(const Stream *stream, Variable variable);
 extern Algebra *condition_choices(const Stream *stream, const Expression *condition,
                                   const VariableSet *candidates);
 
-/* spatial.c */
+/* finders.c */
 
-/* Fills all but the limit, if the index can find the variable on one side, 0 or 1, of a condition.
+/* Fills all but the limit, if a finder can bind the variable on one side, 0 or 1, of a condition.
  */
-extern bool spatial_plan_of(Expression *condition, int side, SpatialPlan *plan);
+extern bool finder_plan_of(Expression *condition, int side, FinderPlan *plan);
 
-/* For each row. Infinite if the index is known to be of no help. */
-extern double estimate_candidates(const Stream *stream, const SpatialPlan *plan);
+/* For each row. Infinite if the finder is known to be of no help. */
+extern double estimate_candidates(const Stream *stream, const FinderPlan *plan);
 
 /* For a BIND of a distance: the pending filters that limit it, in terms of the distance itself. */
 extern List *distance_conditions(const Stream *stream, const Algebra *extend);

@@ -69,6 +69,12 @@ extern TripleSource *stored_source_create(Graph *graph, const Dataset *dataset);
 /* The same for a property graph, read as formats/rdf/property_view.h says. */
 extern TripleSource *viewed_source_create(Graph *graph, const Dataset *dataset);
 
+static inline FactColumn
+other_end(FactColumn end)
+{
+    return end == FACT_SUBJECT ? FACT_OBJECT : FACT_SUBJECT;
+}
+
 static inline bool
 source_is_stated(TripleSource *source, TermId predicate)
 {

@@ -1,23 +1,25 @@
 /*
- * spatial_scan.c: binds a variable to the geometries that the spatial index finds near another.
+ * finder.c: binds a variable to the terms that can pass a condition: geometries that the spatial
+ * index finds near another, or the one term that can be equal to another.
  *
  * A later scan checks that they are in the graph, and a filter that they really pass. Where the
- * index is of no help the variable stays unbound, and that scan lists every geometry instead.
+ * terms cannot be listed the variable stays unbound, and that scan tries all that it has.
  */
 #include "graticule.h"
 
 #include "sparql/functions/geo_call.h"
 #include "sparql/operators/operators.h"
+#include "sparql/operators/quick_test.h"
 
-typedef struct SpatialScan
+typedef struct Finder
 {
     Operator base;
-    SpatialPlan plan;
+    FinderPlan plan;
     NearbySearch *search;
-} SpatialScan;
+} Finder;
 
 static bool
-find_reach(const Execution *execution, const SpatialPlan *plan, const TermId *row, Reach *reach)
+find_reach(const Execution *execution, const FinderPlan *plan, const TermId *row, Reach *reach)
 {
     Operand distance;
     double unit_size = 1;
@@ -48,8 +50,8 @@ find_reach(const Execution *execution, const SpatialPlan *plan, const TermId *ro
 }
 
 int64
-spatial_plan_find(const Execution *execution, const SpatialPlan *plan, NearbySearch *search,
-                  const TermId *row, const TermId **found)
+finder_search_index(const Execution *execution, const FinderPlan *plan, NearbySearch *search,
+                    const TermId *row, const TermId **found)
 {
     Reach reach;
 
@@ -62,19 +64,19 @@ spatial_plan_find(const Execution *execution, const SpatialPlan *plan, NearbySea
 static bool
 spatial_scan_push(Operator *self, TermId *row, int64 count)
 {
-    SpatialScan *scan = (SpatialScan *) self;
+    Finder *finder = (Finder *) self;
     const TermId *found;
     int64 candidates =
-        row[scan->plan.variable] != TERM_NONE
+        row[finder->plan.variable] != TERM_NONE
             ? -1
-            : spatial_plan_find(self->execution, &scan->plan, scan->search, row, &found);
+            : finder_search_index(self->execution, &finder->plan, finder->search, row, &found);
 
     if (candidates < 0)
         return operator_emit(self, row, count);
     for (int64 i = 0; i < candidates; i++)
     {
         query_tick();
-        if (!operator_emit_binding(self, row, count, scan->plan.variable, found[i]))
+        if (!operator_emit_binding(self, row, count, finder->plan.variable, found[i]))
             return false;
     }
     return true;
@@ -83,19 +85,34 @@ spatial_scan_push(Operator *self, TermId *row, int64 count)
 static VariableSet *
 spatial_scan_prepare(Operator *self)
 {
-    ((SpatialScan *) self)->search = nearby_open(self->execution->graph);
+    ((Finder *) self)->search = nearby_open(self->execution->graph);
     return self->needed;
+}
+
+static bool
+equate_push(Operator *self, TermId *row, int64 count)
+{
+    const FinderPlan *plan = &((Finder *) self)->plan;
+    TermId value = operator_evaluate(self, plan->other, row);
+
+    if (value == TERM_NONE)
+        return true;
+    if (plan->kind == FIND_EQUAL && !term_equals_only_itself(value))
+        return operator_emit(self, row, count);
+    return operator_emit_binding(self, row, count, plan->variable, value);
 }
 
 static const OperatorClass spatial_scan_class = {"Spatial index for", spatial_scan_push,
                                                  spatial_scan_prepare};
+static const OperatorClass equate_class = {"Bind for", equate_push};
 
 Operator *
-spatial_scan_create(const SpatialPlan *plan)
+finder_create(const FinderPlan *plan)
 {
-    SpatialScan *scan = operator_create(&spatial_scan_class, sizeof(SpatialScan));
+    Finder *finder = operator_create(
+        plan->kind == FIND_NEARBY ? &spatial_scan_class : &equate_class, sizeof(Finder));
 
-    scan->plan = *plan;
-    scan->base.conditions = list_make1(plan->condition);
-    return &scan->base;
+    finder->plan = *plan;
+    finder->base.conditions = list_make1(plan->condition);
+    return &finder->base;
 }

@@ -1,4 +1,4 @@
-/* spatial.c: recognises the filters that the spatial index can find candidates for. */
+/* finders.c: recognises the filters that can give a variable its candidates, row by row. */
 #include "graticule.h"
 
 #include "sparql/functions/geo_call.h"
@@ -26,18 +26,20 @@ smaller_side(const Expression *condition)
 }
 
 bool
-spatial_plan_of(Expression *condition, int side, SpatialPlan *plan)
+finder_plan_of(Expression *condition, int side, FinderPlan *plan)
 {
     const Expression *call = condition;
     int smaller = smaller_side(condition);
 
-    *plan = (SpatialPlan){.condition = condition};
+    *plan = (FinderPlan){.condition = condition};
     if (smaller >= 0 && is_distance(condition->arguments[smaller]))
     {
         call = condition->arguments[smaller];
         plan->distance = condition->arguments[1 - smaller];
         plan->unit = call->argument_count > 2 ? call->arguments[2] : NULL;
     }
+    else if (condition->kind == EXPRESSION_EQUAL || expression_is_same_term(condition))
+        plan->kind = condition->kind == EXPRESSION_EQUAL ? FIND_EQUAL : FIND_SAME_TERM;
     else if (call->kind != EXPRESSION_CALL || call->function == NULL ||
              !relation_needs_contact(call->function))
         return false;
@@ -54,16 +56,18 @@ spatial_plan_of(Expression *condition, int side, SpatialPlan *plan)
 }
 
 double
-estimate_candidates(const Stream *stream, const SpatialPlan *plan)
+estimate_candidates(const Stream *stream, const FinderPlan *plan)
 {
     Execution *execution = stream->execution;
     const TermId *found;
 
     if (!bms_is_subset(plan->inputs, execution->parameters))
-        return CANDIDATES_GUESS;
+        return plan->kind == FIND_NEARBY ? CANDIDATES_GUESS : 1;
+    if (plan->kind != FIND_NEARBY)
+        return INFINITY; /* condition_choices and pending_ranges see to constants */
 
-    int64 count = spatial_plan_find(execution, plan, nearby_open(execution->graph),
-                                    execution->first_row, &found);
+    int64 count = finder_search_index(execution, plan, nearby_open(execution->graph),
+                                      execution->first_row, &found);
 
     return count < 0 ? INFINITY : (double) count;
 }
