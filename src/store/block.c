@@ -37,8 +37,10 @@ code_bytes(int count, int width)
     return (count * width + 7) / 8;
 }
 
-static void
-choose_layout(ColumnLayout *layout, const uint64 *numbers, int count, int stride)
+/* These two set the bases, and return a number with the highest and lowest bits of any distance. */
+
+static uint64
+choose_bases(ColumnLayout *layout, const uint64 *numbers, int count, int stride)
 {
     bool seen[256] = {false};
     uint64 distances = 0;
@@ -64,6 +66,38 @@ choose_layout(ColumnLayout *layout, const uint64 *numbers, int count, int stride
 
         distances |= number - layout->bases[layout->selectors[number >> 56]];
     }
+    return distances;
+}
+
+/* Most columns have one top byte, which one quick pass shows. */
+static uint64
+try_one_base(ColumnLayout *layout, const uint64 *numbers, int count, int stride)
+{
+    uint64 least = numbers[0];
+    uint64 greatest = numbers[0];
+    uint64 differing = 0;
+
+    for (int row = 1; row < count; row++)
+    {
+        uint64 number = numbers[row * stride];
+
+        least = Min(least, number);
+        greatest = Max(greatest, number);
+        differing |= number ^ numbers[0];
+    }
+    if (differing >> 56 != 0)
+        return choose_bases(layout, numbers, count, stride);
+    layout->base_count = 1;
+    layout->bases[0] = least;
+    layout->selectors[least >> 56] = 0;
+    return (greatest - least) | (differing & -differing);
+}
+
+static void
+choose_layout(ColumnLayout *layout, const uint64 *numbers, int count, int stride)
+{
+    uint64 distances = try_one_base(layout, numbers, count, stride);
+
     layout->distance_shift = distances == 0 ? 0 : pg_rightmost_one_pos64(distances);
     layout->distance_bits = bits_for(distances >> layout->distance_shift);
     if (layout->base_count > MAX_BASES || layout_width(layout) > WIDEST_CODE)
@@ -74,6 +108,9 @@ static void
 write_codes(StringInfo out, const ColumnLayout *layout, const uint64 *numbers, int count,
             int stride)
 {
+    /* Copied, since the compiler must assume that each byte written could change the layout. */
+    int distance_bits = layout->distance_bits & 63;
+    int distance_shift = layout->distance_shift;
     int width = layout_width(layout);
     Size length = code_bytes(count, width);
     uint64 pending = 0;
@@ -87,9 +124,9 @@ write_codes(StringInfo out, const ColumnLayout *layout, const uint64 *numbers, i
     {
         uint64 number = numbers[row * stride];
         uint64 selector = layout->selectors[number >> 56];
-        uint64 distance = (number - layout->bases[selector]) >> layout->distance_shift;
+        uint64 distance = (number - layout->bases[selector]) >> distance_shift;
 
-        pending |= (selector << (layout->distance_bits & 63) | distance) << pending_bits;
+        pending |= (selector << distance_bits | distance) << pending_bits;
         pending_bits += width;
 
         uint64 little_endian = pg_bswap64(pg_hton64(pending));
@@ -223,32 +260,69 @@ block_unpack(const PackedBlock *block, int columns, uint64 *rows)
     }
 }
 
-/* The first row of a span that is not empty whose number is above limit, or else its end. */
-static pg_attribute_always_inline int
-first_above(const PackedColumn *column, RowSpan span, uint64 limit)
+/* Where a column has one base, its distances are in the order of its numbers and quicker to get. */
+static pg_attribute_always_inline uint64
+sort_value(const PackedColumn *column, int row, bool by_distance)
 {
-    int row = span.start;
-
-    /* Without a branch on the comparison, which could not be predicted. */
-    for (int length = span.end - span.start; length > 1; length -= length / 2)
-        row += column_get(column, row + length / 2 - 1) <= limit ? length / 2 : 0;
-    return row + (column_get(column, row) <= limit);
+    return by_distance ? column_code(column, row) & column->distance_mask : column_get(column, row);
 }
 
+/*
+ * The first row of a span whose value is above limit, or else its end. Each round tests three rows,
+ * which the processor does side by side, and has no branch on them, which it could not predict.
+ */
+static pg_attribute_always_inline int
+first_above(const PackedColumn *column, RowSpan span, uint64 limit, bool by_distance)
+{
+    int row = span.start;
+    int length = span.end - span.start;
+
+    for (int step = length / 4; step > 0; step = length / 4)
+    {
+        row += step * ((sort_value(column, row + step - 1, by_distance) <= limit) +
+                       (sort_value(column, row + 2 * step - 1, by_distance) <= limit) +
+                       (sort_value(column, row + 3 * step - 1, by_distance) <= limit));
+        length -= 3 * step;
+    }
+
+    int passed = 0;
+
+    for (int i = 0; i < length; i++)
+        passed += sort_value(column, row + i, by_distance) <= limit;
+    return row + passed;
+}
+
+/* Most matches are a few rows long, so their end is looked for close by first. */
+#define NEARBY_ROWS 16
+
 static pg_attribute_always_inline RowSpan
+narrow_by(const PackedColumn *column, RowSpan span, uint64 low, uint64 high, bool by_distance)
+{
+    if (low > 0)
+        span.start = first_above(column, span, low - 1, by_distance);
+    if (span.end - span.start > NEARBY_ROWS &&
+        sort_value(column, span.start + NEARBY_ROWS, by_distance) > high)
+        span.end = span.start + NEARBY_ROWS;
+    span.end = first_above(column, span, high, by_distance);
+    return span;
+}
+
+static inline RowSpan
 narrow(const PackedColumn *column, RowSpan span, uint64 low, uint64 high)
 {
-    if (column_get(column, span.start) < low)
-        span.start = column->width == 0 ? span.end : first_above(column, span, low - 1);
-    if (span.start == span.end || column_get(column, span.end - 1) <= high)
-        return span;
+    uint64 base = column->bases[0];
+    int shift = column->distance_shift;
 
-    /* Most matches are a few rows long, so look close by before searching the rest. */
-    for (int step = 2; span.start + step < span.end; step *= 8)
-        if (column_get(column, span.start + step - 1) > high)
-            span.end = span.start + step;
-    span.end = first_above(column, span, high);
-    return span;
+    if (low == 0 && high == PG_UINT64_MAX)
+        return span;
+    if (column->selector_mask != 0)
+        return narrow_by(column, span, low, high, false);
+    if (high < base)
+        return (RowSpan){span.start, span.start};
+    if (column->width == 0)
+        return low <= base ? span : (RowSpan){span.end, span.end};
+    return narrow_by(column, span, low <= base ? 0 : ((low - base - 1) >> shift) + 1,
+                     (high - base) >> shift, true);
 }
 
 RowSpan

@@ -59,8 +59,9 @@ extern void block_unpack(const PackedBlock *block, int columns, uint64 *rows);
  */
 extern RowSpan block_find(const PackedBlock *block, const Key *low, const Key *high, int bound);
 
+/* A row's code, below bits of the codes that follow it. */
 static inline uint64
-column_get(const PackedColumn *column, int row)
+column_code(const PackedColumn *column, int row)
 {
     uint32 bit = (uint32) row * column->width;
     uint64 code;
@@ -69,7 +70,14 @@ column_get(const PackedColumn *column, int row)
 #ifdef WORDS_BIGENDIAN
     code = pg_bswap64(code);
 #endif
-    code >>= bit % 8;
+    return code >> bit % 8;
+}
+
+static inline uint64
+column_get(const PackedColumn *column, int row)
+{
+    uint64 code = column_code(column, row);
+
     return column->bases[code >> column->selector_shift & column->selector_mask] +
            ((code & column->distance_mask) << column->distance_shift);
 }

@@ -4,6 +4,8 @@
 #include "store/replica.h"
 #include "store/tree.h"
 
+#define PREFETCHED_BYTES 768
+
 static TreeNode *
 read_leaf(ByteReader *bytes, MemoryContext context)
 {
@@ -99,15 +101,31 @@ key_at_most(const Key *left, const Key *right)
            ((left->part[0] == right->part[0]) & (left->part[1] < right->part[1]));
 }
 
-/* The last child that starts at or before key, or else the first. */
+/* The last child that starts at or before key, or else the first. Searches as block.c does. */
 static int
 choose_child(const TreeNode *branch, const Key *key)
 {
-    int child = 0;
+    const Key *first = branch->firsts;
+    int length = branch->count;
+    int passed = 0;
 
-    for (int length = branch->count; length > 1; length -= length / 2)
-        child += key_at_most(&branch->firsts[child + length / 2], key) ? length / 2 : 0;
-    return child;
+    for (int step = length / 4; step > 0; step = length / 4)
+    {
+        first += step * (key_at_most(first + step, key) + key_at_most(first + 2 * step, key) +
+                         key_at_most(first + 3 * step, key));
+        length -= 3 * step;
+    }
+    for (int i = 1; i < length; i++)
+        passed += key_at_most(first + i, key);
+    return first - branch->firsts + passed;
+}
+
+/* A search reads a few places of a leaf in turn, each of which would otherwise wait for memory. */
+static inline void
+prefetch_leaf(const TreeNode *leaf)
+{
+    for (int offset = 0; offset < PREFETCHED_BYTES; offset += 64)
+        __builtin_prefetch((const char *) leaf + offset);
 }
 
 static void
@@ -115,12 +133,15 @@ descend(Walker *walker, const Key *key)
 {
     const TreeRoot *root = &walker->graph->replica->base.roots[walker->tree];
 
-    *walker = (Walker){.graph = walker->graph, .tree = walker->tree};
-    if (root->block != 0)
-    {
-        TreeNode *node = node_get(walker->graph, root->block, root->height, root->count);
+    TreeNode *node = walker->root;
 
-        while (node->height > 0)
+    if (walker->generation != cache_generation)
+        node = root->block == 0 ? NULL
+                                : node_get(walker->graph, root->block, root->height, root->count);
+    *walker = (Walker){.graph = walker->graph, .tree = walker->tree, .root = node};
+    if (node != NULL)
+    {
+        for (int height = node->height; height > 0; height--)
         {
             int index = choose_child(node, key);
             Child *child = &node->children[index];
@@ -132,6 +153,7 @@ descend(Walker *walker, const Key *key)
             walker->keys_before += child->keys_before;
             node = child_node(walker->graph, node, child);
         }
+        prefetch_leaf(node);
         walker->leaf = leaf_block(node);
     }
     walker->generation = cache_generation;

@@ -52,6 +52,7 @@ typedef struct Walker
     Graph *graph;
     TreeId tree;
     uint64 generation;
+    TreeNode *root;
     const PackedBlock *leaf; /* NULL for an empty tree */
     const Key *floor;        /* the least key that belongs in the leaf; NULL for the first leaf */
     const Key *next;         /* the first key of the next leaf; NULL for the last */
