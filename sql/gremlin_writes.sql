@@ -37,5 +37,10 @@ SELECT count(*) FROM graph_check('g');
 \set a 'g.withStrategies(PartitionStrategy(partitionKey: "tenant", writePartition: "a", readPartitions: ["a"]))'
 SELECT gremlin('g', :'a' || $$.mergeV([name: 'x']).valueMap()$$);
 SELECT gremlin('g', :'a' || $$.V().count()$$), gremlin('g', $$g.V().has('name', 'x').count()$$);
+\set meta 'g.withStrategies(PartitionStrategy(partitionKey: "tenant", writePartition: "a", readPartitions: ["a"], includeMetaProperties: true))'
+SELECT gremlin('g', :'meta' || $$.addV().property(T.id, 'm').property('seen', 1).count()$$);
+SELECT gremlin('g', $$g.V('m').property('unseen', 2).count()$$);
+SELECT gremlin('g', :'meta' || $$.V('m').valueMap()$$);
+
 
 SELECT graph_drop('g');

@@ -31,7 +31,7 @@ SELECT pg_temp.loaded($$~id,a:Date,b:Datetime,c:UUID,d:Geometry,e:JSON
 
 -- Several values; an empty string against no value; escapes.
 SELECT pg_temp.loaded($$~id,tags:String[],n:Int(set)[],note,a\:b:Int
-1,x;x;y\;z,1;2;1,"",5
+1,x;y\;z;x,1;2;1,"",5
 2,,,,
 3,,,"two
 lines and ""quotes""",$$);
@@ -52,6 +52,7 @@ SELECT pg_temp.loaded(E'~id,n,n\n1,2,3');
 SELECT pg_temp.loaded(E'~id,n:Int\n1,2\né,3000000000');
 SELECT pg_temp.loaded(E'~id;n:Double\n1;2,5');
 SELECT pg_temp.loaded(E'~id,d:Date\n1,01/02/2024');
+SELECT pg_temp.loaded(E'~id,g:Geometry\n1,POINT(1)');
 SELECT pg_temp.loaded(E'~id,n\n1,2,3');
 SELECT pg_temp.loaded(E'~id,n\n1');
 SELECT pg_temp.loaded(E'~id,n\n,2');

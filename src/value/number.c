@@ -67,11 +67,11 @@ number_to_decimal(Value number)
     if (is_big(number.type))
         return number.numeric;
 
-    /* Java prints a small whole number with one decimal, which becomes its scale. */
-    if (fabs(number.real) < 1e7 && number.real == trunc(number.real))
-        return decimal_from_scaled((int64) number.real * 10, 1);
-    return number.type == VALUE_FLOAT ? decimal_from_float((float) number.real)
-                                      : decimal_from_double(number.real);
+    /* Java goes by way of the printed form, so the zeros of 1.0 and 1.0E-5 count in the scale. */
+    StringInfoData text;
+    initStringInfo(&text);
+    real_print_java(&text, number.real, number.type == VALUE_FLOAT);
+    return decimal_parse(text.data, text.len);
 }
 
 /* Cuts off the fraction. False if the rest does not fit. */

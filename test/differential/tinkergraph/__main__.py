@@ -5,9 +5,11 @@ writes is also judged by the graph it leaves.
 """
 
 import argparse
+import re
 import sys
 from collections import Counter
 from collections.abc import Callable
+from fractions import Fraction
 from functools import partial
 from random import Random
 
@@ -46,6 +48,14 @@ PEER_REWRITES = (
 )
 PLAIN_PEER = f"g.withoutStrategies({', '.join(f'{it}Strategy' for it in PEER_REWRITES.split())})"
 
+PEER_FAULTS = {
+    r"Illegal initial capacity": "TinkerGraph fails to skip past the end of a map",
+    r"NumberFormatException: Character [IN] ": "TinkerGraph fails on an infinity beside a big number",
+    r"cannot be cast to class java.lang.Comparable": "TinkerGraph cannot sort collections locally",
+}
+
+DECIMAL = re.compile(r"(?<=BigDecimal\()[^)]+")
+
 Answer = list[Counter[Value]] | str
 
 
@@ -71,6 +81,22 @@ def describe(one: Answer, other: Answer) -> str:
         return one
     others = [Counter()] * len(one) if isinstance(other, str) else other
     return str([dict(mine - theirs) for mine, theirs in zip(one, others, strict=True)])
+
+
+def normal_decimal(match: re.Match[str]) -> str:
+    return str(Fraction(match[0]))
+
+
+def known_cause(ours: Answer, theirs: Answer) -> str | None:
+    """Names those differences that have a known cause on TinkerGraph's side."""
+    if isinstance(ours, str):
+        return None
+    if isinstance(theirs, str):
+        return next((cause for text, cause in PEER_FAULTS.items() if re.search(text, theirs)), None)
+    mine, peers = describe(ours, theirs), describe(theirs, ours)
+    if "E+" in peers and DECIMAL.sub(normal_decimal, mine) == DECIMAL.sub(normal_decimal, peers):
+        return "a BigDecimal has no negative scale here"
+    return None
 
 
 class Trial:
@@ -106,6 +132,12 @@ class Trial:
         wrong = [way for way, each in ours.items() if not agree(each, theirs)]
         if not wrong:
             return "the same as TinkerGraph without its rewrites"
+        causes = {known_cause(each, theirs) for each in ours.values()}
+        if len(causes) == 1 and None not in causes:
+            return f"explained: {causes.pop()}"
+        without_local = self.theirs(PLAIN_PEER + text.replace("local(", "flatMap("), writes)
+        if all(agree(each, without_local) for each in ours.values()):
+            return "explained: TinkerGraph's local() runs once on no input"
         print(f"{title}, {' and '.join(wrong)}: g{text}")
         print(f"    only ours:   {describe(ours[wrong[0]], theirs)[:300]}")
         print(f"    only theirs: {describe(theirs, ours[wrong[0]])[:300]}", flush=True)

@@ -50,9 +50,9 @@ def random_vertex(random: Random, number: int) -> dict[str, Any]:
 
 def random_graph(random: Random) -> str:
     """As GraphSON. Each vertex has a name of its own, v1 and so on."""
-    count = random.randint(1, MOST_VERTICES)
+    count = random.randint(3, MOST_VERTICES)
     vertices = [random_vertex(random, number + 1) for number in range(count)]
-    for number in range(random.randint(0, 2 * count)):
+    for number in range(random.randint(count // 2, 2 * count)):
         start, end = random.choice(vertices), random.choice(vertices)
         label = random.choice(EDGE_LABELS)
         properties = {"weight": quarters(random), "age": whole(random.randint(0, 6))}

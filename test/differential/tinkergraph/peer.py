@@ -16,7 +16,8 @@ class TinkerGraph:
     """One graph at a time, whose vertex and edge ids are Integers. Use it in a with statement."""
 
     def __init__(self) -> None:
-        command = java_command(Path(__file__).with_name("Peer.java"), "-XX:TieredStopAtLevel=1")
+        options = ["-Xmx512m", "-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1"]
+        command = java_command(Path(__file__).with_name("Peer.java"), *options)
         self.process = subprocess.Popen(
             command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, encoding="utf-8"
         )
@@ -33,7 +34,9 @@ class TinkerGraph:
         print(json.dumps(request), file=self.process.stdin, flush=True)
         reply = json.loads(self.process.stdout.readline())
         if "error" in reply:
-            raise PeerError(reply["error"])
+            raise PeerError(
+                reply["error"].removeprefix("java.util.concurrent.ExecutionException: ")
+            )
         return [parse(text) for text in reply["results"]]
 
     def load(self, graphson: str) -> None:

@@ -18,6 +18,7 @@ ELEMENT = "vertex edge"
 SORTABLE = "vertex edge number string"
 
 SOURCES = [""] * 20 + [
+    ".withStrategies(ProductiveByStrategy)",
     ".withStrategies(new SubgraphStrategy(vertices: __.has('age', <numeric>)))",
     ".withStrategies(new SubgraphStrategy(edges: __.hasLabel(<elabel>, <elabel>)))",
     ".withStrategies(new PartitionStrategy(partitionKey: 'word', readPartitions: [<word>, 'bee']))",
@@ -30,6 +31,7 @@ STARTS = [
     Rule("*", "E()", "edge", 3),
     Rule("*", "inject(<int>, <int>, <int>)", "number", 0.3),
     Rule("*", "inject(<value>, <value>, null)", "any", 0.3),
+    Rule("*", "union(V(<id>), V().has('age', <numeric>))", "vertex", 0.5),
 ]
 
 READS = [
@@ -48,7 +50,7 @@ READS = [
     Rule("vertex", "has('word', <textual>)"),
     Rule("vertex", "has('mixed', <value>)"),
     Rule("vertex", "has(<vlabel>, 'name', <name>)", weight=0.5),
-    Rule("vertex", "hasId(<id>, <id>, <id>)", weight=0.5),
+    Rule("vertex", "hasId(<ids>)", weight=0.5),
     Rule("vertex", "hasId(gt(<id>))", weight=0.5),
     Rule("vertex", "where(<way>(<elabels>).count().is(<counted>))"),
     Rule("vertex", "not(<way>E(<elabels>).count().is(<counted>))", weight=0.5),
@@ -103,7 +105,6 @@ READS = [
     Rule("list", "intersect([<value>, <value>, <word>])", "any"),
     Rule("list", "difference([<value>, <word>])", "any"),
     Rule("map", "unfold().select(keys)", "any", 2),
-    Rule("map", "select(values).unfold()", "any", 2),
     Rule("map", "select('x')", "any"),
     Rule("*", "filter(<?>)"),
     Rule("*", "where(<?>)"),
@@ -132,6 +133,22 @@ READS = [
     Rule("vertex", "repeat(<way>(<elabels>)).until(or(loops().is(2), <?>))"),
     Rule("vertex", "until(or(loops().is(2), <?>)).repeat(<way>(<elabels>))", weight=0.5),
     Rule("vertex", "V().has('age', <numeric>)", weight=0.3),
+    Rule("vertex", "has('age', <numeric>).or().has('word', <textual>)", "=", 0.3, True),
+    Rule("vertex", "to(<direction>, <elabel>)", weight=0.3),
+    Rule("edge", "toV(<direction>)", "vertex"),
+    Rule(ELEMENT, "propertyMap(<keys>)", "map", 0.3),
+    Rule(ELEMENT, "has(T.label, <textual>)", weight=0.3),
+    Rule(ELEMENT, "where(values(<key>).is(<general>))"),
+    Rule(ELEMENT, "format('%{age} and %{_}').by(label())", "string", 0.3),
+    Rule(ELEMENT, "math('_ / 2').by('age')", "number", 0.3),
+    Rule(ELEMENT, "branch(label()).option(<vlabel>, <=>).option(Pick.any, <=>)", weight=0.3),
+    Rule(ELEMENT, "choose(values('age')).option(<int>, <=>).option(Pick.unproductive, <=>)"),
+    Rule(ELEMENT, "local(union(<?>.count(), <?>.count()).sum())", "number", 0.5),
+    Rule("vertex", "local(<way>().groupCount().by(<key>))", "map", 0.5),
+    Rule("vertex", "map(<way>E().values('weight').order().fold()).<reduce>(local)", "number"),
+    Rule("vertex", "repeat(<=>).times(2)"),
+    Rule("vertex", "repeat(<way>(<elabels>).filter(<?>)).emit(loops().is(<few>)).times(2)"),
+    Rule("vertex", "repeat('r', out().repeat(in()).times(1)).until(loops('r').is(2))", weight=0.3),
     Rule(SORTABLE, "aggregate(<fresh>).<=>.where(without(<fresh>))", "=", 1, True),
     Rule(SORTABLE, "aggregate(<fresh>).<=>.where(within(<fresh>))", "=", 0.5, True),
 ]
@@ -139,7 +156,11 @@ READS = [
 # These look at where a traverser has been.
 HISTORY = [
     Rule("*", "path()", "path", 1.5, True),
-    Rule("vertex", "path().by(coalesce(identity()))", "path", 0.3, True),
+    Rule("*", "path().by(constant(<int>)).by()", "path", 0.3, True),
+    Rule("*", "select(mixed, <label>)", "any", 0.5),
+    Rule(ELEMENT, "select(<same>).by(<key>)", "any"),
+    Rule(ELEMENT, "where(<same>, lte(<same>)).by('age').by(T.id)"),
+    Rule("vertex", "where(__.not(__.as(<same>).<way>().hasLabel(<vlabel>)))", "=", 1, True),
     Rule(ELEMENT, "simplePath()", "=", 1, True),
     Rule(ELEMENT, "cyclicPath()", "=", 0.5, True),
     Rule("vertex", "repeat(out(<elabels>).simplePath()).emit()", "=", 1, True),
@@ -171,6 +192,20 @@ FORGETTING = [
     Rule(ELEMENT, "dedup().by(<key>).count()", "number", 0.5),
     Rule("number", "sum()", weight=2),
     Rule("number", "mean()"),
+    Rule("map", "select(values).unfold()", "any", 2),
+    Rule("number", "fold(<number>, max)"),
+    Rule("vertex", "repeat(<way>(<elabels>).dedup()).emit()", "=", 1, True),
+    Rule("vertex", "repeat(<way>().order().by(T.id).limit(<some>)).times(2)", "=", 0.5, True),
+    Rule("vertex", "as(\"x\").<way>().as(\"y\").dedup('x', 'y').count()", "number", 0.5, True),
+    Rule(ELEMENT, "union(<=>.count(), count())", "number", 0.5, True),
+    Rule(
+        ELEMENT,
+        "groupCount().by(T.label).order(local).by(values, <order>).by(keys).limit(local, 1)",
+        "map",
+    ),
+    Rule(
+        ELEMENT, "group(<fresh>).by(<key>).by(values(<key>).count()).cap(<fresh>)", "map", 0.5, True
+    ),
     Rule("number string", "min()"),
     Rule("number string", "max()"),
     Rule("vertex edge number string any", "groupCount()", "map"),
@@ -189,6 +224,31 @@ FORGETTING = [
         0.5,
         True,
     ),
+]
+
+# These need the whole path to consist of elements, or a sack, so they stand alone.
+WHOLE = [
+    Rule("*", "V().<way>(<elabels>).<way>().tree().by(<key>)"),
+    Rule("*", "V().<way>E(<elabels>).otherV().path().by(<key>).by(T.label)"),
+    Rule("*", "V().<way>().<way>().simplePath().by(T.label).path()"),
+    Rule(
+        "*",
+        "withSack(<wide>).V().sack(<operator>).by('age').<way>E().sack(sum).by('weight').sack()",
+    ),
+    Rule("*", "withSack(1, sum).V().<way>().barrier().<way>().barrier().sack()"),
+    Rule("*", "withSideEffect('x', <wide>, sum).V().<way>().aggregate('x').by('age').cap('x')"),
+    Rule("*", "withSack(<wide>).inject(<wide>).sack(<operator>).sack()", weight=4),
+    Rule("*", "inject(<wide>, <wide>, <wide>).<reduce>()", weight=3),
+    Rule("*", "inject([<wide>, <wide>, null]).<reduce>(local)"),
+    Rule("*", "inject(<literal>, <literal>, <literal>).is(<literally>)", weight=6),
+    Rule(
+        "*",
+        "inject(0).constant([<literal>, <literal>, <literal>]).unfold().order().by(<order>).fold()",
+        weight=4,
+    ),
+    Rule("*", "inject(<literal>, <literal>, <literal>).dedup()"),
+    Rule("*", "inject(<literal>, <literal>).is(typeOf(GType.<type>))"),
+    Rule("*", "inject(0).constant(<literal>).<scalar>", weight=20),
 ]
 
 # A write is given each object once, and only after all reading is done.

@@ -12,10 +12,20 @@ from dataclasses import dataclass, field
 from random import Random
 
 from differential.tinkergraph.graphs import EDGE_LABELS, MOST_VERTICES, VERTEX_LABELS, WORDS
-from differential.tinkergraph.rules import FORGETTING, HISTORY, READS, SOURCES, STARTS, WRITES, Rule
+from differential.tinkergraph.rules import (
+    FORGETTING,
+    HISTORY,
+    READS,
+    SOURCES,
+    STARTS,
+    WHOLE,
+    WRITES,
+    Rule,
+)
 
 MOST_DEPTH = 2
 MOST_HOPS = 5
+SHARE_OF_WHOLE = 0.25
 HOP = re.compile(r"\b(out|in|both)E?\(|\bV\(\)")
 
 
@@ -39,12 +49,41 @@ def predicate(operand: str, *others: str) -> Callable[[Random], str]:
     return choose
 
 
+WIDE_NUMBERS = """<int> <int>b <int>s <int>L <int>n <few>.5f <few>.25d <few>.50m 0.1f 0.1d 0.1m -3 -0.0d
+127b 32767s 2147483647 9223372036854775807L 1e10d 1e-5f 3e38f Infinity -Infinity""".split()
+LITERALS = [
+    *["<wide>"] * 5,
+    "NaN",  # not among the numbers for arithmetic, where TinkerGraph takes it for a zero
+    *["<word>", "<word>", "'12'", "'1.5'", "'true'", "'2024-02-29'", "true", "false", "null"],
+    *["[]", "[<wide>, <word>]", "[<word>, null, <word>]", "[<int>, <int>, <int>]", "[[1], [2, 3]]"],
+    *["{<int>}", "['a': <int>]", "UUID('123e4567-e89b-12d3-a456-426614174000')"],
+    *["datetime('2024-01-31T0<int>:00:00Z')", "datetime('1969-12-31T23:59:59.5-03:30')"],
+]
+SCALAR_STEPS = [
+    *(
+        f"{name}({scope})"
+        for name in ("asString", "length", "toUpper", "trim", "lTrim", "rTrim")
+        for scope in ("", "local")
+    ),
+    *(
+        f"{name}(<literal>)"
+        for name in ("combine", "merge", "product", "intersect", "difference", "disjunct")
+    ),
+    *(f"{name}(<literally>)" for name in ("all", "any", "none")),
+    *(f"{name}(local)" for name in ("count", "dedup", "order", "sum", "max", "mean")),
+    *["asBool()", "asDate()", "asNumber()", "asNumber(GType.<type>)", "asNumber(GType.<type>)"],
+    *["reverse()", "unfold()", "index()", "conjoin(<part>)", "concat(<word>, null)", "split(null)"],
+    *["split('')", "split(local, <part>)", "replace(<part>, null)", "substring(-<few>, <int>)"],
+    *["dateAdd(DT.hour, -<int>)", "dateDiff(datetime('2020-01-01'))", "format('%{a} %{_}')"],
+    *["limit(local, <few>)", "skip(local, <few>)", "tail(local, <few>)", "math('ceil(_) % 3')"],
+]
 TEXT_TESTS = ["containing", "startingWith", "endingWith", "notContaining", "notStartingWith"]
 FILLERS: dict[str, Callable[[Random], str]] = {
     "int": lambda random: str(random.randint(0, 6)),
     "few": lambda random: str(random.randint(0, 3)),
     "some": lambda random: str(random.randint(1, 3)),
     "id": lambda random: str(random.randint(1, MOST_VERTICES)),
+    "ids": lambda random: str(random.sample(range(1, MOST_VERTICES + 1), 3))[1:-1],
     "name": lambda random: f"'v{random.randint(1, MOST_VERTICES)}'",
     "word": one_of(*map(repr, WORDS)),
     "part": one_of("'e'", "'b'", "'v'", "' '", "'ee'", "'1'"),
@@ -63,6 +102,14 @@ FILLERS: dict[str, Callable[[Random], str]] = {
     "counted": predicate("<few>"),
     "textual": predicate("<word>", "regex('^[bv]')", *(f"{name}(<part>)" for name in TEXT_TESTS)),
     "general": predicate("<value>"),
+    "direction": one_of("OUT", "IN", "BOTH"),
+    "reduce": one_of("sum", "min", "max", "mean"),
+    "operator": one_of("sum", "minus", "mult", "div", "min", "max", "assign"),
+    "wide": one_of(*WIDE_NUMBERS),
+    "literal": one_of(*LITERALS),
+    "literally": predicate("<literal>"),
+    "type": one_of("BYTE", "SHORT", "INT", "LONG", "BIGINT", "FLOAT", "DOUBLE", "BIGDECIMAL"),
+    "scalar": one_of(*SCALAR_STEPS),
 }
 
 
@@ -138,6 +185,8 @@ class Generator:
     def traversal(self, writes: bool) -> str:
         """The text after g."""
         at = Position("start")
+        if not writes and self.random.random() < SHARE_OF_WHOLE:
+            return "." + self.step(WHOLE, at, 1)
         source = "" if writes else self.fill(self.random.choice(SOURCES), at, 1)
         steps = [self.step(STARTS, at, 0)]
         for _ in range(self.random.randint(0, 2) if writes else self.random.randint(1, 5)):
