@@ -1,4 +1,4 @@
-/* driver.c: runs libFuzzer in a backend. Only scripts/fuzz links it into the library. */
+/* driver.c: runs libFuzzer in a backend. Only the sanitized build links it in. */
 #include "graticule.h"
 
 #include <signal.h>
