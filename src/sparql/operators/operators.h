@@ -115,10 +115,10 @@ extern Operator *triple_term_create(Variable term, const Place parts[3]);
 extern Operator *graphs_create(Variable active, Place name); /* binds active to each named graph */
 
 /* group.c: rows are counted, not read, for a COUNT of a variable in certain. */
-extern Operator *group_create(const Algebra *group, VariableSet *pinned, VariableSet *certain);
+extern Operator *group_create(const Algebra *node, VariableSet *pinned, VariableSet *certain);
 
 /* order.c: emits at least the first wanted rows, or all for NO_LIMIT. */
-extern Operator *order_create(List *order, int64 wanted);
+extern Operator *order_create(List *conditions, int64 wanted);
 
 /* modifiers.c */
 extern Operator *project_create(VariableSet *kept);
