@@ -5,6 +5,8 @@
 
 #include "geometry/functions/arguments.h"
 
+#define MAX_MAGNITUDE 1e100
+
 void
 geometries_append(Geometries *list, const Geometry *geometry)
 {
@@ -104,6 +106,14 @@ get_fraction(FunctionCallInfo fcinfo, int index)
         fail(ERRCODE_INVALID_PARAMETER_VALUE, "the fraction must be between 0 and 1, not %g",
              fraction);
     return fraction;
+}
+
+const Geometry *
+check_magnitude(const Geometry *geometry)
+{
+    if (geometry_is_regular(geometry) && !box_covers(box_expand((Box){0}, MAX_MAGNITUDE), geometry_box(geometry)))
+        fail(ERRCODE_PROGRAM_LIMIT_EXCEEDED, "this function takes no coordinate beyond %g", MAX_MAGNITUDE);
+    return geometry;
 }
 
 void

@@ -42,6 +42,9 @@ extern double get_finite(FunctionCallInfo fcinfo, int index, const char *what);
 /* The same, and between 0 and 1. */
 extern double get_fraction(FunctionCallInfo fcinfo, int index);
 
+/* Returns its argument. Raises 54000 for ordinates so large that GEOS may overflow and loop. */
+extern const Geometry *check_magnitude(const Geometry *geometry);
+
 /* Raises 54000 if count is above MAX_GENERATED_POINTS. */
 extern void check_generated_points(double count);
 

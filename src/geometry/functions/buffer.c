@@ -121,7 +121,7 @@ geometry_buffer(const Geometry *geometry, double radius, const char *options)
                GEOSBufferParams_setJoinStyle_r(geos, parameters, (int) values[STYLE_JOIN]) &&
                GEOSBufferParams_setSingleSided_r(geos, parameters, values[STYLE_SIDE] != 0));
     return geos_finish(scope,
-                       GEOSBufferWithParams_r(geos, geos_from(scope, geometry), parameters,
+                       GEOSBufferWithParams_r(geos, geos_from(scope, check_magnitude(geometry)), parameters,
                                               values[STYLE_SIDE] < 0 ? -radius : radius),
                        geometry);
 }
@@ -145,7 +145,7 @@ SQL_FUNCTION(offset_curve)
     ShapeWalk walk;
     Shape line;
 
-    for (walk_elements(&walk, geometry_shape(geometry)); walk_next(&walk, &line);)
+    for (walk_elements(&walk, geometry_shape(check_magnitude(geometry))); walk_next(&walk, &line);)
     {
         if (line.type != GEOMETRY_LINESTRING)
             fail_geometry_type(fcinfo, "LineString", geometry_from_shape(line));

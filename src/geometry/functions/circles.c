@@ -26,12 +26,13 @@ find_radius(const Geometry *geometry, const Geometry *boundary, double tolerance
 {
     double size = Max(geometry_size(geometry), boundary ? geometry_size(boundary) : 0);
     GeosScope *scope = geos_begin();
-    GEOSGeometry *input = geos_from(scope, geometry);
-    GEOSGeometry *fence = boundary ? geos_from(scope, boundary) : NULL;
+    GEOSGeometry *input = geos_from(scope, check_magnitude(geometry));
+    GEOSGeometry *fence = boundary ? geos_from(scope, check_magnitude(boundary)) : NULL;
 
-    if (!isfinite(size * size))
-        fail(ERRCODE_INVALID_PARAMETER_VALUE, "the geometry is too large to fit a circle to");
-    if (tolerance == 0)
+    /* GEOS divides by the tolerance. */
+if (size > 0 && !isnormal(size * size))
+ fail(ERRCODE_INVALID_PARAMETER_VALUE, "the geometry is too small to fit a circle to");
+if (tolerance == 0)
         tolerance = geometry_size(geometry) * DEFAULT_PRECISION;
     tolerance = Max(tolerance, size * FINEST_PRECISION);
     return geos_finish(scope,

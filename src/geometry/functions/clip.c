@@ -20,7 +20,7 @@ clip(const Geometry *geometry, Box box)
     const Geometry *frame = geometry_from_box(geometry_srid(geometry), box);
     GeosScope *scope = geos_begin();
     GEOSGeometry *inside =
-        GEOSIntersection_r(geos, geos_from(scope, geometry), geos_from(scope, frame));
+        GEOSIntersection_r(geos, geos_from(scope, check_magnitude(geometry)), geos_from(scope, frame));
     const Geometry *result;
 
     if (inside != NULL)
@@ -163,7 +163,7 @@ SQL_FUNCTION(subdivide)
         if (subdivision.max_vertices < MIN_PIECE_VERTICES)
             fail(ERRCODE_INVALID_PARAMETER_VALUE, "a piece must be allowed at least %d vertices",
                  MIN_PIECE_VERTICES);
-        subdivide(&subdivision, geometry, 0);
+        subdivide(&subdivision, check_magnitude(geometry), 0);
         first->user_fctx = subdivision.pieces.items;
         first->max_calls = subdivision.pieces.count;
         MemoryContextSwitchTo(caller);

@@ -30,7 +30,7 @@ compute_coverage(Partition *partition, CoverageCall call)
 
     for (int i = 0; i < all.count; i++)
         if (takes_part(all.items[i]))
-            geometries_append(&polygons, all.items[i]);
+            geometries_append(&polygons, check_magnitude(all.items[i]));
     if (polygons.count == 0)
         return;
 

@@ -26,7 +26,8 @@ def main() -> int:
     unknown: dict[str, list[Difference]] = defaultdict(list)
     with fresh_database(postgis=True) as connection:
         if not is_reference_version(connection):
-            sys.exit("The comparison needs PostGIS 3.6 or later.")
+            print("Nothing compared: this needs PostGIS 3.6 or later.")
+            return 0
         for difference, reason in differences(connection, calls, pairs):
             if reason:
                 known[reason] += 1

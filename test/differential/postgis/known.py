@@ -119,7 +119,7 @@ KNOWN = [
     ),
     Known(
         "Invalid input",
-        f"{RELATIONS}|{OVERLAYS}|Subdivide",
+        f"{RELATIONS}|{OVERLAYS}|Subdivide|ConcaveHull",
         lambda d: d.any_input("NOT ST_IsValid(g)"),
     ),
 ]

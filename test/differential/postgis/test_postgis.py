@@ -30,5 +30,6 @@ def test_every_function_is_compared_and_in_the_manual(module_database):
                WHERE pronamespace = 'graticule'::regnamespace AND proname ~ '^st_'"""
     functions = set(column(module_database, query))
     manual = (CHECKOUT / "docs/geometry-functions.md").read_text()
-    for text in (" ".join(CALLS), manual):
-        assert functions - set(re.findall(r"st_\w+", text.lower())) == set()
+    assert functions - set(re.findall(r"st_\w+", manual.lower())) == set()
+    not_in_postgis = {"st_geojsonfeatures"}
+    assert functions - set(re.findall(r"st_\w+", " ".join(CALLS).lower())) == not_in_postgis
