@@ -3,7 +3,7 @@
 import threading
 
 import pytest
-from psycopg.errors import QueryCanceled
+from psycopg.errors import Error, QueryCanceled
 
 from support.database import connect_again, use, value
 
@@ -13,13 +13,14 @@ TANGLE = """(SELECT ST_MakeLine(ST_MakePoint(sin(i * i), cos(i * 7.0)))
 WAVE = """(SELECT ST_MakeLine(ST_MakePoint(i, i * (i % 2))) FROM generate_series(1, 200000) i)"""
 
 
-def assert_cancels(connection, call):
-    """A call that cannot be cancelled ends by itself, without the error."""
+def cancelled(connection, call):
+    """The error that a call ends with. One that cannot be cancelled ends without any."""
     timer = threading.Timer(0.3, connection.cancel)
     timer.start()
-    with pytest.raises(QueryCanceled):
+    with pytest.raises(Error) as raised:
         connection.execute(f"SELECT {call}")
     timer.join()
+    return raised.value
 
 
 @pytest.mark.parametrize("order", [("graticule", "postgis"), ("postgis", "graticule")])
@@ -30,7 +31,11 @@ def test_both_extensions_cancel_in_either_load_order(postgis_database, order):
             assert value(connection, "SELECT ST_Area(ST_Buffer(ST_MakePoint(0, 0), 1, 1))") == 2
         for schema in order:
             use(connection, schema)
-            assert_cancels(connection, f"ST_UnaryUnion({TANGLE})")
+            error = cancelled(connection, f"ST_UnaryUnion({TANGLE})")
+            # PostGIS 3.3 reports its own cancel as an internal error.
+            assert isinstance(error, QueryCanceled) or (
+                schema == "postgis" and "Interrupted" in str(error)
+            )
             for other in order:
                 use(connection, other)
                 assert (

@@ -39,7 +39,7 @@ def load(connection, script):
 @pytest.fixture
 def shapefile(tmp_path):
     (tmp_path / "fields.geojson").write_text(json.dumps(FEATURES))
-    run("ogr2ogr", tmp_path / "fields.shp", tmp_path / "fields.geojson")
+    run("ogr2ogr", "-a_srs", "EPSG:4326", tmp_path / "fields.shp", tmp_path / "fields.geojson")
     return tmp_path / "fields.shp"
 
 

@@ -46,16 +46,27 @@ def counterexamples(connection, table, condition):
     [
         "a::text::geometry",
         "a::bytea::geometry",
-        "ST_GeomFromEWKT(ST_AsEWKT(a))",
         "ST_GeomFromText(ST_AsText(a), ST_SRID(a))",
         "ST_GeomFromEWKB(ST_AsEWKB(a, 'XDR'))",
-        "ST_GeomFromWKB(ST_AsBinary(a), ST_SRID(a))",
         "ST_Reverse(ST_Reverse(a))",
         "ST_FlipCoordinates(ST_FlipCoordinates(a))",
     ],
 )
 def test_comes_back_byte_for_byte(shapes, copy):
     assert counterexamples(shapes, "shapes", f"ST_AsEWKB({copy}) = ST_AsEWKB(a)") == []
+
+
+# As in PostGIS, EWKT has no way to say that nothing has a Z, and ISO WKB and GeoJSON write a
+# collection whose members are all empty without them.
+NO_EMPTY_COLLECTION = r"NOT ST_IsEmpty(a) AND ST_AsEWKT(a) !~ '\(([A-Z ]*EMPTY,?)+\)'"
+
+
+@pytest.mark.parametrize(
+    "copy", ["ST_GeomFromEWKT(ST_AsEWKT(a))", "ST_GeomFromWKB(ST_AsBinary(a), ST_SRID(a))"]
+)
+def test_comes_back_but_for_empty_collections(shapes, copy):
+    table = f"(SELECT * FROM shapes WHERE {NO_EMPTY_COLLECTION}) s"
+    assert counterexamples(shapes, table, f"ST_AsEWKB({copy}) = ST_AsEWKB(a)") == []
 
 
 @pytest.mark.parametrize(
@@ -68,7 +79,7 @@ def test_comes_back_byte_for_byte(shapes, copy):
     ],
 )
 def test_formats_without_m_keep_the_rest(shapes, copy):
-    table = "(SELECT * FROM shapes WHERE NOT ST_HasM(a) AND NOT ST_IsEmpty(a)) s"
+    table = f"(SELECT * FROM shapes WHERE NOT ST_HasM(a) AND {NO_EMPTY_COLLECTION}) s"
     assert counterexamples(shapes, table, f"ST_AsEWKB({copy}) = ST_AsEWKB(a)") == []
 
 

@@ -20,6 +20,9 @@ OF_TWO = f"""{PREDICATES} {OVERLAYS} Relate Distance Azimuth HausdorffDistance F
     ClosestPoint ShortestLine LineLocatePoint SharedPaths MakeLine MakeBox2D Collect DistanceSphere
     DistanceSpheroid"""
 
+TYPED_READERS = """Point Line LineString Poly Polygon MPoint MultiPoint MLine MultiLine MultiLineString
+    MPoly MultiPoly MultiPolygon GeomColl"""
+
 OF_MANY = "Union Collect MakeLine Polygonize CoverageUnion"
 
 OTHERS = """
@@ -138,6 +141,8 @@ WINDOWS = (
 
 CALLS = [
     *(f"ST_{name}(a)" for name in OF_ONE.split()),
+    *(f"ST_{name}FromText(ST_AsText(a))" for name in TYPED_READERS.split()),
+    *(f"ST_{name}FromWKB(ST_AsBinary(a))" for name in TYPED_READERS.split()),
     *(f"ST_{name}(a, b)" for name in OF_TWO.split()),
     *(f"ST_{name}(ARRAY[a, NULL, b])" for name in OF_MANY.split()),
     *(f"(SELECT ST_{name}(g) FROM unnest(ARRAY[a, NULL, b]) g)" for name in OF_MANY.split()),

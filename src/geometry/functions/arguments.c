@@ -111,8 +111,10 @@ get_fraction(FunctionCallInfo fcinfo, int index)
 const Geometry *
 check_magnitude(const Geometry *geometry)
 {
-    if (geometry_is_regular(geometry) && !box_covers(box_expand((Box){0}, MAX_MAGNITUDE), geometry_box(geometry)))
-        fail(ERRCODE_PROGRAM_LIMIT_EXCEEDED, "this function takes no coordinate beyond %g", MAX_MAGNITUDE);
+    if (geometry_is_regular(geometry) &&
+        !box_covers(box_expand((Box){0}, MAX_MAGNITUDE), geometry_box(geometry)))
+        fail(ERRCODE_PROGRAM_LIMIT_EXCEEDED, "this function takes no coordinate beyond %g",
+             MAX_MAGNITUDE);
     return geometry;
 }
 

@@ -121,7 +121,8 @@ geometry_buffer(const Geometry *geometry, double radius, const char *options)
                GEOSBufferParams_setJoinStyle_r(geos, parameters, (int) values[STYLE_JOIN]) &&
                GEOSBufferParams_setSingleSided_r(geos, parameters, values[STYLE_SIDE] != 0));
     return geos_finish(scope,
-                       GEOSBufferWithParams_r(geos, geos_from(scope, check_magnitude(geometry)), parameters,
+                       GEOSBufferWithParams_r(geos, geos_from(scope, check_magnitude(geometry)),
+                                              parameters,
                                               values[STYLE_SIDE] < 0 ? -radius : radius),
                        geometry);
 }

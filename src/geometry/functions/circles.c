@@ -30,9 +30,9 @@ find_radius(const Geometry *geometry, const Geometry *boundary, double tolerance
     GEOSGeometry *fence = boundary ? geos_from(scope, check_magnitude(boundary)) : NULL;
 
     /* GEOS divides by the tolerance. */
-if (size > 0 && !isnormal(size * size))
- fail(ERRCODE_INVALID_PARAMETER_VALUE, "the geometry is too small to fit a circle to");
-if (tolerance == 0)
+    if (size > 0 && !isnormal(size * size))
+        fail(ERRCODE_INVALID_PARAMETER_VALUE, "the geometry is too small to fit a circle to");
+    if (tolerance == 0)
         tolerance = geometry_size(geometry) * DEFAULT_PRECISION;
     tolerance = Max(tolerance, size * FINEST_PRECISION);
     return geos_finish(scope,

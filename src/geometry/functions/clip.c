@@ -19,8 +19,8 @@ clip(const Geometry *geometry, Box box)
     Shape shape = geometry_shape(geometry);
     const Geometry *frame = geometry_from_box(geometry_srid(geometry), box);
     GeosScope *scope = geos_begin();
-    GEOSGeometry *inside =
-        GEOSIntersection_r(geos, geos_from(scope, check_magnitude(geometry)), geos_from(scope, frame));
+    GEOSGeometry *inside = GEOSIntersection_r(geos, geos_from(scope, check_magnitude(geometry)),
+                                              geos_from(scope, frame));
     const Geometry *result;
 
     if (inside != NULL)

@@ -85,7 +85,8 @@ SQL_FUNCTION(minimum_clearance)
     GeosScope *scope = geos_begin();
     double clearance;
 
-    if (GEOSMinimumClearance_r(geos, geos_from(scope, check_magnitude(PG_GETARG_GEOMETRY(0))), &clearance) != 0)
+    if (GEOSMinimumClearance_r(geos, geos_from(scope, check_magnitude(PG_GETARG_GEOMETRY(0))),
+                               &clearance) != 0)
         geos_fail();
     geos_end(scope);
     PG_RETURN_FLOAT8(clearance);

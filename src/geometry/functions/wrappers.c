@@ -14,7 +14,7 @@
         return convert(if_empty);                                                                  \
                                                                                                    \
     GeosScope *scope = geos_begin();                                                               \
-    GEOSGeometry *input = geos_from(scope, check_magnitude(geometry));                                              \
+    GEOSGeometry *input = geos_from(scope, check_magnitude(geometry));                             \
                                                                                                    \
     return convert(geos_finish(scope, call, geometry))
 
@@ -54,7 +54,8 @@ concave_hull(const GEOSGeometry *input, double ratio, bool allow_holes)
     int type = GEOSGeomTypeId_r(geos, input);
 
     /* GEOS can crash on the hull of invalid polygons, so they count as their vertices. */
-if ((type == GEOS_POLYGON || type == GEOS_MULTIPOLYGON) && geos_truth(GEOSisValid_r(geos, input)))
+    if ((type == GEOS_POLYGON || type == GEOS_MULTIPOLYGON) &&
+        geos_truth(GEOSisValid_r(geos, input)))
         return GEOSConcaveHullOfPolygons_r(geos, input, ratio, false, allow_holes);
     return GEOSConcaveHull_r(geos, input, ratio, allow_holes);
 }
@@ -148,8 +149,9 @@ SQL_FUNCTION(shared_paths)
     GeosScope *scope = geos_begin();
     GEOSGeometry *other = second_input(fcinfo, scope, geometry);
 
-    PG_RETURN_GEOMETRY(
-        geos_finish(scope, GEOSSharedPaths_r(geos, geos_from(scope, check_magnitude(geometry)), other), geometry));
+    PG_RETURN_GEOMETRY(geos_finish(
+        scope, GEOSSharedPaths_r(geos, geos_from(scope, check_magnitude(geometry)), other),
+        geometry));
 }
 
 static Datum
@@ -174,8 +176,8 @@ voronoi(FunctionCallInfo fcinfo, bool edges_only)
         frame = geos_from(
             scope, geometry_make_rectangle(SRID_UNKNOWN, box_from_float(box_to_float(extent))));
 
-    GEOSGeometry *cells =
-        GEOSVoronoiDiagram_r(geos, geos_from(scope, check_magnitude(geometry)), frame, TOLERANCE(1), edges_only);
+    GEOSGeometry *cells = GEOSVoronoiDiagram_r(geos, geos_from(scope, check_magnitude(geometry)),
+                                               frame, TOLERANCE(1), edges_only);
 
     PG_RETURN_GEOMETRY(geos_finish(scope, cells, EMPTY_2D(GEOMETRY_POINT)));
 }

@@ -76,7 +76,7 @@ KNOWN = [
     ),
     Known(
         "More is accepted",
-        "GeoJSON|jsonb|AsSVG|FromEWKT|FromGML|MakePolygon|Voronoi|Node|OffsetCurve|DistanceSpher"
+        "GeoJSON|jsonb|AsSVG|From(EWKT|Text|WKB)|FromGML|MakePolygon|Voronoi|Node|OffsetCurve|DistanceSpher"
         f"|{OVERLAYS}",
         only_postgis_refuses,
     ),
