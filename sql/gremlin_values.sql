@@ -59,6 +59,7 @@ SELECT ST_AsEWKT(g) FROM gremlin_rows('kinds', 'g.V().values("v").is(typeOf("Geo
     AS t(g geometry(Point, 4326));
 SELECT * FROM gremlin_rows('kinds', 'g.inject(1.5d)') AS t(n integer);
 SELECT * FROM gremlin_rows('kinds', 'g.inject([n: [1, 2]])') AS t(n integer);
+SELECT * FROM gremlin_rows('kinds', 'g.inject([n: [1, null]])') AS t(n int2vector);
 SELECT * FROM gremlin_rows('kinds', 'g.inject(1)') AS t(a integer, b integer);
 
 -- Text is counted in characters, and cased by Unicode's rules.
@@ -69,6 +70,8 @@ SELECT gremlin('kinds', $$g.inject('0x1F', '017', '5L', '1.5', '0.1234567890123'
 SELECT gremlin('kinds', $$g.inject(2).math('-_ ^ 2 + sqrt(16) * 3 % 5')$$);
 SELECT gremlin('kinds', $$g.inject(2).math('_ +* 2')$$);
 SELECT gremlin('kinds', $$g.inject('a').is(regex('(a'))$$);
+
+SELECT gremlin('kinds', $$g.inject('été', 'ete').is(regex('(*NO_JIT)^é.é$'))$$);
 
 -- A pattern that backtracks without end is stopped.
 \set VERBOSITY sqlstate

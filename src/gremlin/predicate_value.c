@@ -261,7 +261,8 @@ type_prepare(Predicate *predicate)
     predicate->prepared = (void *) find_type_class(type);
     if (predicate->prepared == NULL)
         fail(ERRCODE_INVALID_PARAMETER_VALUE, "%s is not a registered type",
-             type.type == VALUE_STRING ? value_excerpt(type, NULL) : value_type_name(type.type));
+             type.type == VALUE_STRING || type.type == VALUE_TOKEN ? value_excerpt(type, NULL)
+                                                                   : value_type_name(type.type));
 }
 
 static bool

@@ -1,7 +1,7 @@
 /* print.c: values as Java's toString() prints them. */
 #include "graticule.h"
 
-#include "utils/fmgrprotos.h"
+#include "utils/builtins.h"
 
 #include "geometry/io/formats.h"
 #include "value/decimal.h"
@@ -102,6 +102,8 @@ print_decimal(StringInfo out, Numeric number)
 static void
 print_scalar(StringInfo out, Value value)
 {
+    char digits[MAXINT8LEN + 1];
+
     switch (value.type)
     {
         case VALUE_NULL:
@@ -136,7 +138,7 @@ print_scalar(StringInfo out, Value value)
             geometry_append_ewkt(out, (const Geometry *) value.geometry, ALL_DECIMALS);
             break;
         default:
-            appendStringInfo(out, INT64_FORMAT, value.integer);
+            text_append(out, digits, pg_lltoa(value.integer, digits));
     }
 }
 

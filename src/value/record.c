@@ -39,7 +39,9 @@ kind_of_type(Oid type)
         return RECORD_TEXT;
     if (type == JSONBOID || type == JSONOID)
         return RECORD_JSON;
-    if (OidIsValid(get_element_type(type)))
+
+    /* Types such as oidvector have elements too, but rules of their own. */
+    if (get_array_type(get_element_type(type)) == type)
         return RECORD_ARRAY;
     return type == BYTEAOID || is_geometry_type(type) ? RECORD_GEOMETRY : RECORD_SCALAR;
 }

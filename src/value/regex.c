@@ -122,7 +122,6 @@ compile(const Pattern *pattern, uint32 more_options, char **problem)
                                      compile_options(pattern->flags) | more_options, &error,
                                      &offset, compile_context);
 
-    /* Where there is no JIT the interpreter gives the same answers. */
     if (code != NULL)
         pcre2_jit_compile(code, PCRE2_JIT_COMPLETE);
     else
@@ -207,7 +206,6 @@ typedef struct Search
     Compiled *compiled;
     const char *text;
     Size length;
-    uint32 options;
     bool watched;
 } Search;
 
@@ -218,8 +216,10 @@ search_start(Regex *regex, const char *text, Size length)
 
     if (!refresh(regex, &problem))
         fail(ERRCODE_OUT_OF_MEMORY, "cannot compile a regular expression again: %s", problem);
+    if (!utf8_is_valid(text, length))
+        fail(ERRCODE_CHARACTER_NOT_IN_REPERTOIRE, "cannot match text that is not UTF-8");
     steps_left = STEP_BUDGET + (int64) length * STEPS_PER_BYTE;
-    return (Search){regex->compiled, length == 0 ? "" : text, length, 0, length > QUICK_TEXT_LIMIT};
+    return (Search){regex->compiled, length == 0 ? "" : text, length, length > QUICK_TEXT_LIMIT};
 }
 
 static int
@@ -240,9 +240,17 @@ run_once(const Search *search, Size start)
 
     pcre2_set_match_limit(match_context,
                           search->watched ? PG_INT32_MAX : QUICK_WORK / (span * span));
-    return pcre2_match(search->watched ? compiled->watched : compiled->quick,
-                       (PCRE2_SPTR) search->text, search->length, start, search->options,
-                       compiled->match, match_context);
+
+    const pcre2_code *code = search->watched ? compiled->watched : compiled->quick;
+    PCRE2_SPTR text = (PCRE2_SPTR) search->text;
+    int result =
+        pcre2_jit_match(code, text, search->length, start, 0, compiled->match, match_context);
+
+    /* Where there is no JIT code the interpreter gives the same answers. */
+    if (result != PCRE2_ERROR_JIT_BADOPTION)
+        return result;
+    return pcre2_match(code, text, search->length, start, PCRE2_NO_UTF_CHECK, compiled->match,
+                       match_context);
 }
 
 static bool
@@ -260,8 +268,6 @@ search_from(Search *search, Size start)
             break;
     }
 
-    if (result <= PCRE2_ERROR_UTF8_ERR1 && result >= PCRE2_ERROR_UTF8_ERR21)
-        fail(ERRCODE_CHARACTER_NOT_IN_REPERTOIRE, "cannot match text that is not UTF-8");
     if (result < PCRE2_ERROR_NOMATCH)
         ereport(
             ERROR, errcode(ERRCODE_PROGRAM_LIMIT_EXCEEDED),
@@ -269,7 +275,7 @@ search_from(Search *search, Size start)
                    text_excerpt(search->compiled->pattern.text, search->compiled->pattern.length)),
             errdetail("The limit is %d steps and %d for each byte of text: %s.", STEP_BUDGET,
                       STEPS_PER_BYTE, error_text(result)));
-    search->options = PCRE2_NO_UTF_CHECK;
+
     return result != PCRE2_ERROR_NOMATCH;
 }
 

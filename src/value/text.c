@@ -14,6 +14,8 @@
 
 #define EXCERPT_CHARACTERS 100
 
+#define EACH_BYTE(byte) (UINT64CONST(0x0101010101010101) * (byte))
+
 /* The size of the character at position, or a negative number if it is malformed. */
 static inline int
 decode(const char *text, Size length, Size position, int32 *character)
@@ -33,7 +35,7 @@ utf8_is_valid(const char *text, Size length)
     for (uint64 word; position + sizeof word <= length; position += sizeof word)
     {
         memcpy(&word, text + position, sizeof word);
-        if (word & UINT64CONST(0x8080808080808080))
+        if (word & EACH_BYTE(0x80))
             break;
     }
     while (position < length)
@@ -205,8 +207,14 @@ text_append(StringInfo out, const char *text, Size length)
     Size needed = out->len + length + 1;
 
     if (unlikely(needed > (Size) out->maxlen))
+    {
         memory_limit_reserve(needed);
-    appendBinaryStringInfo(out, text, (int) length);
+        enlargeStringInfo(out, (int) length);
+    }
+    if (length > 0)
+        memcpy(out->data + out->len, text, length);
+    out->len += (int) length;
+    out->data[out->len] = '\0';
 }
 
 static void
@@ -221,22 +229,48 @@ append_json_escape(StringInfo out, char byte)
         appendStringInfo(out, "\\u%04x", byte);
 }
 
+/* Whether any byte of the word is less than limit, which is at most 128. */
+static inline bool
+has_byte_below(uint64 word, uint8 limit)
+{
+    return ((word - EACH_BYTE(limit)) & ~word & EACH_BYTE(0x80)) != 0;
+}
+
+/* How many bytes at the start need no escape in JSON. */
+static inline Size
+plain_json_length(const char *text, Size length)
+{
+    Size count = 0;
+
+    for (uint64 word; count + sizeof word <= length; count += sizeof word)
+    {
+        memcpy(&word, text + count, sizeof word);
+        if (has_byte_below(word, ' ') || has_byte_below(word ^ EACH_BYTE('"'), 1) ||
+            has_byte_below(word ^ EACH_BYTE('\\'), 1))
+            break;
+    }
+    while (count < length && (uint8) text[count] >= ' ' && text[count] != '"' &&
+           text[count] != '\\')
+        count++;
+    return count;
+}
+
 void
 text_append_json(StringInfo out, const char *text, Size length)
 {
-    Size written = 0;
-
     appendStringInfoCharMacro(out, '"');
-    for (Size i = 0; i < length; i++)
+    for (;;)
     {
-        if ((uint8) text[i] >= ' ' && text[i] != '"' && text[i] != '\\')
-            continue;
+        Size plain = plain_json_length(text, length);
+
+        text_append(out, text, plain);
+        if (plain == length)
+            break;
         CHECK_FOR_INTERRUPTS();
-        text_append(out, text + written, i - written);
-        append_json_escape(out, text[i]);
-        written = i + 1;
+        append_json_escape(out, text[plain]);
+        text += plain + 1;
+        length -= plain + 1;
     }
-    text_append(out, text + written, length - written);
     appendStringInfoCharMacro(out, '"');
 }
 

@@ -139,5 +139,10 @@ def test_shortest_paths_and_components(run, edges, weighted):
     found = run(f"g.V(0).shortestPath(){option}.map(unfold().id().fold())")
     assert sorted(found) == sorted(list(p) for p, n in lengths.items() if n == least[p[-1]])
 
+    ends = f"{option}.with(ShortestPath.target, hasId(2, 4)).map(unfold().id().fold())"
+    assert sorted(run(f"g.V(0).shortestPath(){ends}")) == sorted(
+        p for p in found if p[-1] in (2, 4)
+    )
+
     joined = run("g.V().connectedComponent().has(ConnectedComponent.component, '0').id()")
     assert sorted(joined) == sorted(least)

@@ -9,13 +9,14 @@
 #include "utils/memutils.h"
 
 #include "gremlin/algorithms/neighbours.h"
+#include "gremlin/algorithms/targets.h"
 #include "gremlin/steps/steps.h"
 #include "value/number.h"
 
 typedef struct ShortestPath
 {
     Neighbours neighbours;
-    Child *target;   /* NULL for every vertex */
+    Targets targets;
     Child *distance; /* NULL to count hops */
     Access *weight;  /* instead, the property that holds the distance */
     Value weight_key;
@@ -64,6 +65,8 @@ typedef struct Search
     MemoryContext scratch;
     ValueMap *places; /* by vertex */
     Place *current;
+    const ValueSet *candidates; /* if not NULL, every target is among these */
+    int unreached;              /* how many of them */
 
     /* With distances, the frontier is a heap. Hops need only a queue. */
     pairingheap *heap;
@@ -78,10 +81,10 @@ shortest_path_create(Stage *stage)
 
     options->neighbours = neighbours_create(stage, TOKEN_DIRECTION_BOTH);
     if (algorithm_option(stage, "target", &option))
-    {
         algorithm_check_option(stage, "target", value_is_traversal(option), "a traversal");
-        options->target = child_create(stage, option);
-    }
+    else
+        option = value_null();
+    options->targets = targets_create(stage, option);
     if (algorithm_option(stage, "distance", &option))
     {
         algorithm_check_option(stage, "distance",
@@ -288,11 +291,23 @@ expand(Search *search, Place *place)
 static bool
 emit_if_target(Search *search, Place *place)
 {
-    Traverser end = traverser_start(value_vertex(place->vertex));
-    bool wanted = search->options->target == NULL || child_test(search->options->target, &end);
+    if (search->candidates != NULL)
+    {
+        if (set_find(search->candidates, value_vertex(place->vertex)) < 0)
+            return true;
+        search->unreached--;
+    }
+
+    bool wanted = targets_include(&search->options->targets, place->vertex);
 
     MemoryContextReset(search->scratch);
     return !wanted || emit_paths_through(search, place, NULL);
+}
+
+static bool
+has_all_targets(const Search *search)
+{
+    return search->candidates != NULL && search->unreached == 0;
 }
 
 /*
@@ -315,7 +330,9 @@ search_level(Search *search, Place *nearest)
         if (!emit_if_target(search, place))
             return false;
     }
-    for (Place *place = level.first; place != NULL && search->heap == NULL; place = place->next)
+    if (search->heap != NULL || has_all_targets(search))
+        return true;
+    for (Place *place = level.first; place != NULL; place = place->next)
         expand(search, place);
     return true;
 }
@@ -334,12 +351,15 @@ shortest_path_push(Stage *stage, Traverser *traverser)
     MemoryContext outer = MemoryContextSwitchTo(search.memory);
 
     search.places = map_create(0);
+    search.candidates = targets_candidates(&search.options->targets);
+    search.unreached = search.candidates ? search.candidates->members.count : 0;
     if (search.options->distance != NULL || search.options->weight != NULL)
         search.heap = pairingheap_allocate(nearer_first, NULL);
     reach(&search, traverser->value.vertex, value_int(0));
 
     MemoryContextSwitchTo(search.scratch);
-    for (Place *nearest; more && (nearest = frontier_take(&search, NULL)) != NULL;)
+    for (Place *nearest;
+         more && !has_all_targets(&search) && (nearest = frontier_take(&search, NULL)) != NULL;)
         more = search_level(&search, nearest);
     MemoryContextSwitchTo(outer);
     MemoryContextDelete(search.memory);
