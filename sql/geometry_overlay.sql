@@ -19,6 +19,8 @@ SELECT ST_Area(ST_Intersection(a, b)), ST_Area(ST_Union(a, b)), ST_Area(ST_Diffe
 FROM geometry('GEOMETRYCOLLECTION(POLYGON((0 0,2 0,2 2,0 2,0 0)),POLYGON((1 0,3 0,3 2,1 2,1 0)),POINT(9 9),LINESTRING EMPTY)') AS a,
      geometry('POLYGON((0 1,4 1,4 3,0 3,0 1))') AS b;
 SELECT ST_AsText(ST_Union('POLYGON((0 0,4 0,4 4,0 4,0 0))', 'GEOMETRYCOLLECTION(LINESTRING(2 1,7 2.2))', 0.5)) ~ '\.[^5]' AS off_grid;
+SELECT ST_AsText(ST_Difference(a, 'LINESTRING(4 4,4 8)')), ST_Covers(ST_SymDifference(a, 'POINT(9 9)'), 'POINT(9 9)')
+FROM geometry('GEOMETRYCOLLECTION(POINT(4 4),LINESTRING(0 4,0 5))') AS a;
 
 -- A failure names the place and the remedy.
 DO $$

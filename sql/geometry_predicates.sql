@@ -58,4 +58,5 @@ SELECT ST_Relate(a, b), ST_Covers(a, b), ST_Touches(a, b), ST_Crosses(a, b)
 FROM (VALUES ('POLYGON((0 0,4 0,4 4,0 4,0 0))', 'GEOMETRYCOLLECTION(LINESTRING(1 1,2 2),POINT(4 4))'),
              ('POLYGON((0 0,4 0,4 4,0 4,0 0))', 'GEOMETRYCOLLECTION(LINESTRING(5 5,6 6),POINT(4 4))'),
              ('GEOMETRYCOLLECTION(POLYGON((0 0,4 0,4 4,0 4,0 0)),LINESTRING(2 2,8 2))', 'LINESTRING(1 2,6 2)'),
-             ('GEOMETRYCOLLECTION(POLYGON((0 0,4 0,4 4,0 4,0 0)),POINT(9 9))', 'LINESTRING(1 2,6 2)')) AS pairs (a, b);
+             ('GEOMETRYCOLLECTION(POLYGON((0 0,4 0,4 4,0 4,0 0)),POINT(9 9))', 'LINESTRING(1 2,6 2)'),
+             ('GEOMETRYCOLLECTION(POINT(2 3),POLYGON((8 4,8 8,6 8,6 4,8 4)))', 'POLYGON((7 5,7 8,6 8,6 5,7 5))')) AS pairs (a, b);

@@ -3,6 +3,18 @@
 
 #include "geometry/geos/layers.h"
 
+bool
+geometry_has_layer(const Geometry *geometry, int dimension)
+{
+    ShapeWalk walk;
+    Shape element;
+
+    for (walk_elements(&walk, geometry_shape(geometry)); walk_next(&walk, &element);)
+        if (shape_dimension(element) == dimension)
+            return true;
+    return false;
+}
+
 Layers
 split_into_layers(GeosScope *scope, const Geometry *geometry)
 {

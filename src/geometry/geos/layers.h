@@ -13,6 +13,9 @@ typedef struct Layers
     GEOSGeometry *of_dimension[DIMENSIONS];
 } Layers;
 
+/* Whether the layer of a dimension would have anything in it. */
+extern bool geometry_has_layer(const Geometry *geometry, int dimension);
+
 /* Each layer is a multi type that the scope owns. Overlapping polygons are merged. */
 extern Layers split_into_layers(GeosScope *scope, const Geometry *geometry);
 

@@ -110,13 +110,24 @@ overlay_by_layers(GeosScope *scope, Overlay overlay, const Geometry *a, const Ge
         geos, geos_own(scope, GEOSUnaryUnionPrec_r(geos, all, grid_size)), grid_size, 0);
 }
 
+/*
+ * Given a collection, even GEOS 3.14 loses parts of the second operand from a symmetric difference,
+ * and does not subtract lines from points.
+ */
+static bool
+geos_can_overlay(Overlay overlay, const Geometry *a, const Geometry *b, double grid_size)
+{
+    if (geometry_type(a) != GEOMETRY_COLLECTION && geometry_type(b) != GEOMETRY_COLLECTION)
+        return true;
+    return GEOS_OVERLAYS_COLLECTIONS && grid_size < 0 && overlay != OVERLAY_SYMMETRIC_DIFFERENCE &&
+           !(overlay == OVERLAY_DIFFERENCE && geometry_has_layer(a, 0) && geometry_has_layer(b, 1));
+}
+
 Geometry *
 overlay_in_geos(Overlay overlay, const Geometry *a, const Geometry *b, double grid_size)
 {
     GeosScope *scope = geos_begin();
-    bool by_layers =
-        (geometry_type(a) == GEOMETRY_COLLECTION || geometry_type(b) == GEOMETRY_COLLECTION) &&
-        (grid_size >= 0 || !GEOS_OVERLAYS_COLLECTIONS);
+    bool by_layers = !geos_can_overlay(overlay, a, b, grid_size);
     GEOSGeometry *result =
         by_layers ? overlay_by_layers(scope, overlay, a, b, grid_size)
                   : overlay_pair(overlay, geos_from(scope, a), geos_from(scope, b), grid_size);

@@ -107,6 +107,21 @@ relate_by_layers(GeosScope *scope, Operand *a, Operand *b, int boundary_rule)
     return matrix;
 }
 
+/* Even GEOS 3.14 can miss that a collection covers a polygon, if it also has a point elsewhere. */
+static bool
+geos_misjudges(Operand *operand)
+{
+    return geometry_type(operand->head) == GEOMETRY_COLLECTION &&
+           (!GEOS_RELATES_COLLECTIONS || (geometry_has_layer(operand_geometry(operand), 0) &&
+                                          geometry_has_layer(operand_geometry(operand), 2)));
+}
+
+bool
+geos_can_relate(Operand *a, Operand *b)
+{
+    return !geos_misjudges(a) && !geos_misjudges(b);
+}
+
 static char *
 relate_operands(Operand *a, Operand *b, int boundary_rule)
 {

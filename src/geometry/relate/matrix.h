@@ -6,12 +6,7 @@
 #include "geometry/operations.h"
 
 /* Whether this version of GEOS relates the two rightly. */
-static inline bool
-geos_can_relate(const Operand *a, const Operand *b)
-{
-    return GEOS_RELATES_COLLECTIONS || (geometry_type(a->head) != GEOMETRY_COLLECTION &&
-                                        geometry_type(b->head) != GEOMETRY_COLLECTION);
-}
+extern bool geos_can_relate(Operand *a, Operand *b);
 
 /* Works where GEOS cannot. Not for disjoint, within or covered by, which follow from the others. */
 extern bool relate_by_matrix(Relationship relationship, Operand *a, Operand *b);
