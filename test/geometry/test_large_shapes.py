@@ -11,9 +11,18 @@ import shapely
 from support.database import column, value
 from support.shared import load_geometries
 
-PREDICATES = (
-    "Intersects Touches Crosses Overlaps Equals Contains ContainsProperly Covers Within CoveredBy"
-).split()
+PREDICATES = [
+    "Intersects",
+    "Touches",
+    "Crosses",
+    "Overlaps",
+    "Equals",
+    "Contains",
+    "ContainsProperly",
+    "Covers",
+    "Within",
+    "CoveredBy",
+]
 
 
 def on_grid(shape):

@@ -63,6 +63,13 @@ def is_the_intersection(d: Difference) -> bool:
     )
 
 
+def is_both_differences(d: Difference) -> bool:
+    both = "ST_Collect(ST_Force2D(ST_Difference(a, b)), ST_Force2D(ST_Difference(b, a)))"
+    return "COLLECTION" in d.a + d.b and d.holds(
+        f"ST_HausdorffDistance(ours::geometry, {both}) < 1e-9"
+    )
+
+
 KNOWN = [
     Known(
         "Empty results",
@@ -87,6 +94,8 @@ KNOWN = [
     ),
     Known("Empty members", "", Difference.is_due_to_empty_members),
     Known("Order of vertices", f"Node|ConcaveHull|{OVERLAYS}", lambda d: d.holds(SAME_POINTS)),
+    Known("Symmetric difference of collections", r"SymDifference\(a, b\)", is_both_differences),
+    Known("Collections on a grid", rf"({OVERLAYS})\(a, b, ", lambda d: "COLLECTION" in d.a + d.b),
     Known("Boundary of a collection", "Boundary", has_the_same_members),
     Known("Rings in a collection", "ForcePolygonCCW", turns_every_polygon),
     Known(
