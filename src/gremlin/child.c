@@ -200,7 +200,12 @@ child_from_by(Stage *parent, const Step *by)
         child = child_from_token(parent, argument.token);
     else
         child = child_make(parent, give_input, argument);
-    child->gives_null = parent->run->productive_by;
+
+    /* As in TinkerPop, ProductiveByStrategy leaves a reducing traversal alone, even an empty max().
+     */
+    List *steps = value_is_traversal(argument) ? ((const Traversal *) argument.opaque)->steps : NIL;
+    child->gives_null = parent->run->productive_by &&
+                        (steps == NIL || (step_flags(llast(steps)) & STEP_REDUCES) == 0);
     return child;
 }
 

@@ -46,7 +46,10 @@ PEER_REWRITES = (
     "AdjacentToIncident ByModulatorOptimization Count EarlyLimit FilterRanking IdentityRemoval "
     "IncidentToAdjacent InlineFilter LazyBarrier MatchPredicate PathRetraction RepeatUnroll"
 )
-PLAIN_PEER = f"g.withoutStrategies({', '.join(f'{it}Strategy' for it in PEER_REWRITES.split())})"
+WITHOUT_REWRITES = ", ".join(f"{name}Strategy" for name in PEER_REWRITES.split())
+
+# Unless a step reads the whole path, TinkerGraph also merges equal neighbours on it.
+PLAIN_PEER = f"g.withoutStrategies({WITHOUT_REWRITES}){{}}.sideEffect(path())"
 
 PEER_FAULTS = {
     r"Illegal initial capacity": "TinkerGraph fails to skip past the end of a map",
@@ -128,14 +131,14 @@ class Trial:
             if isinstance(theirs, str):
                 return "an error in both"
             return "the same results" if theirs[0] else "no results in both"
-        theirs = self.theirs(PLAIN_PEER + text, writes)
+        theirs = self.theirs(PLAIN_PEER.format(text), writes)
         wrong = [way for way, each in ours.items() if not agree(each, theirs)]
         if not wrong:
             return "the same as TinkerGraph without its rewrites"
         causes = {known_cause(each, theirs) for each in ours.values()}
         if len(causes) == 1 and None not in causes:
             return f"explained: {causes.pop()}"
-        without_local = self.theirs(PLAIN_PEER + text.replace("local(", "flatMap("), writes)
+        without_local = self.theirs(PLAIN_PEER.format(text.replace("local(", "flatMap(")), writes)
         if all(agree(each, without_local) for each in ours.values()):
             return "explained: TinkerGraph's local() runs once on no input"
         print(f"{title}, {' and '.join(wrong)}: g{text}")

@@ -30,7 +30,8 @@ STARTS = [
     Rule("*", "V(<id>, <id>, <id>)", "vertex"),
     Rule("*", "E()", "edge", 3),
     Rule("*", "inject(<int>, <int>, <int>)", "number", 0.3),
-    Rule("*", "inject(<value>, <value>, null)", "any", 0.3),
+    # No null, which TinkerGraph's select(mixed) takes for a missing label. WHOLE has nulls.
+    Rule("*", "inject(<value>, <value>, false)", "any", 0.3),
     Rule("*", "union(V(<id>), V().has('age', <numeric>))", "vertex", 0.5),
 ]
 
@@ -133,7 +134,7 @@ READS = [
     Rule("vertex", "repeat(<way>(<elabels>)).until(or(loops().is(2), <?>))"),
     Rule("vertex", "until(or(loops().is(2), <?>)).repeat(<way>(<elabels>))", weight=0.5),
     Rule("vertex", "V().has('age', <numeric>)", weight=0.3),
-    Rule("vertex", "has('age', <numeric>).or().has('word', <textual>)", "=", 0.3, True),
+    Rule("vertex", "filter(has('age', <numeric>).or().has('word', <textual>))", "=", 0.3, True),
     Rule("vertex", "to(<direction>, <elabel>)", weight=0.3),
     Rule("edge", "toV(<direction>)", "vertex"),
     Rule(ELEMENT, "propertyMap(<keys>)", "map", 0.3),
