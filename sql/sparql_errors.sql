@@ -52,6 +52,8 @@ SELECT pg_temp.outcome($$SELECT * FROM sparql_rows('kb', 'SELECT ("many" AS ?n) 
 -- What is not supported is refused even when no row would reach it.
 SELECT pg_temp.query('SELECT * { ?s <x:absent> ?o SERVICE <http://example.org/> { ?s ?p ?o } }');
 SELECT pg_temp.query('SELECT * { SERVICE SILENT <http://example.org/> { ?s ?p ?o } }');
+SELECT pg_temp.query('ASK { FILTER <http://www.opengis.net/def/function/geosparql/sfWithinn>(1, 2) }');
+SELECT sparql('kb', 'SELECT (COALESCE(<x:unknown>(), 1) AS ?n) {}');
 SELECT pg_temp.outcome($$SELECT sparql_update('people', 'INSERT DATA { v:1 :name "Ann" }')$$);
 BEGIN READ ONLY;
 SELECT pg_temp.outcome($$SELECT sparql_update('kb', 'DROP ALL')$$);
@@ -71,6 +73,7 @@ SELECT pg_temp.query('SELECT * { ?s ?p ?a, ?b } ORDER BY ?b LIMIT 3');
 RESET graticule.memory_limit;
 
 -- Below the limits, long queries run.
+SELECT sparql('kb', 'ASK {' || repeat('[] <x:p> [] . ', 7) || '}');
 SELECT sparql('kb', 'SELECT (COUNT(*) AS ?n) {' || repeat('[] <x:p> [] . ', 6) || '}');
 SELECT sparql('kb', format('SELECT (COUNT(*) AS ?n) { %s }', string_agg(format('{ ?s ?p %s }', i), ' UNION '))) FROM generate_series(1, 3000) i;
 SELECT sparql('kb', format('SELECT ?o500 { ?s ?p 1 %s }', string_agg(format('OPTIONAL { ?s ?p %s BIND(%1$s AS ?o%1$s) }', i), ' '))) FROM generate_series(1, 500) i;

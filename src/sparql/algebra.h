@@ -144,6 +144,7 @@ typedef struct SparqlQuery
     List *template;       /* of QuadPattern, for CONSTRUCT */
     List *described;      /* of PatternTerm */
     List *variable_names; /* C strings by Variable; NULL for one that the parser made up */
+    List *unknown_calls;  /* of Expression */
     int blank_count;
     int slot_count;
 } SparqlQuery;

@@ -2,9 +2,11 @@
 #include "graticule.h"
 
 #include "settings.h"
+#include "sparql/functions/geo_call.h"
 #include "sparql/operators/operators.h"
 #include "sparql/plan/planner.h"
 #include "sparql/source/entailment.h"
+#include "value/spelling.h"
 
 static GraphNames
 graph_names(Graph *graph, const List *iris)
@@ -109,9 +111,42 @@ execution_plan(Execution *execution, VariableSet *needed, SolutionFunction recei
     pipeline_prepare(execution->plan);
 }
 
+/* An unknown function is a type error, which would otherwise empty a result without a word. */
+static void
+report_unknown_call(const Expression *call)
+{
+    char *name = rdf_text_excerpt(rdf_text(call->name));
+    bool is_geosparql = strncmp(call->name, GEOF_NAMESPACE, strlen(GEOF_NAMESPACE)) == 0;
+    Spelling spelling = spelling_start(is_geosparql ? call->name + strlen(GEOF_NAMESPACE) : "");
+
+    if (sparql_function_by_iri(rdf_text(call->name)) != NULL)
+        ereport(WARNING,
+                (errmsg("function <%s> cannot take %d arguments, so every call of it fails",
+                        call->name, call->argument_count)));
+    else if (!is_geosparql)
+        ereport(WARNING, (errmsg("function <%s> is unknown, so every call of it fails", name)));
+    else
+    {
+        const SparqlFunction *const tables[] = {geo_relation_functions, geo_shape_functions,
+                                                geo_measure_functions};
+
+        for (size_t i = 0; i < lengthof(tables); i++)
+            for (const SparqlFunction *known = tables[i]; known->name != NULL; known++)
+                spelling_consider(&spelling, known->name + strlen(GEOF_NAMESPACE));
+        ereport(ERROR, (errcode(ERRCODE_FEATURE_NOT_SUPPORTED),
+                        errmsg("GeoSPARQL function \"%s\" is not supported",
+                               rdf_text_excerpt(rdf_text(spelling.given))),
+                        errhint_spelling(&spelling)));
+    }
+}
+
 void
 execution_run(Execution *execution)
 {
+    ListCell *cell;
+
+    foreach (cell, execution->query->unknown_calls)
+        report_unknown_call(lfirst(cell));
     if (execution->calls_service)
         ereport(ERROR, (errcode(ERRCODE_FEATURE_NOT_SUPPORTED), errmsg("SERVICE is not supported"),
                         errdetail("The server opens no network connection.")));

@@ -40,7 +40,7 @@ class Queries:
 
     def triple(self):
         if self.random.random() < 0.2:
-            return f"{self.variable()} :v ?n ."
+            return f"{self.variable()} :v {self.random.choice(['?n', '?n', '?d'])} ."
         verbs = [":p", ":q", ":r"] * 4 + ["?p", ":p/:q", "^:r", "(:p/^:q)?", "!:p", "(:p/:p/:q)+"]
         return f"{self.node()} {self.random.choice(verbs)} {self.node()} ."
 
@@ -51,6 +51,7 @@ class Queries:
             ),
             lambda: f"{self.variable()} != {self.variable()}",
             lambda: f"{self.variable()} = {self.variable()}",
+            lambda: f"{self.variable()} = ?n",
             lambda: f"sameTerm({self.variable()}, ?n)",
             lambda: f"{self.variable()} IN (:n0, :n1, :n1, :absent)",
             lambda: f"!BOUND({self.variable()})",
@@ -85,6 +86,14 @@ class Queries:
         keys = " ".join({self.variable(): 0, self.variable(): 0})
         pattern = f"{{ ?a :p ?b {self.group(0)} }}"
         return f"{PREFIX} SELECT {keys} (COUNT(*) AS ?count) {pattern} GROUP BY {keys}"
+
+
+@pytest.mark.parametrize("condition", ["?n = ?m", "?n + 1 = ?m", "sameTerm(?n, ?m)", "?m < ?n"])
+def test_joins_by_number(database, condition):
+    value(database, "SELECT graph_create('g', 'rdf')")
+    value(database, "SELECT graph_load('g', %s, 'trig')", random_graph(Random(0)))
+    query = f"{PREFIX} SELECT * {{ ?a :v ?n . {{ ?b :v ?m }} ?b :p [] FILTER({condition}) }}"
+    assert answer(database, query, "off") == answer(database, query, "on") != Counter()
 
 
 def answer(database, query, optimize):

@@ -131,8 +131,8 @@ group_push(Operator *self, TermId *row, int64 count)
             continue;
         else if (aggregate->kind == AGGREGATE_SAMPLE)
             tally->sample = tally->sample != TERM_NONE ? tally->sample : value;
-        else if (pg_add_s64_overflow(tally->count, times, &tally->count))
-            fail_too_many_solutions();
+        else
+            tally->count = count_plus(tally->count, times);
     }
     return true;
 }
@@ -144,6 +144,8 @@ tally_result(Execution *execution, const Aggregate *aggregate, Tally tally)
         return accumulator_finish(execution->evaluator, tally.accumulator);
     if (aggregate->kind == AGGREGATE_SAMPLE)
         return tally.sample;
+    if (tally.count == COUNTLESS)
+        fail(ERRCODE_PROGRAM_LIMIT_EXCEEDED, "COUNT has passed its limit of 2^63 solutions");
     if (tally.count <= TERM_INTEGER_MAX)
         return term_from_integer(tally.count, WIDTH_UNBOUNDED);
 

@@ -51,8 +51,7 @@ measured_push(Operator *self, TermId *row, int64 count)
 {
     Operator *before = switch_clock(self->execution, self);
 
-    if (pg_add_s64_overflow(self->rows_in, count, &self->rows_in))
-        fail_too_many_solutions();
+    self->rows_in = count_plus(self->rows_in, count);
 
     bool more = guarded_push(self, row, count);
 
@@ -108,12 +107,6 @@ columns_of(const VariableSet *variables)
     foreach_variable (variable, variables)
         columns.variables[columns.count++] = variable;
     return columns;
-}
-
-void
-fail_too_many_solutions(void)
-{
-    fail(ERRCODE_PROGRAM_LIMIT_EXCEEDED, "SPARQL query has more than the limit of 2^63 solutions");
 }
 
 static bool

@@ -144,16 +144,23 @@ operator_evaluate(const Operator *self, const Expression *expression, const Term
     return expression_term(self->execution->evaluator, expression, row);
 }
 
-extern _Noreturn void fail_too_many_solutions(void);
+/* A count stops at this. Only COUNT has to mind that. */
+#define COUNTLESS PG_INT64_MAX
 
 static inline int64
 count_times(int64 a, int64 b)
 {
     int64 product;
 
-    if (unlikely(pg_mul_s64_overflow(a, b, &product)))
-        fail_too_many_solutions();
-    return product;
+    return unlikely(pg_mul_s64_overflow(a, b, &product)) ? COUNTLESS : product;
+}
+
+static inline int64
+count_plus(int64 a, int64 b)
+{
+    int64 sum;
+
+    return unlikely(pg_add_s64_overflow(a, b, &sum)) ? COUNTLESS : sum;
 }
 
 #endif

@@ -9,6 +9,7 @@
 
 #include "sparql/operators/operator.h"
 #include "sparql/source/nearby.h"
+#include "sparql/source/number_ranges.h"
 
 /* The graph that patterns are matched in. */
 typedef struct ActiveGraph
@@ -16,15 +17,6 @@ typedef struct ActiveGraph
     bool named;
     Place name;
 } ActiveGraph;
-
-#define MAX_OBJECT_RANGES 6
-
-/* Ascending ranges that hold every object that can pass some filter. None means no limit. */
-typedef struct ObjectRanges
-{
-    int count;
-    TermRange ranges[MAX_OBJECT_RANGES];
-} ObjectRanges;
 
 typedef struct ScanPlan
 {
@@ -59,6 +51,8 @@ typedef struct FinderPlan
     const Expression *distance; /* NULL unless it must be near */
     const Expression *unit;     /* NULL for metres */
     VariableSet *inputs;        /* what those three read */
+    TermId predicate;           /* of a pattern that has the variable, if that is a constant */
+    bool named;                 /* that pattern reads named graphs */
     int64 limit;                /* more candidates than this are no gain */
 } FinderPlan;
 

@@ -125,6 +125,8 @@ add_finder(Join *join, Expression *condition, int side)
 
     if (holder == NULL)
         return;
+    plan.predicate = holder->places[FACT_PREDICATE].id;
+    plan.named = join->stream->graph.named;
     plan.limit = (int64) Min(holder->size * CANDIDATES_PER_TRIPLE + FACT_BATCH_SIZE, PG_INT32_MAX);
 
     Member member = {.finder = memcpy(palloc(sizeof plan), &plan, sizeof plan),

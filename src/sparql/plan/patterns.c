@@ -11,6 +11,7 @@
 #include "sparql/plan/stream.h"
 
 #define GROUPS_PER_ROW 0.25
+#define MAX_FILTER_COPIES 64
 #define MAX_RUNS_BY_KEY 1000
 #define ROWS_SAVED_BY_KEY 100 /* the least that makes a run for one key pay */
 
@@ -102,10 +103,32 @@ plan_members(Stream *stream, const Algebra *node)
     plan_join(stream, node->children);
 }
 
+/* Takes from the stream the filters that every branch of a union can apply by itself. */
+static List *
+take_filters_for(Stream *stream, const Algebra *node)
+{
+    VariableSet *bound = bms_union(stream->certain, node->certain);
+    List *taken = NIL;
+    ListCell *cell;
+
+    foreach (cell, stream->pending)
+    {
+        Pending *pending = lfirst(cell);
+
+        if (!bms_is_subset(pending->awaited, bound) || expression_has_exists(pending->condition) ||
+            list_length(taken) * list_length(node->children) > MAX_FILTER_COPIES)
+            continue;
+        taken = lappend(taken, pending);
+        stream->pending = foreach_delete_current(stream->pending, cell);
+    }
+    return taken;
+}
+
 static void
 plan_union(Stream *stream, const Algebra *node)
 {
     Operator *operator= union_create();
+    List *filters = take_filters_for(stream, node);
     VariableSet *bound_by_all = NULL;
     double rows = 0;
     ListCell *cell;
@@ -114,7 +137,9 @@ plan_union(Stream *stream, const Algebra *node)
     {
         Stream branch = stream_branch(stream);
 
+        branch.pending = list_copy(filters);
         plan_pattern(&branch, lfirst(cell));
+        stream->pending = list_concat_unique_ptr(stream->pending, branch.pending);
         stream_require_graph(&branch);
         operator->branches =
             lappend(operator->branches, stream_close(&branch, branch_end_create(operator)));
@@ -305,15 +330,14 @@ static void
 append_order(Stream *stream, const Algebra *node, bool is_last_to_drop_rows)
 {
     List *branches = NIL;
-    int64 wanted;
+    int64 wanted = NO_LIMIT;
     ListCell *cell;
 
     foreach (cell, node->order)
         branches = stream_admit_expression(stream, ((OrderCondition *) lfirst(cell))->expression,
                                            branches);
-    if (!stream->execution->optimize || !is_last_to_drop_rows || node->limit == NO_LIMIT ||
-        pg_add_s64_overflow(node->limit, node->offset, &wanted))
-        wanted = NO_LIMIT;
+    if (stream->execution->optimize && is_last_to_drop_rows && node->limit != NO_LIMIT)
+        wanted = count_plus(node->limit, node->offset);
 
     Operator *order = order_create(node->order, wanted);
 

@@ -96,7 +96,8 @@ extern Algebra *condition_choices(const Stream *stream, const Expression *condit
 
 /* finders.c */
 
-/* Fills all but the limit, if a finder can bind the variable on one side, 0 or 1, of a condition.
+/* Fills what the condition alone says, if a finder can bind the variable on one side, 0 or 1, of a
+ * condition.
  */
 extern bool finder_plan_of(Expression *condition, int side, FinderPlan *plan);
 

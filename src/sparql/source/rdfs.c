@@ -143,13 +143,14 @@ typedef struct Search
     Derivation *into; /* NULL to count */
     int64 estimate;
     TermId predicate; /* of the triples that it adds */
+    bool goes_up;     /* from the objects that it reads, which may not lie below the one wanted */
 } Search;
 
 /* Adds a triple for the object, and for all above it in the hierarchy if there is one. */
 static void
 add_upwards(const Search *search, Fact fact, TermId hierarchy)
 {
-    TermId wanted = search->derivation->pattern.object;
+    TermId wanted = search->goes_up ? TERM_NONE : search->derivation->pattern.object;
     Terms objects = {1, wanted != TERM_NONE ? &wanted : &fact.object};
 
     if (hierarchy != TERM_NONE && wanted == TERM_NONE)
@@ -218,9 +219,17 @@ read_hierarchical(Search *search, TermId predicate)
     Terms objects = object == TERM_NONE ? (Terms){1, &object}
                                         : walk_schema(source, WALK_DOWN, hierarchy, object);
 
+    /* A subject has few classes, where a class may have thousands below it. */
+    bool from_subject = search->derivation->pattern.subject != TERM_NONE && objects.count > 1;
+
+    search->goes_up = from_subject;
+    if (from_subject)
+        read_property(search, predicate, FACT_SUBJECT, TERM_NONE, TERM_NONE, hierarchy);
+    search->goes_up = false;
     for (int64 i = 0; i < objects.count; i++)
     {
-        read_property(search, predicate, FACT_SUBJECT, objects.ids[i], TERM_NONE, hierarchy);
+        if (!from_subject)
+            read_property(search, predicate, FACT_SUBJECT, objects.ids[i], TERM_NONE, hierarchy);
         for (int typing = 0; predicate == source->type && typing < 2; typing++)
             read_typing(search, typing, objects.ids[i]);
     }

@@ -111,7 +111,7 @@ reads_nothing(const StoredScan *scan)
     const StoredSource *source = scan->source;
 
     if (source->has_named_quads)
-        return false;
+        return !scan->options.named && source->dataset->merged.count == 0;
     return scan->options.named || !names_contain(source->dataset->merged, TERM_NONE);
 }
 
