@@ -1,23 +1,13 @@
 /* access.c: reads the edges of one vertex, or the properties of one element. */
 #include "graticule.h"
 
+#include "gremlin/route.h"
 #include "gremlin/view_rdf.h"
 #include "value/memory_limit.h"
 #include "value/text.h"
 
 /* Up to this many edges are worth sorting before the first is visited. */
 #define FEW_EDGES 16
-
-/* One range of facts for each element: one label or key, or all of them, in one direction. */
-typedef struct Route
-{
-    const Value *name; /* NULL for all */
-    bool inward;
-    TermId predicate;
-    uint64 looked_up; /* one more than the graph's version when predicate was looked for */
-    FactCursor *whole;
-    FactCursor *ends; /* reads only the far column */
-} Route;
 
 struct Access
 {
@@ -32,6 +22,8 @@ struct Access
     Fact *facts;
     int64 fact_count;
     int64 fact_capacity;
+    TermId *terms;
+    int64 term_capacity;
 };
 
 static Access *
@@ -51,7 +43,8 @@ access_edges(Run *run, Token direction, const Value *labels, int count)
     for (int inward = direction == TOKEN_DIRECTION_IN; inward <= (direction != TOKEN_DIRECTION_OUT);
          inward++)
         for (int i = 0; i < Max(count, 1); i++)
-            access->routes[access->count++] = (Route){count == 0 ? NULL : &labels[i], inward};
+            access->routes[access->count++] =
+                (Route){run, TAG_EDGE_LABEL, count == 0 ? NULL : &labels[i], inward};
     return access;
 }
 
@@ -63,7 +56,7 @@ access_properties(Run *run, const Value *keys, int count)
 
     for (int i = 0; i < Max(count, 1); i++)
         if (distinct == NULL || set_add(distinct, keys[i]))
-            access->routes[access->count++] = (Route){count == 0 ? NULL : &keys[i]};
+            access->routes[access->count++] = (Route){run, TAG_KEY, count == 0 ? NULL : &keys[i]};
     return access;
 }
 
@@ -80,62 +73,8 @@ access_keep_order(Access *access)
     access->keeps_order = true;
 }
 
-/* A name that the graph lacks may be added by a write. */
-static inline bool
-route_exists(const Access *access, Route *route)
-{
-    if (likely(route->predicate != TERM_NONE || route->name == NULL))
-        return true;
-
-    uint64 version = graph_version(access->run->graph) + 1;
-    if (route->looked_up != version)
-        route->predicate = view_name_term(access->run, access->tag, *route->name);
-    route->looked_up = version;
-    return route->predicate != TERM_NONE;
-}
-
-static inline FactColumn
-far_column(const Route *route)
-{
-    return route->inward ? FACT_SUBJECT : FACT_OBJECT;
-}
-
-/* Where there is a name, the orders that start with it hold more elements in each block. */
-static FactCursor *
-route_open(const Access *access, const Route *route, int wanted)
-{
-    static const FactOrder orders[2][2] = {{ORDER_SPOX, ORDER_OPSX}, {ORDER_PSOX, ORDER_POSX}};
-    MemoryContext caller = MemoryContextSwitchTo(access->run->memory);
-    FactCursor *cursor =
-        cursor_open(access->run->graph, orders[route->name != NULL][route->inward], wanted);
-
-    MemoryContextSwitchTo(caller);
-    return cursor;
-}
-
-/* NULL if there can be no facts. */
-static inline FactCursor *
-route_seek(const Access *access, Route *route, TermId element, bool whole)
-{
-    FactCursor **cursor = whole ? &route->whole : &route->ends;
-
-    if (!route_exists(access, route))
-        return NULL;
-    if (unlikely(*cursor == NULL))
-        *cursor = route_open(access, route, whole ? WANT_ALL : 1 << far_column(route));
-
-    Fact key = {.subject = element, .predicate = route->predicate, .object = element};
-    if (route->name != NULL)
-        cursor_seek(*cursor, &key, 2);
-    else if (access->run->view->is_rdf)
-        cursor_seek(*cursor, &key, 1);
-    else
-        cursor_seek_range(*cursor, &key, 1, term_tag_range(access->tag));
-    return *cursor;
-}
-
 static inline Fact *
-reserve_facts(Access *access, int more)
+reserve_facts(Access *access, int64 more)
 {
     if (unlikely(access->fact_count + more > access->fact_capacity))
     {
@@ -168,17 +107,16 @@ compare_ids(const Fact *left, const Fact *right)
 static void
 gather_route(Access *access, Route *route, TermId element)
 {
-    FactCursor *cursor = route_seek(access, route, element, true);
     int64 first = access->fact_count;
-    FactBatch batch;
+    Slice slice;
 
-    while (cursor != NULL && cursor_next(cursor, &batch))
+    for (bool more = route_first(route, element, DETAIL_ALL, &slice); more;
+         more = route_next(route, &slice))
     {
-        Fact *facts = reserve_facts(access, batch.count);
+        Fact *facts = reserve_facts(access, slice.count);
 
-        for (int i = 0; i < batch.count; i++)
-            for (int column = 0; column < FACT_COLUMNS; column++)
-                facts[i].term[column] = batch.column[column][i];
+        for (int64 i = 0; i < slice.count; i++)
+            facts[i] = route_fact(route, element, &slice, i);
     }
 
     int64 count = access->fact_count - first;
@@ -291,6 +229,39 @@ access_facts(Access *access, Value element, const Fact **facts)
     return access->fact_count;
 }
 
+int
+access_terms(Access *access, Value element, const TermId **terms)
+{
+    const View *view = access->run->view;
+    const Fact *facts;
+    Slice slice;
+
+    /* Ids are needed only to order several values. */
+    require_element(access, element);
+    if (access->count == 1 && access->routes->name != NULL && access->shows == NULL &&
+        !view->is_rdf && view->overlays == NIL)
+    {
+        if (!route_first(access->routes, value_element_term(element), DETAIL_ENDS, &slice))
+            return 0;
+        *terms = slice.ends;
+        if (slice.count == 1)
+            return 1;
+    }
+
+    int count = access_facts(access, element, &facts);
+    if (count > access->term_capacity)
+    {
+        MemoryContext caller = MemoryContextSwitchTo(access->run->memory);
+
+        access->terms = array_grow(access->terms, &access->term_capacity, count, sizeof(TermId));
+        MemoryContextSwitchTo(caller);
+    }
+    for (int i = 0; i < count; i++)
+        access->terms[i] = facts[i].object;
+    *terms = access->terms;
+    return count;
+}
+
 /* Whether edges can be visited straight from the cursor. */
 static inline bool
 streams(const Access *access)
@@ -299,23 +270,21 @@ streams(const Access *access)
 }
 
 static inline bool
-edge_precedes(const FactBatch *batch, int left, int right)
+edge_precedes(const Slice *slice, int left, int right)
 {
-    const TermId *labels = batch->column[FACT_PREDICATE];
-
-    return labels[left] == labels[right] &&
-           batch->column[FACT_EXTRA][left] < batch->column[FACT_EXTRA][right];
+    return slice->ids[left] < slice->ids[right] &&
+           (slice->names == NULL || slice->names[left] == slice->names[right]);
 }
 
-/* A batch is sorted by label already. */
+/* A slice is sorted by label already. */
 static inline void
-order_few_edges(const FactBatch *batch, uint8 *order)
+order_few_edges(const Slice *slice, uint8 *order)
 {
-    for (int i = 0; i < batch->count; i++)
+    for (int i = 0; i < slice->count; i++)
     {
         int place = i;
 
-        for (; place > 0 && edge_precedes(batch, i, order[place - 1]); place--)
+        for (; place > 0 && edge_precedes(slice, i, order[place - 1]); place--)
             order[place] = order[place - 1];
         order[place] = i;
     }
@@ -327,29 +296,24 @@ stream_edges(Access *access, TermId vertex, bool ends, ValueVisitor visit, void 
 {
     for (Route *route = access->routes; route < access->routes + access->count; route++)
     {
-        FactCursor *cursor = route_seek(access, route, vertex, true);
-        bool first = true;
+        Slice slice;
+        bool more = route_first(route, vertex, DETAIL_ALL, &slice);
+        bool sorts = more && access->keeps_order && slice.count <= FEW_EDGES;
+        uint8 order[FEW_EDGES];
 
-        for (FactBatch batch; cursor != NULL && cursor_next(cursor, &batch); first = false)
-        {
-            const TermId *const *column = batch.column;
-            bool sorts = first && access->keeps_order && batch.count <= FEW_EDGES;
-            uint8 order[FEW_EDGES];
-
-            query_tick();
-            if (sorts)
-                order_few_edges(&batch, order);
-            for (int next = 0; next < batch.count; next++)
+        if (sorts)
+            order_few_edges(&slice, order);
+        for (; more; more = route_next(route, &slice), sorts = false)
+            for (int64 next = 0; next < slice.count; next++)
             {
-                int i = sorts ? order[next] : next;
-                ValueEdge edge = {column[FACT_SUBJECT][i], column[FACT_PREDICATE][i],
-                                  column[FACT_OBJECT][i], column[FACT_EXTRA][i]};
+                int64 i = sorts ? order[next] : next;
+                Fact fact = route_fact(route, vertex, &slice, i);
+                ValueEdge edge = {fact.subject, fact.predicate, fact.object, fact.extra};
 
-                if (!visit(context, ends ? value_vertex(column[far_column(route)][i])
-                                         : value_edge_at(&edge)))
+                query_tick();
+                if (!visit(context, ends ? value_vertex(slice.ends[i]) : value_edge_at(&edge)))
                     return false;
             }
-        }
     }
     return true;
 }
@@ -380,16 +344,28 @@ stream_neighbours(Access *access, TermId vertex, ValueVisitor visit, void *conte
 {
     for (Route *route = access->routes; route < access->routes + access->count; route++)
     {
-        FactCursor *cursor = route_seek(access, route, vertex, false);
+        Slice slice;
 
-        for (FactBatch batch; cursor != NULL && cursor_next(cursor, &batch); query_tick())
-        {
-            const TermId *ends = batch.column[far_column(route)];
-
-            for (int i = 0; i < batch.count; i++)
-                if (!visit(context, value_vertex(ends[i])))
+        query_tick();
+        for (bool more = route_first(route, vertex, DETAIL_ENDS, &slice); more;
+             more = route_next(route, &slice))
+            for (int64 i = 0; i < slice.count; i++)
+                if (!visit(context, value_vertex(slice.ends[i])))
                     return false;
-        }
+    }
+    return true;
+}
+
+static bool
+each_value(Access *access, Value element, ValueVisitor visit, void *context)
+{
+    const TermId *terms;
+
+    for (int left = access_terms(access, element, &terms); left > 0; left--, terms++)
+    {
+        query_tick();
+        if (!visit(context, value_read_term(&access->run->terms, *terms)))
+            return false;
     }
     return true;
 }
@@ -399,6 +375,8 @@ access_each_end(Access *access, Value element, ValueVisitor visit, void *context
 {
     const Fact *facts;
 
+    if (access->tag == TAG_KEY)
+        return each_value(access, element, visit, context);
     require_element(access, element);
     if (streams(access))
         return access->keeps_order ? stream_edges(access, element.vertex, true, visit, context)
@@ -406,10 +384,8 @@ access_each_end(Access *access, Value element, ValueVisitor visit, void *context
     for (int left = access_facts(access, element, &facts); left > 0; left--, facts++)
     {
         query_tick();
-        if (!visit(context, access->tag == TAG_KEY
-                                ? value_read_term(&access->run->terms, facts->object)
-                                : value_vertex(facts->subject == element.vertex ? facts->object
-                                                                                : facts->subject)))
+        if (!visit(context,
+                   value_vertex(facts->subject == element.vertex ? facts->object : facts->subject)))
             return false;
     }
     return true;
@@ -421,15 +397,15 @@ access_count(Access *access, Value element)
     const Fact *facts;
     int64 count = 0;
 
-    if (access->shows != NULL || !view_is_plain(access->run))
+    if (access->shows != NULL || access->run->view->is_rdf || access->run->view->overlays != NIL)
         return access_facts(access, element, &facts);
     require_element(access, element);
     for (int i = 0; i < access->count; i++)
     {
-        FactCursor *cursor =
-            route_seek(access, &access->routes[i], value_element_term(element), false);
+        Slice slice;
 
-        count += cursor == NULL ? 0 : cursor_count(cursor);
+        if (route_first(&access->routes[i], value_element_term(element), DETAIL_COUNT, &slice))
+            count += slice.count;
     }
     return count;
 }
@@ -454,23 +430,12 @@ access_count_between(Access *access, TermId vertex, TermId far_end)
 {
     Counting counting = {far_end};
 
-    if (access->routes[0].name == NULL || access->run->view->is_rdf)
+    if (access->run->view->is_rdf)
     {
         access_each_end(access, value_vertex(vertex), count_if_wanted, &counting);
         return counting.count;
     }
-    for (Route *route = access->routes; route < access->routes + access->count; route++)
-    {
-        if (!route_exists(access, route))
-            continue;
-        if (route->ends == NULL)
-            route->ends = route_open(access, route, 1 << far_column(route));
-        cursor_seek(route->ends,
-                    &(Fact){.subject = route->inward ? far_end : vertex,
-                            .predicate = route->predicate,
-                            .object = route->inward ? vertex : far_end},
-                    3);
-        counting.count += cursor_count(route->ends);
-    }
+    for (int i = 0; i < access->count; i++)
+        counting.count += route_count_to(&access->routes[i], vertex, far_end);
     return counting.count;
 }

@@ -18,6 +18,7 @@ struct Child
     Shortcut shortcut;
     Value operand;
     Access *access;
+    bool is_hop;     /* and nothing more, so that counting tells whether it has results */
     bool gives_null; /* in place of no result */
 
     Pipeline *pipeline; /* NULL if the shortcut gives the only result */
@@ -64,25 +65,25 @@ give_count(Child *child, Value input, Value *result)
 static bool
 give_first_value(Child *child, Value input, Value *result)
 {
-    const Fact *facts;
+    const TermId *terms;
 
-    if (access_facts(child->access, input, &facts) == 0)
+    if (access_terms(child->access, input, &terms) == 0)
         return false;
-    *result = value_read_term(&child->run->terms, facts[0].object);
+    *result = value_read_term(&child->run->terms, terms[0]);
     return true;
 }
 
 static TermId
 property_term(Child *child, Value element)
 {
-    const Fact *facts;
-    int count = access_facts(child->access, element, &facts);
+    const TermId *terms;
+    int count = access_terms(child->access, element, &terms);
 
     if (count > 1)
         fail(ERRCODE_DATA_EXCEPTION,
              "Multiple properties exist for the provided key, use Vertex.properties(%s)",
              text_excerpt(child->operand.string, child->operand.length));
-    return count == 0 ? TERM_NONE : facts[0].object;
+    return count == 0 ? TERM_NONE : terms[0];
 }
 
 static bool
@@ -151,6 +152,11 @@ choose_shortcut(Child *child, List *steps)
     {
         child->access = step_access(child->run, run_bind_step(child->run, first));
         child->shortcut = give_first_value;
+    }
+    else if (list_length(steps) == 1 && step_is_hop(first))
+    {
+        child->access = step_access(child->run, run_bind_step(child->run, first));
+        child->is_hop = true;
     }
     else if (list_length(steps) == 2 && step_is(last, "count") && !last->local &&
              step_is_hop(first))
@@ -343,6 +349,8 @@ stop_at_first(void *context, Traverser *result)
 bool
 child_test(Child *child, Traverser *traverser)
 {
+    if (child->is_hop)
+        return access_count(child->access, traverser->value) > 0;
     return !child_each(child, traverser, stop_at_first, NULL);
 }
 

@@ -59,7 +59,7 @@ column_each_run(const Column *column, const TermSet *only, bool single, RunVisit
     return count == 0 || visit(context, value, count, example);
 }
 
-/* The value of the fact that has rank others before it in a range. */
+/* The value of a fact that has about rank others before it in a range; it may be TERM_NONE. */
 static TermId
 value_at(const Column *column, FactCursor *cursor, TermRange range, int64 rank)
 {
@@ -113,6 +113,9 @@ column_leaders(const Column *column, bool descending, int64 wanted, ElementTest 
             return false;
 
         TermId last = value_at(column, cursor, numbers, descending ? count - depth : depth - 1);
+        if (last == TERM_NONE)
+            continue;
+
         TermRange best = descending ? (TermRange){last & ~variants, numbers.last}
                                     : (TermRange){numbers.first, last | variants};
         if (count_in(column, cursor, best) > most)

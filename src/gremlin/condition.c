@@ -149,11 +149,11 @@ condition_passes_term(const Condition *condition, TermId object)
 static bool
 test_property(Condition *condition, Value element)
 {
-    const Fact *facts;
-    int count = access_facts(condition->access, element, &facts);
+    const TermId *terms;
+    int count = access_terms(condition->access, element, &terms);
 
     for (int i = 0; i < count; i++)
-        if (condition_passes_term(condition, facts[i].object))
+        if (condition_passes_term(condition, terms[i]))
             return true;
     return false;
 }
@@ -173,7 +173,7 @@ review(Condition *condition, ValueType type)
     Lookup lookup;
 
     if (!setting_optimize || run->writes || !lookup_prepare(condition, type, &lookup) ||
-        lookup.estimate > condition->probes * FACTS_FOR_A_PROBE)
+        lookup.estimate > run_forecast(run, condition->probes) * FACTS_FOR_A_PROBE)
         return;
     condition->passing = MemoryContextAllocZero(run->memory, sizeof(TermSet));
     condition->passing->others.memory = run->memory;

@@ -25,13 +25,25 @@ typedef struct Run
     bool without_bulk;
     bool productive_by; /* a by() without a result gives null */
     Value seed;         /* for random steps: a Long, or null */
-    uint64 keepers;     /* how many there have been */
+    /* How far the stage that feeds the rest has got, if all its output is read; else zeros. */
+    int64 fed;
+    int64 to_feed;
+
+    uint64 keepers; /* how many there have been */
 } Run;
 
 static inline Value
 traverser_sack(const Run *run, const Traverser *traverser)
 {
     return traverser->sack != NULL ? *traverser->sack : run->initial_sack;
+}
+
+/* How often something will have happened in the end, if it goes on as it has so far. */
+static inline double
+run_forecast(const Run *run, int64 so_far)
+{
+    return run->fed == 0 || run->fed >= run->to_feed ? so_far
+                                                     : (double) so_far * run->to_feed / run->fed;
 }
 
 extern Symbol *run_name(Run *run, Value text);

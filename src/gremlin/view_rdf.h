@@ -18,6 +18,8 @@ typedef struct View
     bool is_rdf;
     TermId label_predicate; /* TERM_NONE in an RDF graph without types */
     List *overlays;
+    List *unpacked; /* of route.h */
+    double unpacked_size;
     FactCursor *labels;
     TermId *label_buffer;
     int64 label_capacity;

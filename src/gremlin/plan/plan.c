@@ -72,10 +72,11 @@ annotate_children(Step *step)
     {
         Traversal *child = lfirst(cell);
         bool passes_on = step_is(step, "union") || step_is(step, "local");
+        bool tested = (step_flags(step) & STEP_FILTER) != 0 && step->modulators == NIL;
 
-        needed |=
-            annotate(child, (Demand){branches ? step->history : 0, passes_on && step->unordered,
-                                     passes_on && step->drained});
+        needed |= annotate(child, (Demand){branches ? step->history : 0,
+                                           tested || (passes_on && step->unordered),
+                                           passes_on && step->drained});
     }
     return needed;
 }

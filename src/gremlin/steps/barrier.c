@@ -4,11 +4,8 @@
 #include "gremlin/hold.h"
 #include "gremlin/operator.h"
 #include "gremlin/steps/steps.h"
-#include "gremlin/tally.h"
-#include "value/number.h"
 
-/* How many different vertices the planner's barrier gathers before it lets them go. */
-#define GATHER_LIMIT (1 << 20)
+#include "value/number.h"
 
 static void
 count_create(Stage *stage)
@@ -179,58 +176,6 @@ barrier_reset(Stage *stage)
     hold_clear(stage->state);
 }
 
-static void
-gather_create(Stage *stage)
-{
-    STAGE_STATE(Tally, tally, stage);
-
-    tally->memory = stage->run->memory;
-}
-
-/* In order of id, the next step finds each vertex near the last one. */
-static bool
-gather_release(Stage *stage)
-{
-    Tally *tally = stage->state;
-    bool more = true;
-
-    if (stage->step->unordered)
-        tally_sort(tally);
-    for (uint32 i = 0; more && i < tally->count; i++)
-    {
-        Traverser merged = traverser_start(value_vertex(tally->entries[i].term));
-
-        query_tick();
-        merged.bulk = tally->entries[i].count;
-        more = stage_pass(stage, &merged);
-    }
-    tally_clear(tally);
-    return more;
-}
-
-/* The planner puts it only after a hop to vertices whose past nothing reads. */
-static bool
-gather_push(Stage *stage, Traverser *traverser)
-{
-    Tally *tally = stage->state;
-    int64 *bulk = tally_enter(tally, traverser->value.vertex);
-
-    *bulk = bulk_add(*bulk, traverser->bulk);
-    return tally->count < GATHER_LIMIT || gather_release(stage);
-}
-
-static void
-gather_finish(Stage *stage)
-{
-    gather_release(stage);
-}
-
-static void
-gather_reset(Stage *stage)
-{
-    tally_clear(stage->state);
-}
-
 const StepDef barrier_steps[] = {
     {"barrier", "|i|B", STEP_BARRIER, NULL, barrier_create, barrier_push, .finish = barrier_finish,
      .reset = barrier_reset},
@@ -238,7 +183,5 @@ const StepDef barrier_steps[] = {
      count_push, .local = count_local, .finish = count_finish, .reset = count_reset},
     {"fold", "|vF", STEP_BARRIER | STEP_REDUCES, NULL, fold_create, fold_push,
      .finish = fold_finish, .reset = fold_reset},
-    {"gather", "", STEP_INTERNAL | STEP_LEAN, NULL, gather_create, gather_push,
-     .finish = gather_finish, .reset = gather_reset},
     {0},
 };

@@ -74,6 +74,14 @@ lasting_slot(ValueMap *map, MemoryContext memory, Value key)
     return slot;
 }
 
+static int
+lasting_position(ValueMap *map, MemoryContext memory, Value key)
+{
+    const Value *slot = lasting_slot(map, memory, key);
+
+    return slot - map->values;
+}
+
 static bool
 grouping_pass(Stage *stage, Traverser *traverser)
 {
@@ -225,8 +233,9 @@ typedef struct Members
     int64 *earlier; /* for each traverser, the position of the one before it in its group, or -1 */
     int64 capacity;
     Pipeline *reducer; /* NULL if the last member is the value */
-    const Step *barrier;
-    bool adding; /* these two keep a by() from re-entering its own side effect */
+    bool counts;       /* the barrier is count() */
+    Value combiner;    /* the Operator that sum(), min() or max() applies, or null */
+    bool adding;       /* these two keep a by() from re-entering its own side effect */
     bool reducing;
     bool found;
     Value result;
@@ -244,6 +253,7 @@ typedef struct Group
     Child *member;
     bool all_results; /* of member, and not just its first */
     Members *members; /* shared by the steps that have one side effect */
+    Tally positions;  /* for keys that are terms, one more than their place in the map */
     int64 last;       /* of the group at hand */
 } Group;
 
@@ -350,7 +360,13 @@ members_create(Stage *stage, List *reducer, int history)
     members->earlier = array_grow(NULL, &members->capacity, 1, sizeof(int64));
     if (reducer != NIL)
     {
-        members->barrier = linitial(reducer);
+        const Step *barrier = linitial(reducer);
+
+        members->counts = step_is(barrier, "count");
+        if (step_is(barrier, "sum") || step_is(barrier, "min") || step_is(barrier, "max"))
+            members->combiner = value_token(step_is(barrier, "sum")   ? TOKEN_OPERATOR_SUM
+                                            : step_is(barrier, "min") ? TOKEN_OPERATOR_MIN
+                                                                      : TOKEN_OPERATOR_MAX);
         members->reducer = pipeline_create(stage->run, stage, reducer, take_result, members);
     }
     return members;
@@ -368,6 +384,7 @@ group_create(Stage *stage)
         fail(ERRCODE_INVALID_PARAMETER_VALUE,
              "The key and value traversals for group()-step have already been set");
     grouping_start(stage, VALUE_MAP);
+    group->positions.memory = stage->run->memory;
     group->key = child_from_by(stage, modulators == NIL ? NULL : linitial(modulators));
     if (by != NULL && by->count > 0 && value_is_traversal(by->arguments[0]))
     {
@@ -400,23 +417,17 @@ group_create(Stage *stage)
 static bool
 combine(const Members *members, Traverser *last, const Traverser *newcomer)
 {
-    const Step *barrier = members->barrier;
-
-    if (step_is(barrier, "count"))
+    if (members->counts)
     {
         last->bulk = bulk_add(last->bulk, newcomer->bulk);
         return true;
     }
 
-    Token token = step_is(barrier, "sum")   ? TOKEN_OPERATOR_SUM
-                  : step_is(barrier, "min") ? TOKEN_OPERATOR_MIN
-                  : step_is(barrier, "max") ? TOKEN_OPERATOR_MAX
-                                            : TOKEN_OPERATOR_ASSIGN;
-    if (token == TOKEN_OPERATOR_ASSIGN || last->bulk != 1 || newcomer->bulk != 1 ||
+    if (value_is_null(members->combiner) || last->bulk != 1 || newcomer->bulk != 1 ||
         !value_is_number(last->value) || !value_is_number(newcomer->value))
         return false;
-    last->value =
-        keeper_value(members->hold.keeper, operator_apply(token, last->value, newcomer->value));
+    last->value = keeper_value(members->hold.keeper, operator_apply(members->combiner.token,
+                                                                    last->value, newcomer->value));
     return true;
 }
 
@@ -437,23 +448,43 @@ add_member(void *context, Traverser *traverser)
     return true;
 }
 
+/* The place in the map of the traverser's group, or -1 if it has no key. */
+static int
+find_group(Stage *stage, ValueMap *groups, Traverser *traverser)
+{
+    Group *group = stage->state;
+    TermId term;
+    Value key;
+
+    if (!child_first_term(group->key, traverser->value, &term))
+        return child_first(group->key, traverser, &key)
+                   ? lasting_position(groups, grouping_memory(stage), key)
+                   : -1;
+    if (term == TERM_NONE)
+        return -1;
+
+    int64 *known = tally_enter(&group->positions, term);
+    if (*known == 0)
+        *known = 1 + lasting_position(groups, grouping_memory(stage),
+                                      value_read_term(&stage->run->terms, term));
+    return *known - 1;
+}
+
 static bool
 group_push(Stage *stage, Traverser *traverser)
 {
     Group *group = stage->state;
     ValueMap *groups = grouping_map(stage);
     Traverser start = traverser_twin(traverser);
-    Value key;
 
     if (group->members->reducing || group->members->adding)
         fail(ERRCODE_DATA_EXCEPTION, "the by() of a group() adds to that group's own side effect");
-    if (!child_first(group->key, traverser, &key))
+
+    int position = find_group(stage, groups, traverser);
+    if (position < 0)
         return grouping_pass(stage, traverser);
-
-    Value *slot = lasting_slot(groups, grouping_memory(stage), key);
-    int position = slot - groups->values;
-
-    group->last = value_is_syntax(*slot, WAITING) ? slot->integer : -1;
+    group->last =
+        value_is_syntax(groups->values[position], WAITING) ? groups->values[position].integer : -1;
     group->members->adding = true;
     if (group->all_results)
         child_each_in_bulk(group->member, &start, add_member, group);
@@ -467,8 +498,11 @@ group_push(Stage *stage, Traverser *traverser)
 static void
 group_reset(Stage *stage)
 {
+    Group *group = stage->state;
+
+    tally_clear(&group->positions);
     if (!is_side_effect(stage))
-        hold_clear(&((Group *) stage->state)->members->hold);
+        hold_clear(&group->members->hold);
     grouping_reset(stage);
 }
 

@@ -13,6 +13,9 @@
 /* A condition that leaves this few is not worth comparing with the others. */
 #define FEW_ENOUGH 8
 
+/* A scan that has gone this far says how long it will be, so that later stages can prepare. */
+#define WORTH_A_FORECAST 16
+
 /* A probe for one element costs about as much as reading this many facts of a column. */
 #define FACTS_FOR_A_PROBE 16
 
@@ -27,6 +30,7 @@ typedef struct Source
     Stage *consumer; /* the first stage that the lookup does not answer for */
     bool counts;     /* the consumer wants only their number */
     bool ids_suffice;
+    bool feeds; /* it is the statement's first step, and all of it is read */
     int64 count;
 } Source;
 
@@ -36,6 +40,8 @@ source_create(Stage *stage)
     STAGE_STATE(Source, source, stage);
 
     source->stage = stage;
+    source->feeds = stage->step->starts && stage->step->drained && stage->step->count == 0 &&
+                    view_is_plain(stage->run);
     source->type = step_is(stage->step, "V") ? VALUE_VERTEX : VALUE_EDGE;
 }
 
@@ -111,6 +117,11 @@ visit_element(void *context, Value element)
 {
     Source *source = context;
     Traverser moved = traverser_extend(source->parent, element);
+    Run *run = source->stage->run;
+
+    if (source->feeds && ++run->fed == WORTH_A_FORECAST)
+        run->to_feed = source->lookup.condition != NULL ? source->lookup.estimate
+                                                        : view_count(run, source->type);
 
     return source->consumer->push(source->consumer, &moved);
 }

@@ -17,6 +17,7 @@
     X(dedup) \
     X(element) \
     X(filter) \
+    X(gather) \
     X(group) \
     X(has) \
     X(hop) \

@@ -1,0 +1,124 @@
+/* gather.c: the barrier that the planner puts after a hop, so that each vertex goes on once. */
+#include "graticule.h"
+
+#include "gremlin/pipeline.h"
+#include "gremlin/steps/steps.h"
+#include "gremlin/tally.h"
+
+/* How many different vertices it gathers before it lets them go. */
+#define GATHER_LIMIT (1 << 20)
+
+/* Once it has this many, an array by id is tried, of at most so many places for each. */
+#define MANY_VERTICES 2048
+#define PLACES_FOR_A_VERTEX 128
+
+typedef struct Gather
+{
+    Tally tally;
+    uint64 span; /* of bulks, which is for the vertices whose ids are less */
+    int64 *bulks;
+} Gather;
+
+static void
+gather_create(Stage *stage)
+{
+    STAGE_STATE(Gather, gather, stage);
+
+    gather->tally.memory = stage->run->memory;
+}
+
+static void
+gather_reset(Stage *stage)
+{
+    Gather *gather = stage->state;
+
+    tally_clear(&gather->tally);
+    if (gather->bulks != NULL)
+        pfree(gather->bulks);
+    gather->bulks = NULL;
+    gather->span = 0;
+}
+
+static bool
+pass_vertex(Stage *stage, TermId vertex, int64 bulk)
+{
+    Traverser merged = traverser_start(value_vertex(vertex));
+
+    query_tick();
+    merged.bulk = bulk;
+    return stage_pass(stage, &merged);
+}
+
+/* In order of id, the next step finds each vertex near the last one. */
+static bool
+release(Stage *stage, bool feeds)
+{
+    Gather *gather = stage->state;
+    Tally *tally = &gather->tally;
+    Run *run = stage->run;
+    bool more = true;
+
+    if (stage->step->unordered)
+        tally_sort(tally);
+    if (feeds)
+    {
+        run->fed = 0;
+        run->to_feed = gather->span + tally->count;
+    }
+    for (uint64 id = 0; more && id < gather->span; id++, run->fed += feeds)
+        more = gather->bulks[id] == 0 ||
+               pass_vertex(stage, term_make(TAG_VERTEX, id), gather->bulks[id]);
+    for (uint32 i = 0; more && i < tally->count; i++, run->fed += feeds)
+        more = pass_vertex(stage, tally->entries[i].term, tally->entries[i].count);
+    gather_reset(stage);
+    return more;
+}
+
+/* An array forgets the order of arrival, and misses the processor's cache half as often. */
+static void
+consider_array(Gather *gather)
+{
+    Tally *tally = &gather->tally;
+    TermId highest = TERM_NONE;
+
+    for (uint32 i = 0; i < tally->count; i++)
+        highest = Max(highest, tally->entries[i].term);
+    if (term_tag(highest) != TAG_VERTEX ||
+        term_payload(highest) > (uint64) tally->count * PLACES_FOR_A_VERTEX ||
+        term_payload(highest) > GATHER_LIMIT * 4)
+        return;
+    gather->span = term_payload(highest) * 9 / 8 + 1;
+    gather->bulks = MemoryContextAllocZero(tally->memory, gather->span * sizeof(int64));
+    for (uint32 i = 0; i < tally->count; i++)
+        gather->bulks[term_payload(tally->entries[i].term)] = tally->entries[i].count;
+    tally_clear(tally);
+}
+
+/* It is given only vertices, whose past nothing reads. */
+static bool
+gather_push(Stage *stage, Traverser *traverser)
+{
+    Gather *gather = stage->state;
+    uint64 id = traverser->value.vertex - term_make(TAG_VERTEX, 0);
+    int64 *bulk = id < gather->span ? &gather->bulks[id]
+                                    : tally_enter(&gather->tally, traverser->value.vertex);
+    bool is_new = *bulk == 0;
+
+    *bulk = bulk_add(*bulk, traverser->bulk);
+    if (gather->span == 0 && is_new && gather->tally.count >= MANY_VERTICES &&
+        gather->tally.count == gather->tally.capacity && stage->step->unordered)
+        consider_array(gather);
+    return gather->tally.count < GATHER_LIMIT || release(stage, false);
+}
+
+static void
+gather_finish(Stage *stage)
+{
+    release(stage, stage->pipeline->parent == NULL);
+}
+
+const StepDef gather_steps[] = {
+    {"gather", "", STEP_INTERNAL | STEP_LEAN, NULL, gather_create, gather_push,
+     .finish = gather_finish, .reset = gather_reset},
+    {0},
+};
