@@ -21,7 +21,7 @@ WARM_UP_SECONDS = 0.15
 JIT_WARM_UP_SECONDS = {"TinkerGraph": 1.0, "Comunica": 0.5}
 TURN_SECONDS = 0.04
 # A slow engine takes fewer turns: (seconds a run, turns).
-TURNS = [(0.4, 5), (2.0, 3), (math.inf, 1)]
+TURNS = [(0.25, 5), (2.0, 3), (math.inf, 1)]
 RELATIVE_TOLERANCE = 1e-6
 
 
@@ -97,6 +97,14 @@ def compare_answers(trials: list[Trial]) -> None:
             trial.failure = NoAnswer("differs", f"{str(mine)[:140]} against {str(common)[:140]}")
 
 
+def time_in_rotation(trials: list[Trial]) -> None:
+    for step in [Trial.warm_up, *[Trial.take_turn] * TURNS[0][1]]:
+        for trial in trials:
+            if not trial.failure:
+                with trial.guarded():
+                    step(trial)
+
+
 @contextmanager
 def profiling(pid: int, output: Path | None) -> Iterator[None]:
     if output is None:
@@ -113,11 +121,7 @@ def measure_query(
 ) -> dict[str, Any]:
     trials = [Trial(engine, query) for engine in engines if engine.name in query.texts]
     compare_answers(trials)
-    for step in [Trial.warm_up, *[Trial.take_turn] * TURNS[0][1]]:
-        for trial in trials:
-            if not trial.failure:
-                with trial.guarded():
-                    step(trial)
+    time_in_rotation(trials)
     if profile and not trials[0].failure:
         with profiling(trials[0].engine.pid, profile / re.sub(r"\W+", "-", query.name)):
             spent = 0.0

@@ -2,17 +2,18 @@
 
 import os
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
-from typing import Any
+from pathlib import Path
+from typing import Any, NamedTuple
 
 import numpy
 
 from bench.context import Context
-from bench.measure import measure_query
+from bench.measure import Trial, time_in_rotation
 from bench.model import OURS, Arguments, NoAnswer, Query
-from bench.postgres import Sparql, Sql
+from bench.postgres import Sql
 from bench.workloads import SEED, gremlin, sparql
 
 FACTOR = 10
@@ -22,58 +23,74 @@ READING_SECONDS = 2
 Comparison = dict[str, Any]
 
 
-def milliseconds(engine: Sql, query: Query) -> float:
-    cell = measure_query(query, [engine])[OURS]
-    if "status" in cell:
-        raise NoAnswer(f"{query.name} {cell['status']}: {cell['detail']}")
-    return float(1000 * cell["seconds"])
+def side_by_side(name: str, before: Trial, after: Trial) -> Comparison:
+    time_in_rotation([before, after])
+    if failure := before.failure or after.failure:
+        raise NoAnswer(f"{name} {failure.status}: {failure.detail}")
+    times = {"before": 1000 * before.cell()["seconds"], "after": 1000 * after.cell()["seconds"]}
+    return {"name": f"{name}, ms", "most": 2} | times
 
 
-def one_fact_write(engine: Sql) -> Query:
-    if isinstance(engine, Sparql):
-        text = f"{sparql.PREFIX} INSERT DATA {{ :person$n :visits $visit }}"
-    else:
-        text = "g.V(n).property('visits', visit).iterate()"
-    return Query(
-        "one-fact write",
-        {OURS: text},
-        lambda run: [{"n": n, "visit": run} for n in range(0, 500, 25)],
-    )
+class Model(NamedTuple):
+    generate: Callable[[Path, float], None]
+    engine: Callable[[Context, Path, str], Sql]
+    people: Callable[[float], int]
+    texts: dict[str, str]
 
 
-def costs(engine: Sql, point: Query) -> dict[str, float]:
-    with engine.watching_memory():
-        seconds = engine.load()
-    return {
-        "load, s": seconds,
-        "memory of the load, MB": engine.peak_memory / 1e6,
-        "point query, ms": milliseconds(engine, point),
-        "one-fact write, ms": milliseconds(engine, one_fact_write(engine)),
-    }
+MODELS = {
+    "property": Model(
+        gremlin.generate_property_graph,
+        gremlin.our_engine,
+        lambda scale: int(gremlin.VERTICES * scale),
+        {
+            "point query": f"{gremlin.START}.values('age')",
+            "one-fact write": "g.V(n).property('visits', visit).iterate()",
+        },
+    ),
+    "RDF": Model(
+        sparql.generate_rdf_graph,
+        sparql.our_engine,
+        sparql.people_at,
+        {
+            "point query": f"{sparql.PREFIX} SELECT ?age {{ :person$n :age ?age }}",
+            "one-fact write": f"{sparql.PREFIX} INSERT DATA {{ :person$n :visits $visit }}",
+        },
+    ),
+}
 
 
-def tenfold(context: Context) -> Iterator[Comparison]:
-    limits = {"load, s": 12, "point query, ms": 2, "one-fact write, ms": 2}
-    by_size = []
-    for factor in (1, FACTOR):
-        inputs = context.inputs(gremlin.generate_property_graph, context.scale * factor)
-        triples = context.inputs(sparql.generate_rdf_graph, context.scale * factor)
-        with (
-            closing(gremlin.our_engine(context, inputs, f"social{factor}")) as graph,
-            closing(sparql.our_engine(context, triples, f"triples{factor}")) as store,
-        ):
-            by_size.append(
-                {
-                    "property graph": costs(graph, gremlin.queries(inputs)[0]),
-                    "RDF graph": costs(store, sparql.queries([])[0]),
-                }
-            )
-    small, large = by_size
-    for model, figures in small.items():
-        for name, before in figures.items():
-            limit = {"most": limits[name]} if name in limits else {}
-            label = f"{model} ten times as large: {name}"
-            yield {"name": label, "before": before, "after": large[model][name]} | limit
+def about_anyone(engine: Sql, text: str, people: int) -> Trial:
+    """Asks of other people on each run, so that the whole graph counts and not a cached corner."""
+
+    def arguments(run: int) -> list[Arguments]:
+        chosen = numpy.random.default_rng(run).integers(0, people, 50).tolist()
+        return [{"n": n, "who": f"p{n}", "visit": run} for n in chosen]
+
+    return Trial(engine, Query("", {OURS: text}, arguments))
+
+
+def tenfold(context: Context, name: str) -> Iterator[Comparison]:
+    model, label = MODELS[name], f"{name} graph ten times as large"
+    scales = context.scale, context.scale * FACTOR
+    engines, seconds = [], []
+    for number, scale in enumerate(scales):
+        engine = model.engine(
+            context, context.inputs(model.generate, scale), f"{name.lower()}{number}"
+        )
+        with engine.watching_memory():
+            seconds.append(engine.load())
+        engines.append(engine)
+    small, large = (engine.peak_memory / 1e6 for engine in engines)
+    yield {"name": f"{label}: load, s", "before": seconds[0], "after": seconds[1], "most": 12}
+    yield {"name": f"{label}: memory of the load, MB", "before": small, "after": large}
+    for work, text in model.texts.items():
+        trials = (
+            about_anyone(e, text, model.people(s)) for e, s in zip(engines, scales, strict=True)
+        )
+        yield side_by_side(f"{label}: {work}", *trials)
+    for engine in engines:
+        engine.close()
 
 
 def change_one_percent(engine: Sql, scale: float) -> None:
@@ -111,31 +128,35 @@ def throughput(context: Context, readers: list[Sql], query: Query) -> float:
 
 
 def under_use(context: Context) -> Iterator[Comparison]:
-    """Works on the smaller graph that tenfold has loaded."""
     inputs = context.inputs(gremlin.generate_property_graph, context.scale)
     queries = {query.name: query for query in gremlin.queries(inputs)}
     with (
-        closing(gremlin.our_engine(context, inputs, "social1")) as engine,
-        closing(gremlin.our_engine(context, inputs, "social1")) as other,
+        closing(gremlin.our_engine(context, inputs, "still")) as still,
+        closing(gremlin.our_engine(context, inputs, "still")) as second,
+        closing(gremlin.our_engine(context, inputs, "changed")) as changed,
     ):
+        still.load()
+        changed.load()
+        change_one_percent(changed, context.scale)
+        for name in ("lookup by property", "one hop", "three hops", "edge scan"):
+            trials = Trial(still, queries[name]), Trial(changed, queries[name])
+            yield side_by_side(f"1% of the edges new: {name}", *trials)
         yield {
             "name": "one reader, then two: triangle queries a second",
-            "before": throughput(context, [engine], queries["triangles"]),
-            "after": throughput(context, [engine, other], queries["triangles"]),
+            "before": throughput(context, [still], queries["triangles"]),
+            "after": throughput(context, [still, second], queries["triangles"]),
             "least": 1.7,
         }
-        engine.session().execute("SELECT graph_pack('social1')")
-        names = ("lookup by property", "one hop", "three hops", "edge scan")
-        before = {name: milliseconds(engine, queries[name]) for name in names}
-        change_one_percent(other, context.scale)
-        for name in names:
-            label, after = f"1% of the edges new: {name}, ms", milliseconds(engine, queries[name])
-            yield {"name": label, "before": before[name], "after": after, "most": 2}
 
 
 def measure(context: Context) -> dict[str, Any]:
     return {
         "description": "The graphs of the Gremlin and SPARQL workloads. The new edges come "
-        f"{EDGES_A_TRANSACTION} to a transaction, and nothing is packed by hand afterwards.",
-        "comparisons": [*tenfold(context), *under_use(context)],
+        f"{EDGES_A_TRANSACTION} to a transaction, and nothing is packed by hand afterwards. "
+        "Point queries and writes go to random places all over the graph.",
+        "comparisons": [
+            *under_use(context),
+            *tenfold(context, "property"),
+            *tenfold(context, "RDF"),
+        ],
     }
