@@ -36,6 +36,16 @@ SELECT gremlin('roads', $$
     g.V().peerPressure().with(PeerPressure.propertyName, 'c').order().by(id).group().by('c').by(id)
 $$);
 
+-- A strategy that hides edges or vertices hides them from the algorithms too.
+SELECT gremlin('roads', $$
+    g.withStrategies(SubgraphStrategy(vertices: __.not(hasId('c')), edges: has('km', 1)))
+     .V('a').shortestPath().map(unfold().id().fold())
+$$);
+SELECT gremlin('roads', $$
+    g.withStrategies(SubgraphStrategy(edges: has('km', 0)))
+     .V().connectedComponent().values(ConnectedComponent.component).order().fold()
+$$);
+
 -- Ranks add up to one, and nothing is stored.
 SELECT gremlin('roads', $$
     g.V().pageRank().with(PageRank.propertyName, 'rank').values('rank').sum()

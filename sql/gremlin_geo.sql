@@ -29,6 +29,21 @@ FROM unnest(ARRAY[
     $$geoIntersect(geometry('POINT EMPTY'))$$
 ]) AS predicate;
 
+-- Joins, with the scanned vertex on either side of the predicate.
+SELECT gremlin('places', $$g.V().has('name', 'text').drop()$$);
+SELECT gremlin('places', $$g.addV().property('name', 'turned').property('at', geometry('POINT(180.1 0)')).id().count()$$);
+CREATE TEMP VIEW joins AS
+SELECT test, gremlin('places', format($$
+    g.V().as('a').V().has('name').as('b').where(%s).by('at').by('at')
+     .format('%%{_}-%%{name}').by(select('a').values('name')).order().fold()$$, test)) AS pairs
+FROM unnest(ARRAY[$$geoWithin('a')$$, $$'a', geoWithin('b')$$, $$'b', geoContains('a')$$,
+                  $$'a', geoWithinDistance('b', 60000)$$, $$eq('a')$$]) AS test;
+CREATE TEMP TABLE indexed AS TABLE joins;
+SET graticule.optimize = off;
+SELECT test, pairs, pairs = (SELECT pairs FROM indexed WHERE test = joins.test) FROM joins;
+RESET graticule.optimize;
+SELECT gremlin_explain('places', $$g.V().as('a').V().where(geoWithin('a')).by('at')$$);
+
 -- A geometry column's value as a parameter, which is GeoJSON.
 SELECT gremlin('places', 'g.V().has("at", geoWithin(geometry(area))).values("name")',
                jsonb_build_object('area', ST_Buffer(ST_Point(1, 0, 4326), 0.5)));

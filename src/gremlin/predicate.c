@@ -251,6 +251,18 @@ predicate_operands(const Predicate *predicate, ValueList *operands)
         predicate_operands(predicate->right, operands);
 }
 
+Predicate *
+predicate_with_operand(const Predicate *predicate, Value operand, bool conversely)
+{
+    const PredicateDef *def = predicate->def;
+
+    if (def == NULL || def->converse == NULL ||
+        (strncmp(def->name, "geo", strlen("geo")) == 0 && operand.type != VALUE_GEOMETRY))
+        return NULL;
+    return predicate_create(conversely ? def->converse : def->name,
+                            (Value[]){operand, predicate->operands[1]}, def->operands);
+}
+
 const ValueList *
 predicate_alternatives(const Predicate *predicate)
 {

@@ -40,6 +40,13 @@ extern bool predicate_test_resolved(const Predicate *predicate, Value value,
 /* Appends the operands that predicate_test_resolved may ask about. */
 extern void predicate_operands(const Predicate *predicate, ValueList *operands);
 
+/*
+ * A lone comparison or geo predicate with another operand, and if conversely with its sides
+ * exchanged, so that lt becomes gt. NULL for any other predicate, or an operand that does not suit.
+ */
+extern Predicate *predicate_with_operand(const Predicate *predicate, Value operand,
+                                         bool conversely);
+
 /* The values that a predicate is eq or within; NULL for any other predicate. */
 extern const ValueList *predicate_alternatives(const Predicate *predicate);
 

@@ -12,6 +12,8 @@
 /* Past this many candidates, reading a key's geometries in order is the better way. */
 #define INDEXED_TERMS_LIMIT 1000000
 
+#define FULL_TURN 360
+
 /* A map that holds an element is no GeoJSON, whatever the element has in it. */
 static bool
 is_plain_data(Value value)
@@ -81,10 +83,10 @@ all_geometries(const Graph *graph)
 }
 
 static void
-add_terms_in_box(Graph *graph, Box box, RangeList *ranges)
+add_terms_in_box(Graph *graph, SpatialSearch *search, Box box, RangeList *ranges)
 {
     const TermId *terms;
-    int64 count = spatial_find(spatial_open(graph), box, INDEXED_TERMS_LIMIT, &terms);
+    int64 count = spatial_find(search, box, INDEXED_TERMS_LIMIT, &terms);
 
     if (count < 0)
         range_list_add(ranges, all_geometries(graph));
@@ -100,7 +102,7 @@ relate_narrow(Predicate *predicate, Graph *graph, RangeList *ranges)
     if (predicate->def->variant == RELATE_DISJOINT)
         range_list_add(ranges, all_geometries(graph));
     else if (!geometry_is_empty(operand))
-        add_terms_in_box(graph, geometry_box(operand), ranges);
+        add_terms_in_box(graph, spatial_open(graph), geometry_box(operand), ranges);
 }
 
 static void
@@ -151,15 +153,28 @@ distance_narrow(Predicate *predicate, Graph *graph, RangeList *ranges)
 
     if (geometry_is_empty(origin))
         return;
-    add_terms_in_box(graph, lon_lat_expand(geometry_box(origin), predicate->operands[1].real),
-                     ranges);
+
+    SpatialSearch *search = spatial_open(graph);
+    Box near = lon_lat_expand(geometry_box(origin), predicate->operands[1].real);
+
+    /* Some data counts longitude from 0 to 360. */
+    for (int turn = -FULL_TURN; turn <= FULL_TURN; turn += FULL_TURN)
+    {
+        Box box = near;
+
+        box.xmin += turn;
+        box.xmax += turn;
+        if (box.xmin <= FULL_TURN && box.xmax >= -FULL_TURN)
+            add_terms_in_box(graph, search, box, ranges);
+    }
 }
 
 const PredicateDef geo_predicates[] = {
-    {"geoWithin", 1, relate_test, RELATE_WITHIN, relate_narrow},
-    {"geoContains", 1, relate_test, RELATE_CONTAINS, relate_narrow},
-    {"geoIntersect", 1, relate_test, RELATE_INTERSECTS, relate_narrow},
+    {"geoWithin", 1, relate_test, RELATE_WITHIN, relate_narrow, .converse = "geoContains"},
+    {"geoContains", 1, relate_test, RELATE_CONTAINS, relate_narrow, .converse = "geoWithin"},
+    {"geoIntersect", 1, relate_test, RELATE_INTERSECTS, relate_narrow, .converse = "geoIntersect"},
     {"geoDisjoint", 1, relate_test, RELATE_DISJOINT, relate_narrow},
-    {"geoWithinDistance", 2, distance_test, 0, distance_narrow, distance_prepare},
+    {"geoWithinDistance", 2, distance_test, 0, distance_narrow, distance_prepare,
+     .converse = "geoWithinDistance"},
     {NULL},
 };

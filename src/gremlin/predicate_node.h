@@ -24,7 +24,8 @@ typedef struct PredicateDef
 
     /* Checks the operands and works out what it can beforehand. May be NULL. */
     void (*prepare)(Predicate *predicate);
-    bool negated; /* the opposite of test */
+    bool negated;         /* the opposite of test */
+    const char *converse; /* the predicate that holds with the sides exchanged; may be NULL */
 } PredicateDef;
 
 typedef enum Connective

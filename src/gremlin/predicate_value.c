@@ -275,12 +275,12 @@ type_test(Predicate *predicate, Value value, const TermReader *terms)
 }
 
 const PredicateDef value_predicates[] = {
-    {"eq", 1, equal_test, 0, equal_narrow},
+    {"eq", 1, equal_test, 0, equal_narrow, .converse = "eq"},
     {"neq", 1, equal_test, .negated = true},
-    {"lt", 1, compare_test, LESS, compare_narrow},
-    {"lte", 1, compare_test, LESS | EQUAL, compare_narrow},
-    {"gt", 1, compare_test, GREATER, compare_narrow},
-    {"gte", 1, compare_test, GREATER | EQUAL, compare_narrow},
+    {"lt", 1, compare_test, LESS, compare_narrow, .converse = "gt"},
+    {"lte", 1, compare_test, LESS | EQUAL, compare_narrow, .converse = "gte"},
+    {"gt", 1, compare_test, GREATER, compare_narrow, .converse = "lt"},
+    {"gte", 1, compare_test, GREATER | EQUAL, compare_narrow, .converse = "lte"},
     {"within", -1, within_test, 0, within_narrow, within_prepare},
     {"without", -1, within_test, 0, NULL, within_prepare, true},
     {"typeOf", 1, type_test, 0, NULL, type_prepare},

@@ -5,11 +5,16 @@
 
 #include "gremlin/algorithms/neighbours.h"
 
+static const char *
+option_key(const Step *step, const char *name)
+{
+    return psprintf("~tinkerpop.%s.%s", step->def->name, name);
+}
+
 bool
 algorithm_option(const Stage *stage, const char *name, Value *value)
 {
-    return step_option(stage->step, psprintf("~tinkerpop.%s.%s", stage->step->def->name, name),
-                       value);
+    return step_option(stage->step, option_key(stage->step, name), value);
 }
 
 void
@@ -28,19 +33,62 @@ algorithm_check_vertex(const Stage *stage, Value value)
              stage->step->def->name, value_type_name(value.type));
 }
 
-Neighbours
-neighbours_create(Stage *stage, Token direction)
+/* The option or its default. Null for a step that is no algorithm. */
+static Value
+edges_of(const Step *step)
 {
+    bool outward = step_is(step, "pageRank") || step_is(step, "peerPressure");
     Value edges;
 
-    if (!algorithm_option(stage, "edges", &edges))
-        edges = value_token(direction);
+    if (!outward && !step_is(step, "connectedComponent") && !step_is(step, "shortestPath"))
+        return value_null();
+    if (step_option(step, option_key(step, "edges"), &edges))
+        return edges;
+    return value_token(outward ? TOKEN_DIRECTION_OUT : TOKEN_DIRECTION_BOTH);
+}
+
+static bool
+is_direction(Value value)
+{
+    return value.type == VALUE_TOKEN && strcmp(token_family(value.token), "Direction") == 0;
+}
+
+static void
+spell_out_edges(Traversal *traversal, void *context)
+{
+    static const char *const hops[] = {"outE", "inE", "bothE"};
+    ListCell *cell;
+
+    foreach (cell, traversal->steps)
+    {
+        Step *step = lfirst(cell);
+        Value edges = edges_of(step);
+
+        if (!is_direction(edges))
+            continue;
+
+        Step *hop = step_make(hops[edges.token - TOKEN_DIRECTION_OUT], 0);
+
+        step->modulators =
+            lappend(step->modulators, step_make("with", 2, value_cstring(option_key(step, "edges")),
+                                                traversal_make(list_make1(hop))));
+    }
+}
+
+void
+algorithms_spell_out_edges(Statement *statement)
+{
+    traversal_walk(statement->traversal, spell_out_edges, NULL);
+}
+
+Neighbours
+neighbours_create(Stage *stage)
+{
+    Value edges = edges_of(stage->step);
+
     if (value_is_traversal(edges))
         return (Neighbours){.child = child_create(stage, edges)};
-    algorithm_check_option(stage, "edges",
-                           edges.type == VALUE_TOKEN &&
-                               strcmp(token_family(edges.token), "Direction") == 0,
-                           "a traversal or a Direction");
+    algorithm_check_option(stage, "edges", is_direction(edges), "a traversal or a Direction");
     return (Neighbours){.access = access_edges(stage->run, edges.token, NULL, 0)};
 }
 

@@ -22,8 +22,11 @@ extern void algorithm_check_option(const Stage *stage, const char *name, bool va
 /* Raises 22000 unless the value is a vertex. */
 extern void algorithm_check_vertex(const Stage *stage, Value value);
 
-/* The option is a traversal or a Direction; without it, all edges in direction are followed. */
-extern Neighbours neighbours_create(Stage *stage, Token direction);
+/* The option is a traversal or a Direction. */
+extern Neighbours neighbours_create(Stage *stage);
+
+/* Gives each algorithm in the statement its edges as a traversal, which a strategy can filter. */
+extern void algorithms_spell_out_edges(Statement *statement);
 
 /*
  * Visits the far end of each of a vertex's edges, in a memory context that may not last. edge is

@@ -1,6 +1,7 @@
 /* strategies.c: the table of strategies, and those that filter or verify a traversal. */
 #include "graticule.h"
 
+#include "gremlin/algorithms/neighbours.h"
 #include "gremlin/stage.h"
 #include "gremlin/steps/parts.h"
 #include "gremlin/strategy.h"
@@ -120,6 +121,7 @@ subgraph_apply(Statement *statement, const ValueMap *options)
         option(options, "checkAdjacentVertices", VALUE_BOOLEAN, value_boolean(true)).boolean,
     };
 
+    algorithms_spell_out_edges(statement);
     traversal_walk(statement->traversal, restrict_to_subgraph, &subgraph);
 }
 
@@ -176,6 +178,7 @@ partition_apply(Statement *statement, const ValueMap *options)
         readable != NULL ? *readable : value_list(list_create(0)),
         option(options, "includeMetaProperties", VALUE_BOOLEAN, value_boolean(false)).boolean,
     };
+    algorithms_spell_out_edges(statement);
     traversal_walk(statement->traversal, restrict_to_partitions, &partitions);
 }
 

@@ -15,13 +15,11 @@ static const struct Program
 {
     void (*compute)(const ProgramInput *input);
     const char *property;
-    Token direction;
     int times;
 } programs[] = {
-    {connected_components, "gremlin.connectedComponentVertexProgram.component",
-     TOKEN_DIRECTION_BOTH, 0},
-    {page_rank, "gremlin.pageRankVertexProgram.pageRank", TOKEN_DIRECTION_OUT, 20},
-    {peer_pressure, "gremlin.peerPressureVertexProgram.cluster", TOKEN_DIRECTION_OUT, 30},
+    {connected_components, "gremlin.connectedComponentVertexProgram.component", 0},
+    {page_rank, "gremlin.pageRankVertexProgram.pageRank", 20},
+    {peer_pressure, "gremlin.peerPressureVertexProgram.cluster", 30},
 };
 
 typedef struct Algorithm
@@ -67,7 +65,7 @@ algorithm_create(Stage *stage)
     Value times;
 
     algorithm->program = program;
-    algorithm->neighbours = neighbours_create(stage, program->direction);
+    algorithm->neighbours = neighbours_create(stage);
     algorithm->weighted = follows_other_steps(stage);
     algorithm->hold = hold_make(stage, true);
 

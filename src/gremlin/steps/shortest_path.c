@@ -79,7 +79,7 @@ shortest_path_create(Stage *stage)
     STAGE_STATE(ShortestPath, options, stage);
     Value option;
 
-    options->neighbours = neighbours_create(stage, TOKEN_DIRECTION_BOTH);
+    options->neighbours = neighbours_create(stage);
     if (algorithm_option(stage, "target", &option))
         algorithm_check_option(stage, "target", value_is_traversal(option), "a traversal");
     else

@@ -4,6 +4,7 @@
 #include "utils/memutils.h"
 
 #include "gremlin/column.h"
+#include "gremlin/join.h"
 #include "gremlin/pipeline.h"
 #include "gremlin/steps/peers.h"
 #include "gremlin/steps/steps.h"
@@ -24,6 +25,7 @@ typedef struct Source
     Stage *stage;
     ValueType type;
     Traverser *parent;
+    Join *join; /* may be NULL */
 
     Lookup lookup;   /* its condition is NULL if every element is read */
     uint64 chosen;   /* one more than the graph's version when that was chosen */
@@ -43,6 +45,7 @@ source_create(Stage *stage)
     source->feeds = stage->step->starts && stage->step->drained && stage->step->count == 0 &&
                     view_is_plain(stage->run);
     source->type = step_is(stage->step, "V") ? VALUE_VERTEX : VALUE_EDGE;
+    source->join = join_create(stage, source->type);
 }
 
 /* Labels come second, since they are seldom the most selective. */
@@ -339,7 +342,10 @@ scan(Source *source)
                          true);
     if (open_column(source, column_key(source), &column))
         return scan_column(source, &column);
-    if (find_leaders(source, &leaders))
+    if (find_leaders(source, &leaders) ||
+        (source->join != NULL &&
+         join_partners(source->join, source->parent,
+                       condition ? source->lookup.estimate : PG_INT64_MAX, &leaders)))
         return visit_leaders(source, &leaders);
     if (condition == NULL && !(source->counts && view_is_plain(run)))
         return view_each(run, source->type, visit_element, source);
@@ -397,6 +403,9 @@ source_explain(Stage *stage)
         return psprintf("reads the values of %s", value_to_cstring(*column_key(source), NULL));
     if (find_leaders(source, &leaders))
         return psprintf("index on the sort key, at most %u", leaders.count);
+    if (source->join != NULL)
+        return psprintf("join by the index on %s",
+                        value_to_cstring(source->join->condition->key, NULL));
     if (condition == NULL)
         return source->counts && view_is_plain(stage->run) ? "counted" : "full scan";
     return psprintf("index on %s, at most " INT64_FORMAT,

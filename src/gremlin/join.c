@@ -1,0 +1,113 @@
+/* join.c: answers V().where(predicate).by(key) from an index. */
+#include "graticule.h"
+
+#include "gremlin/join.h"
+#include "gremlin/pipeline.h"
+#include "settings.h"
+
+static bool
+is_among(const List *labels, Value label)
+{
+    ListCell *cell;
+
+    foreach (cell, labels)
+    {
+        if (value_same(*(const Value *) lfirst(cell), label))
+            return true;
+    }
+    return false;
+}
+
+/* The by() for the start, which is side 0, or for the operand. They are used in turn. */
+static const Step *
+side_by(const Step *where, int side)
+{
+    return list_nth(where->modulators, side % list_length(where->modulators));
+}
+
+static bool
+is_by_key(const Step *by)
+{
+    return by->count == 1 && by->arguments[0].type == VALUE_STRING;
+}
+
+/* own_labels are those that the scanned element has by the time it reaches the where(). */
+static Join *
+join_of_where(Stage *scan, ValueType type, const Step *where, const List *own_labels)
+{
+    const Predicate *predicate = where->arguments[where->count - 1].opaque;
+    ValueList *operands = list_create(1);
+
+    predicate_operands(predicate, operands);
+
+    Value operand = operands->items[0];
+    bool conversely = where->count == 2 && !is_among(own_labels, where->arguments[0]);
+    const Step *own_by = side_by(where, conversely);
+    const Step *outer_by = side_by(where, !conversely);
+
+    /* A by() with a traversal might do something, so it is not run a second time. */
+    if (operands->count != 1 || is_among(own_labels, operand) != conversely || !is_by_key(own_by) ||
+        (outer_by->count > 0 && !is_by_key(outer_by)))
+        return NULL;
+
+    const Symbol *names[] = {run_name(scan->run, operand),
+                             where->count == 2 ? run_name(scan->run, where->arguments[0]) : NULL};
+    Join *join = palloc(sizeof(Join));
+
+    *join = (Join){type,
+                   condition_create(scan->run, step_make("has", 1, own_by->arguments[0])),
+                   predicate,
+                   conversely,
+                   names[conversely],
+                   names[!conversely],
+                   child_from_by(scan, outer_by)};
+    return join;
+}
+
+Join *
+join_create(Stage *scan, ValueType type)
+{
+    List *own_labels = list_copy(scan->step->labels);
+    const Stage *next = scan->next;
+
+    if (!setting_optimize || scan->run->writes || scan->step->count > 0 || scan->step->starts)
+        return NULL;
+    for (; stage_condition(next) != NULL || stage_is_labelling(next); next = next->next)
+    {
+        if (stage_condition(next) != NULL)
+            own_labels = list_concat(own_labels, next->step->labels);
+    }
+    if (!stage_is(next, "where") || next->step->modulators == NIL ||
+        !value_is_predicate(next->step->arguments[next->step->count - 1]))
+        return NULL;
+    return join_of_where(scan, type, next->step, own_labels);
+}
+
+static bool
+add_partner(void *partners, TermId element, const ValueEdge *edge)
+{
+    tally_enter(partners, element);
+    return true;
+}
+
+bool
+join_partners(Join *join, const Traverser *traverser, int64 limit, Tally *partners)
+{
+    const Traverser *outer = traverser_find_label(traverser, join->outer);
+    Value operand;
+    Lookup lookup;
+
+    /* A side effect hides the label of its name. */
+    if (outer == NULL || join->outer->side_effect != NULL ||
+        (join->own != NULL && join->own->side_effect != NULL))
+        return false;
+    if (!child_first_of(join->outer_by, outer->value, &operand))
+        return true;
+    join->condition->predicate = predicate_with_operand(join->predicate, operand, join->conversely);
+    if (join->condition->predicate == NULL ||
+        !lookup_prepare(join->condition, join->type, &lookup) || lookup.estimate >= limit)
+        return false;
+    lookup_each(&lookup, false, add_partner, partners);
+    tally_sort(partners);
+    return true;
+}
