@@ -169,6 +169,23 @@ decide_connective(Evaluator *evaluator, const Expression *expression, const Term
     return outcome;
 }
 
+static Truth
+equals_member(Evaluator *evaluator, Operand *sought, const Expression *member,
+              const TermId *solution)
+{
+    TermId id = id_at_hand(evaluator, member, solution);
+    Operand value;
+
+    /* Lists may be long, and are mostly of IRIs or of strings, which their ids tell apart. */
+    if (sought->id != TERM_NONE && id != TERM_NONE &&
+        (rdf_id_kind(id) <= RDF_IRI ||
+         (term_tag(id) == TAG_STRING && term_tag(sought->id) == TAG_STRING)))
+        return id == sought->id;
+    if (!evaluate(evaluator, member, solution, &value))
+        return TRUTH_ERROR;
+    return operands_equal(evaluator->graph, sought, &value);
+}
+
 /* IN is an OR of equalities, so with an empty list even an error on the left gives false. */
 static Truth
 decide_in(Evaluator *evaluator, const Expression *expression, const TermId *solution)
@@ -182,10 +199,7 @@ decide_in(Evaluator *evaluator, const Expression *expression, const TermId *solu
         return TRUTH_ERROR;
     for (int i = 1; i < expression->argument_count && outcome != TRUTH_TRUE; i++)
     {
-        Operand member;
-        Truth truth = evaluate(evaluator, expression->arguments[i], solution, &member)
-                          ? operands_equal(evaluator->graph, &sought, &member)
-                          : TRUTH_ERROR;
+        Truth truth = equals_member(evaluator, &sought, expression->arguments[i], solution);
 
         if (truth != TRUTH_FALSE)
             outcome = truth;

@@ -43,15 +43,22 @@ async function answer({ role, text, trig }) {
   return JSON.stringify({ head: { vars }, results: { bindings } });
 }
 
-// Some of Comunica's errors escape its promises, and some of its streams never end.
+// Some of Comunica's errors escape its promises, some of its streams stall with nothing left to
+// do, and some run for ever. The limit is on processor time, so that a busy machine changes nothing.
 function settled(request) {
   return new Promise((resolve) => {
+    const start = process.cpuUsage();
     const finish = (reply) => {
-      clearTimeout(timer);
+      clearInterval(watch);
+      process.stdin.ref();
       resolve(reply);
     };
     const fail = (error) => finish({ error: error.message });
-    const timer = setTimeout(fail, request.seconds * 1000, new Error("no answer in time"));
+    const watch = setInterval(() => {
+      if (process.cpuUsage(start).user > request.seconds * 1e6) fail(new Error("never ends: runs on"));
+    }, 100).unref();
+    process.stdin.unref();
+    process.removeAllListeners("beforeExit").on("beforeExit", () => fail(new Error("never ends: stalls")));
     process.removeAllListeners("uncaughtException").on("uncaughtException", fail);
     answer(request).then((document) => finish({ document }), fail);
   });

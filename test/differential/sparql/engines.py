@@ -17,7 +17,9 @@ from support.database import Connection, column, value
 from support.peers import node_command
 
 NUMBER_TYPES = {f"{XSD}{name}" for name in ("integer", "decimal", "float", "double")}
-TIME_LIMIT_SECONDS = 2
+PEER_CPU_SECONDS = 2
+WALL_SECONDS = 90
+RUNS_ON = "never ends: runs on"
 
 
 class Refusal(Exception):
@@ -79,7 +81,7 @@ class Graticule:
         self.graph = "optimized" if optimize else "plain"
         self.optimize = optimize
         connection.execute("SELECT graph_create(%s, 'rdf')", [self.graph])
-        connection.execute(f"SET statement_timeout = '{10 * TIME_LIMIT_SECONDS}s'")
+        connection.execute(f"SET statement_timeout = '{WALL_SECONDS}s'")
 
     def run(self, case: Case) -> str:
         connection, graph, role = self.connection, self.graph, case.request.role
@@ -143,11 +145,11 @@ class Comunica:
         requests, replies = self.process.stdin, self.process.stdout
         assert requests and replies
         request = {"role": case.request.role, "text": case.text, "trig": case.trig}
-        print(json.dumps(request | {"seconds": TIME_LIMIT_SECONDS}), file=requests, flush=True)
-        ready, _, _ = select.select([replies], [], [], 10 * TIME_LIMIT_SECONDS)
+        print(json.dumps(request | {"seconds": PEER_CPU_SECONDS}), file=requests, flush=True)
+        ready, _, _ = select.select([replies], [], [], WALL_SECONDS)
         line = replies.readline() if ready else ""
-        reply = json.loads(line) if line else {"error": "no answer in time"}
-        if reply.get("error") == "no answer in time":
+        reply = json.loads(line) if line else {"error": RUNS_ON}
+        if reply.get("error") == RUNS_ON:
             self.close()  # or it would go on working at the case
         if "error" in reply:
             raise Refusal(reply["error"])
