@@ -111,9 +111,9 @@ filter_push(Stage *stage, Traverser *traverser)
 static bool
 guarded_push(Stage *stage, Traverser *traverser)
 {
+    check_stack_depth();
     if (unlikely(stage->scratch == NULL))
     {
-        check_stack_depth();
         if (stage->calls++ < CALLS_WITHOUT_SCRATCH)
             return stage->guarded(stage, traverser);
         stage->scratch =

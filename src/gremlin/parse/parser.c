@@ -165,7 +165,8 @@ static void
 add_step(Parser *parser, Traversal *traversal, Step *step)
 {
     Step *last = traversal->steps == NIL ? NULL : llast(traversal->steps);
-    bool is_hop = step_is(step, "to") && step->count > 0 && step->arguments[0].type == VALUE_TOKEN;
+    bool is_hop = step_is(step, "to") && step->arguments[0].type == VALUE_TOKEN &&
+                  signature_accepts("Dn*", step->arguments, step->count);
     bool taken = last != NULL && !is_hop && step_takes(last, step->def->name);
 
     if (step_is(step, "as"))

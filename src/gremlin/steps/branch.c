@@ -225,6 +225,9 @@ choose_create(Stage *stage)
 
     branching->chooser = chooser.type == VALUE_TOKEN ? child_from_token(stage, chooser.token)
                                                      : child_create(stage, chooser);
+    if (step->count > 1 && options != NIL)
+        fail(ERRCODE_INVALID_PARAMETER_VALUE,
+             "choose() takes either its branches as arguments or option(), not both");
     if (step->count > 1)
     {
         add_branch(branching, value_null(), steps_of(step->arguments[1]));

@@ -111,7 +111,7 @@ dedup_local(Stage *stage, Value value)
 }
 
 const StepDef dedup_steps[] = {
-    {"dedup", "S?n*", STEP_BARRIER | STEP_READS_LABELS, "by", dedup_create, .local = dedup_local,
+    {"dedup", "S?s*", STEP_BARRIER | STEP_READS_LABELS, "by", dedup_create, .local = dedup_local,
      .reset = dedup_reset},
     {0},
 };

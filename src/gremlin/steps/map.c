@@ -99,7 +99,7 @@ const StepDef map_steps[] = {
     {"constant", "v", STEP_LEAN, .map = constant_map},
     {"flatMap", "t", .create = children_create, .push = coalesce_push},
     {"map", "t", .create = children_create, .push = map_push},
-    {"project", "sn*", 0, "by", project_create, project_push},
+    {"project", "ss*", 0, "by", project_create, project_push},
     {"unfold", "", .push = unfold_push},
     {0},
 };

@@ -4,7 +4,7 @@
 #include "gremlin/steps/steps.h"
 
 const StepDef modulator_steps[] = {
-    {"as", "sn*", STEP_MODULATOR},
+    {"as", "ss*", STEP_MODULATOR},
     {"by", "O?|sO?|TO?|CO?|tO?", STEP_MODULATOR},
     {"emit", "|p|t", STEP_MODULATOR},
     {"from", "x", STEP_MODULATOR | STEP_READS_LABELS},

@@ -127,6 +127,10 @@ profile_create(Stage *stage)
     if (stage->step->count == 0)
         return;
 
+    if (run_name(stage->run, stage_argument(stage, 0))->side_effect != NULL)
+        fail(ERRCODE_INVALID_PARAMETER_VALUE,
+             "profile() needs a key that no other side effect has");
+
     SideEffect *side_effect =
         side_effect_declare(stage->run, stage_argument(stage, 0), value_null());
     side_effect->read = read_metrics;

@@ -242,9 +242,10 @@ repeat_create(Stage *stage)
     Run *run = stage->run;
 
     repeat->stage = stage;
+    repeat->body = pipeline_create(run, stage, body->steps, round_end, repeat);
     repeat->until = check_create(stage, times != NULL ? times : step_modulator(step, "until"));
     repeat->emit = check_create(stage, step_modulator(step, "emit"));
-    repeat->body = pipeline_create(run, stage, body->steps, round_end, repeat);
+
     repeat->frontiers[0] = hold_make(stage, !has_paths && !run->without_bulk);
     repeat->frontiers[1] =
         step->history != 0 ? repeat->frontiers[0] : hold_make(stage, !run->without_bulk);

@@ -115,8 +115,9 @@ sample_push(Stage *stage, Traverser *traverser)
 }
 
 /*
- * Walks what is left, and takes each with the chance that its weight has among those not yet
- * passed. Returns the position taken, or -1 if the walk ran off the end.
+ * As TinkerPop draws, for SeedStrategy: walks what is left, and takes each with the chance that its
+ * weight has among those not yet passed. Returns the position taken, or -1 if the walk ran off the
+ * end.
  */
 static int64
 draw_by_walking(Sample *sample, const Tally *taken, double total)
@@ -132,8 +133,27 @@ draw_by_walking(Sample *sample, const Tally *taken, double total)
     return -1;
 }
 
+/* Takes one of what is left, with a chance in proportion to its weight. */
+static int64
+draw_by_share(Sample *sample, const Tally *taken)
+{
+    int64 chosen = -1;
+    double total = 0;
+
+    CHECK_FOR_INTERRUPTS();
+    for (int64 i = 0; i < sample->hold.count; i++)
+    {
+        double share = sample->weights[i] * (sample->hold.items[i].bulk - tally_count(taken, i));
+
+        total += share;
+        if (share > 0 && random_fraction(&sample->random) < share / total)
+            chosen = i;
+    }
+    return chosen;
+}
+
 static void
-draw_weighted(Sample *sample, Tally *taken)
+draw_weighted(Sample *sample, bool seeded, Tally *taken)
 {
     int64 candidates = 0;
     double total = 0;
@@ -147,7 +167,8 @@ draw_weighted(Sample *sample, Tally *taken)
         fail(ERRCODE_DATA_EXCEPTION, "the weights of sample() must have a finite sum");
     for (int64 left = Min(sample->wanted, candidates); left > 0;)
     {
-        int64 position = draw_by_walking(sample, taken, total);
+        int64 position =
+            seeded ? draw_by_walking(sample, taken, total) : draw_by_share(sample, taken);
 
         if (position >= 0)
         {
@@ -198,7 +219,7 @@ sample_finish(Stage *stage)
     if (sample->weigher == NULL && value_is_null(stage->run->seed))
         draw_evenly(sample, total, &taken);
     else
-        draw_weighted(sample, &taken);
+        draw_weighted(sample, !value_is_null(stage->run->seed), &taken);
     for (uint32 i = 0; i < taken.count; i++)
     {
         Traverser *item = &sample->hold.items[taken.entries[i].term];

@@ -111,6 +111,6 @@ select_create(Stage *stage)
 }
 
 const StepDef select_steps[] = {
-    {"select", "C|P?sn*|P?t", STEP_READS_LABELS, "by", select_create},
+    {"select", "C|P?ss*|P?t", STEP_READS_LABELS, "by", select_create},
     {0},
 };

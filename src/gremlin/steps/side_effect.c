@@ -245,7 +245,7 @@ sack_push(Stage *stage, Traverser *traverser)
 const StepDef side_effect_steps[] = {
     {"aggregate", "s", STEP_BARRIER | STEP_SIDE_EFFECT, "by", aggregate_create, aggregate_push,
      .finish = aggregate_finish, .reset = aggregate_reset},
-    {"cap", "sn*", STEP_BARRIER | STEP_REDUCES | STEP_SIDE_EFFECT | STEP_LEAN, .push = ignore_push,
+    {"cap", "ss*", STEP_BARRIER | STEP_REDUCES | STEP_SIDE_EFFECT | STEP_LEAN, .push = ignore_push,
      .finish = cap_finish},
     {"fail", "s?", STEP_SIDE_EFFECT, .push = fail_push},
     {"sack", "F?", 0, "by", sack_create, sack_push},
