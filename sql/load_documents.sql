@@ -25,7 +25,8 @@ SELECT pg_temp.load(E'{"id":1}\n{"id":2,,}', 'graphson');
 SELECT pg_temp.load('{"label":"x"}', 'graphson');
 SELECT pg_temp.load('{"id":1.5}', 'graphson');
 SELECT pg_temp.load('{"id":1,"properties":{"name":"Ann"}}', 'graphson');
-SELECT pg_temp.load('{"vertices":[]}', 'graphson');
+SELECT pg_temp.load('{"vertices":[{"id":1},{"id":2}]}', 'graphson');
+SELECT pg_temp.load('{"vertices":[],"edges":[]}', 'graphson');
 
 -- Defaults, an edge before its nodes, a nested graph, and an editor's drawing data.
 SELECT pg_temp.load($$<graphml xmlns="http://graphml.graphdrawing.org/xmlns" xmlns:y="urn:y">

@@ -125,3 +125,15 @@ def test_io_writes_what_it_reads(graph, server_folder):
             refused = pytest.raises(psycopg.Error, match=f"denied to {verb} a server file")
             with refused, graph.transaction():
                 graph.execute(f"SELECT gremlin('copy', 'g.io(path).{verb}()', %s)", [path])
+
+
+def test_query_results_that_spill_and_are_toasted(graph):
+    graph.execute(
+        """CREATE TABLE notes AS
+           SELECT n AS "~id", repeat(md5(n::text), CASE n WHEN 7 THEN 50000 ELSE 1 END) AS note
+           FROM generate_series(1, 5000) AS n;
+           SET work_mem = '64kB'"""
+    )
+    assert value(graph, "SELECT graph_load_query('g', 'TABLE notes')") == 5000
+    expected = column(graph, """SELECT "~id" || ',vertex,' || note FROM notes ORDER BY "~id" """)
+    assert export(graph, "csv_vertices")[1:] == expected

@@ -49,7 +49,6 @@ stream_create(void)
     stream->source.next = stream->source.end = stream->buffer;
     stream->source.format = "input";
     stream->start = stream->marked = (SourcePosition){1, 1};
-    stream->reported = GetCurrentTimestamp();
     return stream;
 }
 
@@ -150,14 +149,24 @@ read_bytes(Stream *stream, char *into, size_t wanted)
     return count;
 }
 
-static void
-report_progress(Stream *stream)
+bool
+progress_is_due(TimestampTz *reported)
 {
     TimestampTz now = GetCurrentTimestamp();
 
-    if (!TimestampDifferenceExceeds(stream->reported, now, PROGRESS_INTERVAL_MS))
+    if (*reported != 0 && !TimestampDifferenceExceeds(*reported, now, PROGRESS_INTERVAL_MS))
+        return false;
+
+    bool started = *reported != 0;
+    *reported = now;
+    return started;
+}
+
+static void
+report_progress(Stream *stream)
+{
+    if (!progress_is_due(&stream->reported))
         return;
-    stream->reported = now;
 
     int64 done = stream->file != NULL ? gzoffset(stream->file) : stream->delivered;
     ereport(NOTICE, (errmsg("loading %s: %.0f%% of %.1f MB read", stream->source.format,

@@ -2,6 +2,8 @@
 #ifndef FORMATS_SOURCE_H
 #define FORMATS_SOURCE_H
 
+#include "datatype/timestamp.h"
+
 /* The most that a reader may hold in the window at once: one token, line or record. */
 #define SOURCE_WINDOW_LIMIT ((size_t) 256 * 1024 * 1024)
 
@@ -44,6 +46,9 @@ extern void fail_to_open(const char *path, const char *purpose) __attribute__((n
  * Checks for interrupts, and reports progress every few seconds.
  */
 extern bool source_fill(Source *source);
+
+/* True once in every few seconds. *reported must start as zero. */
+extern bool progress_is_due(TimestampTz *reported);
 
 /* Consumes a line, which stays in the window until the next fill. Its LF or CRLF is left off. */
 extern bool source_read_line(Source *source, const char **line, size_t *length);

@@ -117,6 +117,17 @@ read_vertex(GraphBuilder *builder, const ValueMap *object)
     read_edges(builder, vertex, member(object, "inE"), LISTED_IN);
 }
 
+/* What TinkerPop writes when asked for a single JSON document. */
+static void
+read_wrapped(GraphBuilder *builder, const ValueList *vertices)
+{
+    for (int i = 0; i < vertices->count; i++)
+    {
+        CHECK_FOR_INTERRUPTS();
+        read_vertex(builder, as_object(builder, vertices->items[i], "a vertex"));
+    }
+}
+
 static void
 read_lines(GraphBuilder *builder, void *state)
 {
@@ -134,9 +145,13 @@ read_lines(GraphBuilder *builder, void *state)
 
         const ValueMap *object =
             as_object(builder, cell_read_json(builder, line, length), "each line");
-        if (!value_is_null(member(object, "vertices")))
+        Value wrapped = member(object, "vertices");
+        if (value_is_null(wrapped))
+            read_vertex(builder, object);
+        else if (map_count(object) > 1)
             builder_fail(builder, "this is a whole graph in one object; expected a vertex a line");
-        read_vertex(builder, object);
+        else
+            read_wrapped(builder, as_array(builder, wrapped, "\"vertices\""));
     }
 }
 

@@ -214,11 +214,16 @@ read_rows(GraphBuilder *builder, void *state)
 
     const TermId *keys = read_columns(reader, &shape);
     MemoryContext memory = CurrentMemoryContext;
+    TimestampTz reported = 0;
     for (int64 row = 1; tuplestore_gettupleslot(reader->rows, true, false, reader->row); row++)
     {
         MemoryContextSwitchTo(builder_scratch(builder));
         slot_getallattrs(reader->row);
         builder->position.line = row;
+        if (row % FETCH_ROWS == 0 && progress_is_due(&reported))
+            ereport(NOTICE,
+                    (errmsg("loading a query's result: %lld of %lld rows read", (long long) row,
+                            (long long) tuplestore_tuple_count(reader->rows))));
 
         TermId element = table_add_element(builder, &shape, read_field, reader);
         for (int i = 0; i < reader->row->tts_nvalid; i++)
