@@ -88,6 +88,11 @@ class Queries:
         return f"{PREFIX} SELECT {keys} (COUNT(*) AS ?count) {pattern} GROUP BY {keys}"
 
 
+def answer(database, query, optimize):
+    database.execute(f"SET graticule.optimize = {optimize}")
+    return Counter(column(database, "SELECT sparql('g', %s)::text", query))
+
+
 @pytest.mark.parametrize("condition", ["?n = ?m", "?n + 1 = ?m", "sameTerm(?n, ?m)", "?m < ?n"])
 def test_joins_by_number(database, condition):
     value(database, "SELECT graph_create('g', 'rdf')")
@@ -96,9 +101,26 @@ def test_joins_by_number(database, condition):
     assert answer(database, query, "off") == answer(database, query, "on") != Counter()
 
 
-def answer(database, query, optimize):
-    database.execute(f"SET graticule.optimize = {optimize}")
-    return Counter(column(database, "SELECT sparql('g', %s)::text", query))
+def test_searches_of_a_large_graph_from_several_starts(database):
+    random, count = Random(0), 5000
+    edges = [(random.randrange(count), random.randrange(count)) for _ in range(2 * count)]
+    value(database, "SELECT graph_create('g', 'rdf')")
+    document = "".join(f"<urn:{a}> <urn:p> <urn:{b}> .\n" for a, b in edges)
+    value(database, "SELECT graph_load('g', %s, 'ntriples')", document)
+    starts = " ".join(f"<urn:{start}>" for start in range(8))
+    found = column(
+        database,
+        "SELECT sparql('g', %s)",
+        f"SELECT * {{ VALUES ?a {{ {starts} }} ?a <urn:p>+ ?b }}",
+    )
+    expected = []
+    for start in range(8):
+        reached, frontier = set(), {start}
+        while frontier := {b for a, b in edges if a in frontier} - reached:
+            reached |= frontier
+        expected += [(f"urn:{start}", f"urn:{node}") for node in reached]
+    assert len(expected) > 2 * count
+    assert sorted((row["a"], row["b"]) for row in found) == sorted(expected)
 
 
 @pytest.mark.parametrize("seed", range(4))

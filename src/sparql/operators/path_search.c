@@ -4,6 +4,10 @@
 #include "sparql/operators/adjacency.h"
 #include "sparql/operators/path_search.h"
 
+/* A search that has found this many nodes also marks those with low numbers in a bitmap. */
+#define NODES_BEFORE_MARKING 2048
+#define MARKED_NUMBERS (1 << 22)
+
 /* A link of the path, and the state of having just followed it. */
 typedef struct Link
 {
@@ -41,6 +45,10 @@ struct PathSearch
     /* visited; but with a single link, reached says the same and serves as both. */
     RowSet *queue;
     int64 expanded; /* how many of the queue; -1 before the start itself */
+
+    /* With a single link: some of reached, by their distance from least_marked. Stays in cache. */
+    uint8 *marks;
+    TermId least_marked;
 };
 
 static Fragment
@@ -153,6 +161,13 @@ path_search_start(PathSearch *search, TermId start, TermId graph)
     search->start = start;
     search->graph = graph;
     search->expanded = -1;
+    for (int64 i = 0; search->marks != NULL && i < search->reached.count; i++)
+    {
+        uint64 number = *row_set_row(&search->reached, i) - search->least_marked;
+
+        if (number < MARKED_NUMBERS)
+            search->marks[number / BITS_PER_BYTE] = 0;
+    }
     row_set_clear(&search->reached);
     row_set_clear(&search->visited);
     if (search->whole.nullable)
@@ -163,7 +178,14 @@ static inline void
 visit(PathSearch *search, const Link *link, int number, TermId node)
 {
     TermId state[2] = {node, number};
+    uint64 place = node - search->least_marked;
 
+    if (search->marks != NULL && place < MARKED_NUMBERS)
+    {
+        if (search->marks[place / BITS_PER_BYTE] & 1 << place % BITS_PER_BYTE)
+            return;
+        search->marks[place / BITS_PER_BYTE] |= 1 << place % BITS_PER_BYTE;
+    }
     if (row_set_add(search->queue, state) && link->is_last && search->queue != &search->reached)
         row_set_add(&search->reached, &node);
 }
@@ -214,6 +236,12 @@ advance(PathSearch *search)
 
         node = state[0];
         next = ((Link *) list_nth(search->links, search->queue->width > 1 ? state[1] : 0))->follow;
+    }
+    if (search->marks == NULL && search->queue == &search->reached &&
+        search->reached.count >= NODES_BEFORE_MARKING && search->execution->optimize)
+    {
+        search->marks = palloc0(MARKED_NUMBERS / BITS_PER_BYTE);
+        search->least_marked = node - term_payload(node);
     }
     search->expanded++;
     for (int i = bms_next_member(next, -1); i >= 0; i = bms_next_member(next, i))
