@@ -36,7 +36,7 @@ rdf_view_is_vertex(TermId term)
 }
 
 /* A TermReader's function, whose source is the Run. */
-extern Value rdf_view_read(void *source, TermId term);
+extern Value rdf_view_read(void *source, TermId id);
 
 /* The term of an IRI given in full or as prefix:name, or of a blank node given as _:label. */
 extern TermId rdf_view_term(Run *run, Value name);
