@@ -6,6 +6,7 @@
 
 #include "geometry/functions/library.h"
 #include "geometry/io/formats.h"
+#include "geometry/operand.h"
 
 #define PG_GETARG_BOX2D(n) (*(const Box *) PG_GETARG_POINTER(n))
 
@@ -91,7 +92,7 @@ SQL_FUNCTION(box2d_send)
 
 SQL_FUNCTION(geometry_to_box2d)
 {
-    Box box = geometry_box(PG_GETARG_GEOMETRY(0));
+    Box box = geometry_datum_box(PG_GETARG_DATUM(0));
 
     if (box_is_empty(box))
         PG_RETURN_NULL();
@@ -128,7 +129,7 @@ SQL_FUNCTION(extent_add)
     Box box = PG_ARGISNULL(0) ? EMPTY_BOX : PG_GETARG_BOX2D(0);
 
     if (!PG_ARGISNULL(1))
-        box = box_union(box, geometry_box(PG_GETARG_GEOMETRY(1)));
+        box = box_union(box, geometry_datum_box(PG_GETARG_DATUM(1)));
     if (box_is_empty(box))
         PG_RETURN_NULL();
     return box_datum(box);

@@ -5,6 +5,7 @@
 
 #include "geometry/functions/library.h"
 #include "geometry/geos/bridge.h"
+#include "geometry/operand.h"
 
 /* A function of one geometry, which the expressions know as "geometry". */
 #define PROPERTY(name, is_defined, datum)                                                          \
@@ -16,6 +17,31 @@
             PG_RETURN_NULL();                                                                      \
         return (datum);                                                                            \
     }
+
+/* The same for what the header tells: a large value is neither fetched nor decompressed. */
+#define HEADER_PROPERTY(name, datum) \
+    SQL_FUNCTION(name) \
+    { \
+        const Geometry *geometry = header_of(PG_GETARG_DATUM(0)); \
+ \
+        return (datum); \
+    }
+
+#define BOX_SIDE(name, side) \
+    SQL_FUNCTION(name) \
+    { \
+        Box box = geometry_datum_box(PG_GETARG_DATUM(0)); \
+ \
+        if (box_is_empty(box)) \
+            PG_RETURN_NULL(); \
+        PG_RETURN_FLOAT8(box.side); \
+    }
+
+static const Geometry *
+header_of(Datum datum)
+{
+    return geometry_from_datum(PointerGetDatum(PG_DETOAST_DATUM_SLICE(datum, 0, sizeof(Geometry) - VARHDRSZ)));
+}
 
 OrdinateRange
 points_range(Points points, int ordinate)
@@ -101,22 +127,22 @@ has_box(const Geometry *geometry)
     return !box_is_empty(geometry_box(geometry));
 }
 
-PROPERTY(type_keyword, true, type_keyword(geometry))
-PROPERTY(type_name, true,
+HEADER_PROPERTY(type_keyword, type_keyword(geometry))
+HEADER_PROPERTY(type_name,
          CStringGetTextDatum(psprintf("ST_%s", geometry_type_name(geometry_type(geometry)))))
-PROPERTY(srid, true, Int32GetDatum(geometry_srid(geometry)))
-PROPERTY(x_min, has_box(geometry), Float8GetDatum(geometry_box(geometry).xmin))
-PROPERTY(x_max, has_box(geometry), Float8GetDatum(geometry_box(geometry).xmax))
-PROPERTY(y_min, has_box(geometry), Float8GetDatum(geometry_box(geometry).ymin))
-PROPERTY(y_max, has_box(geometry), Float8GetDatum(geometry_box(geometry).ymax))
+HEADER_PROPERTY(srid, Int32GetDatum(geometry_srid(geometry)))
+BOX_SIDE(x_min, xmin)
+BOX_SIDE(x_max, xmax)
+BOX_SIDE(y_min, ymin)
+BOX_SIDE(y_max, ymax)
 PROPERTY(z_min, has_box(geometry), Float8GetDatum(z_range(geometry).least))
 PROPERTY(z_max, has_box(geometry), Float8GetDatum(z_range(geometry).greatest))
-PROPERTY(ordinate_count, true, Int16GetDatum(axes_count(geometry_axes(geometry))))
+HEADER_PROPERTY(ordinate_count, Int16GetDatum(axes_count(geometry_axes(geometry))))
 PROPERTY(dimension, true, Int32GetDatum(shape_dimension(geometry_shape(geometry))))
-PROPERTY(has_z, true, BoolGetDatum(axes_have_z(geometry_axes(geometry))))
-PROPERTY(has_m, true, BoolGetDatum(axes_have_m(geometry_axes(geometry))))
+HEADER_PROPERTY(has_z, BoolGetDatum(axes_have_z(geometry_axes(geometry))))
+HEADER_PROPERTY(has_m, BoolGetDatum(axes_have_m(geometry_axes(geometry))))
 PROPERTY(is_empty, true, BoolGetDatum(geometry_is_empty(geometry)))
-PROPERTY(is_collection, true, BoolGetDatum(type_is_collection(geometry_type(geometry))))
+HEADER_PROPERTY(is_collection, BoolGetDatum(type_is_collection(geometry_type(geometry))))
 PROPERTY(is_closed, true, BoolGetDatum(shape_is_closed(geometry_shape(geometry))))
 PROPERTY(is_simple, true, BoolGetDatum(geometry_is_simple(geometry)))
 PROPERTY(vertex_count, true, Int32GetDatum(geometry_points(geometry).count))

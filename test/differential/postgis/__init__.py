@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 from random import Random
 
-from differential.postgis.known import KNOWN
 from differential.postgis.difference import Difference, agree
+from differential.postgis.known import KNOWN
 from support.database import Connection, use, value
 from support.geometry_calls import run_call
 from support.shared import GEOMETRY_FILES, geometry_rows

@@ -54,6 +54,15 @@ def turns_every_polygon(d: Difference) -> bool:
     )
 
 
+def is_valid_and_on_the_grid(d: Difference) -> bool:
+    """And no further from PostGIS's answer than rounding twice can explain."""
+    return "COLLECTION" in d.a + d.b and d.holds(
+        """ST_SnapToGrid(ours::geometry, 0.5) = ours::geometry AND ST_IsValid(ours::geometry)
+           AND ST_Covers(ST_Buffer(theirs::geometry, 0.75), ours::geometry)
+           AND ST_Covers(ST_Buffer(ours::geometry, 0.75), theirs::geometry)"""
+    )
+
+
 def is_the_intersection(d: Difference) -> bool:
     box = "ST_MakeEnvelope(1.5, 2.5, 6.5, 45.5, ST_SRID(a))"
     return d.any_input("NOT ST_IsValid(g)") or d.holds(
@@ -93,9 +102,8 @@ KNOWN = [
         lambda d: agree(d.call, d.ours.replace("SRID=4326;", ""), without_empty_members(d.theirs)),
     ),
     Known("Empty members", "", Difference.is_due_to_empty_members),
-    Known("Order of vertices", f"Node|ConcaveHull|{OVERLAYS}", lambda d: d.holds(SAME_POINTS)),
     Known("Symmetric difference of collections", r"SymDifference\(a, b\)", is_both_differences),
-    Known("Collections on a grid", rf"({OVERLAYS})\(a, b, ", lambda d: "COLLECTION" in d.a + d.b),
+    Known("Order of vertices", f"Node|ConcaveHull|RemoveRep|{OVERLAYS}", lambda d: d.holds(SAME_POINTS)),
     Known("Boundary of a collection", "Boundary", has_the_same_members),
     Known("Rings in a collection", "ForcePolygonCCW", turns_every_polygon),
     Known(
@@ -107,6 +115,7 @@ KNOWN = [
         "Boxes of nothing", "a [~@] b", lambda d: d.ours == "false" and d.any_input("ST_IsEmpty(g)")
     ),
     Known("Boxes in GML", "AsGML.*, 3[23]", lambda d: agree("", d.ours, d.theirs, 1e-6)),
+    Known("Collections on a grid", rf"({OVERLAYS})\(a, b, 0.5", is_valid_and_on_the_grid),
     Known("Ties", "ClosestPoint|ShortestLine", equally_near),
     Known("Clipping", "ClipByBox2D", is_the_intersection),
     Known(
