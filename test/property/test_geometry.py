@@ -142,6 +142,13 @@ def leashes(a, b):
             yield from (max(here, later) for later in leashes(*rest))
 
 
+def test_clearance_of_large_shapes_is_that_of_small_ones(shapes):
+    copies = "ST_Collect(array_fill(a, ARRAY[1001 / ST_NPoints(a) + 1]))"
+    table = "(SELECT * FROM shapes WHERE NOT ST_IsEmpty(a) AND ST_NPoints(a) > 4 LIMIT 60) s"
+    condition = f"ST_MinimumClearance({copies})::float4 = ST_MinimumClearance(a)::float4"
+    assert counterexamples(shapes, table, condition) == []
+
+
 def plain_and_fast(connection, query):
     """A query's rows from plain GEOS, and then twice with the fast paths: cold and cached."""
     connection.execute("SET graticule.fast_paths = off")

@@ -25,6 +25,8 @@ segment_length(const double *from, const double *to)
     return sqrt(dx * dx + dy * dy);
 }
 
+extern double squared_distance_to_segment(const double *point, const double *from,
+                                          const double *to);
 extern double points_length(Points points);
 
 /* The point at a fraction of the way from points[index] to the next, with all its ordinates. */

@@ -1,8 +1,7 @@
-/* measures.c: lengths, bearings, nearest places and clearance. */
+/* measures.c: lengths, bearings and nearest places. */
 #include "graticule.h"
 
 #include "geometry/functions/library.h"
-#include "geometry/geos/bridge.h"
 #include "geometry/operations.h"
 
 double
@@ -78,16 +77,4 @@ SQL_FUNCTION(closest_point)
 SQL_FUNCTION(shortest_line)
 {
     return nearest_places(fcinfo, GEOMETRY_LINESTRING, 2);
-}
-
-SQL_FUNCTION(minimum_clearance)
-{
-    GeosScope *scope = geos_begin();
-    double clearance;
-
-    if (GEOSMinimumClearance_r(geos, geos_from(scope, check_magnitude(PG_GETARG_GEOMETRY(0))),
-                               &clearance) != 0)
-        geos_fail();
-    geos_end(scope);
-    PG_RETURN_FLOAT8(clearance);
 }

@@ -19,28 +19,29 @@
     }
 
 /* The same for what the header tells: a large value is neither fetched nor decompressed. */
-#define HEADER_PROPERTY(name, datum) \
-    SQL_FUNCTION(name) \
-    { \
-        const Geometry *geometry = header_of(PG_GETARG_DATUM(0)); \
- \
-        return (datum); \
+#define HEADER_PROPERTY(name, datum)                                                               \
+    SQL_FUNCTION(name)                                                                             \
+    {                                                                                              \
+        const Geometry *geometry = header_of(PG_GETARG_DATUM(0));                                  \
+                                                                                                   \
+        return (datum);                                                                            \
     }
 
-#define BOX_SIDE(name, side) \
-    SQL_FUNCTION(name) \
-    { \
-        Box box = geometry_datum_box(PG_GETARG_DATUM(0)); \
- \
-        if (box_is_empty(box)) \
-            PG_RETURN_NULL(); \
-        PG_RETURN_FLOAT8(box.side); \
+#define BOX_SIDE(name, side)                                                                       \
+    SQL_FUNCTION(name)                                                                             \
+    {                                                                                              \
+        Box box = geometry_datum_box(PG_GETARG_DATUM(0));                                          \
+                                                                                                   \
+        if (box_is_empty(box))                                                                     \
+            PG_RETURN_NULL();                                                                      \
+        PG_RETURN_FLOAT8(box.side);                                                                \
     }
 
 static const Geometry *
 header_of(Datum datum)
 {
-    return geometry_from_datum(PointerGetDatum(PG_DETOAST_DATUM_SLICE(datum, 0, sizeof(Geometry) - VARHDRSZ)));
+    return geometry_from_datum(
+        PointerGetDatum(PG_DETOAST_DATUM_SLICE(datum, 0, sizeof(Geometry) - VARHDRSZ)));
 }
 
 OrdinateRange
@@ -129,7 +130,7 @@ has_box(const Geometry *geometry)
 
 HEADER_PROPERTY(type_keyword, type_keyword(geometry))
 HEADER_PROPERTY(type_name,
-         CStringGetTextDatum(psprintf("ST_%s", geometry_type_name(geometry_type(geometry)))))
+                CStringGetTextDatum(psprintf("ST_%s", geometry_type_name(geometry_type(geometry)))))
 HEADER_PROPERTY(srid, Int32GetDatum(geometry_srid(geometry)))
 BOX_SIDE(x_min, xmin)
 BOX_SIDE(x_max, xmax)

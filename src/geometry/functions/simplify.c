@@ -10,7 +10,7 @@ typedef struct Simplification
     bool keep_collapsed;
 } Simplification;
 
-static double
+double
 squared_distance_to_segment(const double *point, const double *from, const double *to)
 {
     double dx = to[0] - from[0];

@@ -79,8 +79,6 @@ GEOS_FUNCTION(concave_hull, EMPTY_2D(GEOMETRY_POLYGON),
               concave_hull(input, get_fraction(fcinfo, 1), PG_GETARG_BOOL(2)))
 GEOS_FUNCTION(oriented_envelope, EMPTY_2D(GEOMETRY_POLYGON),
               GEOSMinimumRotatedRectangle_r(geos, input))
-GEOS_FUNCTION(minimum_clearance_line, EMPTY_2D(GEOMETRY_LINESTRING),
-              GEOSMinimumClearanceLine_r(geos, input))
 GEOS_FUNCTION(simplify_preserve_topology, ITSELF,
               GEOSTopologyPreserveSimplify_r(geos, input, TOLERANCE(1)))
 GEOS_FUNCTION(reduce_precision, ITSELF,

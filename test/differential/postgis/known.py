@@ -103,7 +103,11 @@ KNOWN = [
     ),
     Known("Empty members", "", Difference.is_due_to_empty_members),
     Known("Symmetric difference of collections", r"SymDifference\(a, b\)", is_both_differences),
-    Known("Order of vertices", f"Node|ConcaveHull|RemoveRep|{OVERLAYS}", lambda d: d.holds(SAME_POINTS)),
+    Known(
+        "Order of vertices",
+        f"Node|ConcaveHull|RemoveRep|{OVERLAYS}",
+        lambda d: d.holds(SAME_POINTS),
+    ),
     Known("Boundary of a collection", "Boundary", has_the_same_members),
     Known("Rings in a collection", "ForcePolygonCCW", turns_every_polygon),
     Known(
