@@ -118,7 +118,7 @@ check_rows(Check *check)
     }
     if (count_rows(check, TABLE_BLOCKS) != check->blocks)
         report(check, pstrdup("table \"blocks\" has rows that no tree refers to"));
-    if (count_rows(check, TABLE_RECENT) != replica->sequence - replica->base.sequence + 1)
+    if (count_rows(check, TABLE_RECENT) != replica->recent.checkpoint_count)
         report(check, pstrdup("table \"recent\" has rows from before the last fold"));
 }
 
@@ -263,7 +263,7 @@ SQL_FUNCTION(graph_inconsistencies)
 
     /* What counts is the tables, not this backend's memory of them. */
     cache_clear(graph->replica);
-    graph->replica->sequence = 0;
+    recent_clear(graph->replica);
     history_read(graph);
 
     check_rows(&check);

@@ -13,7 +13,6 @@
 #define CALL_THRESHOLD_FACTOR 32
 #define MAX_CALL_CHANGES (2 * 1000 * 1000)
 
-#define RECENT_TERM_BYTES (4 * 1024 * 1024)
 #define USUAL_TERM_BYTES 16
 
 /* A recent term's entry and slots, and its keys while they are sorted. */
@@ -89,7 +88,7 @@ graph_fold(Graph *graph)
 {
     const Recent *recent = &graph->replica->recent;
 
-    if (recent->change_count == 0 && recent->terms.count == 0 && !graph->base_changed)
+    if (recent->change_count == 0 && recent->terms.count == 0 && !recent->has_new_prefixes)
         return;
     history_begin_base(graph->replica);
     for (FactOrder order = 0; order < FACT_ORDERS; order++)
@@ -124,7 +123,7 @@ fold_is_due(const Graph *graph)
 {
     const Recent *recent = &graph->replica->recent;
 
-    return graph->base_changed || recent->change_count >= setting_fold_threshold ||
+    return recent->has_new_prefixes || recent->change_count >= setting_fold_threshold ||
            recent->terms.count >= setting_fold_threshold ||
            recent->terms.byte_count >= RECENT_TERM_BYTES;
 }

@@ -1,6 +1,7 @@
 /* graph.c: the life of a graph handle, and changes to single facts. */
 #include "graticule.h"
 
+#include "access/xact.h"
 #include "utils/memutils.h"
 
 #include "store/dictionary.h"
@@ -13,15 +14,11 @@
 #define MAX_PREFIXES 1024
 #define MAX_PREFIX_LENGTH 1024
 
-/* Runs when the handle's memory goes, which after an error is the only notice there is. */
+/* Runs when the handle's memory goes, as after an error. The next call undoes what it left. */
 static void
 abandon(void *argument)
 {
-    Graph *graph = argument;
-
-    if (graph->replica != NULL && graph->access == GRAPH_WRITE)
-        graph->replica->sequence = 0;
-    replica_release(graph);
+    replica_release(argument);
 }
 
 Graph *
@@ -35,6 +32,7 @@ graph_open(const char *name, GraphAccess access)
     graph->context = graph->local_terms.context = context;
     graph->name = pstrdup(name);
     graph->access = access;
+    graph->subtransaction = GetCurrentSubTransactionId();
     graph->on_reset = (MemoryContextCallback){.func = abandon, .arg = graph};
     MemoryContextRegisterResetCallback(context, &graph->on_reset);
 
@@ -182,6 +180,6 @@ graph_add_prefix(Graph *graph, const char *name, const char *iri)
 
     recent->prefixes = append_prefix(recent->prefixes, name, iri);
     MemoryContextSwitchTo(caller);
-    graph->base_changed = true;
+    recent->has_new_prefixes = true;
     graph->version++;
 }

@@ -188,33 +188,46 @@ apply_changes(Replica *replica, ByteReader *bytes)
     }
 }
 
+/*
+ * Whether the checkpoints can be gone back to. Not after a fold has begun or a prefix was added,
+ * and not once terms that were undone have left too many bytes behind.
+ */
 static bool
-is_applied(const Replica *replica, const Entry *entry)
+can_rewind(const Replica *replica)
 {
-    return entry->row.id == replica->sequence && entry->stamp == replica->stamp;
+    const Recent *recent = &replica->recent;
+
+    return recent->checkpoint_count > 0 &&
+           recent->checkpoints[0].stamp == replica->base.lineage[0] && !recent->has_new_prefixes &&
+           recent->terms.byte_count < RECENT_TERM_BYTES;
+}
+
+static bool
+has_checkpoint(const Replica *replica, const Entry *entry)
+{
+    int64 index = entry->row.id - replica->base.sequence;
+
+    return index >= 0 && index < replica->recent.checkpoint_count &&
+           replica->recent.checkpoints[index].stamp == entry->stamp;
 }
 
 /* The usual case, in one short scan however many rows a writer has yet to commit. */
 static bool
 is_current(Graph *graph)
 {
-    const Replica *replica = graph->replica;
-
-    if (replica->sequence == 0)
-        return false;
-
-    RowScan scan = table_scan(&graph->tables, TABLE_RECENT, replica->sequence,
-                              replica->sequence + 1, BackwardScanDirection);
+    int64 last = replica_sequence(graph->replica);
+    RowScan scan = table_scan(&graph->tables, TABLE_RECENT, last, last + 1, BackwardScanDirection);
     Entry entry;
-    bool current = next_entry(&scan, &entry) && is_applied(replica, &entry);
+    bool current = next_entry(&scan, &entry) && has_checkpoint(graph->replica, &entry);
 
     table_scan_end(&scan);
     return current;
 }
 
-/* The entries to apply, newest first: back to the last one applied, or else to the base. */
+/* Rewinds the replica to the last row that it shares with the table. Lists the rest, newest first.
+ */
 static List *
-missing_entries(Graph *graph)
+rewind_to_shared_row(Graph *graph)
 {
     RowScan scan = table_scan(&graph->tables, TABLE_RECENT, 0, PG_INT64_MAX, BackwardScanDirection);
     List *entries = NIL;
@@ -229,8 +242,11 @@ missing_entries(Graph *graph)
                  graph->name);
         if (!found || (newer != NULL && entry->row.id != newer->row.id - 1))
             fail_damaged("a row of table \"recent\" is missing");
-        if (is_applied(graph->replica, entry))
+        if (has_checkpoint(graph->replica, entry))
+        {
+            recent_rewind(graph->replica, entry->row.id);
             break;
+        }
         entries = lappend(entries, entry);
         newer = entry;
     }
@@ -241,41 +257,37 @@ missing_entries(Graph *graph)
 static void
 apply_entry(Replica *replica, Entry *entry)
 {
-    replica->sequence = 0; /* in case of an error on the way */
     if (entry->kind == ROW_BASE)
         apply_base(replica, entry);
     else
         apply_changes(replica, &entry->row.bytes);
-    replica->sequence = entry->row.id;
-    replica->stamp = entry->stamp;
     replica->next_serial = entry->next_serial;
+    recent_add_checkpoint(replica, entry->stamp);
     pfree(entry->row.memory);
-}
-
-static void
-mark_logged(Graph *graph)
-{
-    graph->logged_changes = graph->replica->recent.change_count;
-    graph->logged_terms = graph->replica->recent.terms.count;
 }
 
 void
 history_read(Graph *graph)
 {
-    if (!is_current(graph))
+    Replica *replica = graph->replica;
+
+    if (!can_rewind(replica))
+        recent_clear(replica);
+    if (replica->recent.checkpoint_count > 0 && is_current(graph))
+        recent_rewind(replica, replica_sequence(replica));
+    else
     {
-        List *entries = missing_entries(graph);
+        List *entries = rewind_to_shared_row(graph);
 
         for (int i = list_length(entries) - 1; i >= 0; i--)
-            apply_entry(graph->replica, list_nth(entries, i));
+            apply_entry(replica, list_nth(entries, i));
         list_free_deep(entries);
     }
     if (graph->access == GRAPH_WRITE && IsolationUsesXactSnapshot() &&
-        table_has_latest(&graph->tables, TABLE_RECENT, graph->replica->sequence + 1))
+        table_has_latest(&graph->tables, TABLE_RECENT, replica_sequence(replica) + 1))
         fail(ERRCODE_T_R_SERIALIZATION_FAILURE,
              "could not serialize access: graph \"%s\" changed after the snapshot was taken",
              graph->name);
-    mark_logged(graph);
 }
 
 static uint64
@@ -297,27 +309,28 @@ history_write_changes(Graph *graph)
 {
     Replica *replica = graph->replica;
     const Recent *recent = &replica->recent;
+    const Checkpoint *logged = &recent->checkpoints[recent->checkpoint_count - 1];
+    uint64 stamp = new_stamp();
     StringInfoData row;
 
-    if (recent->change_count == graph->logged_changes && recent->terms.count == graph->logged_terms)
+    if (recent->change_count == logged->change_count && recent->terms.count == logged->term_count)
         return;
-    replica->stamp = new_stamp();
-    begin_entry(&row, ROW_CHANGES, replica->stamp, replica->next_serial);
-    pq_sendint32(&row, recent->terms.count - graph->logged_terms);
-    for (uint32 i = graph->logged_terms; i < recent->terms.count; i++)
+    begin_entry(&row, ROW_CHANGES, stamp, replica->next_serial);
+    pq_sendint32(&row, recent->terms.count - logged->term_count);
+    for (uint32 i = logged->term_count; i < recent->terms.count; i++)
     {
         pq_sendint8(&row, recent->terms.entries[i].tag);
         write_text(&row, recent->terms.entries[i].data, recent->terms.entries[i].length);
     }
-    for (int64 i = graph->logged_changes; i < recent->change_count; i++)
+    for (int64 i = logged->change_count; i < recent->change_count; i++)
     {
         pq_sendint8(&row, recent->changes[i].weight > 0);
         for (int column = 0; column < FACT_COLUMNS; column++)
             pq_sendint64(&row, recent->changes[i].key.part[column]);
     }
-    table_insert(&graph->tables, TABLE_RECENT, ++replica->sequence, &row);
+    table_insert(&graph->tables, TABLE_RECENT, replica_sequence(replica) + 1, &row);
     tables_advance(&graph->tables);
-    mark_logged(graph);
+    recent_add_checkpoint(replica, stamp);
 }
 
 void
@@ -326,21 +339,21 @@ history_begin_base(Replica *replica)
     uint64 *lineage = replica->base.lineage;
 
     memmove(lineage + 1, lineage, (LINEAGE_LENGTH - 1) * sizeof(uint64));
-    replica->stamp = lineage[0] = new_stamp();
+    lineage[0] = new_stamp();
 }
 
 void
 history_write_base(Graph *graph)
 {
     Replica *replica = graph->replica;
+    int64 last = replica_sequence(replica);
 
-    table_delete_range(&graph->tables, TABLE_RECENT, replica->base.sequence, replica->sequence);
-    replica->base.sequence = replica->sequence + 1;
+    table_delete_range(&graph->tables, TABLE_RECENT, replica->base.sequence, last);
+    replica->base.sequence = last + 1;
     insert_base(&graph->tables, &replica->base, replica->next_serial, replica->recent.prefixes);
 
     /* Reading the row back leaves the replica just as any other backend's would be. */
     history_read(graph);
-    graph->base_changed = false;
     graph->version++;
     cache_generation++;
 }

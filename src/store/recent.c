@@ -23,60 +23,102 @@ recent_clear(Replica *replica)
     MemoryContextReset(replica->recent_context);
 }
 
+/* Returns an array, perhaps a new one, with room for one more item than count. */
+static void *
+make_room(Replica *replica, void *array, int64 count, int64 *capacity, Size item_size)
+{
+    int64 larger = Max(2 * count, 64);
+
+    if (count < *capacity)
+        return array;
+    array = array == NULL ? MemoryContextAlloc(replica->recent_context, larger * item_size)
+                          : repalloc_huge(array, larger * item_size);
+    *capacity = larger;
+    return array;
+}
+
 void
 recent_append(Replica *replica, const Change *change)
 {
     Recent *recent = &replica->recent;
 
-    if (recent->change_count == recent->change_capacity)
-    {
-        int64 capacity = Max(2 * recent->change_capacity, 64);
-
-        recent->changes =
-            recent->changes == NULL
-                ? MemoryContextAlloc(replica->recent_context, capacity * sizeof(Change))
-                : repalloc_huge(recent->changes, capacity * sizeof(Change));
-        recent->change_capacity = capacity;
-    }
+    recent->changes = make_room(replica, recent->changes, recent->change_count,
+                                &recent->change_capacity, sizeof(Change));
     recent->changes[recent->change_count++] = *change;
 }
 
-static void
-catch_up_order(Replica *replica, FactOrder order, Delta *delta)
+void
+recent_add_checkpoint(Replica *replica, uint64 stamp)
 {
-    for (; delta->applied < replica->recent.change_count; delta->applied++)
-    {
-        const Change *fact = &replica->recent.changes[delta->applied];
+    Recent *recent = &replica->recent;
 
-        CHECK_FOR_INTERRUPTS();
-        if (order_holds(order, fact->key.part))
-            delta_apply(delta, &(Change){key_from_fact(order, fact->key.part), fact->weight},
-                        replica->recent_context);
-    }
+    recent->checkpoints = make_room(replica, recent->checkpoints, recent->checkpoint_count,
+                                    &recent->checkpoint_capacity, sizeof(Checkpoint));
+    recent->checkpoints[recent->checkpoint_count++] =
+        (Checkpoint){stamp, replica->next_serial, recent->change_count, recent->terms.count};
 }
 
-static void
-catch_up_spatial(Replica *replica, Delta *delta)
+/* What one change, or for the spatial tree one term, does to a tree. False if nothing. */
+static inline bool
+effect_on_tree(const Replica *replica, TreeId tree, int64 index, Change *effect)
 {
-    for (; delta->applied < replica->recent.terms.count; delta->applied++)
+    if (tree == TREE_SPATIAL)
     {
-        Change change = {.weight = 1};
+        effect->weight = 1;
+        return spatial_key(&replica->recent.terms.entries[index],
+                           replica->base.packed_terms + index, &effect->key);
+    }
 
+    const Change *fact = &replica->recent.changes[index];
+
+    *effect = (Change){key_from_fact(tree, fact->key.part), fact->weight};
+    return order_holds(tree, fact->key.part);
+}
+
+/* Moves a tree's delta forwards or back, until it reflects so many changes or terms. */
+static void
+move_delta(Replica *replica, TreeId tree, int64 target)
+{
+    Delta *delta = &replica->recent.deltas[tree];
+    int step = delta->applied < target ? 1 : -1;
+    Change effect;
+
+    for (; delta->applied != target; delta->applied += step)
+    {
         CHECK_FOR_INTERRUPTS();
-        if (spatial_key(&replica->recent.terms.entries[delta->applied],
-                        replica->base.packed_terms + delta->applied, &change.key))
-            delta_apply(delta, &change, replica->recent_context);
+        if (effect_on_tree(replica, tree, delta->applied - (step < 0), &effect))
+        {
+            effect.weight *= step;
+            delta_apply(delta, &effect, replica->recent_context);
+        }
     }
 }
 
 const Delta *
 recent_catch_up(Graph *graph, TreeId tree)
 {
-    Delta *delta = &graph->replica->recent.deltas[tree];
+    Recent *recent = &graph->replica->recent;
 
-    if (tree == TREE_SPATIAL)
-        catch_up_spatial(graph->replica, delta);
-    else
-        catch_up_order(graph->replica, tree, delta);
-    return delta;
+    move_delta(graph->replica, tree,
+               tree == TREE_SPATIAL ? recent->terms.count : recent->change_count);
+    return &recent->deltas[tree];
+}
+
+void
+recent_rewind(Replica *replica, int64 sequence)
+{
+    Recent *recent = &replica->recent;
+    const Checkpoint *point = &recent->checkpoints[sequence - replica->base.sequence];
+
+    recent->checkpoint_count = point - recent->checkpoints + 1;
+    for (TreeId tree = 0; tree < TREE_COUNT; tree++)
+    {
+        int64 kept = tree == TREE_SPATIAL ? point->term_count : point->change_count;
+
+        if (recent->deltas[tree].applied > kept)
+            move_delta(replica, tree, kept);
+    }
+    recent->change_count = point->change_count;
+    term_table_truncate(&recent->terms, point->term_count);
+    replica->next_serial = point->next_serial;
 }

@@ -1,6 +1,7 @@
 /* replica.c: keeps the backend's copies of graphs within bounds. */
 #include "graticule.h"
 
+#include "access/xact.h"
 #include "utils/memutils.h"
 #include "utils/rel.h"
 
@@ -128,6 +129,10 @@ replica_acquire(Graph *graph)
 
         if (replica->table != table)
             continue;
+
+        /* A cursor that failed under a savepoint keeps its memory, and so its handle. */
+        if (replica->user != NULL && !SubTransactionIsActive(replica->user->subtransaction))
+            replica_release(replica->user);
         if (replica->user == NULL && idle == NULL)
             idle = replica;
         if (replica->user && replica->user->access == GRAPH_WRITE && graph->access == GRAPH_WRITE)

@@ -19,6 +19,7 @@
 #define STORE_FORMAT_VERSION 1
 #define MAX_TREE_HEIGHT 16
 #define LINEAGE_LENGTH 16
+#define RECENT_TERM_BYTES (4 * 1024 * 1024) /* at which a call folds as it ends */
 
 typedef struct TreeRoot
 {
@@ -38,7 +39,16 @@ typedef struct Base
     TreeRoot roots[TREE_COUNT];
 } Base;
 
-/* What has happened since the base. */
+/* How things stood after one row of "recent". */
+typedef struct Checkpoint
+{
+    uint64 stamp; /* the row's own, which is random, since a rollback frees its number for reuse */
+    uint64 next_serial;
+    int64 change_count;
+    uint32 term_count;
+} Checkpoint;
+
+/* What has happened since the base. Whatever is past the last checkpoint is not in the table. */
 typedef struct Recent
 {
     TermTable terms; /* numbered from base.packed_terms */
@@ -47,6 +57,10 @@ typedef struct Recent
     int64 change_capacity;
     Delta deltas[TREE_COUNT]; /* each brought up to date when it is read */
     List *prefixes;           /* all of them, the base's too */
+    bool has_new_prefixes;    /* which only a fold stores */
+    Checkpoint *checkpoints;  /* for the base's row and each since; none until the base is read */
+    int64 checkpoint_count;
+    int64 checkpoint_capacity;
 } Recent;
 
 /* One backend's copy of one graph, as of one row of "recent". Used by one call at a time. */
@@ -55,8 +69,6 @@ typedef struct Replica
     dlist_node node;
     Oid table;
     struct Graph *user;
-    int64 sequence; /* of the last row applied; 0 when base and recent cannot be trusted */
-    uint64 stamp;   /* that row's random stamp, since a rollback frees its number for reuse */
     uint64 next_serial;
     uint64 issued_serial; /* outlives a rollback */
     Base base;
@@ -74,12 +86,10 @@ struct Graph
     MemoryContextCallback on_reset;
     const char *name;
     GraphAccess access;
+    SubTransactionId subtransaction; /* in which it was opened */
     Tables tables;
     Replica *replica;
     uint64 version;
-    int64 logged_changes; /* how much of replica->recent is in the table already */
-    uint32 logged_terms;
-    bool base_changed; /* in a way that only a fold stores */
     TermTable local_terms;
     StringInfoData view_iri;          /* the last that view_iri.c spelt */
     FactCursor *cursors[FACT_ORDERS]; /* for the one-off reads */
@@ -92,6 +102,19 @@ struct Graph
 extern void recent_clear(Replica *replica);
 extern void recent_append(Replica *replica, const Change *change);
 extern const Delta *recent_catch_up(Graph *graph, TreeId tree);
+
+/* Notes that all so far is in the table, up to a row with this stamp. */
+extern void recent_add_checkpoint(Replica *replica, uint64 stamp);
+
+/* Undoes all that came after a row, which must have a checkpoint. */
+extern void recent_rewind(Replica *replica, int64 sequence);
+
+/* The number of the last row that was read or written. */
+static inline int64
+replica_sequence(const Replica *replica)
+{
+    return replica->base.sequence + replica->recent.checkpoint_count - 1;
+}
 
 static inline const Delta *
 recent_delta(Graph *graph, TreeId tree)

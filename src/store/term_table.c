@@ -110,3 +110,35 @@ term_table_add(TermTable *table, const TermProbe *probe)
     place(table->slots, table->slot_count, (TermSlot){probe->hash, ++table->count});
     return table->count - 1;
 }
+
+static void
+remove_last(TermTable *table)
+{
+    const TermEntry *last = &table->entries[table->count - 1];
+    uint32 mask = table->slot_count - 1;
+    uint32 i = term_probe(last->tag, last->data, last->length).hash & mask;
+
+    while (table->slots[i].position != table->count)
+        i = (i + 1) & mask;
+    table->slots[i].position = 0;
+    table->count--;
+
+    /* The gap would hide the slots after it from a search that starts before it. */
+    for (i = (i + 1) & mask; table->slots[i].position != 0; i = (i + 1) & mask)
+    {
+        TermSlot slot = table->slots[i];
+
+        table->slots[i].position = 0;
+        place(table->slots, table->slot_count, slot);
+    }
+}
+
+void
+term_table_truncate(TermTable *table, uint32 count)
+{
+    while (table->count > count)
+    {
+        CHECK_FOR_INTERRUPTS();
+        remove_last(table);
+    }
+}

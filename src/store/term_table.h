@@ -52,4 +52,7 @@ extern int64 term_table_find(const TermTable *table, const TermProbe *probe);
 /* Adds a copy of a term that is not there, and returns its position. */
 extern int64 term_table_add(TermTable *table, const TermProbe *probe);
 
+/* Forgets the terms from a position on. Their bytes stay allocated, and counted. */
+extern void term_table_truncate(TermTable *table, uint32 count);
+
 #endif

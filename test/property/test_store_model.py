@@ -172,3 +172,42 @@ def test_store_follows_model(database, model_class, seed, long):
             if rng.random() < 0.3:
                 (saved[0] if saved else model).compare(other, rng)
         assert problems(database, "g") == problems(other, "g") == []
+
+
+def test_a_cursor_that_failed_under_a_savepoint_leaves_the_graph_writable(database):
+    database.execute("SELECT graph_create('g')")
+    with database.transaction():
+        database.execute("DECLARE c CURSOR FOR SELECT gremlin('g', 'g.addV().fail()')")
+        with pytest.raises(psycopg.DataError, match="fail"), database.transaction():
+            database.execute("FETCH c")
+        gremlin(database, "g", "g.addV('kept')")
+    assert gremlin(database, "g", "g.V().label()") == ["kept"]
+
+
+def test_undone_terms_leave_the_dictionary_and_the_spatial_index(database):
+    database.execute("SELECT graph_create('g')")
+    add = "g.addV().property('name', name).property('place', geometry('POINT({} 0)'))"
+    near = "g.V().has('place', geoWithin(geometry('POLYGON((-1 -1,999 -1,999 1,-1 1,-1 -1))')))"
+    for kept in range(40):
+        with database.transaction(force_rollback=True):
+            for undone in range(kept + 1, kept + 6):
+                gremlin(database, "g", add.format(undone), name=f"name {undone}")
+            assert gremlin(database, "g", f"{near}.count()") == [kept + 5]
+        gremlin(database, "g", add.format(kept), name=f"name {kept}")
+        names = gremlin(database, "g", f"{near}.values('name')")
+        assert sorted(names) == sorted(f"name {number}" for number in range(kept + 1))
+    for kept in range(40):
+        assert gremlin(database, "g", "g.V().has('name', n).count()", n=f"name {kept}") == [1]
+    assert problems(database, "g") == []
+
+
+def test_a_rollback_does_not_read_the_recent_changes_again(database):
+    database.execute("SELECT graph_create('g')")
+    database.execute("SELECT gremlin('g', 'g.addV()') FROM generate_series(1, 1000)")
+    rows_read = "SELECT pg_stat_get_xact_tuples_fetched('g.recent_pkey'::regclass)"
+    with database.transaction():
+        with database.transaction(force_rollback=True):
+            gremlin(database, "g", "g.addV()")
+        before = value(database, rows_read)
+        assert gremlin(database, "g", "g.V().count()") == [1000]
+        assert 0 < value(database, rows_read) - before < 10
