@@ -62,3 +62,22 @@ def test_damaged_input(module_database, long, writer):
             failure = attempt(module_database, f"SELECT {use} FROM {operands}", text)
             assert failure in (None, "22023", "22000"), (use, text)
     assert {None, "22P02"} <= outcomes
+
+
+@pytest.mark.parametrize("copy_format", ["text", "binary"])
+def test_irregular_values_survive_copy(database, copy_format):
+    paths = {
+        "LineString": "[[1,2]]",
+        "Polygon": "[[[0,0],[4,0],[4,4],[0,4]],[[1,1],[2,2]]]",
+        "MultiLineString": '[[["NaN",0],[1,"Infinity"]]]',
+    }
+    database.execute("CREATE TABLE source (g geometry); CREATE TABLE target (g geometry)")
+    for kind, coordinates in paths.items():
+        text = f'{{"type": "{kind}", "coordinates": {coordinates}}}'
+        database.execute("INSERT INTO source VALUES (ST_GeomFromGeoJSON(%s::text))", [text])
+    with database.cursor().copy(f"COPY source TO STDOUT (FORMAT {copy_format})") as copy:
+        data = b"".join(copy)
+    with database.cursor().copy(f"COPY target FROM STDIN (FORMAT {copy_format})") as copy:
+        copy.write(data)
+    same = "SELECT count(*) FROM source JOIN target USING (g)"
+    assert column(database, same) == [len(paths)]

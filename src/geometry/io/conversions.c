@@ -53,10 +53,11 @@ SQL_FUNCTION(geometry_out)
     PG_RETURN_CSTRING(out.data);
 }
 
+/* Like geometry_in, this must take back whatever a column can hold. */
 SQL_FUNCTION(geometry_receive)
 {
     StringInfo in = (StringInfo) PG_GETARG_POINTER(0);
-    Geometry *geometry = geometry_from_wkb(in->data + in->cursor, in->len - in->cursor, NULL);
+    Geometry *geometry = geometry_from_any_wkb(in->data + in->cursor, in->len - in->cursor, NULL);
 
     in->cursor = in->len;
     PG_RETURN_GEOMETRY(typmod_apply(geometry, PG_GETARG_INT32(2)));
