@@ -28,7 +28,7 @@ UNORDERED = [
     "g.V().has('tag').values('tag')",
     "g.V().where(values('city').is('c3')).not(out('b')).id()",
     "g.V().hasLabel('shop').values('age').max()",
-    "g.V().values('city').dedup()",
+    "g.V().values('city').dedup().count()",
     "g.V().groupCount().by('city')",
     "g.V().hasLabel('person').groupCount().by('age')",
     "g.V().group().by('city').by(inE().count())",

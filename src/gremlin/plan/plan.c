@@ -96,14 +96,13 @@ demand_before(const Step *step, Demand after, int children_need)
 
     bool is_dedup = step_is(step, "dedup") && !step->local;
     int within = step_flags_within(step);
-    if ((within & (STEP_SIDE_EFFECT | STEP_WRITES)) != 0)
-        before.unordered = false;
-    else if ((flags & STEP_ANY_ORDER) != 0)
+    if ((flags & STEP_ANY_ORDER) != 0)
         before.unordered = true;
     else if (is_dedup)
         before.unordered &= step->count == 0 && step->modulators == NIL && after.history == 0;
-    else if ((((flags & STEP_BRANCHES) != 0 ? within : flags) & STEP_BARRIER) != 0)
-        before.unordered = false;
+    else
+        before.unordered &= (((flags & STEP_BRANCHES) != 0 ? within : flags) & STEP_BARRIER) == 0;
+    before.unordered &= (within & (STEP_SIDE_EFFECT | STEP_WRITES)) == 0;
 
     if ((flags & STEP_BARRIER) != 0 && !is_dedup && !step_is(step, "skip"))
         before.drained = !step_is(step, "limit") && !step_is(step, "range");
@@ -132,20 +131,14 @@ annotate(Traversal *traversal, Demand demand)
     return demand.history;
 }
 
-/* Results have no order to keep unless the statement gives them one. */
 void
 statement_annotate(Statement *statement)
 {
-    Traversal *traversal = statement->traversal;
-    const Step *first = traversal->steps == NIL ? NULL : linitial(traversal->steps);
-    bool ordered = first == NULL || first->count > 1 || step_is(first, "inject") ||
-                   traversal_has_step(traversal, "order") ||
-                   traversal_has_step(traversal, "repeat");
     ListCell *cell;
 
     foreach (cell, statement->configuration)
         note_unbound(lfirst(cell));
-    annotate(traversal, (Demand){0, !ordered, true});
+    annotate(statement->traversal, (Demand){.drained = true});
 }
 
 static void

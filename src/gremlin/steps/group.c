@@ -1,226 +1,11 @@
-/* group.c: group(), groupCount() and tree(), as results or as side effects. */
+/* group.c: group(), which gathers traversers by key and reduces each group. */
 #include "graticule.h"
 
 #include "gremlin/operator.h"
 #include "gremlin/pipeline.h"
-#include "gremlin/steps/effects.h"
+#include "gremlin/steps/grouping.h"
 #include "gremlin/steps/steps.h"
 #include "gremlin/tally.h"
-
-/* What all three have first in their state. */
-typedef struct Grouping
-{
-    Effect effect; /* its side_effect is NULL if the map is the step's result */
-    Value map;     /* in that case the map so far, or null */
-} Grouping;
-
-static bool
-is_side_effect(const Stage *stage)
-{
-    return stage->step->count > 0;
-}
-
-static void
-grouping_start(Stage *stage, ValueType type)
-{
-    Grouping *grouping = stage->state;
-
-    if (!is_side_effect(stage))
-        return;
-    effect_start(&grouping->effect, stage, VALUE_OF(type, .map = map_create(0)));
-    if (!value_is_map(grouping->effect.side_effect->value))
-        fail(ERRCODE_INVALID_PARAMETER_VALUE, "the side effect of %s must be a map",
-             step_to_cstring(stage->step));
-    grouping->effect.side_effect->shared_as_map = true;
-}
-
-static MemoryContext
-grouping_memory(Stage *stage)
-{
-    return is_side_effect(stage) ? stage->run->memory : stage_memory(stage);
-}
-
-static ValueMap *
-map_in(MemoryContext memory)
-{
-    MemoryContext caller = MemoryContextSwitchTo(memory);
-    ValueMap *map = map_create(0);
-
-    MemoryContextSwitchTo(caller);
-    return map;
-}
-
-static ValueMap *
-grouping_map(Stage *stage)
-{
-    Grouping *grouping = stage->state;
-
-    if (is_side_effect(stage))
-        return grouping->effect.side_effect->value.map;
-    if (value_is_null(grouping->map))
-        grouping->map = value_map(map_in(stage_memory(stage)));
-    return grouping->map.map;
-}
-
-/* Like map_slot, with a new key copied into memory. */
-static Value *
-lasting_slot(ValueMap *map, MemoryContext memory, Value key)
-{
-    bool added;
-    Value *slot = map_slot(map, key, &added);
-
-    if (added)
-        map_key(map, map_count(map) - 1) = value_copy_to(memory, key);
-    return slot;
-}
-
-static int
-lasting_position(ValueMap *map, MemoryContext memory, Value key)
-{
-    const Value *slot = lasting_slot(map, memory, key);
-
-    return slot - map->values;
-}
-
-static bool
-grouping_pass(Stage *stage, Traverser *traverser)
-{
-    return !is_side_effect(stage) || effect_hold(stage->state, traverser);
-}
-
-static void
-grouping_reset(Stage *stage)
-{
-    ((Grouping *) stage->state)->map = value_null();
-    if (is_side_effect(stage))
-        effect_reset(stage);
-}
-
-typedef struct GroupCount
-{
-    Grouping grouping;
-    Child *by;
-    Tally terms; /* keys that are counted undecoded */
-    bool of_vertices;
-} GroupCount;
-
-static void
-group_count_create(Stage *stage)
-{
-    STAGE_STATE(GroupCount, count, stage);
-
-    grouping_start(stage, VALUE_MAP);
-    count->by = child_from_only_by(stage, "GroupCount");
-    count->terms.memory = stage->run->memory;
-    count->of_vertices = child_is_identity(count->by);
-}
-
-static void
-add_count(Stage *stage, Value key, int64 more)
-{
-    Value *slot = lasting_slot(grouping_map(stage), grouping_memory(stage), key);
-
-    if (!value_is_null(*slot) && !value_is_integer(*slot))
-        fail(ERRCODE_DATA_EXCEPTION, "groupCount() cannot add to %s", value_type_name(slot->type));
-    *slot = value_long(bulk_add(value_is_null(*slot) ? 0 : slot->integer, more));
-}
-
-static bool
-group_count_push(Stage *stage, Traverser *traverser)
-{
-    GroupCount *count = stage->state;
-    Value key = traverser->value;
-    TermId term = key.vertex;
-
-    if (is_side_effect(stage))
-        add_count(stage, child_require(count->by, traverser), traverser->bulk);
-    else if (count->of_vertices ? key.type == VALUE_VERTEX
-                                : child_first_term(count->by, key, &term))
-    {
-        int64 *sum = term == TERM_NONE ? NULL : tally_enter(&count->terms, term);
-
-        if (sum != NULL)
-            *sum = bulk_add(*sum, traverser->bulk);
-    }
-    else if (child_first(count->by, traverser, &key))
-        add_count(stage, key, traverser->bulk);
-    return grouping_pass(stage, traverser);
-}
-
-static void
-group_count_reset(Stage *stage)
-{
-    tally_clear(&((GroupCount *) stage->state)->terms);
-    grouping_reset(stage);
-}
-
-static void
-group_count_finish(Stage *stage)
-{
-    GroupCount *count = stage->state;
-
-    for (uint32 i = 0; i < count->terms.count; i++)
-    {
-        TallyEntry entry = count->terms.entries[i];
-
-        query_tick();
-        add_count(stage,
-                  count->of_vertices ? value_vertex(entry.term)
-                                     : value_read_term(&stage->run->terms, entry.term),
-                  entry.count);
-    }
-    if (is_side_effect(stage))
-        effect_finish(stage);
-    else
-        stage_emit_new(stage, value_map(grouping_map(stage)));
-    group_count_reset(stage);
-}
-
-typedef struct Tree
-{
-    Grouping grouping;
-    ByRing ring;
-} Tree;
-
-static void
-tree_create(Stage *stage)
-{
-    STAGE_STATE(Tree, tree, stage);
-
-    grouping_start(stage, VALUE_TREE);
-    tree->ring = by_ring_create(stage);
-}
-
-static bool
-tree_push(Stage *stage, Traverser *traverser)
-{
-    Tree *tree = stage->state;
-    const ValueList *objects = traverser_path(traverser).list;
-    ValueMap *level = grouping_map(stage);
-    Value key;
-
-    for (int i = 0; i < objects->count; i++)
-    {
-        if (!child_first_of(by_ring_at(tree->ring, i), objects->items[i], &key))
-            continue;
-
-        Value *slot = lasting_slot(level, grouping_memory(stage), key);
-        if (slot->type != VALUE_TREE)
-            *slot = value_tree(map_in(grouping_memory(stage)));
-        level = slot->map;
-    }
-    return grouping_pass(stage, traverser);
-}
-
-static void
-tree_finish(Stage *stage)
-{
-    if (is_side_effect(stage))
-        effect_finish(stage);
-    else
-        stage_emit_new(stage, value_tree(grouping_map(stage)));
-    grouping_reset(stage);
-}
 
 /*
  * The second by() of group() is cut at its first barrier. The steps before that run for each
@@ -356,7 +141,7 @@ members_create(Stage *stage, List *reducer, int history)
 
     members->hold = hold_make(stage, false);
     members->hold.keeper->history = history;
-    members->hold.keeper->lasting = is_side_effect(stage);
+    members->hold.keeper->lasting = grouping_is_side_effect(stage);
     members->earlier = array_grow(NULL, &members->capacity, 1, sizeof(int64));
     if (reducer != NIL)
     {
@@ -448,6 +233,14 @@ add_member(void *context, Traverser *traverser)
     return true;
 }
 
+static int
+lasting_position(ValueMap *map, MemoryContext memory, Value key)
+{
+    const Value *slot = grouping_slot(map, memory, key);
+
+    return slot - map->values;
+}
+
 /* The place in the map of the traverser's group, or -1 if it has no key. */
 static int
 find_group(Stage *stage, ValueMap *groups, Traverser *traverser)
@@ -501,7 +294,7 @@ group_reset(Stage *stage)
     Group *group = stage->state;
 
     tally_clear(&group->positions);
-    if (!is_side_effect(stage))
+    if (!grouping_is_side_effect(stage))
         hold_clear(&group->members->hold);
     grouping_reset(stage);
 }
@@ -509,7 +302,7 @@ group_reset(Stage *stage)
 static void
 group_finish(Stage *stage)
 {
-    if (is_side_effect(stage))
+    if (grouping_is_side_effect(stage))
         effect_finish(stage);
     else
         stage_emit_new(stage, reduce_all(((Group *) stage->state)->members, grouping_map(stage)));
@@ -519,10 +312,5 @@ group_finish(Stage *stage)
 const StepDef group_steps[] = {
     {"group", "s?", STEP_BARRIER | STEP_REDUCES | STEP_KEYED, "by", group_create, group_push,
      .finish = group_finish, .reset = group_reset},
-    {"groupCount", "s?", STEP_BARRIER | STEP_REDUCES | STEP_KEYED | STEP_ANY_ORDER, "by",
-     group_count_create, group_count_push, .finish = group_count_finish,
-     .reset = group_count_reset},
-    {"tree", "s?", STEP_BARRIER | STEP_REDUCES | STEP_KEYED | STEP_READS_PATH, "by", tree_create,
-     tree_push, .finish = tree_finish, .reset = grouping_reset},
     {0},
 };

@@ -19,6 +19,7 @@
     X(filter) \
     X(gather) \
     X(group) \
+    X(grouping) \
     X(has) \
     X(hop) \
     X(inject) \
