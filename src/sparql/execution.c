@@ -7,6 +7,7 @@
 #include "sparql/plan/planner.h"
 #include "sparql/source/entailment.h"
 #include "value/spelling.h"
+#include "value/id_set.h"
 
 static GraphNames
 graph_names(Graph *graph, const List *iris)

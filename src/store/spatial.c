@@ -6,15 +6,8 @@
 #include "store/spatial.h"
 #include "store/spatial_key.h"
 #include "store/state.h"
+#include "value/id_set.h"
 #include "value/memory_limit.h"
-
-#define ST_SORT sort_terms
-#define ST_ELEMENT_TYPE TermId
-#define ST_COMPARE(left, right) ((*(left) > *(right)) - (*(left) < *(right)))
-#define ST_CHECK_FOR_INTERRUPTS
-#define ST_SCOPE static
-#define ST_DEFINE
-#include "lib/sort_template.h"
 
 struct SpatialSearch
 {
@@ -156,7 +149,7 @@ spatial_find(SpatialSearch *search, Box box, int64 limit, const TermId **terms)
         if (search->count > limit)
             return -1;
     }
-    sort_terms(search->terms, search->count);
+    search->count = ids_sort_distinct(search->terms, search->count);
     *terms = search->terms;
     return search->count;
 }

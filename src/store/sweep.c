@@ -8,27 +8,12 @@
 #include "store/sweep.h"
 #include "store/term_pages.h"
 #include "store/tree.h"
+#include "value/id_set.h"
 
 #define CHURN_PER_FACT 8
 #define LEAST_CHURN (1024 * 1024)
 
-typedef struct PageMarks
-{
-    uint64 page;
-    uint64 used; /* a bit for each term */
-    char status;
-} PageMarks;
-
-#define SH_PREFIX marks
-#define SH_ELEMENT_TYPE PageMarks
-#define SH_KEY_TYPE uint64
-#define SH_KEY page
-#define SH_HASH_KEY(table, page) ((uint32) term_hash(page))
-#define SH_EQUAL(table, left, right) ((left) == (right))
-#define SH_SCOPE static inline
-#define SH_DECLARE
-#define SH_DEFINE
-#include "lib/simplehash.h"
+StaticAssertDecl(PAGE_TERMS == ID_WORD_BITS, "a word of the marks stands for a page of terms");
 
 /* The removal of every key of one of the dictionary's trees whose term is not marked. */
 typedef struct UnusedKeys
@@ -36,7 +21,7 @@ typedef struct UnusedKeys
     ChangeStream stream;
     FactCursor *cursor;
     int term_column;
-    marks_hash *marks;
+    IdSet *marks;
 } UnusedKeys;
 
 bool
@@ -47,34 +32,13 @@ sweep_is_due(const Graph *graph)
     return base->churn >= (uint64) base->roots[ORDER_SPOX].count * CHURN_PER_FACT + LEAST_CHURN;
 }
 
-static uint64
-used_terms(marks_hash *marks, uint64 page)
-{
-    const PageMarks *entry = marks_lookup(marks, page);
-
-    return entry != NULL ? entry->used : 0;
-}
-
-static uint64
-bit_of(TermId id)
-{
-    return UINT64CONST(1) << term_payload(id) % PAGE_TERMS;
-}
-
 static void
-mark(Graph *graph, marks_hash *marks, TermId id)
+mark(Graph *graph, IdSet *marks, TermId id)
 {
-    bool found;
     TermId parts[3];
 
-    if (!term_in_dictionary(id))
-        return;
-
-    PageMarks *entry = marks_insert(marks, term_payload(id) / PAGE_TERMS, &found);
-    uint64 before = found ? entry->used : 0;
-
-    entry->used = before | bit_of(id);
-    if (term_tag(id) != TAG_TRIPLE || entry->used == before)
+    if (!term_in_dictionary(id) || !id_set_add(marks, term_payload(id)) ||
+        term_tag(id) != TAG_TRIPLE)
         return;
     check_stack_depth();
     rdf_triple_parts(graph, id, parts);
@@ -82,10 +46,10 @@ mark(Graph *graph, marks_hash *marks, TermId id)
         mark(graph, marks, parts[i]);
 }
 
-static marks_hash *
+static IdSet *
 mark_used_terms(Graph *graph)
 {
-    marks_hash *marks = marks_create(CurrentMemoryContext, 256, NULL);
+    IdSet *marks = id_set_create(CurrentMemoryContext);
     FactCursor *cursor = cursor_open(graph, ORDER_POSX, WANT_ALL);
     FactBatch batch;
 
@@ -109,7 +73,7 @@ next_unused(ChangeStream *stream, Change *change)
         TermId id = key.term[keys->term_column];
 
         CHECK_FOR_INTERRUPTS();
-        if ((used_terms(keys->marks, term_payload(id) / PAGE_TERMS) & bit_of(id)) != 0)
+        if (id_set_contains(keys->marks, term_payload(id)))
             continue;
         *change = (Change){key_from_fact(ORDER_SPOX, key.term), -1};
         return true;
@@ -119,7 +83,7 @@ next_unused(ChangeStream *stream, Change *change)
 
 /* The cursor goes on seeing the old tree, since the merge shows its work only when it ends. */
 static void
-sweep_tree(Graph *graph, marks_hash *marks, TreeId tree, int term_column)
+sweep_tree(Graph *graph, IdSet *marks, TreeId tree, int term_column)
 {
     UnusedKeys keys = {{next_unused}, cursor_open_tree(graph, tree, 0), term_column, marks};
 
@@ -134,16 +98,16 @@ graph_sweep(Graph *graph)
     if (graph->replica->base.churn == 0)
         return;
 
-    marks_hash *marks = mark_used_terms(graph);
+    IdSet *marks = mark_used_terms(graph);
     RowScan pages = term_pages_scan(graph);
 
     history_begin_base(graph->replica);
     for (Row row; table_scan_next(&pages, &row); pfree(row.memory))
-        term_page_keep(graph, row.id, used_terms(marks, row.id));
+        term_page_keep(graph, row.id, id_set_word(marks, row.id));
     table_scan_end(&pages);
     sweep_tree(graph, marks, TREE_TERM_HASHES, 1);
     sweep_tree(graph, marks, TREE_SPATIAL, 3);
     graph->replica->base.churn = 0;
     history_write_base(graph);
-    marks_destroy(marks);
+    id_set_free(marks);
 }

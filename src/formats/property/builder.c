@@ -12,12 +12,12 @@
 #include "utils/tuplestore.h"
 
 #include "formats/property/builder.h"
-#include "formats/property/term_set.h"
 #include "store/cursor.h"
 #include "store/elements.h"
 #include "store/loader.h"
 #include "store/value_terms.h"
 #include "value/text.h"
+#include "value/id_set.h"
 
 /* A fact, a line and a column. */
 #define CLAIM_COLUMNS (FACT_COLUMNS + 2)
@@ -33,10 +33,10 @@ typedef struct Builder
     uint64 records;
 
     MemoryContext set_memory;
-    TermSet *unwritten;             /* elements that the loader holds */
-    TermSet *ends;                  /* vertices that are known to be stored, or are claimed */
-    TermSet *listed[LISTED_IN + 1]; /* edges, by how they were listed */
-    bool stored[TAG_PROPERTY + 1];  /* whether the store has any element of a kind */
+    IdSet *unwritten;              /* elements that the loader holds */
+    IdSet *ends;                   /* vertices that are known to be stored, or are claimed */
+    IdSet *listed[LISTED_IN + 1];  /* edges, by how they were listed */
+    bool stored[TAG_PROPERTY + 1]; /* whether the store has any element of a kind */
 
     /* Vertices and edges that the input says exist, to be looked for when it is all written. */
     Tuplestorestate *claims;
@@ -77,10 +77,10 @@ begin_batch(Builder *builder)
     Graph *graph = builder->public.graph;
 
     MemoryContextReset(builder->set_memory);
-    builder->unwritten = term_set_create(builder->set_memory);
-    builder->ends = term_set_create(builder->set_memory);
+    builder->unwritten = id_set_create(builder->set_memory);
+    builder->ends = id_set_create(builder->set_memory);
     for (size_t i = 0; i < lengthof(builder->listed); i++)
-        builder->listed[i] = term_set_create(builder->set_memory);
+        builder->listed[i] = id_set_create(builder->set_memory);
     for (int kind = TAG_VERTEX; kind <= TAG_PROPERTY; kind++)
     {
         FactOrder order = kind == TAG_VERTEX ? ORDER_SPOX : ORDER_XSPO;
@@ -268,7 +268,7 @@ builder_add_vertex(GraphBuilder *builder, Value id, Value label)
     Builder *self = (Builder *) builder;
     TermId vertex = element_term(self, TAG_VERTEX, id);
 
-    if (!term_set_add(self->unwritten, vertex) ||
+    if (!id_set_add(self->unwritten, vertex) ||
         (self->stored[TAG_VERTEX] && vertex_label(builder->graph, vertex) != TERM_NONE))
         refuse_duplicate(self, vertex);
     add_element(self, (Fact){{vertex, TERM_LABEL, label_term(self, TAG_VERTEX_LABEL, label)}},
@@ -286,7 +286,7 @@ builder_end(GraphBuilder *builder, Value id)
         builder_fail(builder, "an edge needs a vertex at each end");
 
     TermId vertex = element_term(self, TAG_VERTEX, id);
-    if (!term_set_add(self->ends, vertex) || term_set_contains(self->unwritten, vertex))
+    if (!id_set_add(self->ends, vertex) || id_set_contains(self->unwritten, vertex))
         return vertex;
     if (builder->ends_may_follow)
         add_claim(self, (Fact){{vertex, TERM_LABEL}});
@@ -304,9 +304,9 @@ builder_add_edge(GraphBuilder *builder, Value id, Value label, TermId from, Term
     Fact fact = {{from, label_term(self, TAG_EDGE_LABEL, label), to, edge}};
     Fact stored;
 
-    if (listing != LISTED_ONCE && !term_set_add(self->listed[listing], edge))
+    if (listing != LISTED_ONCE && !id_set_add(self->listed[listing], edge))
         refuse_duplicate(self, edge);
-    if (!term_set_add(self->unwritten, edge) ||
+    if (!id_set_add(self->unwritten, edge) ||
         (self->stored[TAG_EDGE] && element_fact(builder->graph, edge, &stored)))
     {
         if (listing == LISTED_ONCE)
@@ -338,7 +338,7 @@ builder_add_property(GraphBuilder *builder, TermId owner, TermId key, Value valu
 
     /* Every file numbers its properties from zero, so a clash is no fault of the input. */
     fact.extra = element_term(self, TAG_PROPERTY, id);
-    if (!term_set_add(self->unwritten, fact.extra) ||
+    if (!id_set_add(self->unwritten, fact.extra) ||
         (!value_is_null(id) && self->stored[TAG_PROPERTY] &&
          element_fact(builder->graph, fact.extra, &stored)))
         return builder_add_property(builder, owner, key, value, value_null());

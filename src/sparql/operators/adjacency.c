@@ -5,6 +5,7 @@
 
 #include "settings.h"
 #include "sparql/operators/adjacency.h"
+#include "value/id_set.h"
 #include "value/memory_limit.h"
 
 #define LOOKUPS_BEFORE_PRICING 32

@@ -2,6 +2,7 @@
 #include "graticule.h"
 
 #include "sparql/operators/neighbourhood.h"
+#include "value/id_set.h"
 #include "value/memory_limit.h"
 
 /* How many neighbours can be loaded in the time of one look-up without them. */

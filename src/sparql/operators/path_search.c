@@ -3,6 +3,7 @@
 
 #include "sparql/operators/adjacency.h"
 #include "sparql/operators/path_search.h"
+#include "value/id_set.h"
 
 /* A search that has found this many nodes also marks those with low numbers in a bitmap. */
 #define NODES_BEFORE_MARKING 2048

@@ -9,6 +9,7 @@
 #include "sparql/source/nearby.h"
 #include "sparql/source/source.h"
 #include "store/spatial.h"
+#include "value/id_set.h"
 #include "value/memory_limit.h"
 
 /* A relation is decided in one CRS and the index is in another, so boxes get a margin: a metre. */

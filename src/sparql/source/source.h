@@ -111,7 +111,4 @@ ids_contain(const TermId *ids, int64 count, TermId id)
     return place < count && ids[place] == id;
 }
 
-/* Sorts ids and drops repeats. Returns how many are left. */
-extern int64 ids_sort_distinct(TermId *ids, int64 count);
-
 #endif
