@@ -12,15 +12,20 @@
 /* Halving a box this often exhausts the digits of a double, in both directions. */
 #define MAX_CUT_DEPTH 50
 
-/* GEOSClipByRect is quicker, but can return the wrong side of a polygon. */
 static const Geometry *
 clip(const Geometry *geometry, Box box)
 {
     Shape shape = geometry_shape(geometry);
     const Geometry *frame = geometry_from_box(geometry_srid(geometry), box);
     GeosScope *scope = geos_begin();
-    GEOSGeometry *inside = GEOSIntersection_r(geos, geos_from(scope, check_magnitude(geometry)),
-                                              geos_from(scope, frame));
+    GEOSGeometry *input = geos_from(scope, check_magnitude(geometry));
+
+    /* GEOSClipByRect does not split lines where they cross, but can return the wrong side of a
+     * polygon. */
+    GEOSGeometry *inside =
+        shape_dimension(shape) < 2
+            ? GEOSClipByRect_r(geos, input, box.xmin, box.ymin, box.xmax, box.ymax)
+            : GEOSIntersection_r(geos, input, geos_from(scope, frame));
     const Geometry *result;
 
     if (inside != NULL)
@@ -51,7 +56,12 @@ SQL_FUNCTION(clip_by_box)
     if (box_is_empty(box) || !box_intersects(box, own))
         PG_RETURN_GEOMETRY(
             geometry_make_empty(geometry_type(geometry), geometry_srid(geometry), AXES_XY));
-    PG_RETURN_GEOMETRY(clip(geometry, box));
+
+    /* The box may be endless, which GEOS does not take. */
+    Box near = box_expand(own, 1 + Max(own.xmax - own.xmin, own.ymax - own.ymin));
+
+    PG_RETURN_GEOMETRY(clip(geometry, (Box){Max(box.xmin, near.xmin), Max(box.ymin, near.ymin),
+                                            Min(box.xmax, near.xmax), Min(box.ymax, near.ymax)}));
 }
 
 typedef struct Subdivision

@@ -53,8 +53,9 @@ class Difference:
 
     def holds(self, condition: str) -> bool:
         """Asks PostGIS about the geometries a and b, and the texts ours and theirs."""
-        call = f"""(SELECT {condition} FROM (VALUES ($text${self.ours}$text$,
-                                                     $text${self.theirs}$text$)) v(ours, theirs))"""
+        ours, theirs = without_empty_members(self.ours), without_empty_members(self.theirs)
+        texts = f"(VALUES ($text${ours}$text$, $text${theirs}$text$)) AS v(ours, theirs)"
+        call = f"(SELECT {condition} FROM {texts})"
         return run_call(self.connection, call, [(self.a, self.b)]) == ["true"]
 
     def any_input(self, condition: str) -> bool:

@@ -58,8 +58,19 @@ def is_valid_and_on_the_grid(d: Difference) -> bool:
     """And no further from PostGIS's answer than rounding twice can explain."""
     return "COLLECTION" in d.a + d.b and d.holds(
         """ST_SnapToGrid(ours::geometry, 0.5) = ours::geometry AND ST_IsValid(ours::geometry)
-           AND ST_Covers(ST_Buffer(theirs::geometry, 0.75), ours::geometry)
-           AND ST_Covers(ST_Buffer(ours::geometry, 0.75), theirs::geometry)"""
+           AND CASE WHEN ST_IsEmpty(theirs::geometry) OR ST_IsEmpty(ours::geometry)
+               THEN ST_Area(ST_Collect(ours::geometry, theirs::geometry)) = 0
+                    AND ST_Length(ST_Collect(ours::geometry, theirs::geometry)) = 0
+               ELSE ST_Covers(ST_Buffer(theirs::geometry, 0.75), ours::geometry)
+                    AND ST_Covers(ST_Buffer(ours::geometry, 0.75), theirs::geometry) END"""
+    )
+
+
+def drops_only_what_b_has(d: Difference) -> bool:
+    return "COLLECTION" in d.a + d.b and d.holds(
+        """ST_Covers(theirs::geometry, ours::geometry)
+           AND (SELECT bool_and(ST_Covers(ours::geometry, geom) OR ST_Covers(b, geom))
+                FROM ST_Dump(theirs::geometry))"""
     )
 
 
@@ -93,7 +104,7 @@ KNOWN = [
     Known(
         "More is accepted",
         "GeoJSON|jsonb|AsSVG|From(EWKT|Text|WKB)|FromGML|MakePolygon|Voronoi|Node|OffsetCurve|DistanceSpher"
-        f"|{OVERLAYS}",
+        f"|SharedPaths|Coverage|{OVERLAYS}",
         only_postgis_refuses,
     ),
     Known(
@@ -120,6 +131,7 @@ KNOWN = [
     ),
     Known("Boxes in GML", "AsGML.*, 3[23]", lambda d: agree("", d.ours, d.theirs, 1e-6)),
     Known("Collections on a grid", rf"({OVERLAYS})\(a, b, 0.5", is_valid_and_on_the_grid),
+    Known("Difference of collections", r"ST_Difference\(a, b\)", drops_only_what_b_has),
     Known("Ties", "ClosestPoint|ShortestLine", equally_near),
     Known("Clipping", "ClipByBox2D", is_the_intersection),
     Known(
@@ -141,7 +153,7 @@ KNOWN = [
     ),
     Known(
         "Invalid input",
-        f"{RELATIONS}|{OVERLAYS}|Subdivide|ConcaveHull",
+        f"{RELATIONS}|{OVERLAYS}|Subdivide|ConcaveHull|CoverageClean",
         lambda d: d.any_input("NOT ST_IsValid(g)"),
     ),
 ]
