@@ -23,13 +23,12 @@ class Deviation:
 ALTERNATIVE = r"[\w)]\|[:(^]"
 CLOSURE = r"[\w)][*+?]\)"
 
+SHARED_TRIPLE = Deviation("repeats a triple that two FROM graphs share", r"(FROM|USING) :g \1 :h")
 MISSING_SOURCE = Deviation("empties the target when the source graph is missing", "COPY|MOVE")
 
 DEVIATIONS = {
     "Oxigraph": [
-        Deviation(
-            "repeats a triple that two FROM graphs share", r"(FROM|USING) :g (FROM|USING) :h"
-        ),
+        SHARED_TRIPLE,
         Deviation("fails on a triple term pattern", r"<<\( \?", "^error: .*not a valid RDF 1.2"),
         Deviation("drops the duplicates of an alternative path", ALTERNATIVE),
         Deviation("mishandles MINUS inside GRAPH ?g or EXISTS", r"(GRAPH \?|EXISTS).*MINUS"),
@@ -43,7 +42,9 @@ DEVIATIONS = {
         Deviation("makes triples that RDF forbids", "CONSTRUCT|INSERT", "^error: Parser"),
         Deviation("refuses some joins", "", "^error: (RDF joining failed|Cannot read properties)"),
         Deviation("refuses some paths over no data", CLOSURE, "^error: .*zero sources"),
-        Deviation("never finishes some closures", CLOSURE, "^error: never ends"),
+        Deviation(
+            "never finishes some closures and unions", f"{CLOSURE}|UNION", "^error: never ends"
+        ),
         Deviation("divides a decimal by zero", "/ 0", r"INF|NaN"),
         Deviation("leaves : and / alone in ENCODE_FOR_URI", "ENCODE_FOR_URI"),
         Deviation("gives a triple term a string", r"STR\(|xsd:string", "Quad: "),
@@ -51,10 +52,17 @@ DEVIATIONS = {
         Deviation("drops the language of an empty string", "STR(BEFORE|AFTER)"),
         Deviation("takes literals of unlike types as an error in =", r" (!?=|IN) "),
         Deviation("substitutes into MINUS inside EXISTS", "EXISTS.*MINUS"),
+        Deviation(
+            "leaves a variable in a path's triple term", rf"{CLOSURE}.*<<\( \?", "^error: Invalid"
+        ),
+        Deviation("starts a closure inside GRAPH ?g with no step", rf"GRAPH \?.*{CLOSURE}"),
+        SHARED_TRIPLE,
         Deviation("sums an unbound value as 0", r"SUM\("),
         Deviation("misses a closure from a variable to itself", r"(\?\w+) \(\S*[*+?]\S* \1 "),
         Deviation("repeats a path's ends for each graph in FROM", f"(FROM|USING) .*{CLOSURE}"),
-        Deviation("matches GRAPH with an empty pattern in any graph", r"GRAPH \S+ \{ \}"),
+        Deviation(
+            "matches GRAPH without a triple in any graph", r"GRAPH \S+ \{ (\}|VALUES|BIND|FILTER)"
+        ),
         Deviation("takes a failed BIND's variable as bound", r"AS (\?v\d+)\).* \1 "),
         Deviation("loses solutions around grouping", r"GROUP BY|\{ SELECT .*(COUNT|AVG|MIN|MAX)\("),
         MISSING_SOURCE,
