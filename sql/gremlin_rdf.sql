@@ -47,5 +47,17 @@ SELECT gremlin('people', $$
      .values(ConnectedComponent.component)
 $$);
 
+-- A short name serves in every test of an id, a label or a key, and as the key of a map.
+SELECT traversal, gremlin('people', traversal || '.fold()') FROM unnest(ARRAY[
+    'g.V().hasLabel(":Person").hasId(neq(":ann")).id()',
+    'g.V().hasLabel(":Person").hasId(without(":bob", ":nobody")).id()',
+    'g.V(":ann").outE(":knows", ":likes").hasLabel(neq(":knows")).label()',
+    'g.V(":ann").outE().hasLabel(eq(":knows").or(eq(":likes"))).label().order()',
+    'g.V(":bob").properties().hasKey(":name").value()',
+    'g.V(":bob").elementMap().select(":name")',
+    'g.V(":bob").elementMap().project("name").by(":name")'
+]) AS traversal;
+SELECT * FROM gremlin_rows('people', 'g.V(":bob").valueMap()') AS t(":name" text, ":absent" text);
+
 SELECT gremlin('people', 'g.addV()');
 SELECT graph_drop('people');

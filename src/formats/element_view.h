@@ -10,9 +10,10 @@ typedef struct ElementView
 {
     TermReader terms;
 
-    /* These two are given terms.source. */
+    /* These are given terms.source. */
     Value (*vertex_label)(void *source, TermId vertex);
     ValueList *(*properties)(void *source, Value element);
+    Value (*full_name)(void *source, Value name); /* of a key that has a short one; may be NULL */
 } ElementView;
 
 /* Shows a property graph as it is stored. */

@@ -72,6 +72,9 @@ find_key(const RecordColumn *column, const ValueMap *map, const ElementView *vie
     int position = set_find(&map->keys, value_cstring(column->name));
     int best = 0;
 
+    if (position < 0 && view->full_name != NULL)
+        position =
+            set_find(&map->keys, view->full_name(view->terms.source, value_cstring(column->name)));
     if (position >= 0)
         return position;
     for (int i = 0; i < map_count(map); i++)

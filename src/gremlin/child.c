@@ -93,6 +93,8 @@ give_property(Child *child, Value input, Value *result)
     {
         const Value *entry = map_find(input.map, child->operand);
 
+        if (entry == NULL)
+            entry = map_find(input.map, view_full_name(child->run, child->operand));
         *result = entry != NULL ? *entry : value_null();
         return true;
     }

@@ -67,6 +67,9 @@ condition_create(Run *run, const Step *step)
             predicate_of(arguments + first, step->count - first, step_is(step, "hasId"));
     if (condition->kind == CONDITION_ID || condition->kind == CONDITION_LABEL)
         condition->alternatives = predicate_alternatives(condition->predicate);
+    if (run->view->is_rdf && condition->alternatives == NULL &&
+        condition->kind != CONDITION_PROPERTY && condition->kind != CONDITION_VALUE)
+        condition->predicate = predicate_map(condition->predicate, view_full_name, run);
     if (condition->kind == CONDITION_ID && condition->alternatives == NULL)
         condition->id_as_text = has_only_strings(condition->predicate);
     return condition;

@@ -252,6 +252,31 @@ predicate_operands(const Predicate *predicate, ValueList *operands)
 }
 
 Predicate *
+predicate_map(const Predicate *predicate, OperandResolver resolve, void *argument)
+{
+    check_stack_depth();
+    if (predicate->connective != CONNECTIVE_NONE)
+        return connect_predicates(
+            predicate->connective, predicate_map(predicate->left, resolve, argument),
+            predicate->right ? predicate_map(predicate->right, resolve, argument) : NULL);
+
+    Value operands[] = {resolve(argument, predicate->operands[0]), predicate->operands[1]};
+
+    if (predicate->def->operands < 0)
+    {
+        const ValueList *members = predicate->operands[0].list;
+
+        operands[0] = value_list(list_create(members->count));
+        for (int i = 0; i < members->count; i++)
+        {
+            query_tick();
+            list_add(operands[0].list, resolve(argument, members->items[i]));
+        }
+    }
+    return predicate_create(predicate->def->name, operands, Max(predicate->def->operands, 1));
+}
+
+Predicate *
 predicate_with_operand(const Predicate *predicate, Value operand, bool conversely)
 {
     const PredicateDef *def = predicate->def;

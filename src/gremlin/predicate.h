@@ -37,6 +37,10 @@ extern bool predicate_test_resolved(const Predicate *predicate, Value value,
                                     const TermReader *terms, OperandResolver resolve,
                                     void *argument);
 
+/* A copy in which each operand or member is what resolve makes of it. */
+extern Predicate *predicate_map(const Predicate *predicate, OperandResolver resolve,
+                                void *argument);
+
 /* Appends the operands that predicate_test_resolved may ask about. */
 extern void predicate_operands(const Predicate *predicate, ValueList *operands);
 

@@ -9,6 +9,7 @@
 #include "gremlin/stage.h"
 #include "gremlin/statement.h"
 #include "gremlin/strategy.h"
+#include "gremlin/view.h"
 #include "value/number.h"
 #include "value/spelling.h"
 #include "value/text.h"
@@ -26,6 +27,7 @@ run_name(Run *run, Value text)
     if (known == NULL)
     {
         name->text = value_copy(text);
+        name->full_text = view_full_name(run, name->text);
         map_put(run->names, name->text, value_opaque(0, name));
     }
     MemoryContextSwitchTo(caller);

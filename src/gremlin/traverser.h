@@ -15,6 +15,7 @@
 typedef struct Symbol
 {
     Value text;
+    Value full_text;                /* as the key of a map that an RDF graph gives; may be null */
     struct SideEffect *side_effect; /* NULL if there is none by this name */
 } Symbol;
 

@@ -47,6 +47,18 @@ view_name_term(Run *run, TermTag tag, Value name)
                                      : name_find(run->graph, tag, name.string, name.length);
 }
 
+Value
+view_full_name(void *run, Value name)
+{
+    if (!((Run *) run)->view->is_rdf || name.type != VALUE_STRING ||
+        memchr(name.string, ':', name.length) == NULL ||
+        memchr(name.string, ' ', name.length) != NULL)
+        return name;
+
+    TermId term = rdf_view_term(run, name);
+    return term_tag(term) == TAG_IRI ? value_copy(rdf_view_read(run, term)) : name;
+}
+
 TermId
 view_id_term(Run *run, ValueType type, Value id)
 {
@@ -270,5 +282,5 @@ shown_properties(void *source, Value element)
 ElementView
 view_of_elements(Run *run)
 {
-    return (ElementView){run->terms, shown_label, shown_properties};
+    return (ElementView){run->terms, shown_label, shown_properties, view_full_name};
 }

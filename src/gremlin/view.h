@@ -70,6 +70,9 @@ extern int view_label_terms(Run *run, Value element, const TermId **labels);
 /* The term of a name under TAG_KEY or a tag of labels; TERM_NONE if the graph has never had it. */
 extern TermId view_name_term(Run *run, TermTag tag, Value name);
 
+/* In an RDF graph, the IRI that prefix:name stands for, if the graph has it. Otherwise the name. */
+extern Value view_full_name(void *run, Value name);
+
 /* The term of an element of this type with this id, which need not exist; or TERM_NONE. */
 extern TermId view_id_term(Run *run, ValueType type, Value id);
 
