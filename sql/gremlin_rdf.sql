@@ -59,5 +59,13 @@ SELECT traversal, gremlin('people', traversal || '.fold()') FROM unnest(ARRAY[
 ]) AS traversal;
 SELECT * FROM gremlin_rows('people', 'g.V(":bob").valueMap()') AS t(":name" text, ":absent" text);
 
+-- Strings and edges are looked up in what aggregate() has gathered.
+SELECT gremlin('people', $$
+    g.V(':ann').values(':name').aggregate('seen').limit(1).V().values(':name').where(without('seen'))
+$$);
+SELECT gremlin('people', $$
+    g.V(':ann').outE(':knows').aggregate('seen').E().where(within('seen')).id()
+$$);
+
 SELECT gremlin('people', 'g.addV()');
 SELECT graph_drop('people');

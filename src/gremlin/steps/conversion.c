@@ -9,6 +9,7 @@
 #include "value/text.h"
 
 #define NANOS_PER_MILLISECOND 1000000
+#define DIGITS_AT_ONCE 15 /* as many hexadecimal ones as always fit a Long */
 
 /* Scalars are shown, and anything else is named by its type. */
 static const char *
@@ -49,13 +50,14 @@ parse_radix(const char *digits, int radix, bool negative, Value *number)
 
     if (*digits == '\0' || digits[strspn(digits, allowed)] != '\0')
         return false;
-    for (; *digits != '\0'; digits++)
+    for (int count; (count = strnlen(digits, DIGITS_AT_ONCE)) > 0; digits += count)
     {
-        int digit = (int) strtol((char[]){*digits, '\0'}, NULL, radix);
+        int64 part = strtoll(pnstrdup(digits, count), NULL, radix);
+        int64 shift = INT64CONST(1) << count * (radix == 16 ? 4 : 3);
 
         query_tick();
-        big = number_calculate(ARITHMETIC_MULTIPLY, big, value_int(radix));
-        big = number_calculate(ARITHMETIC_ADD, big, value_int(negative ? -digit : digit));
+        big = number_calculate(ARITHMETIC_MULTIPLY, big, value_long(shift));
+        big = number_calculate(ARITHMETIC_ADD, big, value_long(negative ? -part : part));
     }
     *number =
         decimal_to_scaled(big.numeric, 0, &number->integer) ? value_whole(number->integer) : big;

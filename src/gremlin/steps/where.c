@@ -56,21 +56,27 @@ resolve_operand(void *argument, Value operand)
     return value_null();
 }
 
-/* Answers the commonest tests of a vertex without making a list or calling the predicate. */
+/*
+ * Answers the commonest tests without making a list or calling the predicate. A set cannot answer
+ * for a number, which equals numbers of other types.
+ */
 static bool
-test_vertex(const Where *where, const Traverser *traverser, Value vertex, bool *passes)
+test_directly(const Where *where, const Traverser *traverser, Value value, bool *passes)
 {
+    if (!value_is_element(value) && value.type != VALUE_STRING)
+        return false;
+
     const SideEffect *side_effect = where->operands[0]->side_effect;
     bool negated = strcmp(where->test, "neq") == 0 || strcmp(where->test, "without") == 0;
 
     if (where->test[0] == 'w' && side_effect != NULL && side_effect->members != NULL &&
         !value_is_map(traverser->value))
-        *passes = (set_find(side_effect->members, vertex) >= 0) != negated;
-    else if (strcmp(where->test, negated ? "neq" : "eq") == 0)
+        *passes = (set_find(side_effect->members, value) >= 0) != negated;
+    else if (value.type == VALUE_VERTEX && strcmp(where->test, negated ? "neq" : "eq") == 0)
     {
         Value other = traverser_require(traverser, where->operands[0]);
 
-        *passes = (other.type == VALUE_VERTEX && other.vertex == vertex.vertex) != negated;
+        *passes = (other.type == VALUE_VERTEX && other.vertex == value.vertex) != negated;
     }
     else
         return false;
@@ -86,8 +92,8 @@ where_filter(Stage *stage, Traverser *traverser)
     Child *first = by_ring_at(where->ring, 0);
     bool passes;
 
-    if (value.type == VALUE_VERTEX && where->count == 1 && stage->step->modulators == NIL &&
-        test_vertex(where, traverser, value, &passes))
+    if (where->count == 1 && stage->step->modulators == NIL &&
+        test_directly(where, traverser, value, &passes))
         return passes;
     if (where->start == NULL ? !child_first(first, traverser, &value)
                              : !child_first_of(first, value, &value))
