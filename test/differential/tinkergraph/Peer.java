@@ -6,10 +6,6 @@ import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.Callable;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
-import java.util.concurrent.TimeUnit;
 import org.apache.commons.configuration2.BaseConfiguration;
 import org.apache.tinkerpop.gremlin.language.grammar.GremlinAntlrToJava;
 import org.apache.tinkerpop.gremlin.language.grammar.GremlinQueryParser;
@@ -32,8 +28,6 @@ public class Peer {
             .addRegistry(TinkerIoRegistryV3.instance())
             .create();
     private static final ObjectMapper TYPED = GRAPHSON.createMapper();
-    private static final ExecutorService WORKER = Executors.newSingleThreadExecutor();
-    private static final int SECONDS_ALLOWED = 10;
 
     private static TinkerGraph graph = TinkerGraph.open();
 
@@ -56,12 +50,6 @@ public class Peer {
         return results;
     }
 
-    /** A traversal stops when its thread is interrupted, which is how invokeAll cancels it. */
-    private static List<String> runInTime(String query) throws Exception {
-        Callable<List<String>> task = () -> run(query);
-        return WORKER.invokeAll(List.of(task), SECONDS_ALLOWED, TimeUnit.SECONDS).get(0).get();
-    }
-
     public static void main(String[] arguments) throws Exception {
         BufferedReader in = new BufferedReader(new InputStreamReader(System.in, StandardCharsets.UTF_8));
         PrintStream out = new PrintStream(System.out, true, StandardCharsets.UTF_8);
@@ -70,13 +58,12 @@ public class Peer {
             Map<String, Object> reply;
             try {
                 reply = Map.of("results", request.has("query")
-                        ? runInTime(request.get("query").asText())
+                        ? run(request.get("query").asText())
                         : load(request.get("graphson").asText()));
-            } catch (Exception error) {
+            } catch (Exception | StackOverflowError | OutOfMemoryError error) {
                 reply = Map.of("error", error.toString());
             }
             out.println(PLAIN.writeValueAsString(reply));
         }
-        WORKER.shutdownNow();
     }
 }

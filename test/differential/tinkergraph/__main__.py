@@ -16,7 +16,7 @@ from random import Random
 import psycopg
 
 from differential.tinkergraph.graphs import random_graph
-from differential.tinkergraph.peer import PeerError, TinkerGraph
+from differential.tinkergraph.peer import PeerError, PeerTimeout, TinkerGraph
 from differential.tinkergraph.traversals import Generator
 from support import Missing
 from support.conformance import is_refusal
@@ -52,6 +52,8 @@ WITHOUT_REWRITES = ", ".join(f"{name}Strategy" for name in PEER_REWRITES.split()
 PLAIN_PEER = f"g.withoutStrategies({WITHOUT_REWRITES}){{}}.sideEffect(path())"
 
 PEER_FAULTS = {
+    r"where\(\)-traversal must have": "TinkerGraph refuses where(where(a, P)) as having no label",
+    r'NullPointerException: .*getClass.* "s" is null': "TinkerGraph cannot unfold a null",
     r"Illegal initial capacity": "TinkerGraph fails to skip past the end of a map",
     r"NumberFormatException: Character [IN] ": "TinkerGraph fails on an infinity beside a big number",
     r"cannot be cast to class java.lang.Comparable": "TinkerGraph cannot sort collections locally",
@@ -90,13 +92,21 @@ def normal_decimal(match: re.Match[str]) -> str:
     return str(Fraction(match[0]))
 
 
-def known_cause(ours: Answer, theirs: Answer) -> str | None:
+def known_cause(text: str, ours: Answer, theirs: Answer) -> str | None:
     """Names those differences that have a known cause on TinkerGraph's side."""
     if isinstance(ours, str):
         return None
+    if "('').substring(-" in text and "/ by zero" in str(theirs):
+        return "TinkerGraph cannot count back from the end of an empty string"
     if isinstance(theirs, str):
-        return next((cause for text, cause in PEER_FAULTS.items() if re.search(text, theirs)), None)
+        return next((cause for sign, cause in PEER_FAULTS.items() if re.search(sign, theirs)), None)
     mine, peers = describe(ours, theirs), describe(theirs, ours)
+    if (
+        mine == "[{Double(nan): 1}]"
+        and "-Infinity" in text
+        and re.search(r"\bInfinity", text.replace("-Inf", ""))
+    ):
+        return "TinkerGraph takes the NaN of adding both infinities for a zero"
     if "E+" in peers and DECIMAL.sub(normal_decimal, mine) == DECIMAL.sub(normal_decimal, peers):
         return "a BigDecimal has no negative scale here"
     return None
@@ -126,6 +136,17 @@ class Trial:
 
     def judge(self, text: str, writes: bool, title: str) -> str:
         ours = {way: self.ours("g" + text, writes, *how) for way, how in OUR_WAYS.items()}
+        try:
+            return self.compare_with_peer(ours, text, writes, title)
+        except PeerTimeout:
+            if all(agree(each, ours["as loaded"]) for each in ours.values()):
+                return "not compared: TinkerGraph gives no answer in time"
+        print(f"{title}: our own answers differ: g{text}", flush=True)
+        return "different"
+
+    def compare_with_peer(
+        self, ours: dict[str, Answer], text: str, writes: bool, title: str
+    ) -> str:
         theirs = self.theirs("g" + text, writes)
         if all(agree(each, theirs) for each in ours.values()):
             if isinstance(theirs, str):
@@ -135,7 +156,7 @@ class Trial:
         wrong = [way for way, each in ours.items() if not agree(each, theirs)]
         if not wrong:
             return "the same as TinkerGraph without its rewrites"
-        causes = {known_cause(each, theirs) for each in ours.values()}
+        causes = {known_cause(text, each, theirs) for each in ours.values()}
         if len(causes) == 1 and None not in causes:
             return f"explained: {causes.pop()}"
         without_local = self.theirs(PLAIN_PEER.format(text.replace("local(", "flatMap(")), writes)
