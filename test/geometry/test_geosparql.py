@@ -43,6 +43,7 @@ def evaluate(module_database):
         (f"geof:metricDistance({wkt('POINT(0.5 0.5)')}, {SQUARE})", 0),
         (f"geof:metricDistance({wkt('POINT(0 0)', 32631)}, {wkt('POINT(3 4)', 32631)})", 5),
         (f"geof:metricLength({wkt('LINESTRING(0 0,3937 0)', 2263)})", 1200),
+        (f"geof:metricDistance({wkt('POINT(-359.5 0.5)')}, {SQUARE})", 0),
         (f"geof:metricArea({SQUARE})", 12308778361.47),
         (f"geof:area({SQUARE}, unit:KiloM2)", 12308.77836),
         (f"geof:metricPerimeter({SQUARE})", 443770.917),

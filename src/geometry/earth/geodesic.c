@@ -67,6 +67,26 @@ lon_lat_densify(const Geometry *geometry)
     return geometry_segmentize(geometry, SHORT_EDGE_DEGREES);
 }
 
+/* Longitudes that are a whole turn apart are one place. */
+static bool
+meet_after_turning(const Geometry *a, const Geometry *b, double degrees)
+{
+    Box box = geometry_box(b);
+
+    if (!box_intersects(geometry_box(a),
+                        (Box){box.xmin + degrees, box.ymin, box.xmax + degrees, box.ymax}))
+        return false;
+    if (degrees == 0)
+        return geometry_within_distance(a, b, 0);
+
+    Geometry *turned = geometry_copy(b);
+    Points points = geometry_points(turned);
+
+    for (size_t i = 0; i < (size_t) points.count; i++)
+        geometry_ordinates(turned)[i * axes_count(points.axes)] += degrees;
+    return geometry_within_distance(a, geometry_refresh(turned), 0);
+}
+
 double
 lon_lat_distance(const Geometry *a, const Geometry *b)
 {
@@ -74,8 +94,9 @@ lon_lat_distance(const Geometry *a, const Geometry *b)
         return INFINITY;
     if (geometry_srid(a) != geometry_srid(b))
         b = geometry_set_srid(geometry_copy(b), geometry_srid(a));
-    if (geometry_within_distance(a, b, 0))
-        return 0;
+    for (int turns = -2; turns <= 2; turns++)
+        if (meet_after_turning(a, b, turns * 360.0))
+            return 0;
     return metres_between_edges(lon_lat_densify(a), lon_lat_densify(b), WGS84_ELLIPSOID);
 }
 
