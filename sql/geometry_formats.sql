@@ -71,6 +71,14 @@ SELECT pg_temp.failure($$SELECT ST_GeoJSONFeatures('{"type": "FeatureCollection"
 SELECT ST_AsText(geom::text::geometry), pg_temp.failure(format('SELECT %L::bytea::geometry', geom::bytea))
 FROM ST_GeomFromGeoJSON('{"type": "Polygon", "coordinates": [[[0, 0], [1, 0], [1, 1], [0, 1]]]}') AS geom;
 
+-- The server's own geometric types.
+SELECT ST_AsText(point(1, 2)::geometry) AS point, ST_AsText('[(0,0),(3,4)]'::path::geometry) AS path,
+       ST_AsText('((0,0),(2,0),(2,2))'::polygon::geometry) AS polygon;
+SELECT 'POINT Z(1 2 3)'::geometry::point, 'LINESTRING(0 0,3 4)'::geometry::path,
+       'POLYGON((0 0,9 0,9 9,0 0),(5 1,6 1,6 2,5 1))'::geometry::polygon, 'MULTIPOINT(1 4,3 2)'::geometry::box;
+SELECT 'POINT EMPTY'::geometry::point, 'POLYGON EMPTY'::geometry::polygon, 'POINT EMPTY'::geometry::box,
+       pg_temp.failure($$SELECT 'MULTIPOINT(1 2)'::geometry::point$$);
+
 -- Type modifiers.
 CREATE TEMP TABLE typed (areas geometry(MultiPolygon, 4326), summit geometry(PointZ), anything geometry(Geometry, 3857));
 SELECT format_type(atttypid, atttypmod) FROM pg_attribute WHERE attrelid = 'typed'::regclass AND attnum > 0 ORDER BY attnum;

@@ -60,3 +60,7 @@ FROM (VALUES ('POLYGON((0 0,4 0,4 4,0 4,0 0))', 'GEOMETRYCOLLECTION(LINESTRING(1
              ('GEOMETRYCOLLECTION(POLYGON((0 0,4 0,4 4,0 4,0 0)),LINESTRING(2 2,8 2))', 'LINESTRING(1 2,6 2)'),
              ('GEOMETRYCOLLECTION(POLYGON((0 0,4 0,4 4,0 4,0 0)),POINT(9 9))', 'LINESTRING(1 2,6 2)'),
              ('GEOMETRYCOLLECTION(POINT(2 3),POLYGON((8 4,8 8,6 8,6 4,8 4)))', 'POLYGON((7 5,7 8,6 8,6 5,7 5))')) AS pairs (a, b);
+
+-- A point that is nowhere has no distance, as an index would have it.
+SELECT ST_Distance(nowhere, 'POINT(1 1)'), ST_DWithin(nowhere, 'POINT(1 1)', 'Infinity')
+FROM ST_Point('NaN', 1) AS nowhere;

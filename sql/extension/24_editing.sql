@@ -4,6 +4,11 @@ CREATE FUNCTION ST_SetSRID(geom geometry, srid integer) RETURNS geometry
     AS 'MODULE_PATHNAME', 'graticule_set_srid' LANGUAGE c IMMUTABLE STRICT PARALLEL SAFE COST 5;
 COMMENT ON FUNCTION ST_SetSRID(geometry, integer) IS 'The same coordinates under another SRID.';
 
+CREATE FUNCTION ST_Polygon(geometry, integer) RETURNS geometry
+    LANGUAGE sql IMMUTABLE STRICT PARALLEL SAFE
+    RETURN ST_SetSRID(ST_MakePolygon($1), $2);
+COMMENT ON FUNCTION ST_Polygon(geometry, integer) IS 'A polygon from a closed line, with an SRID.';
+
 CREATE FUNCTION ST_Force2D(geometry) RETURNS geometry
     AS 'MODULE_PATHNAME', 'graticule_force_2d' LANGUAGE c IMMUTABLE STRICT PARALLEL SAFE COST 10;
 COMMENT ON FUNCTION ST_Force2D(geometry) IS 'Drops Z and M.';

@@ -48,6 +48,15 @@ OTHERS = """
     ST_GeomFromEWKT(ST_AsEWKT(a))
     ST_GeomFromWKB(ST_AsBinary(a), 3857)
     ST_GeomFromEWKB(ST_AsEWKB(a))
+    ST_WKTToSQL(ST_AsText(a))
+    ST_WKBToSQL(ST_AsBinary(a))
+    ST_Polygon(ST_ExteriorRing(a), 3857)
+    a::point
+    a::point::geometry
+    a::path
+    a::path::geometry
+    a::polygon
+    a::polygon::geometry
     ST_GeomFromGeoJSON(ST_AsGeoJSON(a))
     ST_GeomFromGML(ST_AsGML(a))
     ST_GeomFromGML(ST_AsGML(3, a, 15, 1))

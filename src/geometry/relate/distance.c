@@ -158,6 +158,13 @@ operand_distance(Operand *a, Operand *b, double limit, double enough)
                 find_nearest(operand_geometry(a), operand_geometry(b), limit, enough).distance);
 }
 
+/* False for an empty operand, and for one that NaNs leave without a box for an index to find. */
+static bool
+have_distance(const Operand *a, const Operand *b)
+{
+    return !box_is_empty(a->box) && !box_is_empty(b->box);
+}
+
 static bool
 datums_within_distance(Datum first, Datum second, double distance)
 {
@@ -166,7 +173,7 @@ datums_within_distance(Datum first, Datum second, double distance)
     if (distance < 0)
         fail(ERRCODE_INVALID_PARAMETER_VALUE, "the distance cannot be less than zero");
     operands_open(&a, &b, first, second);
-    return !operand_is_empty(&a) && !operand_is_empty(&b) && !isnan(distance) &&
+    return have_distance(&a, &b) && !isnan(distance) &&
            operand_distance(&a, &b, distance, distance) <= distance;
 }
 
@@ -187,7 +194,7 @@ SQL_FUNCTION(distance)
     Operand a, b;
 
     operands_open(&a, &b, PG_GETARG_DATUM(0), PG_GETARG_DATUM(1));
-    if (operand_is_empty(&a) || operand_is_empty(&b))
+    if (!have_distance(&a, &b))
         PG_RETURN_NULL();
     PG_RETURN_FLOAT8(operand_distance(&a, &b, INFINITY, 0));
 }

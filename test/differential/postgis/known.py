@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from differential.postgis.difference import Difference, agree, without_empty_members
 from support.geometry_calls import ERROR
@@ -15,6 +15,22 @@ SAME_POINTS = """GeometryType(ours::geometry) = GeometryType(theirs::geometry)
     AND abs(ST_Area(ours::geometry) - ST_Area(theirs::geometry)) < 1e-9"""
 HAS_FLAT_PART = """ST_XMin(g) = ST_XMax(g) AND ST_YMin(g) = ST_YMax(g)
     OR EXISTS (SELECT FROM ST_DumpSegments(g) WHERE ST_Length(geom) = 0)"""
+
+# Where a rounded overlay must come near, and where it may lie. Thin parts are points and lines.
+KEPT_OF_A = "(deep_in_a OR on_thin_a) AND NOT near_b"
+KEPT_OF_B = "(deep_in_b OR on_thin_b) AND NOT near_a"
+OVERLAY_BOUNDS = {
+    "Intersection": (
+        "deep_in_a AND (deep_in_b OR on_thin_b) OR deep_in_b AND on_thin_a",
+        "near_a AND near_b",
+    ),
+    "Union": ("deep_in_a OR deep_in_b OR on_thin_a OR on_thin_b", "near_a OR near_b"),
+    "Difference": (KEPT_OF_A, "near_a AND NOT deep_in_b"),
+    "SymDifference": (
+        f"{KEPT_OF_A} OR {KEPT_OF_B}",
+        "near_a AND NOT deep_in_b OR near_b AND NOT deep_in_a",
+    ),
+}
 
 
 @dataclass(frozen=True)
@@ -90,6 +106,34 @@ def is_both_differences(d: Difference) -> bool:
     )
 
 
+def is_the_overlay_rounded(d: Difference) -> bool:
+    """Valid, on the grid, and between the exact overlays of the operands shrunk and grown."""
+    operation, grid = re.findall(r"ST_(\w+)\(a, b, (.*?)\)", d.call)[0]
+    reach = 1.5 * float(grid)  # two roundings, each by half a cell's diagonal
+    surely, possibly = OVERLAY_BOUNDS[operation]
+    places = f"""SELECT bool_and(
+            CASE WHEN {surely} THEN ST_DWithin(rounded, place, {reach}) ELSE true END
+            AND (NOT ST_Intersects(rounded, place) OR {possibly}))
+        FROM (SELECT ours::geometry AS rounded,
+                     ST_Buffer(ST_UnaryUnion(ST_CollectionExtract(a, 3)), -{reach}) AS core_a,
+                     ST_Buffer(ST_UnaryUnion(ST_CollectionExtract(b, 3)), -{reach}) AS core_b
+              OFFSET 0) AS shapes,
+             unnest(ARRAY[a, b, rounded, core_a, core_b]) AS shape,
+             ST_DumpPoints(ST_Segmentize(shape, {grid})) AS points(path, place),
+             LATERAL (VALUES (
+                 ST_Intersects(core_a, place), ST_Intersects(core_b, place),
+                 ST_DWithin(a, place, {reach}), ST_DWithin(b, place, {reach}),
+                 ST_DWithin(ST_Collect(ST_CollectionExtract(a, 1), ST_CollectionExtract(a, 2)), place, 1e-9),
+                 ST_DWithin(ST_Collect(ST_CollectionExtract(b, 1), ST_CollectionExtract(b, 2)), place, 1e-9)
+             )) AS tests(deep_in_a, deep_in_b, near_a, near_b, on_thin_a, on_thin_b)"""
+    plain = replace(d, a=without_empty_members(d.a), b=without_empty_members(d.b))
+    return "COLLECTION" in d.a + d.b and plain.holds(
+        f"""ST_IsValid(ours::geometry) AND ({places})
+            AND NOT EXISTS (SELECT FROM ST_DumpPoints(ours::geometry)
+                            WHERE ST_Distance(geom, ST_SnapToGrid(geom, {grid})) > 0)"""
+    )
+
+
 KNOWN = [
     Known(
         "Empty results",
@@ -104,7 +148,7 @@ KNOWN = [
     Known(
         "More is accepted",
         "GeoJSON|jsonb|AsSVG|From(EWKT|Text|WKB)|FromGML|MakePolygon|Voronoi|Node|OffsetCurve|DistanceSpher"
-        f"|SharedPaths|Coverage|{OVERLAYS}",
+        rf"|SharedPaths|Coverage|({OVERLAYS})(?!\(a, b, )",
         only_postgis_refuses,
     ),
     Known(
@@ -131,6 +175,11 @@ KNOWN = [
     ),
     Known("Boxes in GML", "AsGML.*, 3[23]", lambda d: agree("", d.ours, d.theirs, 1e-6)),
     Known("Collections on a grid", rf"({OVERLAYS})\(a, b, 0.5", is_valid_and_on_the_grid),
+    Known(
+        "Collections on a grid",
+        rf"({OVERLAYS})\(a, b, ",
+        lambda d: only_postgis_refuses(d) and is_the_overlay_rounded(d),
+    ),
     Known("Difference of collections", r"ST_Difference\(a, b\)", drops_only_what_b_has),
     Known("Ties", "ClosestPoint|ShortestLine", equally_near),
     Known("Clipping", "ClipByBox2D", is_the_intersection),
@@ -143,7 +192,7 @@ KNOWN = [
     ),
     Known(
         "Repeated points",
-        "Segmentize|Clip|Simplify\\(|Node|LineInterpolate|LineSubstring|Subdivide",
+        "Segmentize|Clip|Simplify\\(|Node|LineInterpolate|LineSubstring|Subdivide|::path::",
         lambda d: d.any_input(HAS_FLAT_PART),
     ),
     Known(
