@@ -49,8 +49,11 @@ def predicate(operand: str, *others: str) -> Callable[[Random], str]:
     return choose
 
 
-WIDE_NUMBERS = """<int> <int>b <int>s <int>L <int>n <few>.5f <few>.25d <few>.50m 0.1f 0.1d 0.1m -3 -0.0d
-127b 32767s 2147483647 9223372036854775807L 1e10d 1e-5f 3e38f Infinity -Infinity""".split()
+WIDE_NUMBERS = [
+    *["<int>", "<int>b", "<int>s", "<int>L", "<int>n", "<few>.5f", "<few>.25d", "<few>.50m"],
+    *["0.1f", "0.1d", "0.1m", "-3", "-0.0d", "127b", "32767s", "2147483647"],
+    *["9223372036854775807L", "1e10d", "1e-5f", "3e38f", "Infinity", "-Infinity"],
+]
 LITERALS = [
     *["<wide>"] * 5,
     "NaN",  # not among the numbers for arithmetic, where TinkerGraph takes it for a zero
