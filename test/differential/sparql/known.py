@@ -24,17 +24,19 @@ ALTERNATIVE = r"[\w)]\|[:(^]"
 CLOSURE = r"[\w)][*+?]\)"
 
 SHARED_TRIPLE = Deviation("repeats a triple that two FROM graphs share", r"(FROM|USING) :g \1 :h")
+INNER_NODES = Deviation("counts a path's inner nodes in DISTINCT *", r"DISTINCT \*\).*/")
 MISSING_SOURCE = Deviation("empties the target when the source graph is missing", "COPY|MOVE")
 
 DEVIATIONS = {
     "Oxigraph": [
         SHARED_TRIPLE,
+        INNER_NODES,
         Deviation("fails on a triple term pattern", r"<<\( \?", "^error: .*not a valid RDF 1.2"),
         Deviation("drops the duplicates of an alternative path", ALTERNATIVE),
         Deviation("mishandles MINUS inside GRAPH ?g or EXISTS", r"(GRAPH \?|EXISTS).*MINUS"),
         Deviation("leaves GRAPH ?g out of subqueries and VALUES", r"GRAPH \?.*(SELECT|VALUES)"),
-        Deviation("counts a path's inner nodes in DISTINCT *", r"DISTINCT \*\).*/"),
         Deviation("needs a path's fixed end to be in the graph", r"[\w)][*?]\)"),
+        Deviation("matches a negated set once between bound ends", r"\(!:"),
         Deviation("orders a term against itself", r" [<>]=? "),
         MISSING_SOURCE,
     ],
@@ -57,6 +59,8 @@ DEVIATIONS = {
         ),
         Deviation("starts a closure inside GRAPH ?g with no step", rf"GRAPH \?.*{CLOSURE}"),
         SHARED_TRIPLE,
+        INNER_NODES,
+        Deviation("joins before an OPTIONAL what follows it", r"OPTIONAL.*UNION.*BIND.*\} [:?]"),
         Deviation("sums an unbound value as 0", r"SUM\("),
         Deviation("misses a closure from a variable to itself", r"(\?\w+) \(\S*[*+?]\S* \1 "),
         Deviation("repeats a path's ends for each graph in FROM", f"(FROM|USING) .*{CLOSURE}"),
