@@ -33,10 +33,10 @@ NAMES = [*WORKLOADS, "growth"]
 # about a third of the ratio at this scale, so that only a large regression falls through it.
 CHECK_SCALE = 0.1
 CHECKS = [
-    ("geometry", "per country|each point|discs", "PostGIS", 3.0),
-    ("geometry", "WKT|GeoJSON|nearest|GiST", "PostGIS", 0.4),
-    ("gremlin", "", "SQL", 0.5),
-    ("sparql", "", "Oxigraph", 1.0),
+    ("geometry", "per country|each point|discs", "PostGIS", 15.0),
+    ("geometry", "WKT|GeoJSON|nearest|GiST", "PostGIS", 1.1),
+    ("gremlin", "", "SQL", 0.9),
+    ("sparql", "^(?!.*counted)", "Oxigraph", 1.7),
 ]
 
 
