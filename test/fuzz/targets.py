@@ -39,7 +39,9 @@ def geometries(write: Callable[[shapely.Geometry], bytes]) -> Callable[[], Itera
     def seeds() -> Iterator[bytes]:
         checks = (case.check for case in load_suite("geos").cases())
         texts = {text for check in checks if isinstance(check, Check) for text in check.operands}
-        short = sorted(text for text in texts if text and len(text) < 200 and "nan" not in text.lower())
+        short = sorted(
+            text for text in texts if text and len(text) < 200 and "nan" not in text.lower()
+        )
         return map(write, filter(None, shapely.from_wkt(short, on_invalid="ignore")))
 
     return seeds
