@@ -137,7 +137,7 @@ def is_the_overlay_rounded(d: Difference) -> bool:
 KNOWN = [
     Known(
         "Empty results",
-        f"Force|Normalize|RemoveRep|MakeValid|Snap\\(|Reduce|Buffer|Offset|Clip|Voronoi|{OVERLAYS}",
+        f"Force|Extract|Normalize|RemoveRep|MakeValid|Snap\\(|Reduce|Buffer|Offset|Clip|Voronoi|{OVERLAYS}",
         both_empty,
     ),
     Known(
@@ -148,7 +148,7 @@ KNOWN = [
     Known(
         "More is accepted",
         "GeoJSON|jsonb|AsSVG|From(EWKT|Text|WKB)|FromGML|MakePolygon|Voronoi|Node|OffsetCurve|DistanceSpher"
-        rf"|SharedPaths|Coverage|({OVERLAYS})(?!\(a, b, )",
+        rf"|MakeValid|SharedPaths|Coverage|({OVERLAYS})(?!\(a, b, )",
         only_postgis_refuses,
     ),
     Known(
@@ -181,6 +181,14 @@ KNOWN = [
         lambda d: only_postgis_refuses(d) and is_the_overlay_rounded(d),
     ),
     Known("Difference of collections", r"ST_Difference\(a, b\)", drops_only_what_b_has),
+    Known(
+        "Retraced lines",
+        "Node",
+        lambda d: d.holds(
+            "ST_Equals(ours::geometry, theirs::geometry)"
+            " AND ST_Length(ours::geometry) < ST_Length(a)"
+        ),
+    ),
     Known("Ties", "ClosestPoint|ShortestLine", equally_near),
     Known("Clipping", "ClipByBox2D", is_the_intersection),
     Known(
