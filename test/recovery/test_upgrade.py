@@ -3,6 +3,7 @@
 import os
 import shlex
 import subprocess
+import tempfile
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -16,6 +17,14 @@ from support.graphs import gremlin, problems
 
 OLD_PG_CONFIG = os.environ.get("OLD_PG_CONFIG", "/usr/lib/postgresql/15/bin/pg_config")
 RELEASES = [line for line in (HERE / "releases.txt").read_text().splitlines() if line[0] != "#"]
+
+
+@pytest.fixture
+def build_folder():
+    """Ours, unlike server_folder, but the server's user can read it, unlike tmp_path."""
+    with tempfile.TemporaryDirectory(prefix="graticule-") as folder:
+        os.chmod(folder, 0o755)
+        yield Path(folder)
 
 
 @contextmanager
@@ -46,11 +55,11 @@ def assert_whole(cluster, before):
         assert problems(connection, "roads") == []
 
 
-def test_pg_upgrade(database, server_folder):
+def test_pg_upgrade(database, build_folder):
     if database.info.server_version < 160000 or not Path(OLD_PG_CONFIG).exists():
         pytest.skip("needs an older PostgreSQL, which OLD_PG_CONFIG names")
     with (
-        filled_cluster(CHECKOUT, server_folder, PG_CONFIG=OLD_PG_CONFIG) as (old, before),
+        filled_cluster(CHECKOUT, build_folder, PG_CONFIG=OLD_PG_CONFIG) as (old, before),
         Cluster() as new,
     ):
         new.initialize("--data-checksums")
@@ -62,13 +71,13 @@ def test_pg_upgrade(database, server_folder):
 
 # The last commit stands in as a release too, which keeps the procedure tested.
 @pytest.mark.parametrize("commit", [*RELEASES, "HEAD"])
-def test_update_from_commit(commit, tmp_path, server_folder, long):
+def test_update_from_commit(commit, tmp_path, build_folder, long):
     if not long and commit not in RELEASES[-1:]:
         pytest.skip("only the latest release is built without --long")
     subprocess.run(
         f"git archive {commit} | tar -xC {tmp_path}", shell=True, cwd=CHECKOUT, check=True
     )
-    with filled_cluster(tmp_path, server_folder) as (cluster, before):
+    with filled_cluster(tmp_path, build_folder) as (cluster, before):
         ours = server_environment()
         cluster.bindir = Path(ours["GRATICULE_BINDIR"])
         assert_whole(cluster.configure(include=Path(ours["PGHOST"]).parent / "paths.conf"), before)
