@@ -59,7 +59,7 @@ column_each_run(const Column *column, const TermSet *only, bool single, RunVisit
     return count == 0 || visit(context, value, count, example);
 }
 
-/* The value of a fact that has about rank others before it in a range; it may be TERM_NONE. */
+/* The value of the fact that has rank others before it in a range; it may be TERM_NONE. */
 static TermId
 value_at(const Column *column, FactCursor *cursor, TermRange range, int64 rank)
 {

@@ -201,6 +201,18 @@ copy_rows(FactCursor *cursor, uint64 *const *out, int count, int room, int stop)
     return count + rows;
 }
 
+static inline void
+resume_after(FactCursor *cursor, const Key *last)
+{
+    if (key_compare(last, &cursor->low) < 0 || key_compare(last, &cursor->high) > 0)
+        fail_damaged("a block is out of order");
+    cursor->low = *last;
+    cursor->resumed = true;
+    for (int i = FACT_COLUMNS - 1; i >= 0 && ++cursor->low.part[i] == 0;)
+        i--;
+    cursor->finished = key_compare(&cursor->low, &cursor->high) > 0;
+}
+
 /* Remembers where to go on from, should the graph or the cache change before the next read. */
 static inline void
 note_progress(FactCursor *cursor, const Change *last_change)
@@ -212,13 +224,7 @@ note_progress(FactCursor *cursor, const Change *last_change)
     Key last =
         last_change ? last_change->key : block_key(cursor->walker.leaf, cursor->span.start - 1);
 
-    if (key_compare(&last, &cursor->low) < 0 || key_compare(&last, &cursor->high) > 0)
-        fail_damaged("a block is out of order");
-    cursor->low = last;
-    cursor->resumed = true;
-    for (int i = FACT_COLUMNS - 1; i >= 0 && ++cursor->low.part[i] == 0;)
-        i--;
-    cursor->finished = key_compare(&cursor->low, &cursor->high) > 0;
+    resume_after(cursor, &last);
 }
 
 /* Reads up to room facts into the columns of out that are not NULL. */
@@ -308,25 +314,54 @@ cursor_count(FactCursor *cursor)
     return count;
 }
 
+/* How many unread facts there are up to the packed key that has rank unread ones before it. */
+static int64
+count_through(const FactCursor *cursor, int64 rank, Key *key)
+{
+    const Walker *walker = &cursor->walker;
+
+    if (!tree_key_at(walker->graph, walker->tree, walker->keys_before + cursor->span.start + rank,
+                     key) ||
+        key_compare(key, &cursor->high) > 0)
+        return PG_INT64_MAX;
+    return rank + 1 + (cursor->change ? delta_weight(cursor->delta, cursor->position, key) : 0);
+}
+
 void
 cursor_advance(FactCursor *cursor, int64 count)
 {
+    Key last;
     Key key;
+    int64 passed = 0;
 
-    if (cursor->finished || count <= 0)
+    cursor->finished = count >= cursor_count(cursor);
+    if (cursor->finished)
         return;
-    ensure_placed(cursor);
 
-    const Walker *walker = &cursor->walker;
+    /* The furthest packed key to pass is at count - 1, give or take the recent changes. */
+    int64 slack = cursor->change ? cursor->delta->chunk_count * DELTA_CHUNK_SIZE : 0;
 
-    cursor->finished = !tree_key_at(walker->graph, walker->tree,
-                                    walker->keys_before + cursor->span.start + count, &key) ||
-                       key_compare(&key, &cursor->high) > 0;
-    if (cursor->finished || key_compare(&key, &cursor->low) < 0)
-        return;
-    cursor->low = key;
-    cursor->resumed = true;
-    cursor->placed = false;
+    for (int64 low = Max(count - 1 - slack, 0), high = count - 1 + slack; low <= high;)
+    {
+        int64 middle = (low + high) / 2;
+        int64 through = count_through(cursor, middle, &key);
+
+        if (through > count)
+            high = middle - 1;
+        else
+        {
+            low = middle + 1;
+            last = key;
+            passed = through;
+        }
+    }
+    if (passed > 0)
+    {
+        resume_after(cursor, &last);
+        cursor->placed = false;
+    }
+    for (Fact skipped; passed < count && cursor_next_fact(cursor, &skipped);)
+        passed++;
 }
 
 static FactCursor *

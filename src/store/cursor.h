@@ -48,10 +48,7 @@ extern bool cursor_next_fact(FactCursor *cursor, Fact *fact);
 /* Exactly how many selected facts are still unread, in logarithmic time. Does not move. */
 extern int64 cursor_count(FactCursor *cursor);
 
-/*
- * Passes over about count facts in logarithmic time, for sampling. Recent changes are not counted,
- * so this is no way to an exact offset.
- */
+/* Passes over count facts, in logarithmic time but for the recent changes among them. */
 extern void cursor_advance(FactCursor *cursor, int64 count);
 
 /* One-off forms, on cursors that the graph keeps. */
