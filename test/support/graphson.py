@@ -43,7 +43,9 @@ def single_precision(number: Any) -> str:
 
 
 def instant(text: str) -> str:
-    return datetime.fromisoformat(text.replace("Z", "+00:00")).isoformat()
+    """Years beyond Python's 9999 have a sign, and compare as they are written."""
+    text = text.replace("Z", "+00:00")
+    return text if text.startswith(("+", "-", "0000")) else datetime.fromisoformat(text).isoformat()
 
 
 def pairs(flat: list[Any]) -> frozenset[tuple[Value, Value]]:
