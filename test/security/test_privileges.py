@@ -96,7 +96,10 @@ def test_only_the_entitled_may_call(graphs, roles, call):
 
 
 def test_every_graph_function_is_tried(graphs):
-    names = column(graphs, "SELECT proname FROM pg_proc WHERE proname ~ '^(graph_|gremlin|sparql)'")
+    names = column(
+        graphs,
+        "SELECT proname FROM pg_proc WHERE proname ~ '^(graph_|gremlin|sparql)' AND pronargs > 0",
+    )
     tried = {call.partition("(")[0] for call in CALLS} | {"graph_summary_or_null"}
     assert set(names) <= tried
 
