@@ -12,8 +12,6 @@
 /* Past this many candidates, reading a key's geometries in order is the better way. */
 #define INDEXED_TERMS_LIMIT 1000000
 
-#define FULL_TURN 360
-
 /* A map that holds an element is no GeoJSON, whatever the element has in it. */
 static bool
 is_plain_data(Value value)
@@ -82,12 +80,10 @@ all_geometries(const Graph *graph)
     return term_tag_range(graph_model(graph) == MODEL_RDF ? TAG_GEOMETRY_LITERAL : TAG_GEOMETRY);
 }
 
+/* Adds what a search of the spatial index gave. */
 static void
-add_terms_in_box(Graph *graph, SpatialSearch *search, Box box, RangeList *ranges)
+add_found(Graph *graph, const TermId *terms, int64 count, RangeList *ranges)
 {
-    const TermId *terms;
-    int64 count = spatial_find(search, box, INDEXED_TERMS_LIMIT, &terms);
-
     if (count < 0)
         range_list_add(ranges, all_geometries(graph));
     for (int64 i = 0; i < count; i++)
@@ -101,8 +97,14 @@ relate_narrow(Predicate *predicate, Graph *graph, RangeList *ranges)
 
     if (predicate->def->variant == RELATE_DISJOINT)
         range_list_add(ranges, all_geometries(graph));
-    else if (!geometry_is_empty(operand))
-        add_terms_in_box(graph, spatial_open(graph), geometry_box(operand), ranges);
+    else
+    {
+        const TermId *terms;
+        int64 count =
+            spatial_find(spatial_open(graph), geometry_box(operand), INDEXED_TERMS_LIMIT, &terms);
+
+        add_found(graph, terms, count, ranges);
+    }
 }
 
 static void
@@ -150,23 +152,11 @@ static void
 distance_narrow(Predicate *predicate, Graph *graph, RangeList *ranges)
 {
     const Geometry *origin = distance_origin(predicate);
-
-    if (geometry_is_empty(origin))
-        return;
-
-    SpatialSearch *search = spatial_open(graph);
     Box near = lon_lat_expand(geometry_box(origin), predicate->operands[1].real);
+    const TermId *terms;
+    int64 count = spatial_find_on_earth(spatial_open(graph), near, INDEXED_TERMS_LIMIT, &terms);
 
-    /* Some data counts longitude from 0 to 360. */
-    for (int turn = -FULL_TURN; turn <= FULL_TURN; turn += FULL_TURN)
-    {
-        Box box = near;
-
-        box.xmin += turn;
-        box.xmax += turn;
-        if (box.xmin <= FULL_TURN && box.xmax >= -FULL_TURN)
-            add_terms_in_box(graph, search, box, ranges);
-    }
+    add_found(graph, terms, count, ranges);
 }
 
 const PredicateDef geo_predicates[] = {

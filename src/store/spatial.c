@@ -9,6 +9,8 @@
 #include "value/id_set.h"
 #include "value/memory_limit.h"
 
+#define FULL_TURN 360
+
 struct SpatialSearch
 {
     FactCursor *cursor;
@@ -135,21 +137,52 @@ find_class(SpatialSearch *search, uint64 least, uint64 *size_class)
     return true;
 }
 
+static void
+search_box(SpatialSearch *search, Box box, int64 limit)
+{
+    if (box_is_empty(box))
+        return;
+    for (uint64 size_class = 0;
+         search->count <= limit && find_class(search, size_class, &size_class); size_class++)
+    {
+        CHECK_FOR_INTERRUPTS();
+        search_class(search, size_class, box, limit);
+    }
+}
+
+static int64
+take_found(SpatialSearch *search, int64 limit, const TermId **terms)
+{
+    *terms = search->terms;
+    return search->count > limit ? -1 : ids_sort_distinct(search->terms, search->count);
+}
+
 int64
 spatial_find(SpatialSearch *search, Box box, int64 limit, const TermId **terms)
 {
     search->count = 0;
-    *terms = search->terms;
-    if (box_is_empty(box))
-        return 0;
-    for (uint64 size_class = 0; find_class(search, size_class, &size_class); size_class++)
+    search_box(search, box, limit);
+    return take_found(search, limit, terms);
+}
+
+int64
+spatial_find_on_earth(SpatialSearch *search, Box box, int64 limit, const TermId **terms)
+{
+    search->count = 0;
+    for (int turn = -FULL_TURN; turn <= FULL_TURN; turn += FULL_TURN)
     {
-        CHECK_FOR_INTERRUPTS();
-        search_class(search, size_class, box, limit);
-        if (search->count > limit)
-            return -1;
+        Box turned = {box.xmin + turn, box.ymin, box.xmax + turn, box.ymax};
+
+        if (turned.xmin <= FULL_TURN && turned.xmax >= -FULL_TURN)
+            search_box(search, turned, limit);
     }
-    search->count = ids_sort_distinct(search->terms, search->count);
-    *terms = search->terms;
-    return search->count;
+    return take_found(search, limit, terms);
+}
+
+bool
+spatial_has_other_crs(SpatialSearch *search)
+{
+    uint64 size_class;
+
+    return find_class(search, OTHER_CRS_CLASS, &size_class);
 }

@@ -22,4 +22,11 @@ extern SpatialSearch *spatial_open(Graph *graph);
  */
 extern int64 spatial_find(SpatialSearch *search, Box box, int64 limit, const TermId **terms);
 
+/* The same, taking longitudes a whole turn apart for one place: some data counts from 0 to 360. */
+extern int64 spatial_find_on_earth(SpatialSearch *search, Box box, int64 limit,
+                                   const TermId **terms);
+
+/* Whether some TAG_GEOMETRY term has an SRID other than 0 and 4326. */
+extern bool spatial_has_other_crs(SpatialSearch *search);
+
 #endif

@@ -19,6 +19,7 @@
 double
 size_class_limit(uint64 size_class)
 {
+    size_class &= ~OTHER_CRS_CLASS;
     if (size_class >= TOP_CLASS)
         return INFINITY;
     return size_class == 0 ? 0 : ldexp(1, LEAST_EXPONENT + (int) size_class * CLASS_STEP);
@@ -100,7 +101,7 @@ literal_in_lon_lat(const TermEntry *term)
 }
 
 static Box
-box_of_term(const TermEntry *term)
+box_of_term(const TermEntry *term, bool *in_other_crs)
 {
     static MemoryContext scratch;
 
@@ -113,7 +114,9 @@ box_of_term(const TermEntry *term)
                                    ? geometry_from_any_wkb(term->data, term->length, &problem)
                                    : literal_in_lon_lat(term);
     Box box = geometry != NULL ? geometry_box(geometry) : EMPTY_BOX;
+    int32 srid = geometry != NULL ? geometry_srid(geometry) : SRID_UNKNOWN;
 
+    *in_other_crs = srid != SRID_UNKNOWN && srid != SRID_LON_LAT;
     MemoryContextSwitchTo(caller);
     MemoryContextReset(scratch);
     return box;
@@ -125,7 +128,8 @@ spatial_key(const TermEntry *term, uint64 number, Key *key)
     if (term->tag != TAG_GEOMETRY && term->tag != TAG_GEOMETRY_LITERAL)
         return false;
 
-    Box box = box_of_term(term);
+    bool in_other_crs;
+    Box box = box_of_term(term, &in_other_crs);
 
     if (box_is_empty(box))
         return false;
@@ -134,6 +138,8 @@ spatial_key(const TermEntry *term, uint64 number, Key *key)
     uint32 y = ordinate_floor(box.ymin);
     uint64 reach = z_interleave(ordinate_ceiling(box.xmax) - x, ordinate_ceiling(box.ymax) - y);
 
-    *key = (Key){{size_class_of(box), z_interleave(x, y), reach, term_make(term->tag, number)}};
+    uint64 size_class = size_class_of(box) | (in_other_crs ? OTHER_CRS_CLASS : 0);
+
+    *key = (Key){{size_class, z_interleave(x, y), reach, term_make(term->tag, number)}};
     return true;
 }

@@ -89,3 +89,26 @@ def test_indexed_and_unindexed_queries_agree(database, fold_threshold):
         found.append(check(database, random))
     assert sum(0 < count < SITES // 2 for count in found) > 10
     assert column(database, "SELECT graph_check(name) FROM graphs") == []
+
+
+@pytest.mark.parametrize(
+    ("stored", "test"),
+    [
+        ("POINT(359.9 0)", "geof:distance(?at, 'POINT(-0.1 0)'^^geo:wktLiteral, uom:metre) < 10"),
+        (
+            "SRID=3857;POINT(50 50)",
+            "geof:sfWithin(?at, 'POLYGON((0 0,1 0,1 1,0 1,0 0))'^^geo:wktLiteral)",
+        ),
+    ],
+)
+def test_index_finds_a_place_written_in_other_coordinates(database, stored, test):
+    database.execute("SELECT graph_create('g')")
+    others = 'SELECT i AS "~id", ST_Point(i / 100.0, 40) AS at FROM generate_series(1, 2000) i'
+    database.execute("SELECT graph_load_query('g', %s)", [others])
+    database.execute("SELECT gremlin('g', %s)", [f"g.addV().property('at', geometry('{stored}'))"])
+    query = f"""
+        PREFIX geo: <http://www.opengis.net/ont/geosparql#>
+        PREFIX geof: <http://www.opengis.net/def/function/geosparql/>
+        PREFIX uom: <http://www.opengis.net/def/uom/OGC/1.0/>
+        SELECT ?v {{ ?v :at ?at FILTER({test}) }}"""
+    assert len(column(database, "SELECT sparql('g', %s)", query)) == 1

@@ -45,22 +45,6 @@ relation_needs_contact(const SparqlFunction *function)
     return false;
 }
 
-/* A property graph indexes a geometry in its own coordinates, which may be projected ones. */
-static bool
-holds_only_lon_lat(SpatialSearch *index)
-{
-    static const Box outside[] = {{-INFINITY, -INFINITY, -361, INFINITY},
-                                  {361, -INFINITY, INFINITY, INFINITY},
-                                  {-INFINITY, -INFINITY, INFINITY, -91},
-                                  {-INFINITY, 91, INFINITY, INFINITY}};
-    const TermId *terms;
-
-    for (size_t i = 0; i < lengthof(outside); i++)
-        if (spatial_find(index, outside[i], 0, &terms) != 0)
-            return false;
-    return true;
-}
-
 NearbySearch *
 nearby_open(Graph *graph)
 {
@@ -68,7 +52,8 @@ nearby_open(Graph *graph)
 
     search->graph = graph;
     search->index = spatial_open(graph);
-    search->is_lon_lat = graph_model(graph) == MODEL_RDF || holds_only_lon_lat(search->index);
+    /* A property graph indexes a geometry in its own coordinates, which may be projected ones. */
+    search->is_lon_lat = !spatial_has_other_crs(search->index);
     search->context = CurrentMemoryContext;
     search->scratch =
         AllocSetContextCreate(CurrentMemoryContext, "nearby search", ALLOCSET_DEFAULT_SIZES);
@@ -124,7 +109,7 @@ nearby_find(NearbySearch *search, TermId term, Reach reach, int64 limit, const T
     if (box_is_empty(box))
         return -1;
 
-    int64 count = spatial_find(search->index, box, limit, found);
+    int64 count = spatial_find_on_earth(search->index, box, limit, found);
 
     if (count <= 0 || graph_model(search->graph) == MODEL_RDF)
         return count;
