@@ -14,10 +14,6 @@
 /* Integers up to this are doubles, so dividing one by a power of ten rounds only once. */
 #define MAX_EXACT_DOUBLE (INT64CONST(1) << 53)
 
-#define TENFOLD_3(n) (n), (n) *10, (n) *100
-#define TENFOLD_9(n) TENFOLD_3(n), TENFOLD_3((n) *1000), TENFOLD_3((n) *1000000)
-const int64 powers_of_ten[19] = {1, TENFOLD_9(INT64CONST(10)), TENFOLD_9(INT64CONST(10000000000))};
-
 static Numeric
 to_numeric(const XsdNumber *number)
 {

@@ -4,6 +4,7 @@
 
 #include "utils/numeric.h"
 
+#include "powers_of_ten.h"
 #include "value/number.h"
 #include "value/rdf_term.h"
 #include "value/term.h"
@@ -106,8 +107,6 @@ extern RdfText xsd_fixed_spell(int64 digits, int scale, char *buffer);
 extern RdfDatatype xsd_number_datatype(const XsdNumber *number);
 
 /* Arithmetic (xsd_number.c). What returns bool is false on overflow and division by zero. */
-
-extern const int64 powers_of_ten[19];
 
 /* An exact number from a Numeric; false if that is NULL. */
 extern bool xsd_number_from_numeric(Numeric value, NumberType type, XsdNumber *number);

@@ -2,8 +2,11 @@
 #include "graticule.h"
 
 #include "common/shortest_dec.h"
+#include "utils/builtins.h"
 
 #include "geometry/io/formats.h"
+#include "powers_of_ten.h"
+#include "settings.h"
 
 /* Numbers between these are written without an exponent. */
 #define SMALLEST_PLAIN 1e-8
@@ -57,10 +60,59 @@ shift_right(char *text, int length, int places)
     return length + places + 1;
 }
 
+#ifdef HAVE_INT128
+/*
+ * The shortest digits of a number from 1 to LARGEST_PLAIN, as the server's printer gives them but
+ * sooner: in this range, 128 bits hold the arithmetic exactly.
+ *
+ * The fraction is scaled until the numbers that read back as this double span from 1 to 10 units.
+ * So they include at most one multiple of ten, which is then the shortest, and the nearest unit.
+ */
+static int
+print_usual(char *text, double magnitude)
+{
+    uint64 bits;
+
+    memcpy(&bits, &magnitude, sizeof bits);
+
+    int fraction_bits = 1075 - (int) (bits >> 52);
+    uint64 one = UINT64CONST(1) << fraction_bits;
+    uint64 fraction = bits & (one - 1);
+    int length = pg_ulltoa_n((uint64) magnitude, text);
+
+    if (fraction == 0)
+        return length;
+
+    uint64 scale = powers_of_ten[fraction_bits * 1233 / 4096 + 1]; /* by the logarithm of 2 */
+    uint128 scaled = (uint128) fraction * scale;
+    uint64 units = (uint64) ((scaled + scale / 2) >> fraction_bits) / 10 * 10;
+
+    if (((uint128) units << fraction_bits) < scaled - scale / 2)
+    {
+        units = (uint64) (scaled >> fraction_bits);
+        units += ((uint64) scaled & (one - 1)) + units % 2 > one / 2;
+    }
+
+    /* Adding the scale keeps the leading zeros, behind a 1 that the point replaces. */
+    int point = length;
+
+    length += pg_ulltoa_n(scale + units, text + point);
+    text[point] = '.';
+    while (text[length - 1] == '0')
+        length--;
+    return length;
+}
+#endif
+
 /* The server's own printer has an exponent below 1e-4 and from 1e15, of two digits or more. */
 static int
 print_magnitude(char *text, double magnitude, int decimals)
 {
+#ifdef HAVE_INT128
+    if (setting_fast_paths && magnitude >= 1 && magnitude < LARGEST_PLAIN)
+        return round_digits(text, print_usual(text, magnitude), decimals);
+#endif
+
     int length = double_to_shortest_decimal_buf(magnitude, text);
 
     if (magnitude >= 1e-4 && magnitude < LARGEST_PLAIN)
