@@ -94,6 +94,8 @@ def normal_decimal(match: re.Match[str]) -> str:
 
 def known_cause(text: str, ours: Answer, theirs: Answer) -> str | None:
     """Names those differences that have a known cause on TinkerGraph's side."""
+    if ours == "error: division by zero" and re.search(r"withSack\([\d.-]+m\).*sack\(div\)", text):
+        return "TinkerGraph takes a BigDecimal divided by zero for 0"
     if isinstance(ours, str):
         return None
     if "('').substring(-" in text and "/ by zero" in str(theirs):
