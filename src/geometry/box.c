@@ -5,15 +5,6 @@
 
 #include "geometry/box.h"
 
-static inline uint32
-float_bits(float value)
-{
-    uint32 bits;
-
-    memcpy(&bits, &value, sizeof bits);
-    return bits;
-}
-
 /* nextafterf would do, but costs more than the rest of an index probe's own work. */
 static inline float
 round_up(double value)
@@ -76,10 +67,8 @@ fill_hilbert_steps(void)
 }
 
 uint64
-box_hilbert_key(FloatBox box)
+hilbert_key(uint32 x, uint32 y)
 {
-    uint32 x = ordered_bits(box.xmin / 2 + box.xmax / 2);
-    uint32 y = ordered_bits(box.ymin / 2 + box.ymax / 2);
     uint32 step = 0;
     uint64 key = 0;
 
@@ -91,4 +80,11 @@ box_hilbert_key(FloatBox box)
         key = key << 8 | (step & 0xFF);
     }
     return key;
+}
+
+uint64
+box_hilbert_key(FloatBox box)
+{
+    return hilbert_key(ordered_bits(box.xmin / 2 + box.xmax / 2),
+                       ordered_bits(box.ymin / 2 + box.ymax / 2));
 }

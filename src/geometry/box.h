@@ -79,8 +79,20 @@ box_from_float(FloatBox box)
     return (Box){box.xmin, box.ymin, box.xmax, box.ymax};
 }
 
+static inline uint32
+float_bits(float value)
+{
+    uint32 bits;
+
+    memcpy(&bits, &value, sizeof bits);
+    return bits;
+}
+
 /* The smallest single-precision box that covers box. */
 extern FloatBox box_to_float(Box box);
+
+/* How far along a Hilbert curve a cell is, on a grid of 2^32 by 2^32. */
+extern uint64 hilbert_key(uint32 x, uint32 y);
 
 /* Where the centre of a box lies on a Hilbert curve through the whole plane. */
 extern uint64 box_hilbert_key(FloatBox box);

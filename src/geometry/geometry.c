@@ -1,9 +1,8 @@
-/* geometry.c: reads, walks and orders stored geometries. */
+/* geometry.c: reads and walks stored geometries. */
 #include "graticule.h"
 
 #include "catalog/namespace.h"
 #include "catalog/pg_type.h"
-#include "common/hashfn.h"
 #include "utils/syscache.h"
 
 #include "geometry/geometry.h"
@@ -89,35 +88,6 @@ geometry_set_srid(Geometry *geometry, int32 srid)
     geometry->header &= (1U << HEADER_SRID_SHIFT) - 1;
     geometry->header |= (uint32) srid_check(srid) << HEADER_SRID_SHIFT;
     return geometry;
-}
-
-uint64
-geometry_sort_key(const Geometry *geometry)
-{
-    return geometry_is_empty(geometry) ? 0 : box_hilbert_key(box_to_float(geometry_box(geometry)));
-}
-
-int
-geometry_compare(const Geometry *a, const Geometry *b)
-{
-    uint64 key_a = geometry_sort_key(a);
-    uint64 key_b = geometry_sort_key(b);
-
-    if (key_a != key_b)
-        return key_a < key_b ? -1 : 1;
-    if (VARSIZE(a) != VARSIZE(b))
-        return VARSIZE(a) < VARSIZE(b) ? -1 : 1;
-
-    int order = memcmp(VARDATA(a), VARDATA(b), VARSIZE(a) - VARHDRSZ);
-
-    return (order > 0) - (order < 0);
-}
-
-uint64
-geometry_hash(const Geometry *geometry, uint64 seed)
-{
-    return hash_bytes_extended((const unsigned char *) VARDATA(geometry),
-                               (int) (VARSIZE(geometry) - VARHDRSZ), seed);
 }
 
 Box

@@ -112,6 +112,9 @@ extern Geometry *geometry_copy(const Geometry *geometry);
 /* Changes a geometry of the caller's own in place, and returns it. Applies srid_check. */
 extern Geometry *geometry_set_srid(Geometry *geometry, int32 srid);
 
+/* The same SRID, axes, parts and ordinates, bit for bit. */
+extern bool geometry_identical(const Geometry *a, const Geometry *b);
+
 /* A total order in which only identical geometries tie, and near ones tend to be neighbours. */
 extern int geometry_compare(const Geometry *a, const Geometry *b);
 

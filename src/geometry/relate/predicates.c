@@ -167,7 +167,7 @@ relate_operands(Relationship relationship, Operand *a, Operand *b)
     if (box_is_empty(a->box) || box_is_empty(b->box) || !boxes_allow(relationship, a->box, b->box))
         return false;
     if (relationship == RELATE_EQUALS &&
-        geometry_compare(operand_geometry(a), operand_geometry(b)) == 0)
+        geometry_identical(operand_geometry(a), operand_geometry(b)))
         return true;
 
     Answer answer = fast_paths_apply(a->head) && fast_paths_apply(b->head)
