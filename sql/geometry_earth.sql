@@ -11,6 +11,16 @@ SELECT ST_Transform('POINT(0 0)', 4326);
 SELECT ST_Transform('SRID=4326;POINT(0 0)', 123456);
 SELECT ST_Transform('SRID=4326;POINT(0 100)', 3857);
 SELECT ST_Transform('SRID=4326;POINT(0 0)', '+proj=longlat +ellps=GRS80 +nadgrids=/grids/own.gsb');
+SELECT ST_Transform('POINT(0 0)', 'VERTCRS["h",VDATUM["d"],GEOIDMODEL["PROJ /grids/own.gtx"]]', 4326);
+SELECT ST_Transform('POINT(0 0)', 'PARAMETERFILE[“shift”,“/grids/own.gsb”]', 4326);
+SELECT ST_Transform('POINT(0 0)', '+proj=longlat +ellps=GRS80 +nadgrids=grids/../../own.gsb', 4326);
+
+-- PROJ's database, under the name and columns that clients look for.
+SELECT srid, auth_name, auth_srid, split_part(srtext, '"', 2), proj4text
+FROM spatial_ref_sys WHERE srid IN (0, 4326, 32631, 54009, 123456) ORDER BY srid;
+SELECT count(*) > 5000, count(*) = count(DISTINCT srid) FROM spatial_ref_sys;
+SELECT ST_AsText(ST_Transform('SRID=4326;POINT(3 0)', srtext), 3), ST_AsText(ST_Transform('SRID=4326;POINT(3 0)', proj4text), 3)
+FROM spatial_ref_sys WHERE srid = 32631;
 
 SELECT round(ST_DistanceSphere(a, b)::numeric, 2), round(ST_DistanceSpheroid(a, b)::numeric, 2)
 FROM (VALUES

@@ -22,6 +22,32 @@ CREATE FUNCTION ST_Transform(geom geometry, from_proj text, to_srid integer) RET
 COMMENT ON FUNCTION ST_Transform(geometry, text, integer) IS
     'Reprojects from a system given as text to an SRID.';
 
+CREATE FUNCTION reference_systems() RETURNS TABLE (srid integer, authority text)
+    AS 'MODULE_PATHNAME', 'graticule_reference_systems'
+    LANGUAGE c STABLE PARALLEL SAFE ROWS 10000;
+COMMENT ON FUNCTION reference_systems() IS 'The SRIDs that PROJ knows.';
+
+CREATE FUNCTION reference_system_wkt(srid integer) RETURNS text
+    AS 'MODULE_PATHNAME', 'graticule_reference_system_wkt'
+    LANGUAGE c STABLE STRICT PARALLEL SAFE COST 5000;
+COMMENT ON FUNCTION reference_system_wkt(integer) IS 'An SRID''s definition as WKT.';
+
+CREATE FUNCTION reference_system_proj(srid integer) RETURNS text
+    AS 'MODULE_PATHNAME', 'graticule_reference_system_proj'
+    LANGUAGE c STABLE STRICT PARALLEL SAFE COST 10000;
+COMMENT ON FUNCTION reference_system_proj(integer) IS 'An SRID''s definition as a PROJ string.';
+
+-- The texts are made only for the rows and columns that a query reads.
+CREATE VIEW spatial_ref_sys WITH (security_invoker) AS
+SELECT srid,
+       authority::varchar(256) AS auth_name,
+       srid AS auth_srid,
+       reference_system_wkt(srid)::varchar AS srtext,
+       replace(reference_system_proj(srid), ' +type=crs', '')::varchar AS proj4text
+FROM reference_systems();
+COMMENT ON VIEW spatial_ref_sys IS 'The reference systems in PROJ''s database.';
+GRANT SELECT ON spatial_ref_sys TO PUBLIC;
+
 CREATE DOMAIN spheroid AS text;
 COMMENT ON DOMAIN spheroid IS 'SPHEROID["name", semi-major axis, inverse flattening]';
 

@@ -1,35 +1,21 @@
-/* projection.c: reference systems and ST_Transform, through PROJ. */
+/* projection.c: what PROJ's database knows of reference systems, and the view spatial_ref_sys. */
 #include "graticule.h"
 
-#include <proj.h>
+#include <proj_experimental.h>
 
+#include "funcapi.h"
 #include "utils/builtins.h"
-#include "utils/memutils.h"
 
-#include "geometry/builder.h"
 #include "geometry/earth/projection.h"
 
-/* Finding a transformation takes PROJ milliseconds, so the latest are kept. */
+/* A look-up in the database takes up to milliseconds, so the latest are kept. */
 #define CACHE_SLOTS 64
-#define MAX_DEFINITION_LENGTH 65536
-#define POINTS_PER_BATCH 4096
 
-typedef struct Transformation
-{
-    char *from;
-    char *to;
-    PJ *operation;
-} Transformation;
+/* Where both have a code, the first counts. */
+static const char *const authorities[] = {"EPSG", "ESRI"};
 
-typedef struct KnownSystem
-{
-    int32 srid;
-    const char *authority; /* NULL if PROJ knows no such system */
-    ReferenceSystem system;
-} KnownSystem;
-
-static PJ_CONTEXT *
-proj_context(void)
+PJ_CONTEXT *
+projection_context(void)
 {
     static PJ_CONTEXT *context;
 
@@ -45,13 +31,13 @@ proj_context(void)
 }
 
 static ReferenceSystem
-describe(const PJ *crs)
+describe(const PJ *crs, const char *authority)
 {
-    PJ_CONTEXT *context = proj_context();
+    PJ_CONTEXT *context = projection_context();
     PJ *horizontal = proj_get_type(crs) == PJ_TYPE_COMPOUND_CRS
                          ? proj_crs_get_sub_crs(context, crs, 0)
                          : proj_clone(context, crs);
-    ReferenceSystem system = {.ellipsoid = WGS84_ELLIPSOID};
+    ReferenceSystem system = {.authority = authority, .ellipsoid = WGS84_ELLIPSOID};
 
     if (horizontal == NULL)
         return system;
@@ -77,43 +63,53 @@ describe(const PJ *crs)
     return system;
 }
 
-static KnownSystem
+/* The caller destroys it. NULL if there is none. */
+static PJ *
+open_system(const char *authority, int32 srid)
+{
+    char code[12];
+
+    pg_ltoa(srid, code);
+    return proj_create_from_database(projection_context(), authority, code, PJ_CATEGORY_CRS, false,
+                                     NULL);
+}
+
+static ReferenceSystem
 look_up(int32 srid)
 {
-    static const char *const authorities[] = {"EPSG", "ESRI"};
-    static KnownSystem cache[CACHE_SLOTS];
+    static struct
+    {
+        int32 srid;
+        ReferenceSystem system;
+    } cache[CACHE_SLOTS];
     static int next_slot;
-    KnownSystem known = {srid};
-    char code[12];
+    ReferenceSystem system = {0};
 
     /* The common case opens no database. */
     if (srid == SRID_LON_LAT)
-        return (KnownSystem){srid, "EPSG", {true, true, 0, WGS84_ELLIPSOID}};
+        return (ReferenceSystem){"EPSG", true, true, 0, WGS84_ELLIPSOID};
     for (int i = 0; i < CACHE_SLOTS; i++)
         if (cache[i].srid == srid)
-            return cache[i];
-    pg_ltoa(srid, code);
-    for (size_t i = 0; i < lengthof(authorities) && known.authority == NULL; i++)
+            return cache[i].system;
+    for (size_t i = 0; i < lengthof(authorities) && system.authority == NULL; i++)
     {
-        PJ *crs = proj_create_from_database(proj_context(), authorities[i], code, PJ_CATEGORY_CRS,
-                                            false, NULL);
+        PJ *crs = open_system(authorities[i], srid);
 
         if (crs != NULL)
-            known = (KnownSystem){srid, authorities[i], describe(crs)};
+            system = describe(crs, authorities[i]);
         proj_destroy(crs);
     }
-    cache[next_slot] = known;
+    cache[next_slot].srid = srid;
+    cache[next_slot].system = system;
     next_slot = (next_slot + 1) % CACHE_SLOTS;
-    return known;
+    return system;
 }
 
 bool
 reference_system_find(int32 srid, ReferenceSystem *system)
 {
-    KnownSystem known = look_up(srid);
-
-    *system = known.system;
-    return known.authority != NULL;
+    *system = look_up(srid);
+    return system->authority != NULL;
 }
 
 ReferenceSystem
@@ -177,169 +173,102 @@ reference_system_from_name(const char *name, size_t length, int32 *srid, bool *i
     return false;
 }
 
-/* NULL if PROJ finds none. It lasts until the next call. */
-static PJ *
-find_operation(const char *from, const char *to)
+/* Sets owners[code] to mark for each of an authority's codes that can be an SRID. */
+static void
+mark_codes(const char *authority, uint8 *owners, uint8 mark)
 {
-    static Transformation cache[CACHE_SLOTS];
-    static int next_slot;
+    PROJ_STRING_LIST codes =
+        proj_get_codes_from_database(projection_context(), authority, PJ_TYPE_CRS, true);
 
-    for (int i = 0; i < CACHE_SLOTS; i++)
-        if (cache[i].from && strcmp(cache[i].from, from) == 0 && strcmp(cache[i].to, to) == 0)
-            return cache[i].operation;
-
-    Transformation *slot = &cache[next_slot];
-    char *names = MemoryContextAlloc(TopMemoryContext, strlen(from) + strlen(to) + 2);
-
-    next_slot = (next_slot + 1) % CACHE_SLOTS;
-    if (slot->from != NULL)
-        pfree(slot->from);
-    proj_destroy(slot->operation);
-    *slot = (Transformation){names, stpcpy(names, from) + 1, NULL};
-    stpcpy(slot->to, to);
-
-    PJ *operation = proj_create_crs_to_crs(proj_context(), from, to, NULL);
-
-    if (operation != NULL)
-        slot->operation = proj_normalize_for_visualization(proj_context(), operation);
-    proj_destroy(operation);
-    return slot->operation;
-}
-
-/* NULL if a point cannot be moved, and then *stuck is its number. */
-static Geometry *
-apply_operation(PJ *operation, const Geometry *geometry, int32 srid, int *stuck)
-{
-    Geometry *result = geometry_set_srid(geometry_copy(geometry), srid);
-    Points points = geometry_points(result);
-    size_t width = axes_count(points.axes);
-    size_t stride = width * sizeof(double);
-
-    for (int first = 0; first < points.count; first += POINTS_PER_BATCH)
+    if (codes == NULL)
+        fail(ERRCODE_UNDEFINED_FILE, "could not read PROJ's database");
+    for (char **code = codes; *code != NULL; code++)
     {
-        double *batch = geometry_ordinates(result) + first * width;
-        size_t count = Min(POINTS_PER_BATCH, points.count - first);
-        bool has_z = axes_have_z(points.axes);
+        char *end;
+        long srid = strtol(*code, &end, 10);
 
-        CHECK_FOR_INTERRUPTS();
-        proj_errno_reset(operation);
-        proj_trans_generic(operation, PJ_FWD, batch, stride, count, batch + 1, stride, count,
-                           has_z ? batch + 2 : NULL, stride, has_z ? count : 0, NULL, 0, 0);
-        for (size_t i = 0; i < count; i++)
-            if (!isfinite(batch[i * width]) || !isfinite(batch[i * width + 1]))
-            {
-                *stuck = first + (int) i;
-                return NULL;
-            }
+        if (*end == '\0' && srid > 0 && srid <= SRID_MAX && owners[srid] == 0)
+            owners[srid] = mark;
     }
-    return geometry_refresh(result);
+    proj_string_list_destroy(codes);
 }
 
-static char *
-srid_definition(int32 srid)
+SQL_FUNCTION(reference_systems)
 {
-    reference_system_require(srid);
-    return psprintf("%s:%d", look_up(srid).authority, srid);
+    ReturnSetInfo *rows = (ReturnSetInfo *) fcinfo->resultinfo;
+    uint8 *owners = palloc0(SRID_MAX + 1);
+    Datum names[lengthof(authorities)];
+
+    InitMaterializedSRF(fcinfo, 0);
+    for (size_t i = 0; i < lengthof(authorities); i++)
+    {
+        mark_codes(authorities[i], owners, i + 1);
+        names[i] = CStringGetTextDatum(authorities[i]);
+    }
+    for (int32 srid = 1; srid <= SRID_MAX; srid++)
+        if (owners[srid] != 0)
+            tuplestore_putvalues(rows->setResult, rows->setDesc,
+                                 (Datum[]){Int32GetDatum(srid), names[owners[srid] - 1]},
+                                 (bool[]){false, false});
+    return (Datum) 0;
 }
 
-const Geometry *
-geometry_try_reproject(const Geometry *geometry, int32 srid)
+/* The text belongs to the object. NULL if the system cannot be written so. */
+typedef const char *(*SystemWriter)(PJ_CONTEXT *context, PJ **crs);
+
+/* Clients expect the first version of WKT, which cannot describe every system. */
+static const char *
+write_wkt(PJ_CONTEXT *context, PJ **crs)
 {
-    int stuck;
+    static const char *const options[] = {"MULTILINE=NO", NULL};
+    const char *text = proj_as_wkt(context, *crs, PJ_WKT1_GDAL, options);
 
-    if (geometry_srid(geometry) == srid)
-        return geometry;
-    if (look_up(geometry_srid(geometry)).authority == NULL || look_up(srid).authority == NULL)
-        return NULL;
+    return text != NULL ? text : proj_as_wkt(context, *crs, PJ_WKT2_2019, options);
+}
 
-    PJ *operation = find_operation(srid_definition(geometry_srid(geometry)), srid_definition(srid));
+/* This form names few datums, so it needs the shift to WGS 84 where there is a single one. */
+static const char *
+write_proj_string(PJ_CONTEXT *context, PJ **crs)
+{
+    PJ *with_shift = proj_crs_create_bound_crs_to_WGS84(context, *crs, NULL);
 
-    return operation ? apply_operation(operation, geometry, srid, &stuck) : NULL;
+    if (with_shift != NULL)
+    {
+        proj_destroy(*crs);
+        *crs = with_shift;
+    }
+    return proj_as_proj_string(context, *crs, PJ_PROJ_4, NULL);
 }
 
 static Datum
-transform(const Geometry *geometry, const char *from, const char *to, int32 srid)
+system_text(FunctionCallInfo fcinfo, SystemWriter write)
 {
-    PJ *operation = find_operation(from, to);
-    int stuck = 0;
+    int32 srid = PG_GETARG_INT32(0);
+    const char *authority = look_up(srid).authority;
+    PJ *crs = authority != NULL ? open_system(authority, srid) : NULL;
+    const char *text = crs != NULL ? write(projection_context(), &crs) : NULL;
+    volatile Datum result = (Datum) 0;
 
-    if (operation == NULL)
-        fail(ERRCODE_INVALID_PARAMETER_VALUE, "PROJ finds no transformation from \"%s\" to \"%s\"",
-             from, to);
-
-    Geometry *result = apply_operation(operation, geometry, srid, &stuck);
-
-    if (result == NULL)
+    fcinfo->isnull = text == NULL;
+    PG_TRY();
     {
-        const double *point = points_at(geometry_points(geometry), stuck);
-
-        fail(ERRCODE_DATA_EXCEPTION, "cannot transform the point (%g %g) from \"%s\" to \"%s\"",
-             point[0], point[1], from, to);
+        if (text != NULL)
+            result = CStringGetTextDatum(text);
     }
-    PG_RETURN_GEOMETRY(result);
-}
-
-/*
- * A definition can name grid and init files. Bare names are looked up in PROJ's own folders; a
- * path would let any user have the server open any file.
- */
-static bool
-names_a_path(const char *definition)
-{
-    char previous = '=';
-
-    for (const char *next = definition; *next != '\0'; next++)
+    PG_FINALLY();
     {
-        if (*next == '\\' || (*next == '/' && strchr("=,@\"'.~", previous) != NULL))
-            return true;
-        if (!isspace((unsigned char) *next))
-            previous = *next;
+        proj_destroy(crs);
     }
-    return false;
+    PG_END_TRY();
+    return result;
 }
 
-static char *
-get_definition(FunctionCallInfo fcinfo, int index)
+SQL_FUNCTION(reference_system_wkt)
 {
-    char *definition = text_to_cstring(PG_GETARG_TEXT_PP(index));
-
-    if (strlen(definition) > MAX_DEFINITION_LENGTH)
-        fail(ERRCODE_PROGRAM_LIMIT_EXCEEDED, "a reference system's text is limited to %d bytes",
-             MAX_DEFINITION_LENGTH);
-    if (names_a_path(definition))
-        ereport(ERROR, errcode(ERRCODE_INSUFFICIENT_PRIVILEGE),
-                errmsg("a reference system cannot name a file by its path"),
-                errhint("Put the file in PROJ's data folder, and give its name alone."));
-    return definition;
+    return system_text(fcinfo, write_wkt);
 }
 
-SQL_FUNCTION(transform)
+SQL_FUNCTION(reference_system_proj)
 {
-    const Geometry *geometry = PG_GETARG_GEOMETRY(0);
-    int32 srid = PG_GETARG_INT32(1);
-
-    if (srid == geometry_srid(geometry) && srid != SRID_UNKNOWN)
-        PG_RETURN_GEOMETRY(geometry);
-    return transform(geometry, srid_definition(geometry_srid(geometry)), srid_definition(srid),
-                     srid);
-}
-
-SQL_FUNCTION(transform_to_text)
-{
-    const Geometry *geometry = PG_GETARG_GEOMETRY(0);
-
-    return transform(geometry, srid_definition(geometry_srid(geometry)), get_definition(fcinfo, 1),
-                     SRID_UNKNOWN);
-}
-
-SQL_FUNCTION(transform_text_to_text)
-{
-    return transform(PG_GETARG_GEOMETRY(0), get_definition(fcinfo, 1), get_definition(fcinfo, 2),
-                     SRID_UNKNOWN);
-}
-
-SQL_FUNCTION(transform_text_to_srid)
-{
-    return transform(PG_GETARG_GEOMETRY(0), get_definition(fcinfo, 1),
-                     srid_definition(PG_GETARG_INT32(2)), PG_GETARG_INT32(2));
+    return system_text(fcinfo, write_proj_string);
 }

@@ -7,6 +7,8 @@
 #ifndef GEOMETRY_PROJECTION_H
 #define GEOMETRY_PROJECTION_H
 
+#include <proj.h>
+
 #include "geometry/geometry.h"
 
 typedef struct Ellipsoid
@@ -19,11 +21,15 @@ typedef struct Ellipsoid
 
 typedef struct ReferenceSystem
 {
+    const char *authority; /* of its code */
     bool is_lon_lat;
     bool is_north_first; /* in the authority's order of axes */
     double unit_metres;  /* of a projected system */
     Ellipsoid ellipsoid;
 } ReferenceSystem;
+
+/* For every call into PROJ. */
+extern PJ_CONTEXT *projection_context(void);
 
 /* False if PROJ does not know the SRID. */
 extern bool reference_system_find(int32 srid, ReferenceSystem *system);

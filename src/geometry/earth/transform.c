@@ -1,0 +1,214 @@
+/* transform.c: moves geometries from one reference system to another, through PROJ. */
+#include "graticule.h"
+
+#include "utils/builtins.h"
+#include "utils/memutils.h"
+
+#include "geometry/builder.h"
+#include "geometry/earth/projection.h"
+
+/* Finding a transformation takes PROJ milliseconds, so the latest are kept. */
+#define CACHE_SLOTS 64
+#define MAX_DEFINITION_LENGTH 65536
+#define POINTS_PER_BATCH 4096
+
+/* A reference system as a caller names it: by its text, or if that is NULL by its SRID. */
+typedef struct SystemName
+{
+    int32 srid;
+    char *text;
+} SystemName;
+
+typedef struct Transformation
+{
+    SystemName from, to;
+    bool is_known; /* false in a free slot */
+    PJ *operation;
+} Transformation;
+
+static bool
+same_name(SystemName a, SystemName b)
+{
+    return a.text == NULL || b.text == NULL ? a.text == b.text && a.srid == b.srid
+                                            : strcmp(a.text, b.text) == 0;
+}
+
+static const char *
+definition_of(SystemName name)
+{
+    if (name.text != NULL)
+        return name.text;
+    return psprintf("%s:%d", reference_system_require(name.srid).authority, name.srid);
+}
+
+static void
+keep_name(SystemName *kept, SystemName name)
+{
+    char *copy = name.text != NULL ? MemoryContextStrdup(TopMemoryContext, name.text) : NULL;
+
+    if (kept->text != NULL)
+        pfree(kept->text);
+    *kept = (SystemName){name.srid, copy};
+}
+
+/* NULL if PROJ finds none. It lasts until the next call. */
+static PJ *
+find_operation(SystemName from, SystemName to)
+{
+    static Transformation cache[CACHE_SLOTS];
+    static int next_slot;
+
+    for (int i = 0; i < CACHE_SLOTS; i++)
+        if (cache[i].is_known && same_name(cache[i].from, from) && same_name(cache[i].to, to))
+            return cache[i].operation;
+
+    const char *source = definition_of(from);
+    const char *target = definition_of(to);
+    Transformation *slot = &cache[next_slot];
+
+    next_slot = (next_slot + 1) % CACHE_SLOTS;
+    slot->is_known = false;
+    keep_name(&slot->from, from);
+    keep_name(&slot->to, to);
+
+    PJ *found = proj_create_crs_to_crs(projection_context(), source, target, NULL);
+
+    proj_destroy(slot->operation);
+    slot->operation = found ? proj_normalize_for_visualization(projection_context(), found) : NULL;
+    slot->is_known = true;
+    proj_destroy(found);
+    return slot->operation;
+}
+
+/* NULL if a point cannot be moved, and then *stuck is its number. */
+static Geometry *
+apply_operation(PJ *operation, const Geometry *geometry, int32 srid, int *stuck)
+{
+    Geometry *result = geometry_set_srid(geometry_copy(geometry), srid);
+    Points points = geometry_points(result);
+    size_t width = axes_count(points.axes);
+    size_t stride = width * sizeof(double);
+
+    for (int first = 0; first < points.count; first += POINTS_PER_BATCH)
+    {
+        double *batch = geometry_ordinates(result) + first * width;
+        size_t count = Min(POINTS_PER_BATCH, points.count - first);
+        bool has_z = axes_have_z(points.axes);
+
+        CHECK_FOR_INTERRUPTS();
+        proj_errno_reset(operation);
+        proj_trans_generic(operation, PJ_FWD, batch, stride, count, batch + 1, stride, count,
+                           has_z ? batch + 2 : NULL, stride, has_z ? count : 0, NULL, 0, 0);
+        for (size_t i = 0; i < count; i++)
+            if (!isfinite(batch[i * width]) || !isfinite(batch[i * width + 1]))
+            {
+                *stuck = first + (int) i;
+                return NULL;
+            }
+    }
+    return geometry_refresh(result);
+}
+
+const Geometry *
+geometry_try_reproject(const Geometry *geometry, int32 srid)
+{
+    ReferenceSystem system;
+    int stuck;
+
+    if (geometry_srid(geometry) == srid)
+        return geometry;
+    if (!reference_system_find(geometry_srid(geometry), &system) ||
+        !reference_system_find(srid, &system))
+        return NULL;
+
+    PJ *operation = find_operation((SystemName){geometry_srid(geometry)}, (SystemName){srid});
+
+    return operation ? apply_operation(operation, geometry, srid, &stuck) : NULL;
+}
+
+static Datum
+transform(const Geometry *geometry, SystemName from, SystemName to)
+{
+    PJ *operation = find_operation(from, to);
+    int stuck = 0;
+
+    if (operation == NULL)
+        fail(ERRCODE_INVALID_PARAMETER_VALUE, "PROJ finds no transformation from \"%s\" to \"%s\"",
+             definition_of(from), definition_of(to));
+
+    Geometry *result = apply_operation(operation, geometry, to.srid, &stuck);
+
+    if (result == NULL)
+    {
+        const double *point = points_at(geometry_points(geometry), stuck);
+
+        fail(ERRCODE_DATA_EXCEPTION, "cannot transform the point (%g %g) from \"%s\" to \"%s\"",
+             point[0], point[1], definition_of(from), definition_of(to));
+    }
+    PG_RETURN_GEOMETRY(result);
+}
+
+/*
+ * A definition can name grid and init files. Bare names are looked up in PROJ's own folders; a
+ * path would let any user have the server open any file. PROJ finds file names in many places, so
+ * a slash may stand only where it neither starts a path nor leaves a folder: before a space, as in
+ * "WGS 84 / UTM", inside a word, or in an address.
+ */
+static bool
+names_a_path(const char *definition)
+{
+    for (const char *next = definition; *next != '\0'; next++)
+    {
+        bool follows_word = next > definition && !IS_HIGHBIT_SET(next[-1]) &&
+                            (isalnum((unsigned char) next[-1]) || next[-1] == ')');
+
+        if (strncmp(next, "://", 3) == 0)
+            next += 2;
+        else if (*next == '\\' || (*next == '/' && next[1] != ' ' && !follows_word))
+            return true;
+    }
+    return false;
+}
+
+static SystemName
+get_definition(FunctionCallInfo fcinfo, int index)
+{
+    char *definition = text_to_cstring(PG_GETARG_TEXT_PP(index));
+
+    if (strlen(definition) > MAX_DEFINITION_LENGTH)
+        fail(ERRCODE_PROGRAM_LIMIT_EXCEEDED, "a reference system's text is limited to %d bytes",
+             MAX_DEFINITION_LENGTH);
+    if (names_a_path(definition))
+        ereport(ERROR, errcode(ERRCODE_INSUFFICIENT_PRIVILEGE),
+                errmsg("a reference system cannot name a file by its path"),
+                errhint("Put the file in PROJ's data folder, and give its name alone."));
+    return (SystemName){SRID_UNKNOWN, definition};
+}
+
+SQL_FUNCTION(transform)
+{
+    const Geometry *geometry = PG_GETARG_GEOMETRY(0);
+    int32 srid = PG_GETARG_INT32(1);
+
+    if (srid == geometry_srid(geometry) && srid != SRID_UNKNOWN)
+        PG_RETURN_GEOMETRY(geometry);
+    return transform(geometry, (SystemName){geometry_srid(geometry)}, (SystemName){srid});
+}
+
+SQL_FUNCTION(transform_to_text)
+{
+    const Geometry *geometry = PG_GETARG_GEOMETRY(0);
+
+    return transform(geometry, (SystemName){geometry_srid(geometry)}, get_definition(fcinfo, 1));
+}
+
+SQL_FUNCTION(transform_text_to_text)
+{
+    return transform(PG_GETARG_GEOMETRY(0), get_definition(fcinfo, 1), get_definition(fcinfo, 2));
+}
+
+SQL_FUNCTION(transform_text_to_srid)
+{
+    return transform(PG_GETARG_GEOMETRY(0), get_definition(fcinfo, 1),
+                     (SystemName){PG_GETARG_INT32(2)});
+}
