@@ -36,6 +36,14 @@ SELECT graph_load('library', $$<!DOCTYPE r [<!ENTITY e "http://example.org/">]>
     </rdf:Description>$$, 'rdfxml');
 SELECT graph_export('library', 'turtle');
 
+-- A graph keeps its first 1,024 prefixes, and a document may use more.
+SELECT graph_drop('library'), graph_create('library', 'rdf');
+SELECT graph_load('library', string_agg(format('PREFIX p%1$s: <urn:%1$s:> p%1$s:a a p%1$s:b .', n), ' '),
+                  'turtle')
+FROM generate_series(1, 1100) n;
+SELECT count(*) FROM graph_export('library', 'turtle') line WHERE line LIKE '@prefix%';
+SELECT graph_drop('library'), graph_create('library', 'rdf');
+
 -- An error gives the line, the column and the cause, and nothing is loaded.
 CREATE FUNCTION pg_temp.refusal(data text, format text, base text DEFAULT NULL) RETURNS text AS $$
 BEGIN

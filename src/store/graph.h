@@ -61,7 +61,7 @@ typedef struct Prefix
 /* The Prefixes seen at load, oldest first, in the current memory context. */
 extern List *graph_prefixes(Graph *graph);
 
-/* Remembers a prefix. A name keeps the first IRI it was given. */
+/* Remembers a prefix, unless it is long or the graph has many. A name keeps its first IRI. */
 extern void graph_add_prefix(Graph *graph, const char *name, const char *iri);
 
 #endif

@@ -5,10 +5,6 @@
 #include "formats/rdf/load.h"
 #include "value/iri.h"
 
-/* Prefixes are a convenience that every export and Gremlin call pays for, so few are kept. */
-#define MAX_KEPT_PREFIXES 1000
-#define MAX_KEPT_PREFIX_LENGTH 1000
-
 RdfLoad
 rdf_load_begin(const LoadRequest *request)
 {
@@ -66,12 +62,8 @@ rdf_load_list_end(RdfLoad *load, RdfList *list)
 void
 rdf_load_prefix(RdfLoad *load, RdfText name, RdfText iri)
 {
-    if (load->prefixes_kept == MAX_KEPT_PREFIXES ||
-        name.length + iri.length > MAX_KEPT_PREFIX_LENGTH || !is_prefix_name(name) ||
-        !iri_is_absolute(iri) || !iri_has_legal_characters(iri))
-        return;
-    load->prefixes_kept++;
-    graph_add_prefix(load->graph, rdf_text_copy(name).data, rdf_text_copy(iri).data);
+    if (is_prefix_name(name) && iri_is_absolute(iri) && iri_has_legal_characters(iri))
+        graph_add_prefix(load->graph, rdf_text_copy(name).data, rdf_text_copy(iri).data);
 }
 
 const char *

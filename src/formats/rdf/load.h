@@ -15,7 +15,6 @@ typedef struct RdfLoad
     TermId current_graph; /* where triples go; the reader may change it */
 
     FactLoader *loader;
-    int prefixes_kept;
 } RdfLoad;
 
 extern RdfLoad rdf_load_begin(const LoadRequest *request);
