@@ -1,4 +1,4 @@
-/* xml.c: drives expat over a source, and escapes text for XML. */
+/* xml.c: drives expat over a source. */
 #include "graticule.h"
 
 #include <expat.h>
@@ -6,6 +6,7 @@
 #include "utils/memutils.h"
 
 #include "formats/xml.h"
+#include "geometry/io/xml_support.h"
 
 /* No XML document can hold this character, so it cannot occur inside a namespace name. */
 #define NAME_SEPARATOR '\x01'
@@ -16,34 +17,9 @@ struct XmlReader
     const XmlHandlers *handlers;
     void *state;
     XML_Parser parser;
-    MemoryContext memory;  /* the reader and all that expat allocates */
     MemoryContext scratch; /* the names of one tag */
     int depth;
 };
-
-/* Expat allocates in the reader's context, so an error that jumps out of it leaks nothing. */
-static MemoryContext expat_memory;
-
-static void *
-expat_malloc(size_t size)
-{
-    return AllocSizeIsValid(size) ? MemoryContextAlloc(expat_memory, size) : NULL;
-}
-
-static void *
-expat_realloc(void *pointer, size_t size)
-{
-    if (pointer == NULL)
-        return expat_malloc(size);
-    return AllocSizeIsValid(size) ? repalloc(pointer, size) : NULL;
-}
-
-static void
-expat_free(void *pointer)
-{
-    if (pointer != NULL)
-        pfree(pointer);
-}
 
 /* Expat gives "local", "uri|local" or "uri|local|prefix". */
 static XmlName
@@ -152,21 +128,16 @@ on_skipped_entity(void *argument, const char *name, int is_parameter)
 XmlReader *
 xml_open(Source *source, const XmlHandlers *handlers, void *state)
 {
-    static const XML_Memory_Handling_Suite allocator = {expat_malloc, expat_realloc, expat_free};
     static const char separator[] = {NAME_SEPARATOR, '\0'};
-    MemoryContext memory =
-        AllocSetContextCreate(CurrentMemoryContext, "XML reader", ALLOCSET_DEFAULT_SIZES);
-    XmlReader *reader = MemoryContextAlloc(memory, sizeof(XmlReader));
+    XmlReader *reader = palloc(sizeof(XmlReader));
 
-    expat_memory = memory;
     source->unchecked = true;
     *reader = (XmlReader){
         .source = source,
         .handlers = handlers,
         .state = state,
-        .parser = XML_ParserCreate_MM(source->is_text ? "UTF-8" : NULL, &allocator, separator),
-        .memory = memory,
-        .scratch = AllocSetContextCreate(memory, "XML names", ALLOCSET_DEFAULT_SIZES),
+        .parser = xml_parser_create(source->is_text ? "UTF-8" : NULL, separator),
+        .scratch = AllocSetContextCreate(CurrentMemoryContext, "XML names", ALLOCSET_DEFAULT_SIZES),
     };
     XML_SetUserData(reader->parser, reader);
     XML_SetReturnNSTriplet(reader->parser, true);
@@ -207,13 +178,11 @@ xml_read(XmlReader *reader)
         while (more && source->end - source->next < pending);
 
         int length = (int) (source->end - source->next);
-        expat_memory = reader->memory;
         if (XML_Parse(reader->parser, source->next, length, !more) != XML_STATUS_OK)
             raise_parse_error(reader);
         fed += length;
         source->next = source->end;
     }
-    MemoryContextDelete(reader->memory);
 }
 
 SourcePosition
@@ -221,27 +190,4 @@ xml_position(const XmlReader *reader)
 {
     return (SourcePosition){(int64) XML_GetCurrentLineNumber(reader->parser),
                             (int64) XML_GetCurrentColumnNumber(reader->parser) + 1};
-}
-
-void
-xml_append_escaped(StringInfo out, const char *text, size_t length)
-{
-    static const char *const references[] = {
-        ['\t'] = "&#9;", ['\n'] = "&#10;", ['\r'] = "&#13;", ['"'] = "&quot;",
-        ['&'] = "&amp;", ['<'] = "&lt;",   ['>'] = "&gt;",
-    };
-    const unsigned char *bytes = (const unsigned char *) text;
-
-    for (size_t i = 0; i < length; i++)
-    {
-        if (bytes[i] < lengthof(references) && references[bytes[i]] != NULL)
-            appendStringInfoString(out, references[bytes[i]]);
-        else if (bytes[i] < ' ')
-            fail(ERRCODE_DATA_EXCEPTION, "XML cannot hold the character U+%04X", bytes[i]);
-        else if (bytes[i] == 0xEF && i + 2 < length && bytes[i + 1] == 0xBF && bytes[i + 2] >= 0xBE)
-            fail(ERRCODE_DATA_EXCEPTION, "XML cannot hold the character U+%04X",
-                 0xFFC0 | (bytes[i + 2] & 0x3F));
-        else
-            appendStringInfoCharMacro(out, text[i]);
-    }
 }

@@ -1,8 +1,6 @@
-/* xml.h: streaming XML input without external entities, and escaping for XML output. */
+/* xml.h: streaming XML input without external entities. */
 #ifndef FORMATS_XML_H
 #define FORMATS_XML_H
-
-#include "lib/stringinfo.h"
 
 #include "formats/source.h"
 
@@ -41,16 +39,10 @@ typedef struct XmlHandlers
 /* The source must be unread. It may be in UTF-8, UTF-16 or ISO-8859-1, as it declares. */
 extern XmlReader *xml_open(Source *source, const XmlHandlers *handlers, void *state);
 
-/* Reads the whole document and frees the reader. XML that is not well-formed raises 22P02. */
+/* Reads the whole document, in the memory context of xml_open. Malformed XML raises 22P02. */
 extern void xml_read(XmlReader *reader);
 
 /* Where the event that is being handled starts. */
 extern SourcePosition xml_position(const XmlReader *reader);
-
-/*
- * Escapes text for element content or a double-quoted attribute, on one line. A character that
- * XML 1.0 cannot hold raises 22000.
- */
-extern void xml_append_escaped(StringInfo out, const char *text, size_t length);
 
 #endif

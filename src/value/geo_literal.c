@@ -7,7 +7,9 @@
 #include "geometry/functions/library.h"
 #include "geometry/io/formats.h"
 #include "geometry/io/gml.h"
+#include "geometry/io/xml_support.h"
 #include "value/geo_literal.h"
+#include "value/iri.h"
 
 /* Before reprojection, no edge is longer than this share of the geometry's size. */
 #define REPROJECTED_EDGE_SHARE (1.0 / 32)
@@ -43,6 +45,8 @@ read_spelling(RdfText text, GeoLiteral *literal)
 
     if (literal->datatype == GEO_WKT_LITERAL)
         text = take_crs(text, &literal->crs);
+    if (!iri_has_legal_characters(literal->crs))
+        return NULL;
     if (text.length == 0)
         return geometry_make_empty(GEOMETRY_COLLECTION, SRID_UNKNOWN, AXES_XY);
     if (literal->datatype == GEO_GEOJSON_LITERAL)
@@ -107,7 +111,7 @@ append_gml(StringInfo out, const Geometry *geometry, RdfText crs)
 
     initStringInfo(&attributes);
     appendStringInfoString(&attributes, " xmlns:gml=\"http://www.opengis.net/gml/3.2\"");
-    gml_append_attribute(&attributes, "srsName", crs.data, crs.length);
+    xml_append_attribute(&attributes, "srsName", crs.data, crs.length);
     geometry_append_gml(out, geometry,
                         &(GmlStyle){3, ALL_DECIMALS, GML_LINE_STRINGS, "gml:", attributes.data});
 }

@@ -3,7 +3,7 @@
 
 #include "formats/property/property.h"
 #include "formats/property/walk.h"
-#include "formats/xml.h"
+#include "geometry/io/xml_support.h"
 #include "store/value_terms.h"
 
 typedef struct Domain
@@ -16,21 +16,14 @@ typedef struct Domain
 } Domain;
 
 static void
-append_value(StringInfo out, Value value)
-{
-    Value text = value_to_string(value, NULL);
-
-    xml_append_escaped(out, text.string, text.length);
-}
-
-static void
 append_attribute(StringInfo out, const char *name, Value value)
 {
     if (value_is_null(value))
         return;
-    appendStringInfo(out, " %s=\"", name);
-    append_value(out, value);
-    appendStringInfoChar(out, '"');
+
+    Value text = value_to_string(value, NULL);
+
+    xml_append_attribute(out, name, text.string, text.length);
 }
 
 /* Our own type also tells a property named labelV from the label. */
@@ -77,7 +70,7 @@ write_element(void *state, const WalkedElement *element)
     append_attribute(out, "source", element->from);
     append_attribute(out, "target", element->to);
     appendStringInfo(out, "><data key=\"%s\">", domain->label_key);
-    append_value(out, element->label);
+    xml_append_escaped(out, element->label.string, element->label.length);
     for (int i = 0; i < element->properties->count; i++)
     {
         const ValueProperty *property = element->properties->items[i].property;

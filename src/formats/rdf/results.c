@@ -5,7 +5,7 @@
 
 #include "formats/rdf/results.h"
 #include "formats/rdf/term_text.h"
-#include "formats/xml.h"
+#include "geometry/io/xml_support.h"
 #include "value/memory_limit.h"
 
 #define XML_START                                                                                  \

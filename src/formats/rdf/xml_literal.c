@@ -37,6 +37,7 @@ xml_literal_depth(const XmlLiteral *literal)
     return literal->depth;
 }
 
+/* Canonical XML prescribes its own references, which differ between text and attributes. */
 static void
 append_escaped(StringInfo out, RdfText text, bool in_attribute)
 {

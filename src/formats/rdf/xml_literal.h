@@ -2,6 +2,8 @@
 #ifndef RDF_XML_LITERAL_H
 #define RDF_XML_LITERAL_H
 
+#include "lib/stringinfo.h"
+
 #include "formats/xml.h"
 
 typedef struct XmlLiteral XmlLiteral;

@@ -34,7 +34,4 @@ typedef struct GmlStyle
 
 extern void geometry_append_gml(StringInfo out, const Geometry *geometry, const GmlStyle *style);
 
-/* Adds ' name="value"' with the value escaped. */
-extern void gml_append_attribute(StringInfo out, const char *name, const char *value, int length);
-
 #endif

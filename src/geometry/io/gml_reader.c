@@ -10,6 +10,7 @@
 #include "geometry/functions/library.h"
 #include "geometry/functions/rewrite.h"
 #include "geometry/io/gml.h"
+#include "geometry/io/xml_support.h"
 
 #define MAX_ELEMENT_DEPTH (2 * GEOMETRY_MAX_DEPTH + 10)
 #define MAX_DOCUMENT_BYTES (256 * 1024 * 1024)
@@ -393,35 +394,10 @@ refuse_doctype(void *state, const char *name, const char *system, const char *pu
     malformed(state, "a DOCTYPE is not allowed");
 }
 
-/* The parser lives in a memory context, so an error or a cancel may jump out of it. */
-static void *
-parser_allocate(size_t size)
-{
-    return palloc_extended(size, MCXT_ALLOC_HUGE | MCXT_ALLOC_NO_OOM);
-}
-
-static void *
-parser_reallocate(void *pointer, size_t size)
-{
-    return pointer ? repalloc_huge(pointer, size) : parser_allocate(size);
-}
-
-static void
-parser_free(void *pointer)
-{
-    if (pointer != NULL)
-        pfree(pointer);
-}
-
 static void
 read_document(GmlReader *reader, const char *text, size_t length)
 {
-    static const XML_Memory_Handling_Suite memory = {parser_allocate, parser_reallocate,
-                                                     parser_free};
-
-    reader->parser = XML_ParserCreate_MM("UTF-8", &memory, NULL);
-    if (reader->parser == NULL)
-        fail(ERRCODE_OUT_OF_MEMORY, "could not start the XML parser");
+    reader->parser = xml_parser_create("UTF-8", NULL);
     reader->path.axes = AXES_XYZ;
     initStringInfo(&reader->text);
     builder_init(&reader->builder, SRID_UNKNOWN, AXES_XYZ);

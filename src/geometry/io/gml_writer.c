@@ -6,6 +6,7 @@
 #include "geometry/functions/library.h"
 #include "geometry/io/formats.h"
 #include "geometry/io/gml.h"
+#include "geometry/io/xml_support.h"
 
 typedef struct GmlWriter
 {
@@ -31,18 +32,6 @@ static const struct
     [GEOMETRY_COLLECTION] = {{"MultiGeometry", "geometryMember"},
                              {"MultiGeometry", "geometryMember"}},
 };
-
-void
-gml_append_attribute(StringInfo out, const char *name, const char *value, int length)
-{
-    appendStringInfo(out, " %s=\"", name);
-    for (int i = 0; i < length; i++)
-        if (value[i] == '\0' || strchr("&<>\"\t\r\n", value[i]) != NULL)
-            appendStringInfo(out, "&#%d;", value[i]);
-        else
-            appendStringInfoChar(out, value[i]);
-    appendStringInfoChar(out, '"');
-}
 
 static void
 open_element(GmlWriter *writer, const char *name, const char *attributes)
@@ -215,7 +204,7 @@ SQL_FUNCTION(as_gml)
                          style.options & GML_LONG_CRS ? "urn:ogc:def:crs:EPSG::" : "EPSG:",
                          geometry_srid(geometry));
     if (*id != '\0' && style.version == 3)
-        gml_append_attribute(&attributes, psprintf("%sid", style.prefix), id, (int) strlen(id));
+        xml_append_attribute(&attributes, psprintf("%sid", style.prefix), id, strlen(id));
     style.attributes = attributes.data;
     initStringInfo(&out);
     geometry_append_gml(&out, geometry, &style);
