@@ -111,9 +111,7 @@ read_bulk_set(const Typed *typed, Value *result)
 static Value
 member(Value object, const char *key)
 {
-    Value *found = object.type == VALUE_MAP ? map_find(object.map, value_cstring(key)) : NULL;
-
-    return found ? *found : value_null();
+    return object.type == VALUE_MAP ? map_member(object.map, key) : value_null();
 }
 
 static bool

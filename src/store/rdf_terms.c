@@ -32,7 +32,7 @@ struct BlankNodes
 };
 
 static _Noreturn void
-fail_damaged(Graph *graph, TermId id)
+fail_damaged_term(Graph *graph, TermId id)
 {
     fail(ERRCODE_DATA_CORRUPTED, "term %llu of graph \"%s\" is damaged", (unsigned long long) id,
          graph_name(graph));
@@ -126,12 +126,12 @@ rdf_triple_parts(Graph *graph, TermId triple, TermId parts[3])
     TermBytes bytes = dictionary_peek(graph, triple);
 
     if (bytes.length != 3 * sizeof(TermId))
-        fail_damaged(graph, triple);
+        fail_damaged_term(graph, triple);
     memcpy(parts, bytes.data, bytes.length);
     for (int i = 0; i < 3; i++)
         parts[i] = pg_ntoh64(parts[i]);
     if (!rdf_ids_form_triple(parts))
-        fail_damaged(graph, triple);
+        fail_damaged_term(graph, triple);
 }
 
 /* Only an object can be a triple term, so the nesting is a chain. */
@@ -221,7 +221,7 @@ decode(Graph *graph, TermId id, TermBytes stored, RdfTerm *term)
             break;
         default:
             if (!decode_literal(term_tag(id), bytes, term))
-                fail_damaged(graph, id);
+                fail_damaged_term(graph, id);
     }
 }
 
@@ -232,7 +232,7 @@ read_triple(Graph *graph, TermId id)
     RdfTerm *term = &whole;
 
     if (!nests_within(graph, id, RDF_MAX_TRIPLE_DEPTH))
-        fail_damaged(graph, id);
+        fail_damaged_term(graph, id);
     while (term_tag(id) == TAG_TRIPLE)
     {
         RdfTerm *parts = palloc(3 * sizeof(RdfTerm));

@@ -25,8 +25,8 @@ floor_modulo(int64 dividend, int64 divisor)
     return (dividend % divisor + divisor) % divisor;
 }
 
-int
-calendar_month_length(int64 year, int month)
+static int
+month_length(int64 year, int month)
 {
     return day_tab[isleap(year)][month - 1];
 }
@@ -49,7 +49,7 @@ datetime_from_civil(const CivilTime *civil, DateTime *result)
 {
     if (!is_between(civil->year, -CALENDAR_MAX_YEAR, CALENDAR_MAX_YEAR) ||
         !is_between(civil->month, 1, MONTHS_PER_YEAR) ||
-        !is_between(civil->day, 1, calendar_month_length(civil->year, civil->month)) ||
+        !is_between(civil->day, 1, month_length(civil->year, civil->month)) ||
         !is_between(civil->hour, 0, 23) || !is_between(civil->minute, 0, 59) ||
         !is_between(civil->second, 0, 59) || !is_between(civil->nanos, 0, NANOS_PER_SECOND - 1) ||
         !is_between(civil->offset, -MAX_OFFSET, MAX_OFFSET))
@@ -120,7 +120,7 @@ datetime_add_months(DateTime *datetime, int64 months)
         return false;
     civil.year = floor_divide(months, MONTHS_PER_YEAR);
     civil.month = (int) floor_modulo(months, MONTHS_PER_YEAR) + 1;
-    civil.day = Min(civil.day, calendar_month_length(civil.year, civil.month));
+    civil.day = Min(civil.day, month_length(civil.year, civil.month));
     return datetime_from_civil(&civil, datetime);
 }
 

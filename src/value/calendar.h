@@ -31,8 +31,6 @@ typedef struct CivilTime
     int32 offset;
 } CivilTime;
 
-extern int calendar_month_length(int64 year, int month);
-
 /* Days since 1970-01-01. */
 extern int64 calendar_day_number(int64 year, int month, int day);
 

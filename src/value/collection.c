@@ -234,6 +234,14 @@ map_find(const ValueMap *map, Value key)
     return position < 0 ? NULL : &map->values[position];
 }
 
+Value
+map_member(const ValueMap *map, const char *key)
+{
+    const Value *found = map_find(map, value_cstring(key));
+
+    return found != NULL ? *found : value_null();
+}
+
 Value *
 map_slot(ValueMap *map, Value key, bool *added)
 {

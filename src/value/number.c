@@ -32,8 +32,9 @@ integer_fits(int64 integer, ValueType type)
                                  : true;
 }
 
-ValueType
-number_common_type(ValueType left, ValueType right)
+/* The type in which two numbers are compared or combined. */
+static ValueType
+common_type(ValueType left, ValueType right)
 {
     ValueType lesser = Min(left, right);
     ValueType greater = Max(left, right);
@@ -87,16 +88,6 @@ whole_part(Value number, int64 *whole)
     else
         return false;
     return true;
-}
-
-int64
-number_to_long(Value number)
-{
-    int64 whole;
-
-    if (whole_part(number, &whole))
-        return whole;
-    return value_is_nan(number) ? 0 : number_to_double(number) < 0 ? PG_INT64_MIN : PG_INT64_MAX;
 }
 
 static Value
@@ -162,15 +153,6 @@ calculate_integers(Arithmetic operation, int64 left, int64 right, ValueType type
     return VALUE_OF(type, .integer = result);
 }
 
-static double
-calculate_reals(Arithmetic operation, double left, double right)
-{
-    return operation == ARITHMETIC_ADD        ? left + right
-           : operation == ARITHMETIC_SUBTRACT ? left - right
-           : operation == ARITHMETIC_MULTIPLY ? left * right
-                                              : left / right;
-}
-
 /* The digits from the first that is not zero. */
 static int
 decimal_precision(Numeric number)
@@ -230,20 +212,20 @@ number_calculate(Arithmetic operation, Value left, Value right)
         fail(ERRCODE_DATA_EXCEPTION, "%s cannot be cast to Number", value_type_name(other.type));
     }
 
-    ValueType type = number_common_type(left.type, right.type);
+    ValueType type = common_type(left.type, right.type);
 
     if (type == VALUE_FLOAT && is_finite(left) && is_finite(right))
     {
         /* A double holds enough digits that rounding twice gives the float's own answer. */
         Value result =
-            value_float(calculate_reals(operation, number_to_float(left), number_to_float(right)));
+            value_float(real_calculate(operation, number_to_float(left), number_to_float(right)));
 
         if (!isinf(result.real))
             return result;
     }
     if (type == VALUE_FLOAT || type == VALUE_DOUBLE || !is_finite(left) || !is_finite(right))
     {
-        double result = calculate_reals(operation, number_to_double(left), number_to_double(right));
+        double result = real_calculate(operation, number_to_double(left), number_to_double(right));
 
         return type == VALUE_FLOAT && isnan(result) ? value_float(result) : value_double(result);
     }
@@ -284,7 +266,7 @@ compare_as_decimals(Value left, Value right)
 int
 number_compare(Value left, Value right)
 {
-    ValueType type = number_common_type(left.type, right.type);
+    ValueType type = common_type(left.type, right.type);
 
     if (type == VALUE_DOUBLE)
         return compare_reals(number_to_double(left), number_to_double(right));
@@ -319,7 +301,7 @@ extreme(Value left, Value right, int sign)
         return value_is_nan(left) ? right : left;
     if (value_is_number(left) && value_is_number(right))
         return promote(number_compare(left, right) * sign >= 0 ? left : right,
-                       number_common_type(left.type, right.type));
+                       common_type(left.type, right.type));
     if (!has_natural_order(left) || left.type != right.type)
         fail(ERRCODE_DATA_EXCEPTION, "%s cannot be cast to %s", value_type_name(right.type),
              has_natural_order(left) ? value_type_name(left.type) : "Comparable");

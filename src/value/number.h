@@ -20,12 +20,18 @@ value_is_nan(Value value)
     return value_is_real(value) && isnan(value.real);
 }
 
-/* The type in which two numbers are compared or combined. */
-extern ValueType number_common_type(ValueType left, ValueType right);
+static inline double
+real_calculate(Arithmetic operation, double left, double right)
+{
+    return operation == ARITHMETIC_ADD        ? left + right
+           : operation == ARITHMETIC_SUBTRACT ? left - right
+           : operation == ARITHMETIC_MULTIPLY ? left * right
+                                              : left / right;
+}
 
 /*
- * Works in the common type, and in a wider one if that overflows. A Long that overflows, a
- * division by zero and an operand that is no number raise 22000. With a null the result is left.
+ * Works in the operands' common type, and in a wider one if that overflows. A Long that overflows,
+ * a division by zero and an operand that is no number raise 22000. With a null the result is left.
  */
 extern Value number_calculate(Arithmetic operation, Value left, Value right);
 
@@ -42,9 +48,8 @@ extern Value value_maximum(Value left, Value right);
 /* Converts to a number type, cutting off any fraction that it cannot hold; 22000 on overflow. */
 extern Value number_cast(Value number, ValueType type);
 
-/* Java's doubleValue() and longValue(), except that the latter saturates. */
+/* Java's doubleValue(). */
 extern double number_to_double(Value number);
-extern int64 number_to_long(Value number);
 
 /* The number must be finite. */
 extern Numeric number_to_decimal(Value number);

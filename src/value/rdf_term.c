@@ -1,4 +1,4 @@
-/* rdf_term.c: making, comparing and copying RDF terms, and the names of the known datatypes. */
+/* rdf_term.c: making and comparing RDF terms, and the names of the known datatypes. */
 #include "graticule.h"
 
 #include "value/rdf_term.h"
@@ -178,26 +178,4 @@ rdf_term_equal(const RdfTerm *a, const RdfTerm *b)
     return a->datatype == b->datatype && a->direction == b->direction &&
            rdf_text_equal(a->text, b->text) && rdf_text_equal(a->language, b->language) &&
            rdf_text_equal(a->other_datatype, b->other_datatype);
-}
-
-RdfTerm
-rdf_term_copy(const RdfTerm *term)
-{
-    RdfTerm copy = *term;
-
-    if (term->kind == RDF_TRIPLE)
-    {
-        RdfTerm *parts = palloc(3 * sizeof(RdfTerm));
-
-        check_stack_depth();
-        for (int i = 0; i < 3; i++)
-            parts[i] = rdf_term_copy(&term->parts[i]);
-        return rdf_triple(parts);
-    }
-    copy.text = rdf_text_copy(term->text);
-    if (term->language.length > 0)
-        copy.language = rdf_text_copy(term->language);
-    if (term->other_datatype.length > 0)
-        copy.other_datatype = rdf_text_copy(term->other_datatype);
-    return copy;
 }

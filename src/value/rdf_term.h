@@ -183,7 +183,4 @@ rdf_datatype_has_language(RdfDatatype datatype)
 /* Whether two terms are the same term. Values are not compared: "01" is not "1". */
 extern bool rdf_term_equal(const RdfTerm *a, const RdfTerm *b);
 
-/* A deep copy in the current memory context. */
-extern RdfTerm rdf_term_copy(const RdfTerm *term);
-
 #endif

@@ -17,8 +17,8 @@
 #include "value/record.h"
 #include "value/text.h"
 
-static bool
-is_geometry_type(Oid type)
+bool
+sql_type_is_geometry(Oid type)
 {
     HeapTuple tuple = SearchSysCache1(TYPEOID, ObjectIdGetDatum(type));
 
@@ -43,7 +43,7 @@ kind_of_type(Oid type)
     /* Types such as oidvector have elements too, but rules of their own. */
     if (get_array_type(get_element_type(type)) == type)
         return RECORD_ARRAY;
-    return type == BYTEAOID || is_geometry_type(type) ? RECORD_GEOMETRY : RECORD_SCALAR;
+    return type == BYTEAOID || sql_type_is_geometry(type) ? RECORD_GEOMETRY : RECORD_SCALAR;
 }
 
 static void

@@ -46,6 +46,9 @@ typedef struct Record
     bool *nulls;
 } Record;
 
+/* Goes by the type's name, so that PostGIS's geometry and geography count as well as ours. */
+extern bool sql_type_is_geometry(Oid type);
+
 extern Record *record_create(TupleDesc description);
 
 /* Starts a row with every column NULL. */

@@ -283,7 +283,10 @@ extern ValueMap *map_create(int capacity);
 /* Where the key's value lies, until the map next grows; NULL if there is no such key. */
 extern Value *map_find(const ValueMap *map, Value key);
 
-/* The same, adding the key with a null if it is new. added may be NULL. */
+/* The value under a string key, or null. */
+extern Value map_member(const ValueMap *map, const char *key);
+
+/* As map_find, adding the key with a null if it is new. added may be NULL. */
 extern Value *map_slot(ValueMap *map, Value key, bool *added);
 
 extern void map_put(ValueMap *map, Value key, Value value);

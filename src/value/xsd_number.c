@@ -130,22 +130,6 @@ calculate_big(Arithmetic operation, Numeric a, Numeric b)
     }
 }
 
-static double
-calculate_real(Arithmetic operation, double a, double b)
-{
-    switch (operation)
-    {
-        case ARITHMETIC_ADD:
-            return a + b;
-        case ARITHMETIC_SUBTRACT:
-            return a - b;
-        case ARITHMETIC_MULTIPLY:
-            return a * b;
-        default:
-            return a / b;
-    }
-}
-
 bool
 xsd_number_calculate(Arithmetic operation, const XsdNumber *a, const XsdNumber *b,
                      XsdNumber *result)
@@ -157,7 +141,7 @@ xsd_number_calculate(Arithmetic operation, const XsdNumber *a, const XsdNumber *
     if (xsd_number_is_real(&value))
     {
         /* A double has digits enough that rounding twice gives the float operation's result. */
-        value.real = calculate_real(operation, to_real(a, value.type), to_real(b, value.type));
+        value.real = real_calculate(operation, to_real(a, value.type), to_real(b, value.type));
         value.real = to_real(&value, value.type);
     }
     else if (!calculate_small(operation, a, b, &value))

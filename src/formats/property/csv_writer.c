@@ -1,6 +1,7 @@
 /* csv_writer.c: writes the Gremlin load format. */
 #include "graticule.h"
 
+#include "formats/csv_field.h"
 #include "formats/property/property.h"
 #include "formats/property/walk.h"
 #include "store/value_terms.h"
@@ -12,41 +13,24 @@ typedef struct CsvWriter
     Attributes attributes;
 } CsvWriter;
 
-/* Bare, a reader would drop outer spaces, take nothing for a null, and ~id for a header. */
-static bool
-needs_quotes(const char *text, size_t length)
-{
-    if (length == 0 || text[0] == ' ' || text[0] == '~' || text[length - 1] == ' ')
-        return true;
-    for (size_t i = 0; i < length; i++)
-        if (text[i] == ',' || text[i] == '"' || text[i] == '\n' || text[i] == '\r')
-            return true;
-    return false;
-}
-
-/* Puts escape before each of the special characters. */
+/* Puts a backslash before each of the special characters. */
 static void
-append_escaped(StringInfo out, const char *text, size_t length, const char *special, char escape)
+append_escaped(StringInfo out, const char *text, size_t length, const char *special)
 {
     for (size_t i = 0; i < length; i++)
     {
         if (text[i] != '\0' && strchr(special, text[i]) != NULL)
-            appendStringInfoCharMacro(out, escape);
+            appendStringInfoCharMacro(out, '\\');
         appendStringInfoCharMacro(out, text[i]);
     }
 }
 
+/* Bare, a reader would drop outer spaces, take nothing for a null, and ~id for a header. */
 static void
 append_field(StringInfo out, const char *text, size_t length)
 {
-    if (!needs_quotes(text, length))
-    {
-        appendBinaryStringInfo(out, text, (int) length);
-        return;
-    }
-    appendStringInfoChar(out, '"');
-    append_escaped(out, text, length, "\"", '"');
-    appendStringInfoChar(out, '"');
+    csv_append_field(out, text, length,
+                     length == 0 || text[0] == ' ' || text[0] == '~' || text[length - 1] == ' ');
 }
 
 static void
@@ -63,7 +47,7 @@ write_header(CsvWriter *writer, TermTag kind)
         const Attribute *attribute = lfirst(cell);
 
         resetStringInfo(&name);
-        append_escaped(&name, attribute->name.string, attribute->name.length, ":\\", '\\');
+        append_escaped(&name, attribute->name.string, attribute->name.length, ":\\");
         appendStringInfo(&name, ":%s%s", attribute->type->name, attribute->many ? "[]" : "");
         appendStringInfoChar(out, ',');
         append_field(out, name.data, name.len);
@@ -91,7 +75,7 @@ gather_cells(CsvWriter *writer, const ValueList *properties)
             appendStringInfoChar(cells[number], ';');
         resetStringInfo(item);
         cell_write(item, attribute->type, value);
-        append_escaped(cells[number], item->data, item->len, attribute->many ? ";\\" : "", '\\');
+        append_escaped(cells[number], item->data, item->len, attribute->many ? ";\\" : "");
     }
     return cells;
 }

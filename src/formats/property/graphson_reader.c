@@ -4,14 +4,6 @@
 #include "formats/property/cell.h"
 #include "formats/property/property.h"
 
-static Value
-member(const ValueMap *object, const char *name)
-{
-    const Value *found = map_find(object, value_cstring(name));
-
-    return found != NULL ? *found : value_null();
-}
-
 static const ValueMap *
 as_object(GraphBuilder *builder, Value value, const char *what)
 {
@@ -35,7 +27,7 @@ as_array(GraphBuilder *builder, Value value, const char *what)
 static Value
 required(GraphBuilder *builder, const ValueMap *object, const char *name, const char *what)
 {
-    Value value = member(object, name);
+    Value value = map_member(object, name);
 
     if (value_is_null(value))
         builder_fail(builder, "%s has no \"%s\"", what, name);
@@ -47,7 +39,7 @@ static void
 read_plain_properties(GraphBuilder *builder, TermId owner, const ValueMap *element)
 {
     const ValueMap *properties =
-        as_object(builder, member(element, "properties"), "\"properties\"");
+        as_object(builder, map_member(element, "properties"), "\"properties\"");
 
     for (int i = 0; owner != TERM_NONE && i < map_count(properties); i++)
         builder_add_property(builder, owner, builder_key(builder, map_key(properties, i)),
@@ -73,7 +65,8 @@ read_vertex_properties(GraphBuilder *builder, TermId vertex, Value by_key)
             if (value == NULL)
                 builder_fail(builder, "a vertex property has no \"value\"");
             read_plain_properties(
-                builder, builder_add_property(builder, vertex, key, *value, member(property, "id")),
+                builder,
+                builder_add_property(builder, vertex, key, *value, map_member(property, "id")),
                 property);
         }
     }
@@ -110,11 +103,11 @@ static void
 read_vertex(GraphBuilder *builder, const ValueMap *object)
 {
     Value id = required(builder, object, "id", "a vertex");
-    TermId vertex = builder_add_vertex(builder, id, member(object, "label"));
+    TermId vertex = builder_add_vertex(builder, id, map_member(object, "label"));
 
-    read_vertex_properties(builder, vertex, member(object, "properties"));
-    read_edges(builder, vertex, member(object, "outE"), LISTED_OUT);
-    read_edges(builder, vertex, member(object, "inE"), LISTED_IN);
+    read_vertex_properties(builder, vertex, map_member(object, "properties"));
+    read_edges(builder, vertex, map_member(object, "outE"), LISTED_OUT);
+    read_edges(builder, vertex, map_member(object, "inE"), LISTED_IN);
 }
 
 /* What TinkerPop writes when asked for a single JSON document. */
@@ -145,7 +138,7 @@ read_lines(GraphBuilder *builder, void *state)
 
         const ValueMap *object =
             as_object(builder, cell_read_json(builder, line, length), "each line");
-        Value wrapped = member(object, "vertices");
+        Value wrapped = map_member(object, "vertices");
         if (value_is_null(wrapped))
             read_vertex(builder, object);
         else if (map_count(object) > 1)

@@ -7,12 +7,12 @@
 #include "utils/builtins.h"
 #include "utils/date.h"
 #include "utils/lsyscache.h"
-#include "utils/syscache.h"
 #include "utils/timestamp.h"
 
 #include "formats/property/cell.h"
 #include "formats/property/table.h"
 #include "value/decimal.h"
+#include "value/record.h"
 
 #define FETCH_ROWS 1000
 
@@ -33,18 +33,12 @@ typedef struct QueryReader
     Conversion **conversions;
 } QueryReader;
 
-/* Geometry is known by name, so that PostGIS's types serve as well as ours. */
 static const char *
 cell_name(Oid type)
 {
-    HeapTuple tuple = SearchSysCache1(TYPEOID, ObjectIdGetDatum(type));
-    const char *name = NameStr(((Form_pg_type) GETSTRUCT(tuple))->typname);
-    bool spatial = strcmp(name, "geometry") == 0 || strcmp(name, "geography") == 0;
-
-    ReleaseSysCache(tuple);
     if (type == JSONOID || type == JSONBOID)
         return "JSON";
-    return spatial ? "Geometry" : "String";
+    return sql_type_is_geometry(type) ? "Geometry" : "String";
 }
 
 static Conversion *

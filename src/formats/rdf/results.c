@@ -3,6 +3,7 @@
 
 #include "utils/memutils.h"
 
+#include "formats/csv_field.h"
 #include "formats/rdf/results.h"
 #include "formats/rdf/term_text.h"
 #include "geometry/io/xml_support.h"
@@ -161,35 +162,6 @@ append_xml_term(StringInfo out, const RdfTerm *term)
     }
 }
 
-static void
-append_csv_field(StringInfo out, RdfText text, bool quoted)
-{
-    for (int i = 0; i < text.length; i++)
-    {
-        char c = text.data[i];
-
-        if (c == '\0')
-            fail(ERRCODE_DATA_EXCEPTION, "CSV cannot hold the character U+0000");
-        quoted |= c == '"' || c == ',' || c == '\n' || c == '\r';
-    }
-    if (!quoted)
-    {
-        rdf_append(out, text);
-        return;
-    }
-    rdf_append(out, RDF_TEXT("\""));
-    for (const char *quote; (quote = memchr(text.data, '"', text.length)) != NULL;)
-    {
-        int length = (int) (quote - text.data) + 1;
-
-        rdf_append(out, (RdfText){text.data, length});
-        rdf_append(out, RDF_TEXT("\""));
-        text = rdf_text_after(text, length);
-    }
-    rdf_append(out, text);
-    rdf_append(out, RDF_TEXT("\""));
-}
-
 /* The text of a triple term's field, in which strings have quotes of their own. */
 static void
 append_csv_part(StringInfo out, const RdfTerm *term)
@@ -205,7 +177,7 @@ append_csv_part(StringInfo out, const RdfTerm *term)
         rdf_append(out, RDF_TEXT(")>>"));
     }
     else if (term->kind == RDF_LITERAL)
-        append_csv_field(out, term->text, !xsd_is_numeric(term->datatype));
+        csv_append_field(out, term->text.data, term->text.length, !xsd_is_numeric(term->datatype));
     else
     {
         rdf_append(out, term->kind == RDF_BLANK ? RDF_TEXT("_:") : RDF_TEXT(""));
@@ -226,7 +198,7 @@ append_csv_term(StringInfo out, const RdfTerm *term)
         append_csv_part(&field, term);
         text = (RdfText){field.data, field.len};
     }
-    append_csv_field(out, text, false);
+    csv_append_field(out, text.data, text.length, false);
 }
 
 static void
