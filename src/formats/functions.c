@@ -2,8 +2,10 @@
 #include "graticule.h"
 
 #include "utils/builtins.h"
+#include "utils/memutils.h"
 
 #include "formats/format.h"
+#include "value/memory_limit.h"
 
 static const char *
 optional_text(FunctionCallInfo fcinfo, int argument)
@@ -71,10 +73,14 @@ SQL_FUNCTION(graph_load_file)
 SQL_FUNCTION(graph_export)
 {
     const Format *format = format_named(optional_text(fcinfo, 1));
+    MemoryContext memory = memory_limit_create_context("export");
+    MemoryContext caller = MemoryContextSwitchTo(memory);
     Sink *sink = sink_open_rows(fcinfo);
     Graph *graph = graph_open(optional_text(fcinfo, 0), GRAPH_READ);
 
     format_export(format, graph, sink);
     graph_close(graph);
+    MemoryContextSwitchTo(caller);
+    MemoryContextDelete(memory);
     return (Datum) 0;
 }

@@ -7,6 +7,7 @@
 
 #include "formats/xml.h"
 #include "geometry/io/xml_support.h"
+#include "value/memory_limit.h"
 
 /* No XML document can hold this character, so it cannot occur inside a namespace name. */
 #define NAME_SEPARATOR '\x01'
@@ -45,7 +46,7 @@ on_start(void *argument, const char *name, const char **pairs)
     XmlReader *reader = argument;
     int count = 0;
 
-    CHECK_FOR_INTERRUPTS();
+    query_tick();
     if (++reader->depth > XML_DEPTH_LIMIT)
         fail(ERRCODE_STATEMENT_TOO_COMPLEX, "%s at line %lld nests deeper than the limit of %d",
              reader->source->format, (long long) xml_position(reader).line, XML_DEPTH_LIMIT);
@@ -74,7 +75,7 @@ on_text(void *argument, const char *text, int length)
 {
     XmlReader *reader = argument;
 
-    CHECK_FOR_INTERRUPTS();
+    query_tick();
     reader->handlers->text(reader->state, text, length);
 }
 
@@ -180,6 +181,7 @@ xml_read(XmlReader *reader)
         int length = (int) (source->end - source->next);
         if (XML_Parse(reader->parser, source->next, length, !more) != XML_STATUS_OK)
             raise_parse_error(reader);
+        memory_limit_reserve(length); /* a DTD takes memory without calling any handler */
         fed += length;
         source->next = source->end;
     }

@@ -1,4 +1,4 @@
-/* memory_limit.c: holds a graph query to graticule.memory_limit. */
+/* memory_limit.c: holds a graph query, load or export to graticule.memory_limit. */
 #include "graticule.h"
 
 #include "lib/ilist.h"
@@ -15,6 +15,7 @@ typedef struct Watch
 {
     dlist_node node;
     MemoryContext context;
+    const char *work; /* NULL for a query */
     MemoryContextCallback on_reset;
 } Watch;
 
@@ -29,15 +30,32 @@ end_watch(void *watch)
     dlist_delete(&((Watch *) watch)->node);
 }
 
-void
-memory_limit_watch(MemoryContext context)
+static void
+begin_watch(MemoryContext context, const char *work)
 {
     Watch *watch = MemoryContextAlloc(context, sizeof(Watch));
 
     watch->context = context;
+    watch->work = work;
     watch->on_reset = (MemoryContextCallback){.func = end_watch, .arg = watch};
     MemoryContextRegisterResetCallback(context, &watch->on_reset);
     dlist_push_head(&watches, &watch->node);
+}
+
+void
+memory_limit_watch(MemoryContext context)
+{
+    begin_watch(context, NULL);
+}
+
+MemoryContext
+memory_limit_create_context(const char *work)
+{
+    MemoryContext context =
+        AllocSetContextCreate(CurrentMemoryContext, "graph file", ALLOCSET_DEFAULT_SIZES);
+
+    begin_watch(context, work);
+    return context;
 }
 
 static void
@@ -47,14 +65,16 @@ check_limit(Size more)
     if (dlist_is_empty(&watches))
         return;
 
+    const Watch *watch = dlist_head_element(Watch, node, &watches);
     Size limit = (Size) setting_memory_limit * 1024;
-    Size used = MemoryContextMemAllocated(dlist_head_element(Watch, node, &watches)->context, true);
+    Size used = MemoryContextMemAllocated(watch->context, true);
 
     if (more > limit || used > limit - more)
         ereport(ERROR, (errcode(ERRCODE_OUT_OF_MEMORY),
-                        errmsg("graph query needs more memory than graticule.memory_limit (%d kB)",
-                               setting_memory_limit),
-                        errhint("Narrow the query, or raise graticule.memory_limit.")));
+                        errmsg("graph %s needs more memory than graticule.memory_limit (%d kB)",
+                               watch->work ? watch->work : "query", setting_memory_limit),
+                        errhint("%s graticule.memory_limit.",
+                                watch->work ? "Raise" : "Narrow the query, or raise")));
 }
 
 void

@@ -1,9 +1,15 @@
-/* memory_limit.h: holds a graph query to graticule.memory_limit. */
+/* memory_limit.h: holds a graph query, load or export to graticule.memory_limit. */
 #ifndef MEMORY_LIMIT_H
 #define MEMORY_LIMIT_H
 
-/* Counts context and its children against the limit, until it is reset or deleted. */
+/*
+ * Counts a query's context and its children against the limit, until it is reset or deleted. While
+ * watches nest, only the innermost counts.
+ */
 extern void memory_limit_watch(MemoryContext context);
+
+/* A new child of the current context, watched in the same way. work names it in the error. */
+extern MemoryContext memory_limit_create_context(const char *work);
 
 /*
  * Raises 53200 if the watched context plus more bytes would pass the limit, and 54000 if more is
@@ -16,8 +22,7 @@ extern void *array_grow(void *array, int64 *capacity, int64 needed, Size item_si
 
 extern int memory_limit_countdown;
 
-/* For the body of any loop that may run long or allocate: checks interrupts, and memory at times.
- */
+/* For any loop that may run long or allocate: checks interrupts, and memory at times. */
 static inline void
 query_tick(void)
 {

@@ -3,6 +3,7 @@
 
 #include "common/hashfn.h"
 
+#include "value/memory_limit.h"
 #include "value/text_map.h"
 
 typedef struct TextEntry
@@ -40,6 +41,8 @@ text_map_find(TextMap *map, RdfText key)
 bool
 text_map_put(TextMap *map, RdfText key, RdfText value)
 {
+    memory_limit_reserve((Size) key.length + value.length);
+
     MemoryContext caller = MemoryContextSwitchTo(map->ctx);
     RdfText copy = rdf_text_copy(value);
     bool found;

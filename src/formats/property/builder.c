@@ -16,8 +16,9 @@
 #include "store/elements.h"
 #include "store/loader.h"
 #include "store/value_terms.h"
-#include "value/text.h"
 #include "value/id_set.h"
+#include "value/memory_limit.h"
+#include "value/text.h"
 
 /* A fact, a line and a column. */
 #define CLAIM_COLUMNS (FACT_COLUMNS + 2)
@@ -167,9 +168,35 @@ check_claims(Builder *builder)
     }
 }
 
+/* Errors that come from below the reader know nothing of its input. */
+static void
+add_position_to_error(void *argument)
+{
+    const Builder *builder = argument;
+    long long line = builder->public.position.line;
+
+    if (line > 0 && geterrcode() != ERRCODE_INVALID_TEXT_REPRESENTATION)
+        errcontext("loading %s %lld", builder->source != NULL ? "line" : "row", line);
+}
+
+/* The limit is on what the reader holds. The loader and the sets keep to maintenance_work_mem. */
+static void
+run_reader(Builder *builder, GraphReader read, void *state)
+{
+    MemoryContext reading = memory_limit_create_context("load");
+    ErrorContextCallback callback = {error_context_stack, add_position_to_error, builder};
+
+    builder->scratch = AllocSetContextCreate(reading, "graph record", ALLOCSET_DEFAULT_SIZES);
+    MemoryContextSwitchTo(reading);
+    error_context_stack = &callback;
+    read(&builder->public, state);
+    error_context_stack = callback.previous;
+    MemoryContextSwitchTo(builder->memory);
+    MemoryContextDelete(reading);
+}
+
 int64
-build_graph(Graph *graph, const Source *source, void (*read)(GraphBuilder *builder, void *state),
-            void *state)
+build_graph(Graph *graph, const Source *source, GraphReader read, void *state)
 {
     MemoryContext memory =
         AllocSetContextCreate(CurrentMemoryContext, "graph builder", ALLOCSET_DEFAULT_SIZES);
@@ -183,16 +210,13 @@ build_graph(Graph *graph, const Source *source, void (*read)(GraphBuilder *build
         .public.graph = graph,
         .source = source,
         .memory = memory,
-        .scratch = AllocSetContextCreate(memory, "graph record", ALLOCSET_DEFAULT_SIZES),
         .set_memory = AllocSetContextCreate(memory, "element ids", ALLOCSET_DEFAULT_SIZES),
         .claims = tuplestore_begin_heap(false, false, work_mem),
         .claim = MakeSingleTupleTableSlot(columns, &TTSOpsMinimalTuple),
     };
     initStringInfo(&builder.last_label_text);
     begin_batch(&builder);
-    read(&builder.public, state);
-
-    MemoryContextSwitchTo(memory);
+    run_reader(&builder, read, state);
     loader_finish(builder.loader);
     check_claims(&builder);
     ExecDropSingleTupleTableSlot(builder.claim);

@@ -14,12 +14,13 @@ typedef struct GraphBuilder
     bool ends_may_follow; /* whether an edge may come before its vertices */
 } GraphBuilder;
 
+typedef void (*GraphReader)(GraphBuilder *builder, void *state);
+
 /*
  * Runs a reader, and returns how many vertices and edges it added. Without a source, positions
  * are rows and columns of a query's result.
  */
-extern int64 build_graph(Graph *graph, const Source *source,
-                         void (*read)(GraphBuilder *builder, void *state), void *state);
+extern int64 build_graph(Graph *graph, const Source *source, GraphReader read, void *state);
 
 #define builder_fail(builder, ...) builder_raise(builder, psprintf(__VA_ARGS__))
 extern void builder_raise(GraphBuilder *builder, const char *cause) __attribute__((noreturn));

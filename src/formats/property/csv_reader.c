@@ -8,6 +8,7 @@
 #include "formats/property/property.h"
 #include "formats/property/table.h"
 #include "store/elements.h"
+#include "value/memory_limit.h"
 #include "value/text.h"
 
 #define DELIMITERS ",;\t|"
@@ -235,7 +236,7 @@ read_many(CsvReader *reader, const Column *column, const CsvField *field)
     {
         if (i == field->length || field->text[i] == ';')
         {
-            CHECK_FOR_INTERRUPTS();
+            query_tick();
             list_add(values, cell_read(reader->builder, column->type, column->name, item, length));
             item += length;
             length = 0;

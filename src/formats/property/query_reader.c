@@ -12,6 +12,7 @@
 #include "formats/property/cell.h"
 #include "formats/property/table.h"
 #include "value/decimal.h"
+#include "value/memory_limit.h"
 #include "value/record.h"
 
 #define FETCH_ROWS 1000
@@ -73,7 +74,7 @@ convert_dimension(GraphBuilder *builder, Conversion *element, const char *name, 
         Datum item;
         bool null;
 
-        CHECK_FOR_INTERRUPTS();
+        query_tick();
         if (dimensions > 1)
             list_add(list,
                      convert_dimension(builder, element, name, items, sizes + 1, dimensions - 1));

@@ -1,9 +1,12 @@
 /* load.c: passes a document's triples, lists, reifiers and prefixes to the store. */
 #include "graticule.h"
 
+#include "utils/memutils.h"
+
 #include "formats/rdf/characters.h"
 #include "formats/rdf/load.h"
 #include "value/iri.h"
+#include "value/memory_limit.h"
 
 RdfLoad
 rdf_load_begin(const LoadRequest *request)
@@ -11,6 +14,7 @@ rdf_load_begin(const LoadRequest *request)
     RdfText named_graph = iri_from_argument(request->named_graph, "named_graph");
     RdfLoad load = {
         .graph = request->graph,
+        .memory = memory_limit_create_context("load"),
         .base_iri = iri_from_argument(request->base_iri, "base_iri"),
         .blank_nodes = blank_nodes_begin(request->graph, GRAPH_WRITE),
     };
@@ -24,6 +28,7 @@ rdf_load_begin(const LoadRequest *request)
 int64
 rdf_load_finish(RdfLoad *load)
 {
+    MemoryContextDelete(load->memory);
     return loader_finish(load->loader);
 }
 

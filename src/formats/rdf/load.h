@@ -9,6 +9,7 @@
 typedef struct RdfLoad
 {
     Graph *graph;
+    MemoryContext memory; /* for what the reader holds, which graticule.memory_limit bounds */
     BlankNodes *blank_nodes;
     RdfText base_iri;     /* the caller's, or empty */
     TermId default_graph; /* what the document's default graph is loaded into */
@@ -19,7 +20,7 @@ typedef struct RdfLoad
 
 extern RdfLoad rdf_load_begin(const LoadRequest *request);
 
-/* Returns how many quads were new. */
+/* Deletes load->memory, and returns how many quads were new. */
 extern int64 rdf_load_finish(RdfLoad *load);
 
 static inline TermId

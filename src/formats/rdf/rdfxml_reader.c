@@ -7,8 +7,8 @@
 #include "formats/rdf/load.h"
 #include "formats/rdf/reader.h"
 #include "formats/rdf/xml_literal.h"
+#include "value/id_set.h"
 #include "value/iri.h"
-#include "value/text_map.h"
 
 #define XML_NAMESPACE "http://www.w3.org/XML/1998/namespace"
 
@@ -105,10 +105,9 @@ typedef struct Reader
     RdfLoad load;
     Source *source;
     XmlReader *xml;
-    MemoryContext memory;
     Frame *frame;
     StringInfoData text; /* of the innermost property element */
-    TextMap *used_ids;
+    IdSet *used_ids;
 } Reader;
 
 #define refuse(reader, ...)                                                                        \
@@ -187,7 +186,7 @@ defined_id(Reader *reader, const char *name)
     require_xml_name(reader, name);
 
     TermId id = reference_id(reader, psprintf("#%s", name));
-    if (!text_map_put(reader->used_ids, (RdfText){(char *) &id, sizeof(id)}, RDF_TEXT("")))
+    if (!id_set_add(reader->used_ids, id))
         refuse(reader, "rdf:ID \"%s\" is used twice", excerpt(name));
     return id;
 }
@@ -503,9 +502,9 @@ push_frame(Reader *reader)
 
     if (parent->child == NULL)
     {
-        parent->child = MemoryContextAllocZero(reader->memory, sizeof(Frame));
+        parent->child = MemoryContextAllocZero(reader->load.memory, sizeof(Frame));
         parent->child->memory =
-            AllocSetContextCreate(reader->memory, "RDF/XML element", ALLOCSET_SMALL_SIZES);
+            AllocSetContextCreate(reader->load.memory, "RDF/XML element", ALLOCSET_SMALL_SIZES);
     }
 
     Frame *frame = parent->child;
@@ -601,16 +600,13 @@ rdfxml_load(const LoadRequest *request)
                                          on_declare, on_comment, on_instruction};
     Reader reader = {.load = rdf_load_begin(request), .source = request->source};
     Frame document = {.scope.base = reader.load.base_iri, .content = CONTENT_DOCUMENT};
+    MemoryContext caller = MemoryContextSwitchTo(reader.load.memory);
 
-    reader.memory = AllocSetContextCreate(CurrentMemoryContext, "RDF/XML", ALLOCSET_DEFAULT_SIZES);
-
-    MemoryContext caller = MemoryContextSwitchTo(reader.memory);
     reader.frame = &document;
-    reader.used_ids = text_map_create();
+    reader.used_ids = id_set_create(reader.load.memory);
     initStringInfo(&reader.text);
     reader.xml = xml_open(request->source, &handlers, &reader);
     xml_read(reader.xml);
     MemoryContextSwitchTo(caller);
-    MemoryContextDelete(reader.memory);
     return rdf_load_finish(&reader.load);
 }

@@ -536,6 +536,8 @@ static int64
 read_document(const LoadRequest *request, Parser parser)
 {
     parser.load = rdf_load_begin(request);
+
+    MemoryContext caller = MemoryContextSwitchTo(parser.load.memory);
     parser.lexer = rdf_lexer_for_document(request->source);
     parser.prefixes = text_map_create();
     parser.expects_new_line = true;
@@ -544,14 +546,12 @@ read_document(const LoadRequest *request, Parser parser)
     initStringInfo(&parser.spelling);
     set_text(&parser.base, parser.load.base_iri);
 
-    MemoryContext scratch =
-        AllocSetContextCreate(CurrentMemoryContext, "RDF term", ALLOCSET_DEFAULT_SIZES);
-    MemoryContext caller = MemoryContextSwitchTo(scratch);
+    MemoryContextSwitchTo(
+        AllocSetContextCreate(parser.load.memory, "RDF term", ALLOCSET_DEFAULT_SIZES));
     for (advance(&parser); parser.token.kind != RDF_TOKEN_END;)
         if (!read_directive(&parser))
             (parser.is_line_based ? read_line : read_statement)(&parser);
     MemoryContextSwitchTo(caller);
-    MemoryContextDelete(scratch);
     return rdf_load_finish(&parser.load);
 }
 
