@@ -112,6 +112,18 @@ dictionary_find_or_local(Graph *graph, TermTag tag, const char *data, Size lengt
     return id != TERM_NONE ? id : term_make(tag, LOCAL_TERM_FLAG | position);
 }
 
+uint32
+dictionary_count_locals(const Graph *graph)
+{
+    return graph->local_terms.count;
+}
+
+void
+dictionary_forget_locals(Graph *graph, uint32 count)
+{
+    term_table_truncate(&graph->local_terms, count);
+}
+
 static TermEntry
 entry_of(Graph *graph, TermId id)
 {

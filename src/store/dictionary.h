@@ -30,6 +30,10 @@ extern TermId dictionary_add(Graph *graph, TermTag tag, const char *data, Size l
  */
 extern TermId dictionary_find_or_local(Graph *graph, TermTag tag, const char *data, Size length);
 
+/* For a scan that makes local ids without end: ends the life of those made since a count. */
+extern uint32 dictionary_count_locals(const Graph *graph);
+extern void dictionary_forget_locals(Graph *graph, uint32 count);
+
 #define LOCAL_TERM_FLAG (UINT64CONST(1) << 55)
 
 /* A fact must not hold a local id: add the term, by its bytes, and use that id. */

@@ -78,12 +78,13 @@ grow(TermTable *table)
 }
 
 /* Terms are short and many, so they share allocations. */
-static const char *
-keep_bytes(TermTable *table, const TermEntry *entry)
+static void
+keep_bytes(TermTable *table, TermEntry *entry)
 {
     Size size = entry->length + 1;
 
-    if (size > table->spare_size)
+    entry->starts_allocation = size > table->spare_size;
+    if (entry->starts_allocation)
     {
         Size spare_size = Max(size, Min(table->byte_count + 512, LARGEST_SPARE));
 
@@ -97,7 +98,19 @@ keep_bytes(TermTable *table, const TermEntry *entry)
     table->spare += size;
     table->spare_size -= size;
     table->byte_count += size;
-    return copy;
+    entry->data = copy;
+}
+
+/* Undoes keep_bytes for the last entry. */
+static void
+release_bytes(TermTable *table, const TermEntry *last)
+{
+    char *bytes = unconstify(char *, last->data);
+
+    table->spare = last->starts_allocation ? NULL : bytes;
+    table->spare_size = last->starts_allocation ? 0 : table->spare_size + last->length + 1;
+    if (last->starts_allocation)
+        pfree(bytes);
 }
 
 int64
@@ -106,7 +119,7 @@ term_table_add(TermTable *table, const TermProbe *probe)
     if (table->count >= table->slot_count / 2)
         grow(table);
     table->entries[table->count] = probe->entry;
-    table->entries[table->count].data = keep_bytes(table, &probe->entry);
+    keep_bytes(table, &table->entries[table->count]);
     place(table->slots, table->slot_count, (TermSlot){probe->hash, ++table->count});
     return table->count - 1;
 }
@@ -122,6 +135,7 @@ remove_last(TermTable *table)
         i = (i + 1) & mask;
     table->slots[i].position = 0;
     table->count--;
+    release_bytes(table, last);
 
     /* The gap would hide the slots after it from a search that starts before it. */
     for (i = (i + 1) & mask; table->slots[i].position != 0; i = (i + 1) & mask)

@@ -9,6 +9,7 @@ typedef struct TermEntry
     const char *data; /* followed by a zero byte */
     uint32 length;
     uint8 tag;
+    bool starts_allocation; /* in a TermTable, whose terms share them */
 } TermEntry;
 
 /* A term to look for, with its stored hash. */
@@ -52,7 +53,7 @@ extern int64 term_table_find(const TermTable *table, const TermProbe *probe);
 /* Adds a copy of a term that is not there, and returns its position. */
 extern int64 term_table_add(TermTable *table, const TermProbe *probe);
 
-/* Forgets the terms from a position on. Their bytes stay allocated, and counted. */
+/* Forgets the terms from a position on. Their bytes are reused, but stay in byte_count. */
 extern void term_table_truncate(TermTable *table, uint32 count);
 
 #endif

@@ -180,13 +180,19 @@ static void
 write_property_graph(RdfWriter *writer)
 {
     ViewScan *scan = view_scan_open(writer->graph, WANT_ALL, false);
+    uint32 locals = dictionary_count_locals(writer->graph);
     FactBatch batch;
 
     view_scan_seek(scan, &(Fact){0}, NULL);
     while (view_scan_next(scan, &batch))
+    {
         for (int i = 0; i < batch.count; i++)
             rdf_writer_add(writer, &(Fact){.term = {batch.column[0][i], batch.column[1][i],
                                                     batch.column[2][i]}});
+
+        /* Each edge makes a triple term. Only objects are local, and the writer keeps none. */
+        dictionary_forget_locals(writer->graph, locals);
+    }
 }
 
 static void
