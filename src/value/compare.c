@@ -1,6 +1,8 @@
 /* compare.c: TinkerPop's equality, comparability and orderability. */
 #include "graticule.h"
 
+#include "utils/memutils.h"
+
 #include "geometry/geometry.h"
 #include "value/number.h"
 #include "value/text.h"
@@ -92,20 +94,35 @@ compare_unordered(Walk *walk, Value left, Value right)
     return order;
 }
 
+/* Compares one or two terms a side by value. Reading them allocates, and a sort asks often. */
 static int
-compare_terms(Walk *walk, TermId left, TermId right)
+compare_terms(Walk *walk, const TermId *left, const TermId *right, int count)
 {
-    return compare(walk, value_read_term(walk->terms, left), value_read_term(walk->terms, right));
+    MemoryContext scratch =
+        AllocSetContextCreate(CurrentMemoryContext, "compared terms", ALLOCSET_SMALL_SIZES);
+    MemoryContext caller = MemoryContextSwitchTo(scratch);
+    Value left_values[2];
+    Value right_values[2];
+
+    for (int i = 0; i < count; i++)
+    {
+        left_values[i] = value_read_term(walk->terms, left[i]);
+        right_values[i] = value_read_term(walk->terms, right[i]);
+    }
+
+    int order = compare_items(walk, &(ValueList){count, count, left_values},
+                              &(ValueList){count, count, right_values});
+
+    MemoryContextSwitchTo(caller);
+    MemoryContextDelete(scratch);
+    return order;
 }
 
 static int
 compare_properties(Walk *walk, const ValueProperty *left, const ValueProperty *right)
 {
-    const TermReader *terms = walk->terms;
-
-    return compare_pairs(walk, value_read_term(terms, left->key),
-                         value_read_term(terms, left->value), value_read_term(terms, right->key),
-                         value_read_term(terms, right->value));
+    return compare_terms(walk, (TermId[]){left->key, left->value},
+                         (TermId[]){right->key, right->value}, 2);
 }
 
 static int
@@ -119,7 +136,7 @@ compare_elements(Walk *walk, Value left, Value right)
         /* Whole-number ids lie in the term. */
         if (a == b || (!term_in_dictionary(a) && !term_in_dictionary(b)))
             return THREE_WAY(a, b);
-        return compare_terms(walk, a, b);
+        return compare_terms(walk, &a, &b, 1);
     }
     if (a != b)
         return THREE_WAY(a, b);

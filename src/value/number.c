@@ -72,7 +72,11 @@ number_to_decimal(Value number)
     StringInfoData text;
     initStringInfo(&text);
     real_print_java(&text, number.real, number.type == VALUE_FLOAT);
-    return decimal_parse(text.data, text.len);
+
+    Numeric decimal = decimal_parse(text.data, text.len);
+
+    pfree(text.data);
+    return decimal;
 }
 
 /* Cuts off the fraction. False if the rest does not fit. */
