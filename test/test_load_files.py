@@ -127,6 +127,15 @@ def test_io_writes_what_it_reads(graph, server_folder):
                 graph.execute(f"SELECT gremlin('copy', 'g.io(path).{verb}()', %s)", [path])
 
 
+def test_a_refused_export_spares_the_file(graph, server_folder):
+    path = server_folder / "kept.rdf"
+    path.write_text("kept")
+    path.chmod(0o666)
+    with pytest.raises(psycopg.errors.FeatureNotSupported, match="cannot be exported"):
+        graph.execute("SELECT gremlin('g', %s)", [f"g.io('{path}').write()"])
+    assert path.read_text() == "kept"
+
+
 def test_query_results_that_spill_and_are_toasted(graph):
     graph.execute(
         """CREATE TABLE notes AS

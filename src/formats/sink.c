@@ -51,10 +51,18 @@ sink_open_file(const char *path)
 
     Sink *sink = sink_open_document();
     sink->path = pstrdup(path);
-    sink->file = AllocateFile(path, PG_BINARY_W);
-    if (sink->file == NULL)
-        fail_to_open(path, "writing");
     return sink;
+}
+
+/* Waiting for the first line spares an existing file when the writer refuses the graph. */
+static FILE *
+opened_file(Sink *sink)
+{
+    if (sink->file == NULL)
+        sink->file = AllocateFile(sink->path, PG_BINARY_W);
+    if (sink->file == NULL)
+        fail_to_open(sink->path, "writing");
+    return sink->file;
 }
 
 static void
@@ -84,9 +92,9 @@ sink_end_line(Sink *sink)
     appendStringInfoChar(&sink->text, '\n');
     if (sink->rows != NULL)
         put_rows(sink);
-    else if (sink->file == NULL)
+    else if (sink->path == NULL)
         return;
-    else if (fwrite(sink->text.data, sink->text.len, 1, sink->file) != 1)
+    else if (fwrite(sink->text.data, sink->text.len, 1, opened_file(sink)) != 1)
         fail(ERRCODE_IO_ERROR, "could not write to file \"%s\": %m", sink->path);
     resetStringInfo(&sink->text);
 }
@@ -101,7 +109,8 @@ sink_line(Sink *sink, const char *line)
 void
 sink_close(Sink *sink)
 {
-    if (sink->file != NULL && FreeFile(sink->file) != 0)
+    if (sink->path != NULL && FreeFile(opened_file(sink)) != 0)
         fail(ERRCODE_IO_ERROR, "could not write to file \"%s\": %m", sink->path);
     sink->file = NULL;
+    sink->path = NULL;
 }

@@ -9,8 +9,8 @@ typedef struct Sink
 {
     StringInfoData text;
     struct ReturnSetInfo *rows;
-    FILE *file;
     const char *path;
+    FILE *file; /* NULL until the first line */
 } Sink;
 
 /* Each line becomes a row of the "setof text" function that is being called. */
@@ -19,7 +19,7 @@ extern Sink *sink_open_rows(FunctionCallInfo fcinfo);
 /* The lines gather in text, each ended by a line feed. */
 extern Sink *sink_open_document(void);
 
-/* Creates or replaces a file. Needs the privileges of pg_write_server_files. */
+/* Creates or replaces a file, at its first line. Needs the privileges of pg_write_server_files. */
 extern Sink *sink_open_file(const char *path);
 
 /* Line feeds inside the text end lines too. U+0000 cannot stand in a row, and raises 22000. */

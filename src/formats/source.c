@@ -76,8 +76,7 @@ close_file(void *argument)
 void
 fail_to_open(const char *path, const char *purpose)
 {
-    /* The server's own choice of code is XX000 for rarer causes, such as a name that is too long.
-     */
+    /* The server would choose XX000 for the rarer causes, such as a name that is too long. */
     int code = errno == EACCES ? ERRCODE_INSUFFICIENT_PRIVILEGE : ERRCODE_UNDEFINED_FILE;
 
     fail(code, "could not open file \"%s\" for %s: %m", path, purpose);
