@@ -29,6 +29,14 @@ SELECT pg_temp.loaded($$~id,a:Bool,b:Byte,c:Long,d:Float,e:Double,f:BigInteger,g
 SELECT pg_temp.loaded($$~id,a:Date,b:Datetime,c:UUID,d:Geometry,e:JSON
 1,2024-02-29,2024-02-29 10:30:00+02:00,123e4567-e89b-12d3-a456-426614174000,SRID=4326;POINT(1 2),"[1, ""x""]"$$);
 
+-- An id is a number if it is spelt as a Long prints.
+SELECT graph_drop('g'), graph_create('g');
+SELECT graph_load('g', E'~id\n9223372036854775807\n9223372036854775808\n-5\n+5\n05\n-0', 'csv');
+SELECT gremlin_graphson('g', 'g.V().id().order()');
+
+-- A line of one point has no WKT that reads back.
+SELECT pg_temp.loaded(E'~id,g:Geometry\n1,' || ST_MakeLine(ARRAY[ST_Point(1, 2)])::text);
+
 -- Several values; an empty string against no value; escapes.
 SELECT pg_temp.loaded($$~id,tags:String[],n:Int(set)[],note,a\:b:Int
 1,x;y\;z;x,1;2;1,"",5
@@ -51,6 +59,7 @@ SELECT pg_temp.loaded(E'~id,n:Number\n1,2');
 SELECT pg_temp.loaded(E'~id,n,n\n1,2,3');
 SELECT pg_temp.loaded(E'~id,n:Int\n1,2\né,3000000000');
 SELECT pg_temp.loaded(E'~id;n:Double\n1;2,5');
+SELECT pg_temp.loaded(E'~id,n:Float\n1,1e60');
 SELECT pg_temp.loaded(E'~id,d:Date\n1,01/02/2024');
 SELECT pg_temp.loaded(E'~id,g:Geometry\n1,POINT(1)');
 SELECT pg_temp.loaded(E'~id,n\n1,2,3');

@@ -3,7 +3,6 @@
 
 #include "formats/json_types.h"
 #include "formats/value_json.h"
-#include "geometry/io/formats.h"
 #include "value/memory_limit.h"
 #include "value/number.h"
 #include "value/text.h"
@@ -120,17 +119,11 @@ write_element(StringInfo out, Value element, const ElementView *view)
 static void
 write_scalar(StringInfo out, Value value)
 {
-    const Geometry *geometry = (const Geometry *) value.geometry;
     bool quoted = !value_is_number(value) || (value_is_real(value) && !isfinite(value.real));
 
     if (quoted)
         appendStringInfoChar(out, '"');
-    if (value.type == VALUE_DATETIME)
-        datetime_print(out, *value.datetime, true);
-    else if (value.type == VALUE_GEOMETRY && !geometry_is_regular(geometry))
-        geometry_append_wkb(out, geometry, WKB_EXTENDED | WKB_HEX); /* WKT would not read back */
-    else
-        value_print(out, value, NULL);
+    value_print_exact(out, value);
     if (quoted)
         appendStringInfoChar(out, '"');
 }

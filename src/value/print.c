@@ -182,6 +182,19 @@ value_print(StringInfo out, Value value, const TermReader *terms)
     }
 }
 
+void
+value_print_exact(StringInfo out, Value scalar)
+{
+    const Geometry *geometry = (const Geometry *) scalar.geometry;
+
+    if (scalar.type == VALUE_DATETIME)
+        datetime_print(out, *scalar.datetime, true);
+    else if (scalar.type == VALUE_GEOMETRY && !geometry_is_regular(geometry))
+        geometry_append_wkb(out, geometry, WKB_EXTENDED | WKB_HEX); /* WKT would not read back */
+    else
+        value_print(out, scalar, NULL);
+}
+
 Value
 value_to_string(Value value, const TermReader *terms)
 {

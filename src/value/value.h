@@ -333,4 +333,7 @@ extern char *value_excerpt(Value value, const TermReader *terms);
 /* The same as a string value; a string is returned as it is. */
 extern Value value_to_string(Value value, const TermReader *terms);
 
+/* A scalar as files hold it: in a form that reads back, where Java's may not. */
+extern void value_print_exact(StringInfo out, Value scalar);
+
 #endif

@@ -18,6 +18,7 @@
 #include "store/value_terms.h"
 #include "value/id_set.h"
 #include "value/memory_limit.h"
+#include "value/number.h"
 #include "value/text.h"
 
 /* A fact, a line and a column. */
@@ -373,16 +374,12 @@ builder_add_property(GraphBuilder *builder, TermId owner, TermId key, Value valu
 Value
 id_from_text(const char *text, size_t length)
 {
-    size_t start = length > 1 && text[0] == '-';
-    int64 number = 0;
+    size_t first = length > 1 && text[0] == '-';
+    Value number;
 
-    if (length == 0 || length - start > 18 || (text[start] == '0' && length > 1))
+    /* "+1", "01" and "-0" are not how a number prints, so as numbers they would change. */
+    if (length == 0 || text[0] == '+' || (text[first] == '0' && length > 1) ||
+        !number_parse(text, length, VALUE_LONG, &number))
         return value_string(text, length);
-    for (size_t i = start; i < length; i++)
-    {
-        if (text[i] < '0' || text[i] > '9')
-            return value_string(text, length);
-        number = number * 10 + (text[i] - '0');
-    }
-    return value_whole(start ? -number : number);
+    return value_whole(number.integer);
 }

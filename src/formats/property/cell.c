@@ -17,7 +17,7 @@ static const CellType cell_types[] = {
     {"Short", "Int16", VALUE_SHORT, "int", WHOLE ", from -32768 to 32767"},
     {"Int", "Integer", VALUE_INT, "int", WHOLE " that fit in 32 bits"},
     {"Long", "Int64", VALUE_LONG, "long", WHOLE " that fit in 64 bits"},
-    {"Float", "Real", VALUE_FLOAT, "float", FRACTION},
+    {"Float", "Real", VALUE_FLOAT, "float", FRACTION ", up to 3.4e38"},
     {"Double", "Float64", VALUE_DOUBLE, "double", FRACTION},
     {"BigInteger", "BigInt", VALUE_BIG_INTEGER, "string", WHOLE},
     {"BigDecimal", "Decimal", VALUE_BIG_DECIMAL, "string", FRACTION},
@@ -107,7 +107,7 @@ parse_boolean(const char *text, size_t length, Value *value)
     return value->boolean || is_word(text, length, "false") || is_word(text, length, "0");
 }
 
-/* Java and XML Schema spell the infinities differently. */
+/* Java and XML Schema spell the infinities differently. Digits that overflow are not one. */
 static bool
 parse_real(const char *text, size_t length, ValueType type, Value *value)
 {
@@ -118,7 +118,7 @@ parse_real(const char *text, size_t length, ValueType type, Value *value)
     } words[] = {{"NaN", NAN},      {"Infinity", INFINITY}, {"-Infinity", -INFINITY},
                  {"INF", INFINITY}, {"-INF", -INFINITY},    {"+Infinity", INFINITY}};
 
-    if (number_parse(text, length, type, value))
+    if (number_parse(text, length, type, value) && isfinite(value->real))
         return true;
     for (size_t i = 0; i < lengthof(words); i++)
         if (is_word(text, length, words[i].word))
@@ -205,10 +205,6 @@ cell_write(StringInfo out, const CellType *type, Value value)
 {
     if (type == GRAPHSON_CELL)
         value_write_graphson(out, value, NULL);
-    else if (value.type == VALUE_GEOMETRY)
-        geometry_append_ewkt(out, (const Geometry *) value.geometry, ALL_DECIMALS);
-    else if (value.type == VALUE_DATETIME)
-        datetime_print(out, *value.datetime, true);
     else
-        value_print(out, value, NULL);
+        value_print_exact(out, value);
 }
