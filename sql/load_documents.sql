@@ -18,6 +18,18 @@ SELECT graph_export('g', 'graphson');
 SELECT graph_export('g', 'graphml');
 SELECT graph_export('g', 'dot');
 
+-- Either listing may carry the properties. JanusGraph has its own type for ids.
+SELECT pg_temp.load($$
+{"id":2,"inE":{"e":[{"id":"4r-6c","outV":1}]}}
+{"id":1,"outE":{"e":[{"id":{"@type":"janusgraph:RelationIdentifier","@value":{"relationId":"4r-6c"}},"inV":2,"properties":{"w":5}}]}}
+$$, 'graphson');
+SELECT graph_export('g', 'csv_edges');
+
+SELECT pg_temp.load(E'{"id":1,"name":"Ann"}\n{"id":2,"name":"Bo"}', 'graphson');
+SELECT pg_temp.load(E'{\n  "id": 1\n}', 'graphson');
+\set SHOW_CONTEXT errors
+SELECT graph_load('g', E'{"id":3}\n{"id":{"@type":"x:Y","@value":1}}', 'graphson');
+\set SHOW_CONTEXT never
 SELECT pg_temp.load(E'{"id":1}\n{"id":1}', 'graphson');
 SELECT pg_temp.load(E'{"id":1}\n{"id":2,"outE":{"e":[{"id":1,"inV":3}]}}', 'graphson');
 SELECT pg_temp.load(E'{"id":1,"outE":{"e":[{"id":5,"inV":2}]}}\n{"id":2,"inE":{"e":[{"id":5,"outV":2}]}}', 'graphson');

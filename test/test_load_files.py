@@ -73,11 +73,12 @@ def test_graphml_in_its_declared_encoding(graph, server_folder):
 def test_ids_are_checked_across_batches(graph):
     """Ids far apart fill the loader's sets, so that it has to write several batches."""
     ids = [n * 1000 for n in range(20_000)]
+    weight = {"properties": {"weight": 1}}
     lines = [
         json.dumps(
             {
                 "id": id,
-                "outE": {"next": [{"id": id, "inV": ids[(n + 9000) % len(ids)]}]},
+                "outE": {"next": [{"id": id, "inV": ids[(n + 9000) % len(ids)], **weight}]},
                 "inE": {"next": [{"id": ids[n - 9000], "outV": ids[n - 9000]}]},
             }
         )
@@ -88,6 +89,7 @@ def test_ids_are_checked_across_batches(graph):
     with pytest.raises(psycopg.Error, match='line 20001, column 1: duplicate vertex id "1000"'):
         value(graph, statement, "\n".join([*lines, '{"id": 1000}']))
     assert value(graph, statement, "\n".join(lines)) == 2 * len(ids)
+    assert value(graph, "SELECT gremlin('g', 'g.E().values(\"weight\").sum()')") == len(ids)
     assert column(graph, "SELECT graph_check('g')") == []
 
 

@@ -114,6 +114,14 @@ member(Value object, const char *key)
     return object.type == VALUE_MAP ? map_member(object.map, key) : value_null();
 }
 
+/* JanusGraph's id of an edge or a vertex property. */
+static bool
+read_relation_id(const Typed *typed, Value *result)
+{
+    *result = member(typed->content, "relationId");
+    return result->type == VALUE_STRING;
+}
+
 static bool
 read_tree(const Typed *typed, Value *result)
 {
@@ -214,6 +222,7 @@ static const struct
     {"gx:Instant", VALUE_DATETIME, VALUE_STRING, read_datetime},
     {"g:Date", VALUE_DATETIME, VALUE_STRING, read_milliseconds},
     {"g:Timestamp", VALUE_DATETIME, VALUE_STRING, read_milliseconds},
+    {"janusgraph:RelationIdentifier", VALUE_STRING, VALUE_MAP, read_relation_id},
     {"tinker:graph", VALUE_SUBGRAPH},
     {"graticule:Geometry", VALUE_GEOMETRY, VALUE_STRING, read_geometry},
 };

@@ -33,11 +33,13 @@ typedef struct Builder
     FactLoader *loader;
     int64 added;
     uint64 records;
+    bool has_warned;
 
     MemoryContext set_memory;
     IdSet *unwritten;              /* elements that the loader holds */
     IdSet *ends;                   /* vertices that are known to be stored, or are claimed */
     IdSet *listed[LISTED_IN + 1];  /* edges, by how they were listed */
+    IdSet *described;              /* edges of which a listing has had properties */
     bool stored[TAG_PROPERTY + 1]; /* whether the store has any element of a kind */
 
     /* Vertices and edges that the input says exist, to be looked for when it is all written. */
@@ -59,13 +61,26 @@ builder_raise(GraphBuilder *builder, const char *cause)
          (long long) builder->position.line, (long long) builder->position.column, cause);
 }
 
+void
+builder_warn(GraphBuilder *builder, const char *doubt, const char *hint)
+{
+    Builder *self = (Builder *) builder;
+
+    if (!self->has_warned)
+        ereport(WARNING, (errmsg("%s at line %lld: %s", self->source->format,
+                                 (long long) builder->position.line, doubt),
+                          errhint("%s", hint)));
+    self->has_warned = true;
+}
+
+/* Whether a fact has this tag in the order's first column, or in its second after a subject. */
 static bool
-any_stored(Graph *graph, FactOrder order, TermTag tag)
+any_stored(Graph *graph, FactOrder order, TermId subject, TermTag tag)
 {
     FactCursor *cursor = cursor_open(graph, order, WANT_ALL);
-    Fact fact = {0};
+    Fact fact = {.subject = subject};
 
-    cursor_seek_range(cursor, &fact, 0, term_tag_range(tag));
+    cursor_seek_range(cursor, &fact, subject != TERM_NONE, term_tag_range(tag));
 
     bool found = cursor_next_fact(cursor, &fact);
     cursor_close(cursor);
@@ -80,6 +95,7 @@ begin_batch(Builder *builder)
 
     MemoryContextReset(builder->set_memory);
     builder->unwritten = id_set_create(builder->set_memory);
+    builder->described = id_set_create(builder->set_memory);
     builder->ends = id_set_create(builder->set_memory);
     for (size_t i = 0; i < lengthof(builder->listed); i++)
         builder->listed[i] = id_set_create(builder->set_memory);
@@ -87,8 +103,9 @@ begin_batch(Builder *builder)
     {
         FactOrder order = kind == TAG_VERTEX ? ORDER_SPOX : ORDER_XSPO;
 
-        builder->stored[kind] = any_stored(graph, order, kind) ||
-                                any_stored(graph, order, kind - TAG_VERTEX + TAG_NAMED_VERTEX);
+        builder->stored[kind] =
+            any_stored(graph, order, TERM_NONE, kind) ||
+            any_stored(graph, order, TERM_NONE, kind - TAG_VERTEX + TAG_NAMED_VERTEX);
     }
     builder->loader = loader_begin(graph);
     MemoryContextSwitchTo(outer);
@@ -337,11 +354,21 @@ builder_add_edge(GraphBuilder *builder, Value id, Value label, TermId from, Term
         if (listing == LISTED_ONCE)
             refuse_duplicate(self, edge);
         add_claim(self, fact);
-        return TERM_NONE;
+        return edge;
     }
     add_element(self, fact, edge, id);
     self->added++;
     return edge;
+}
+
+bool
+builder_describes_edge(GraphBuilder *builder, TermId edge)
+{
+    Builder *self = (Builder *) builder;
+
+    return id_set_add(self->described, edge) &&
+           (id_set_contains(self->unwritten, edge) ||
+            !any_stored(builder->graph, ORDER_SPOX, edge, TAG_KEY));
 }
 
 TermId

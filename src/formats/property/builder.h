@@ -25,6 +25,9 @@ extern int64 build_graph(Graph *graph, const Source *source, GraphReader read, v
 #define builder_fail(builder, ...) builder_raise(builder, psprintf(__VA_ARGS__))
 extern void builder_raise(GraphBuilder *builder, const char *cause) __attribute__((noreturn));
 
+/* For input that is loaded, but perhaps not as it was meant. Only a load's first is shown. */
+extern void builder_warn(GraphBuilder *builder, const char *doubt, const char *hint);
+
 /* For the time of one record: what a reader allocates there is freed by the next call. */
 extern MemoryContext builder_scratch(GraphBuilder *builder);
 
@@ -42,9 +45,12 @@ typedef enum EdgeListing
     LISTED_IN
 } EdgeListing;
 
-/* TERM_NONE if this is the edge's second listing, which must agree with the first. */
+/* An edge's second listing must agree with the first on its label and ends. */
 extern TermId builder_add_edge(GraphBuilder *builder, Value id, Value label, TermId from, TermId to,
                                EdgeListing listing);
+
+/* Ask for each listing that has properties. True for an edge's first, whose properties count. */
+extern bool builder_describes_edge(GraphBuilder *builder, TermId edge);
 
 extern TermId builder_key(GraphBuilder *builder, Value name);
 

@@ -3,6 +3,7 @@
 
 #include "formats/property/cell.h"
 #include "formats/property/property.h"
+#include "store/elements.h"
 
 static const ValueMap *
 as_object(GraphBuilder *builder, Value value, const char *what)
@@ -34,6 +35,30 @@ required(GraphBuilder *builder, const ValueMap *object, const char *name, const 
     return value;
 }
 
+/* TinkerPop passes over other members too, but they may be properties in the wrong place. */
+static void
+check_members(GraphBuilder *builder, const ValueMap *object)
+{
+    static const char *const known[] = {"id",  "properties", "inV",  "outV",     "label",
+                                        "inE", "outE",       "type", "inVLabel", "outVLabel"};
+
+    for (int i = 0; i < map_count(object); i++)
+    {
+        size_t match = 0;
+
+        while (match < lengthof(known) && !value_is_text(map_key(object, i), known[match]))
+            match++;
+        if (match == lengthof(known))
+        {
+            builder_warn(builder,
+                         psprintf("the member \"%s\" is not loaded",
+                                  value_excerpt(map_key(object, i), NULL)),
+                         "Properties belong under \"properties\".");
+            return;
+        }
+    }
+}
+
 /* The properties of an edge or of a vertex property: one value for each key. */
 static void
 read_plain_properties(GraphBuilder *builder, TermId owner, const ValueMap *element)
@@ -41,7 +66,10 @@ read_plain_properties(GraphBuilder *builder, TermId owner, const ValueMap *eleme
     const ValueMap *properties =
         as_object(builder, map_member(element, "properties"), "\"properties\"");
 
-    for (int i = 0; owner != TERM_NONE && i < map_count(properties); i++)
+    if (map_count(properties) == 0 || owner == TERM_NONE ||
+        (term_is_edge(owner) && !builder_describes_edge(builder, owner)))
+        return;
+    for (int i = 0; i < map_count(properties); i++)
         builder_add_property(builder, owner, builder_key(builder, map_key(properties, i)),
                              properties->values[i], value_null());
 }
@@ -90,6 +118,7 @@ read_edges(GraphBuilder *builder, TermId vertex, Value by_label, EdgeListing lis
                 builder_end(builder, required(builder, edge, out ? "inV" : "outV", "an edge"));
 
             CHECK_FOR_INTERRUPTS();
+            check_members(builder, edge);
             read_plain_properties(builder,
                                   builder_add_edge(builder, id, map_key(edges, i),
                                                    out ? vertex : other, out ? other : vertex,
@@ -105,6 +134,7 @@ read_vertex(GraphBuilder *builder, const ValueMap *object)
     Value id = required(builder, object, "id", "a vertex");
     TermId vertex = builder_add_vertex(builder, id, map_member(object, "label"));
 
+    check_members(builder, object);
     read_vertex_properties(builder, vertex, map_member(object, "properties"));
     read_edges(builder, vertex, map_member(object, "outE"), LISTED_OUT);
     read_edges(builder, vertex, map_member(object, "inE"), LISTED_IN);
@@ -135,6 +165,8 @@ read_lines(GraphBuilder *builder, void *state)
         if (strspn(line, " \t\r") >= length)
             continue;
         builder->position = source_position(source, line);
+        if (memchr("{[,", line[length - 1], 3) != NULL)
+            builder_fail(builder, "the JSON goes on past its line; expected a whole vertex a line");
 
         const ValueMap *object =
             as_object(builder, cell_read_json(builder, line, length), "each line");
