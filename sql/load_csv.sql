@@ -51,6 +51,11 @@ SELECT pg_temp.loaded(E'name\t~id\t~label\tn:Int\rAnn\t1\tperson\t5\r\t2\tperson
 SELECT pg_temp.loaded(E'"~id","~label","name","n:Int"\n"1","person","Ann","5"\n"2","person","",""');
 SELECT pg_temp.loaded('');
 
+-- A closing row of totals cannot be told from data, unless it has a label or other rows follow.
+SELECT pg_temp.loaded(E'~id,~label,n:Int\na,firm,1\nb,firm,2\nTOTAL,,3\n,,');
+SELECT pg_temp.loaded(E'~id,~label,n:Int\na,firm,1\nTotal,firm,2');
+SELECT pg_temp.loaded(E'~id,n:Int\nTotal,1\nb,2');
+
 -- Errors say where and why.
 SELECT pg_temp.loaded(E'id,label\n1,person');
 SELECT pg_temp.loaded(E'~id,~from\n1,2');

@@ -39,7 +39,8 @@ typedef struct CsvReader
     TableShape shape;
     Column *columns;
     int column_count;
-    bool quotes_all; /* the writer quotes blanks too, so "" is not an empty string */
+    bool quotes_all;  /* the writer quotes blanks too, so "" is not an empty string */
+    bool after_total; /* the last row looks like a spreadsheet's totals */
 } CsvReader;
 
 static bool
@@ -326,6 +327,35 @@ is_blank(const CsvReader *reader)
     return true;
 }
 
+/* A company may be called Total too, so a row with a label of its own is above suspicion. */
+static bool
+looks_like_total(const CsvReader *reader)
+{
+    static const char *const words[] = {"total", "totals", "grand total", "sum"};
+    const CsvRecord *record = &reader->record;
+    const CsvField *first = &record->fields[0];
+    size_t length = first->length - (first->length > 0 && first->text[first->length - 1] == ':');
+    int label = reader->shape.column[ROLE_LABEL];
+
+    if (label > 0 && record->fields[label].length > 0)
+        return false;
+    for (size_t i = 0; i < lengthof(words); i++)
+        if (length == strlen(words[i]) && pg_strncasecmp(first->text, words[i], length) == 0)
+            return true;
+    return false;
+}
+
+static void
+end_section(CsvReader *reader)
+{
+    if (!reader->after_total)
+        return;
+    reader->after_total = false;
+    reader->builder->position = reader->positions[0];
+    builder_warn(reader->builder, "the last row looks like totals, and was loaded as an element",
+                 "If it is not data, remove it from the file and load that afresh.");
+}
+
 /* A later header starts with a column such as ~id, bare unless the writer quotes everything. */
 static bool
 starts_section(const CsvReader *reader)
@@ -356,12 +386,19 @@ read_csv(GraphBuilder *builder, void *state)
     {
         MemoryContextSwitchTo(builder_scratch(builder));
         if (!csv_read_record(reader->source, reader->delimiter, &reader->record))
-            return;
+            break;
         if (starts_section(reader))
+        {
+            end_section(reader);
             read_header(reader);
+        }
         else if (!is_blank(reader))
+        {
             read_row(reader);
+            reader->after_total = looks_like_total(reader);
+        }
     }
+    end_section(reader);
 }
 
 int64
