@@ -43,9 +43,7 @@ box_tree_size(GeometryType type, int count)
 {
     BoxTree tree;
 
-    if (count < (type_has_points(type)         ? MIN_INDEXED_POINTS
-                 : type == GEOMETRY_MULTIPOINT ? MIN_INDEXED_MULTIPOINT
-                                               : MIN_INDEXED_PARTS))
+    if (!box_tree_is_due(type, count))
         return 0;
     lay_out_levels(&tree, leaf_count(type, count));
     return tree.level_start[tree.level_count] * sizeof(FloatBox) +

@@ -26,6 +26,15 @@ typedef struct BoxTree
     uint32 level_start[TREE_MAX_LEVELS + 1]; /* the leaves first; the last ends the boxes */
 } BoxTree;
 
+/* Whether a shape with so many points or parts has a tree. */
+static inline bool
+box_tree_is_due(GeometryType type, int count)
+{
+    if (type_has_points(type))
+        return count >= MIN_INDEXED_POINTS;
+    return count >= (type == GEOMETRY_MULTIPOINT ? MIN_INDEXED_MULTIPOINT : MIN_INDEXED_PARTS);
+}
+
 /* The bytes of the tree of a shape with so many points or parts; 0 if it gets none. */
 extern size_t box_tree_size(GeometryType type, int count);
 

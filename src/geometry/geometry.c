@@ -5,7 +5,7 @@
 #include "catalog/pg_type.h"
 #include "utils/syscache.h"
 
-#include "geometry/geometry.h"
+#include "geometry/layout.h"
 
 static const struct
 {
@@ -41,21 +41,14 @@ geometry_type_oid(void)
                            ObjectIdGetDatum(get_namespace_oid("graticule", false)));
 }
 
-void
-geometry_check_version(const Geometry *geometry)
-{
-    if (VARSIZE(geometry) < sizeof(Geometry) ||
-        (geometry->header & HEADER_VERSION_MASK) != GEOMETRY_FORMAT_VERSION)
-        fail(ERRCODE_DATA_CORRUPTED, "stored geometry is damaged, or is not of format version %d",
-             GEOMETRY_FORMAT_VERSION);
-}
-
 const Geometry *
 geometry_from_datum(Datum datum)
 {
     const Geometry *geometry = (const Geometry *) PG_DETOAST_DATUM(datum);
 
-    geometry_check_version(geometry);
+    layout_check_head(geometry, VARSIZE(geometry));
+    if (PointerGetDatum(geometry) != datum || layout_may_be_in_page(geometry))
+        layout_check_parts(geometry);
     return geometry;
 }
 

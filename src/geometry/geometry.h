@@ -85,10 +85,7 @@ typedef struct Shape
     uint32 tree;
 } Shape;
 
-/* Raises XX001 for a value of another format. */
-extern void geometry_check_version(const Geometry *geometry);
-
-/* Detoasts, and checks the format version. The result may be the datum itself. */
+/* Detoasts, and raises XX001 for a damaged value (layout.h). The result may be the datum itself. */
 extern const Geometry *geometry_from_datum(Datum datum);
 
 #define PG_GETARG_GEOMETRY(n) geometry_from_datum(PG_GETARG_DATUM(n))

@@ -7,6 +7,7 @@
 #include "lib/ilist.h"
 #include "utils/memutils.h"
 
+#include "geometry/layout.h"
 #include "geometry/operand.h"
 #include "settings.h"
 
@@ -187,7 +188,7 @@ open_toasted(Operand *operand, struct varlena *pointer)
     {
         Geometry *sample = (Geometry *) detoast_attr_slice(pointer, 0, SAMPLE_SIZE - 2 * VARHDRSZ);
 
-        geometry_check_version(sample);
+        layout_check_head(sample, toast.va_rawsize);
         if (entry->sample == NULL || !same_bytes(entry->sample, sample))
         {
             clear_entry(entry);
@@ -199,6 +200,15 @@ open_toasted(Operand *operand, struct varlena *pointer)
     operand->entry = entry;
     operand->head = entry->sample;
     operand->whole = entry->whole;
+}
+
+/* Its parts are left unchecked for now, since the box often decides. */
+static inline void
+open_in_memory(Operand *operand, const Geometry *geometry)
+{
+    layout_check_head(geometry, VARSIZE(geometry));
+    operand->head = geometry;
+    operand->whole = layout_may_be_in_page(geometry) ? NULL : geometry;
 }
 
 static inline void
@@ -217,11 +227,12 @@ open_without_trimming(Operand *operand, Datum datum)
 
         SET_VARSIZE(copy, size + VARHDRSZ);
         memcpy((char *) operand->aligned + VARHDRSZ, VARDATA_SHORT(value), size);
-        geometry_check_version(copy);
-        operand->head = operand->whole = copy;
+        open_in_memory(operand, copy);
     }
-    else
+    else if (VARATT_IS_EXTENDED(value))
         operand->head = operand->whole = geometry_from_datum(datum);
+    else
+        open_in_memory(operand, (const Geometry *) value);
     operand->box = geometry_box(operand->head);
 }
 
@@ -267,6 +278,11 @@ operand_geometry(Operand *operand)
 
     if (operand->whole != NULL)
         return operand->whole;
+    if (entry == NULL)
+    {
+        layout_check_parts(operand->head);
+        return operand->whole = operand->head;
+    }
     if (entry->whole == NULL)
     {
         Geometry *fetched = (Geometry *) geometry_from_datum(operand->datum);

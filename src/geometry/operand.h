@@ -16,7 +16,7 @@ typedef struct Operand
 {
     const Geometry *head; /* enough for the type, axes, SRID, box and number of points */
     Box box;
-    const Geometry *whole; /* NULL until it is read */
+    const Geometry *whole; /* NULL until it is read and checked */
     Datum datum;
     CacheEntry *entry;
     double aligned[17]; /* room for a value that came with a one-byte header */

@@ -4,6 +4,7 @@
 #include "utils/lsyscache.h"
 
 #include "geometry/functions/arguments.h"
+#include "geometry/layout.h"
 
 #define MAX_MAGNITUDE 1e100
 
@@ -35,8 +36,15 @@ geometries_from_array(ArrayType *array)
     while (array_iterate(iterator, &element, &is_null))
     {
         CHECK_FOR_INTERRUPTS();
-        if (!is_null)
-            geometries_append(&list, geometry_from_datum(element));
+        if (is_null)
+            continue;
+
+        const Geometry *geometry = geometry_from_datum(element);
+
+        /* The array was detoasted as a whole, so its large elements are as yet unchecked. */
+        if (!layout_may_be_in_page(geometry))
+            layout_check_parts(geometry);
+        geometries_append(&list, geometry);
     }
     array_free_iterator(iterator);
     return list;

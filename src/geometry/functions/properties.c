@@ -22,7 +22,11 @@
 #define HEADER_PROPERTY(name, datum)                                                               \
     SQL_FUNCTION(name)                                                                             \
     {                                                                                              \
-        const Geometry *geometry = header_of(PG_GETARG_DATUM(0));                                  \
+        Operand operand;                                                                           \
+                                                                                                   \
+        operand_open(&operand, PG_GETARG_DATUM(0));                                                \
+                                                                                                   \
+        const Geometry *geometry = operand.head;                                                   \
                                                                                                    \
         return (datum);                                                                            \
     }
@@ -36,13 +40,6 @@
             PG_RETURN_NULL();                                                                      \
         PG_RETURN_FLOAT8(box.side);                                                                \
     }
-
-static const Geometry *
-header_of(Datum datum)
-{
-    return geometry_from_datum(
-        PointerGetDatum(PG_DETOAST_DATUM_SLICE(datum, 0, sizeof(Geometry) - VARHDRSZ)));
-}
 
 OrdinateRange
 points_range(Points points, int ordinate)
