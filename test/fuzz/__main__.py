@@ -13,29 +13,36 @@ from pathlib import Path
 
 import psycopg
 
-from fuzz.targets import SETUP, TARGETS
+from fuzz.targets import TARGETS
 from support import CHECKOUT
 from support.cluster import Cluster
+from support.database import Connection
 from support.shared import shared_path
 
 KEPT = CHECKOUT / "build/fuzz"
 # The server keeps its own signals and memory, and the driver does the timing.
 OPTIONS = """-timeout=0 -rss_limit_mb=0 -malloc_limit_mb=2048 -detect_leaks=0 -max_len=3000 -reload=0
              -handle_int=0 -handle_term=0 -handle_usr1=0 -handle_usr2=0 -print_final_stats=1"""
-# Inputs run as a role that can reach nothing but the two graphs.
+# A generic plan passes the input on uncopied, so that reading past its end shows.
+SETTINGS = {"graticule.memory_limit": "64MB", "jit": "off", "plan_cache_mode": "force_generic_plan"}
 DRIVER = """
+    CREATE EXTENSION graticule;
     CREATE FUNCTION fuzz(text, text[]) RETURNS int AS 'graticule', 'graticule_fuzz' LANGUAGE c;
-    CREATE FUNCTION fuzz_stored(bytea) RETURNS void AS 'graticule', 'graticule_fuzz_stored' LANGUAGE c;
+    CREATE FUNCTION fuzz_block(bytea) RETURNS void AS 'graticule', 'graticule_fuzz_block' LANGUAGE c;
+    CREATE FUNCTION fuzz_row(text, bytea) RETURNS void AS 'graticule', 'graticule_fuzz_row' LANGUAGE c;
+    CREATE FUNCTION fuzz_geometry(bytea) RETURNS geometry AS 'graticule', 'graticule_fuzz_geometry' LANGUAGE c"""
+# Inputs run as a role that can reach nothing but the graphs.
+ROLE = """
     CREATE ROLE fuzzer;
-    SELECT graph_grant('people', 'fuzzer', 'write'), graph_grant('facts', 'fuzzer', 'write');
+    SELECT graph_grant(name::text, 'fuzzer', 'write') FROM graphs;
     SET ROLE fuzzer"""
 
 
-def seeded_corpus(name: str) -> Path:
+def seeded_corpus(name: str, connection: Connection) -> Path:
     corpus = KEPT / name
     if not corpus.exists():
         corpus.mkdir(parents=True)
-        for seed in TARGETS[name].seeds():
+        for seed in TARGETS[name].seeds(connection):
             (corpus / hashlib.sha1(seed).hexdigest()).write_bytes(seed)
     return corpus
 
@@ -43,17 +50,17 @@ def seeded_corpus(name: str) -> Path:
 def fuzz(name: str, seconds: int) -> bool:
     """Runs until the time is up or something is found, and says whether all was well."""
     with Cluster() as cluster:
-        cluster.initialize(**{"graticule.memory_limit": "64MB", "jit": "off"}).start()
+        cluster.initialize(**SETTINGS).start()
         shutil.copy(
             shared_path("suites/tinkerpop/data/tinkerpop-modern.json"), cluster.data / "modern.json"
         )
-        corpus = shutil.copytree(seeded_corpus(name), cluster.data / "corpus")
-        corpus.chmod(0o777)
         command = ["fuzz", "corpus", f"-max_total_time={seconds}", *OPTIONS.split()]
         with cluster.connect() as connection:
-            connection.execute("CREATE EXTENSION graticule")
-            connection.execute(SETUP)
             connection.execute(DRIVER)
+            TARGETS[name].prepare(connection)
+            corpus = shutil.copytree(seeded_corpus(name, connection), cluster.data / "corpus")
+            corpus.chmod(0o777)
+            connection.execute(ROLE)
             with suppress(psycopg.OperationalError):  # libFuzzer ends by ending the process
                 connection.execute("SELECT fuzz(%s, %s)", [TARGETS[name].statement, command])
         shutil.copytree(corpus, KEPT / name, dirs_exist_ok=True, copy_function=shutil.copyfile)

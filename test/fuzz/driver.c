@@ -12,6 +12,7 @@
 #include "utils/resowner.h"
 
 #include "store/block.h"
+#include "store/replica.h"
 #include "store/value_codec.h"
 
 /* An input is cancelled after one tick of CPU time, and has hung if it lasts this many. */
@@ -97,7 +98,7 @@ SQL_FUNCTION(fuzz)
 }
 
 /* Reads a stored block of as many columns as the first byte says, or else a stored value. */
-SQL_FUNCTION(fuzz_stored)
+SQL_FUNCTION(fuzz_block)
 {
     bytea *input = PG_GETARG_BYTEA_P(0);
     ByteReader reader = {VARDATA(input), (const char *) input + VARSIZE(input)};
@@ -119,4 +120,32 @@ SQL_FUNCTION(fuzz_stored)
         block_find(block, &key, &key, bound);
     }
     PG_RETURN_VOID();
+}
+
+/* Replaces a row of a graph, under a good checksum. The input is a table, a row id, and the bytes.
+ */
+SQL_FUNCTION(fuzz_row)
+{
+    bytea *input = PG_GETARG_BYTEA_P(1);
+    ByteReader reader = {VARDATA(input), (const char *) input + VARSIZE(input)};
+    TableKind kind = bytes_number(&reader, 1) % TABLE_KINDS;
+    int16 id = (int16) bytes_number(&reader, 2);
+    Graph *graph = graph_open(text_to_cstring(PG_GETARG_TEXT_PP(0)), GRAPH_WRITE);
+    StringInfoData row;
+
+    row_begin(&row);
+    appendBinaryStringInfo(&row, reader.next, reader.end - reader.next);
+    table_delete(&graph->tables, kind, id);
+    table_insert(&graph->tables, kind, id, &row);
+    tables_advance(&graph->tables);
+    cache_clear(graph->replica);
+    recent_clear(graph->replica);
+    graph_close(graph);
+    PG_RETURN_VOID();
+}
+
+/* Takes bytes for a stored geometry, as they are. */
+SQL_FUNCTION(fuzz_geometry)
+{
+    return PG_GETARG_DATUM(0);
 }

@@ -7,6 +7,8 @@ import shapely
 
 from conformance import load_suite
 from conformance.geos import Check
+from fuzz import stored
+from support.database import Connection
 from support.shared import shared_path
 
 TEXT = "convert_from($1, 'UTF8')"
@@ -21,22 +23,26 @@ SETUP = """
                       GRAPH :g { :a :q :c } } $$)"""
 
 
+Seeds = Callable[[Connection], Iterable[bytes]]
+
+
 class Target(NamedTuple):
     statement: str
-    seeds: Callable[[], Iterable[bytes]]
+    seeds: Seeds
+    prepare: Callable[[Connection], object] = lambda connection: connection.execute(SETUP)
 
 
-def files(folder: str, *endings: str) -> Callable[[], Iterator[bytes]]:
+def files(folder: str, *endings: str) -> Seeds:
     """The start of each such file."""
-    return lambda: (
+    return lambda _: (
         path.read_bytes()[:3000]
         for ending in endings
         for path in sorted(shared_path(folder).rglob(f"*.{ending}"))
     )
 
 
-def geometries(write: Callable[[shapely.Geometry], bytes]) -> Callable[[], Iterator[bytes]]:
-    def seeds() -> Iterator[bytes]:
+def geometries(write: Callable[[shapely.Geometry], bytes]) -> Seeds:
+    def seeds(_: Connection) -> Iterator[bytes]:
         checks = (case.check for case in load_suite("geos").cases())
         texts = {text for check in checks if isinstance(check, Check) for text in check.operands}
         short = sorted(
@@ -47,11 +53,11 @@ def geometries(write: Callable[[shapely.Geometry], bytes]) -> Callable[[], Itera
     return seeds
 
 
-def traversals() -> Iterator[bytes]:
+def traversals(_: Connection) -> Iterator[bytes]:
     return (case.source.encode() for case in load_suite("tinkerpop").cases())
 
 
-def stored_forms() -> Iterator[bytes]:
+def stored_forms(_: Connection) -> Iterator[bytes]:
     return (bytes([first, second]) + bytes(62) for first in range(7) for second in range(128))
 
 
@@ -61,7 +67,7 @@ def geometry_target(value: str, write: Callable[[shapely.Geometry], bytes]) -> T
     return Target(f"SELECT {uses} FROM (SELECT {value} OFFSET 0) AS input(g)", geometries(write))
 
 
-def load_target(graph: str, format_name: str, seeds: Callable[[], Iterable[bytes]]) -> Target:
+def load_target(graph: str, format_name: str, seeds: Seeds) -> Target:
     return Target(f"SELECT graph_load('{graph}', $1, '{format_name}', {BASE[graph]})", seeds)
 
 
@@ -83,5 +89,9 @@ TARGETS = {
     "csv": load_target("people", "csv", files("data/air-routes", "csv")),
     "graphson": load_target("people", "graphson", files("suites/tinkerpop/data", "json")),
     "graphml": load_target("people", "graphml", files("suites/tinkerpop/data", "xml")),
-    "stored": Target("SELECT fuzz_stored($1)", stored_forms),
+    "block": Target("SELECT fuzz_block($1)", stored_forms),
+    "rows": Target("SELECT use_row($1)", stored.rows, stored.prepare_rows),
+    "geometry": Target(
+        "SELECT use_geometry(fuzz_geometry($1))", stored.geometries, stored.prepare_geometry
+    ),
 }

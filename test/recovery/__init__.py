@@ -7,6 +7,27 @@ from support.database import Connection, column, psql
 
 HERE = Path(__file__).parent
 
+# For each graph of fill.sql, calls that between them read and rewrite all that it stores.
+CALLS = {
+    "roads": [
+        "SELECT graph_export('roads', 'graphson')",
+        "SELECT gremlin('roads', $$g.V().has('size', gt(3)).both().bothE().valueMap(true)$$)",
+        "SELECT gremlin('roads', $$g.V().has('at', geoIntersect(geometry('POINT(4 4)')))$$)",
+        "SELECT gremlin('roads', 'g.V().order().by(bothE().count()).groupCount().by(label)')",
+        "SELECT sparql('roads', 'SELECT * { ?s ?p ?o . ?o ?q ?r } ORDER BY ?r')",
+        "SELECT gremlin('roads', $$g.V().limit(20).drop(); g.mergeV(['name': 'x'])$$)",
+        "SELECT graph_pack('roads')",
+    ],
+    "facts": [
+        "SELECT graph_export('facts', 'trig')",
+        "SELECT sparql('facts', 'SELECT * { ?s ?p ?o ; ?q ?r FILTER(?o > 280) } ORDER BY ?r')",
+        "SELECT sparql_document('facts', 'SELECT * { ?s !<urn:none>* ?o }', 'json')",
+        "SELECT gremlin('facts', 'g.V().valueMap(true)')",
+        "SELECT sparql_update('facts', 'DELETE WHERE { <urn:example:s7> ?p ?o }')",
+        "SELECT graph_pack('facts')",
+    ],
+}
+
 
 def fill(connection: Connection) -> None:
     psql(connection, (HERE / "fill.sql").read_text())

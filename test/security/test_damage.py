@@ -5,29 +5,10 @@ import random
 import psycopg
 import pytest
 
-from recovery import fill
+from recovery import CALLS, fill
 from support.database import connect_again, value
 from support.graphs import gremlin, problems
 
-CALLS = {
-    "roads": [
-        "SELECT graph_export('roads', 'graphson')",
-        "SELECT gremlin('roads', $$g.V().has('size', gt(3)).both().bothE().valueMap(true)$$)",
-        "SELECT gremlin('roads', $$g.V().has('at', geoIntersect(geometry('POINT(4 4)')))$$)",
-        "SELECT gremlin('roads', 'g.V().order().by(bothE().count()).groupCount().by(label)')",
-        "SELECT sparql('roads', 'SELECT * { ?s ?p ?o . ?o ?q ?r } ORDER BY ?r')",
-        "SELECT gremlin('roads', $$g.V().limit(20).drop(); g.mergeV(['name': 'x'])$$)",
-        "SELECT graph_pack('roads')",
-    ],
-    "facts": [
-        "SELECT graph_export('facts', 'trig')",
-        "SELECT sparql('facts', 'SELECT * { ?s ?p ?o ; ?q ?r FILTER(?o > 280) } ORDER BY ?r')",
-        "SELECT sparql_document('facts', 'SELECT * { ?s !<urn:none>* ?o }', 'json')",
-        "SELECT gremlin('facts', 'g.V().valueMap(true)')",
-        "SELECT sparql_update('facts', 'DELETE WHERE { <urn:example:s7> ?p ?o }')",
-        "SELECT graph_pack('facts')",
-    ],
-}
 ROWS = """SELECT 'recent', * FROM {0}.recent UNION ALL SELECT 'blocks', * FROM {0}.blocks
           UNION ALL SELECT 'dictionary', * FROM {0}.dictionary ORDER BY 1, 2"""
 
@@ -84,7 +65,7 @@ def test_garbage_rows(filled, graph, long):
             for call in [*CALLS[graph], f"SELECT graph_check('{graph}')"]:
                 try:
                     with connection.transaction():
-                        connection.execute(f"SELECT count(*) FROM ({call}) AS result")
+                        connection.execute(f"SELECT count(result) FROM ({call}) AS result")
                 except psycopg.Error as error:
                     assert error.sqlstate not in (None, "XX000", "57014"), (
                         call,
