@@ -1,23 +1,8 @@
 /* hash_join.c: joins rows with a table: inline data, or a pattern that is evaluated on its own. */
 #include "graticule.h"
 
+#include "sparql/operators/join_table.h"
 #include "sparql/operators/operators.h"
-#include "sparql/operators/row_set.h"
-
-#define END_OF_CHAIN (-1)
-
-typedef struct TableRow
-{
-    int64 next; /* with the same key, in the order that they came */
-    int64 count;
-    TermId values[FLEXIBLE_ARRAY_MEMBER];
-} TableRow;
-
-typedef struct Chain
-{
-    int64 first;
-    int64 last;
-} Chain;
 
 typedef struct HashJoin
 {
@@ -26,52 +11,24 @@ typedef struct HashJoin
     Operator *last;        /* of the pipeline that fills the table */
     const Algebra *values; /* or else the data that does */
 
-    Columns keys;
-    Columns columns; /* the rest */
+    JoinTable *table;
+    Columns columns; /* of the table: first the shared ones */
     bool *overlaps;  /* by column */
+    TermId *before;  /* the columns as the input bound them */
+
     Columns inherited;
     TermId *inner_row; /* holds the inherited values that the table was filled for */
     bool filled;
-
-    RowSet key_set;
-    Chain *chains; /* by a key's number */
-    int64 chain_capacity;
-    char *rows;
-    Size row_size;
-    int64 row_count;
-    int64 row_capacity;
-
-    TermId *key;    /* scratch */
-    TermId *before; /* the columns as the input bound them */
 } HashJoin;
-
-static inline TableRow *
-table_row(const HashJoin *join, int64 number)
-{
-    return (TableRow *) (join->rows + number * join->row_size);
-}
 
 static bool
 add_row(void *state, TermId *row, int64 count)
 {
     HashJoin *join = state;
-    int64 known_keys = join->key_set.count;
-    int64 number = join->row_count++;
+    TableRow *added = join_table_add(join->table);
 
-    columns_read(join->keys, row, join->key);
-
-    int64 key = row_set_number(&join->key_set, join->key);
-
-    join->rows = array_grow(join->rows, &join->row_capacity, join->row_count, join->row_size);
-    join->chains = array_grow(join->chains, &join->chain_capacity, key + 1, sizeof(Chain));
-    table_row(join, number)->next = END_OF_CHAIN;
-    table_row(join, number)->count = count;
-    columns_read(join->columns, row, table_row(join, number)->values);
-    if (key == known_keys)
-        join->chains[key].first = number;
-    else
-        table_row(join, join->chains[key].last)->next = number;
-    join->chains[key].last = number;
+    added->count = count;
+    columns_read(join->columns, row, added->values);
     return true;
 }
 
@@ -107,8 +64,7 @@ fill_for(HashJoin *join, const TermId *row)
     if (join->filled)
         return;
     join->filled = true;
-    join->row_count = 0;
-    row_set_clear(&join->key_set);
+    join_table_clear(join->table);
     if (join->values != NULL)
         add_inline_data(join);
     else
@@ -140,55 +96,62 @@ static bool
 hash_join_push(Operator *self, TermId *row, int64 count)
 {
     HashJoin *join = (HashJoin *) self;
+    const TableRow *match;
     bool more = true;
 
     fill_for(join, row);
-    columns_read(join->keys, row, join->key);
-
-    int64 key = row_set_find(&join->key_set, join->key);
-
-    if (key < 0)
-        return true;
     columns_read(join->columns, row, join->before);
-    for (int64 number = join->chains[key].first; more && number != END_OF_CHAIN;)
+    join_table_search(join->table, join->before);
+    while (more && (match = join_table_next(join->table)) != NULL)
     {
-        const TableRow *match = table_row(join, number);
-
         query_tick();
         if (merge(join, row, match->values))
             more = operator_emit(self, row, count_times(count, match->count));
-        number = match->next;
     }
     columns_write(join->columns, row, join->before);
     return more;
+}
+
+static void
+create_table(HashJoin *join, const VariableSet *kept)
+{
+    const HashJoinPlan *plan = &join->plan;
+    int shared = bms_num_members(plan->shared);
+    int next_shared = 0;
+    int next_other = shared;
+    KeyColumns must_share = 0;
+
+    join->columns = columns_of(kept);
+    join->overlaps = palloc(join->columns.count * sizeof(bool));
+    foreach_variable (variable, kept)
+    {
+        int column = bms_is_member(variable, plan->shared) ? next_shared++ : next_other++;
+
+        join->columns.variables[column] = variable;
+        join->overlaps[column] = bms_is_member(variable, plan->overlap);
+    }
+    for (int column = 0; column < shared && shared <= MAX_KEY_COLUMNS; column++)
+        must_share |= (KeyColumns) join->overlaps[column] << column;
+    join->table = join_table_create(join->columns.count, Min(shared, MAX_KEY_COLUMNS), must_share);
 }
 
 static VariableSet *
 hash_join_prepare(Operator *self)
 {
     HashJoin *join = (HashJoin *) self;
-    HashJoinPlan *plan = &join->plan;
-    VariableSet *kept = bms_union(plan->shared, bms_intersect(plan->columns, self->needed));
+    const HashJoinPlan *plan = &join->plan;
+    VariableSet *kept = bms_add_members(bms_intersect(plan->columns, self->needed), plan->shared);
 
-    if (bms_overlap(plan->overlap, plan->keys))
-        plan->overlap = NULL;
-    join->keys = columns_of(plan->keys);
-    join->columns = columns_of(bms_difference(kept, plan->keys));
-    join->overlaps = palloc(join->columns.count * sizeof(bool));
-    for (int i = 0; i < join->columns.count; i++)
-        join->overlaps[i] = bms_is_member(join->columns.variables[i], plan->overlap);
+    create_table(join, kept);
     join->inherited = columns_of(plan->inherited);
     join->inner_row = execution_new_row(self->execution);
-    join->key_set = row_set_make(join->keys.count);
-    join->row_size = offsetof(TableRow, values) + join->columns.count * sizeof(TermId);
-    join->key = palloc(join->keys.count * sizeof(TermId));
     join->before = palloc(join->columns.count * sizeof(TermId));
     if (join->values == NULL)
     {
         join->last->needed = kept;
         pipeline_prepare(linitial(self->branches));
     }
-    return bms_union(self->needed, bms_union(plan->shared, plan->inherited));
+    return bms_add_members(bms_union(self->needed, plan->shared), plan->inherited);
 }
 
 static const OperatorClass hash_join_class = {"Hash join", hash_join_push, hash_join_prepare};

@@ -66,12 +66,11 @@ extern int64 finder_search_index(const Execution *execution, const FinderPlan *p
 extern Operator *closure_create(Place from, const PropertyPath *path, Place to, ActiveGraph graph,
                                 bool anchored);
 
-/* hash_join.c: joins rows with a table, by keys that both sides certainly bind. */
+/* hash_join.c: joins rows with a table. */
 typedef struct HashJoinPlan
 {
     VariableSet *columns; /* what the table's rows may bind */
     VariableSet *shared;  /* those that the input may bind too */
-    VariableSet *keys;
 
     /* A row of the table joins only if it shares a binding among these. For MINUS. */
     VariableSet *overlap;

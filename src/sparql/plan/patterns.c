@@ -30,8 +30,7 @@ static HashJoinPlan
 hash_join_plan(const Stream *stream, const Algebra *node)
 {
     return (HashJoinPlan){.columns = node->in_scope,
-                          .shared = bms_intersect(node->in_scope, stream->possible),
-                          .keys = bms_intersect(node->certain, stream->certain)};
+                          .shared = bms_intersect(node->in_scope, stream->possible)};
 }
 
 /* Whether a subquery or a grouping can be cut down to given values of these variables. */
@@ -59,13 +58,14 @@ plan_hash_join(Stream *stream, const Algebra *node, VariableSet *overlap)
     stream_require_graph(stream);
 
     HashJoinPlan plan = hash_join_plan(stream, node);
+    VariableSet *keys = bms_intersect(node->certain, stream->certain);
     Stream inner = stream_branch(stream);
     Operator *last;
 
     plan.overlap = overlap;
     plan.inherited = inner.pinned = inner.possible = inherited_variables(stream, node);
-    if (is_cheaper_by_key(stream, node, plan.keys))
-        plan.inherited = inner.possible = bms_union(inner.pinned, plan.keys);
+    if (is_cheaper_by_key(stream, node, keys))
+        plan.inherited = inner.possible = bms_union(inner.pinned, keys);
     inner.certain = bms_intersect(stream->certain, inner.possible);
     inner.rows = 1;
     inner.is_fresh = true;
@@ -420,6 +420,12 @@ takes_bindings(const Stream *stream, const Algebra *node)
         return bms_is_empty(incoming) && stream->first == NULL;
     if (node->input == NULL || node->kind == ALGEBRA_GRAPH)
         return true;
+
+    /* Joined by its result alone, a BIND would go through all of its input for every row. */
+    if (node->kind == ALGEBRA_EXTEND && bms_is_member(node->variable, incoming) &&
+        !bms_is_empty(node->input->in_scope) && !bms_overlap(node->input->in_scope, incoming) &&
+        stream->rows > 1)
+        return false;
 
     /* What comes after the input must see only what the input itself would have bound. */
     VariableSet *read = expressions_add_variables(NULL, node->conditions);
