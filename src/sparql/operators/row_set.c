@@ -5,6 +5,7 @@
 #include "value/memory_limit.h"
 
 #define FIRST_CAPACITY 16
+#define MAX_CAPACITY (1 << 30) /* buckets are numbered in 32 bits */
 
 RowSet
 row_set_make(int width)
@@ -29,20 +30,22 @@ row_set_clear(RowSet *set)
 void
 row_set_grow(RowSet *set)
 {
+    if (set->capacity >= MAX_CAPACITY)
+        fail(ERRCODE_PROGRAM_LIMIT_EXCEEDED, "a query cannot hold more than %d distinct rows",
+             MAX_CAPACITY);
+
     /* Small sets skip every other size, which spares them most of the rehashing. */
     int64 capacity = Max(set->capacity * (set->capacity < 65536 ? 4 : 2), FIRST_CAPACITY);
-    Size row_bytes = capacity * set->width * sizeof(TermId);
-    Size bucket_bytes = capacity * 2 * sizeof(RowBucket);
     uint32 mask = capacity * 2 - 1;
+    MemoryContext caller = MemoryContextSwitchTo(set->context);
+    RowBucket *buckets = array_grow(NULL, &(int64){0}, capacity * 2, sizeof(RowBucket));
 
-    memory_limit_reserve(row_bytes + bucket_bytes);
-
-    RowBucket *buckets = MemoryContextAllocZero(set->context, bucket_bytes);
-
+    memset(buckets, 0, capacity * 2 * sizeof(RowBucket));
     for (int64 i = 0; i < set->capacity * 2; i++)
     {
         uint32 place = set->buckets[i].hash & mask;
 
+        CHECK_FOR_INTERRUPTS();
         if (set->buckets[i].number == 0)
             continue;
         while (buckets[place].number != 0)
@@ -51,8 +54,8 @@ row_set_grow(RowSet *set)
     }
     if (set->capacity > 0)
         pfree(set->buckets);
-    set->rows = set->capacity > 0 ? repalloc(set->rows, row_bytes)
-                                  : MemoryContextAlloc(set->context, row_bytes);
     set->buckets = buckets;
-    set->capacity = capacity;
+    set->rows =
+        array_grow(set->rows, &set->capacity, capacity, Max(set->width, 1) * sizeof(TermId));
+    MemoryContextSwitchTo(caller);
 }
