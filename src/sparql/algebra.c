@@ -98,6 +98,24 @@ expression_has_exists(const Expression *expression)
     return expression->kind == EXPRESSION_EXISTS;
 }
 
+bool
+expressions_agree(const Expression *a, const Expression *b)
+{
+    check_stack_depth();
+    if (a->kind != b->kind || a->kind == EXPRESSION_EXISTS ||
+        a->argument_count != b->argument_count || a->variable != b->variable ||
+        a->function != b->function)
+        return false;
+    if (a->kind == EXPRESSION_CONSTANT)
+        return rdf_term_equal(a->term, b->term);
+    if (a->function != NULL && (a->function->flags & FUNCTION_VOLATILE))
+        return false;
+    for (int i = 0; i < a->argument_count; i++)
+        if (!expressions_agree(a->arguments[i], b->arguments[i]))
+            return false;
+    return true;
+}
+
 Expression *
 expression_of_variable(Variable variable)
 {

@@ -213,6 +213,9 @@ extern VariableSet *variable_set_of_list(const List *variables);
 extern bool expression_is_volatile(const Expression *expression);
 extern bool expression_has_exists(const Expression *expression);
 
+/* True only if the two give the same value for every solution. */
+extern bool expressions_agree(const Expression *a, const Expression *b);
+
 extern Expression *expression_of_variable(Variable variable);
 
 #endif

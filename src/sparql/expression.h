@@ -39,7 +39,7 @@ typedef struct Expression
     int argument_count;
     struct Expression **arguments;
 
-    /* A constant's or a call's number within the query, for state that lasts one evaluation. */
+    /* Numbers the constants, calls, INs and EXISTS of a query, which keep state as it runs. */
     int slot;
 
     const struct RdfTerm *term;

@@ -15,7 +15,8 @@ struct Evaluator
     /* Lasts as long as the evaluator. */
     MemoryContext memory;
 
-    /* By an expression's slot: a constant's Operand, or whatever a call keeps there. */
+    /* By an expression's slot: a constant's Operand, an IN's MemberIndex, or whatever a call keeps
+     * there. */
     void **slots;
 
     /* Reset after each evaluation. One that runs inside an EXISTS has the next in the list. */

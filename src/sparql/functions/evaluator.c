@@ -3,7 +3,9 @@
 
 #include "utils/memutils.h"
 
+#include "settings.h"
 #include "sparql/functions/call.h"
+#include "sparql/functions/member_index.h"
 #include "value/memory_limit.h"
 
 /* Calls with up to this many arguments keep them on the stack. */
@@ -159,6 +161,8 @@ decide_connective(Evaluator *evaluator, const Expression *expression, const Term
 
     for (int i = 0; i < expression->argument_count; i++)
     {
+        query_tick();
+
         Truth truth = decide(evaluator, expression->arguments[i], solution);
 
         if (truth == deciding)
@@ -176,7 +180,9 @@ equals_member(Evaluator *evaluator, Operand *sought, const Expression *member,
     TermId id = id_at_hand(evaluator, member, solution);
     Operand value;
 
-    /* Lists may be long, and are mostly of IRIs or of strings, which their ids tell apart. */
+    query_tick();
+
+    /* Lists are mostly of IRIs or of strings, which their ids tell apart. */
     if (sought->id != TERM_NONE && id != TERM_NONE &&
         (rdf_id_kind(id) <= RDF_IRI ||
          (term_tag(id) == TAG_STRING && term_tag(sought->id) == TAG_STRING)))
@@ -184,6 +190,34 @@ equals_member(Evaluator *evaluator, Operand *sought, const Expression *member,
     if (!evaluate(evaluator, member, solution, &value))
         return TRUTH_ERROR;
     return operands_equal(evaluator->graph, sought, &value);
+}
+
+static inline Truth
+truth_or(Truth a, Truth b)
+{
+    return a == TRUTH_TRUE || b == TRUTH_FALSE ? a : b;
+}
+
+static pg_noinline Truth
+decide_in_long_list(Evaluator *evaluator, const Expression *expression, const TermId *solution,
+                    Operand *sought)
+{
+    void **index = &evaluator->slots[expression->slot];
+
+    if (*index == NULL)
+    {
+        MemoryContext caller = MemoryContextSwitchTo(evaluator->memory);
+
+        *index = member_index_create(evaluator->graph, expression);
+        MemoryContextSwitchTo(caller);
+    }
+
+    const List *rest = member_index_rest(*index);
+    Truth outcome = member_index_find(*index, evaluator->graph, sought);
+
+    for (int i = 0; i < list_length(rest) && outcome != TRUTH_TRUE; i++)
+        outcome = truth_or(outcome, equals_member(evaluator, sought, list_nth(rest, i), solution));
+    return outcome;
 }
 
 /* IN is an OR of equalities, so with an empty list even an error on the left gives false. */
@@ -197,13 +231,11 @@ decide_in(Evaluator *evaluator, const Expression *expression, const TermId *solu
         return TRUTH_FALSE;
     if (!evaluate(evaluator, expression->arguments[0], solution, &sought))
         return TRUTH_ERROR;
+    if (expression->argument_count > LEAST_INDEXED_MEMBERS && setting_optimize)
+        return decide_in_long_list(evaluator, expression, solution, &sought);
     for (int i = 1; i < expression->argument_count && outcome != TRUTH_TRUE; i++)
-    {
-        Truth truth = equals_member(evaluator, &sought, expression->arguments[i], solution);
-
-        if (truth != TRUTH_FALSE)
-            outcome = truth;
-    }
+        outcome = truth_or(outcome,
+                           equals_member(evaluator, &sought, expression->arguments[i], solution));
     return outcome;
 }
 
@@ -274,13 +306,15 @@ evaluate_call(Evaluator *evaluator, const Expression *expression, const TermId *
     const SparqlFunction *function = expression->function;
     int count = expression->argument_count;
 
-    if (function == NULL || count < function->min_arguments || count > function->max_arguments)
+    if (function == NULL)
         return false;
 
     Call call = {evaluator, evaluator->graph, expression, solution, function->variant, count};
     Operand few[FEW_ARGUMENTS];
     if (!(function->flags & FUNCTION_LAZY))
     {
+        if (count > FEW_ARGUMENTS)
+            memory_limit_reserve(count * sizeof(Operand));
         call.arguments = count <= FEW_ARGUMENTS ? few : palloc(count * sizeof(Operand));
         for (int i = 0; i < count; i++)
         {

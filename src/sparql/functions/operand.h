@@ -132,6 +132,14 @@ truth_negate(Truth truth)
     return truth == TRUTH_ERROR ? TRUTH_ERROR : truth == TRUTH_FALSE;
 }
 
+/* Whether "=" holds between this term and no other. */
+static inline bool
+term_equals_only_itself(TermId id)
+{
+    return id != TERM_NONE && (rdf_id_kind(id) <= RDF_IRI || term_tag(id) == TAG_STRING ||
+                               term_tag(id) == TAG_LANGUAGE_STRING);
+}
+
 /* The effective boolean value. */
 extern Truth operand_truth(Graph *graph, Operand *operand);
 

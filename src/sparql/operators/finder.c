@@ -9,7 +9,6 @@
 
 #include "sparql/functions/geo_call.h"
 #include "sparql/operators/operators.h"
-#include "sparql/operators/quick_test.h"
 #include "sparql/operators/row_set.h"
 
 typedef struct Finder

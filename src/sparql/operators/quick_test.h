@@ -20,14 +20,6 @@ typedef struct QuickTest
 
 extern QuickTest quick_test_make(const Execution *execution, const Expression *condition);
 
-/* Whether "=" holds between this term and no other. */
-static inline bool
-term_equals_only_itself(TermId id)
-{
-    return id != TERM_NONE && (rdf_id_kind(id) <= RDF_IRI || term_tag(id) == TAG_STRING ||
-                               term_tag(id) == TAG_LANGUAGE_STRING);
-}
-
 /* As expression_test. */
 static inline bool
 quick_test_passes(const QuickTest *test, const Execution *execution, const TermId *row)

@@ -2,7 +2,9 @@
 #include "graticule.h"
 
 #include "sparql/functions/functions.h"
+#include "sparql/functions/member_index.h"
 #include "sparql/parse/parser.h"
+#include "value/memory_limit.h"
 
 static const struct
 {
@@ -14,8 +16,8 @@ static const struct
     {RDF_TOKEN_GREATER, EXPRESSION_GREATER}, {RDF_TOKEN_GREATER_EQUAL, EXPRESSION_GREATER_OR_EQUAL},
 };
 
-Expression *
-parser_operation(ExpressionKind kind, List *arguments)
+static Expression *
+make_operation(ExpressionKind kind, List *arguments)
 {
     Expression *expression = palloc0(sizeof(Expression));
 
@@ -32,7 +34,7 @@ parser_operation(ExpressionKind kind, List *arguments)
 static Expression *
 make_slotted(Parser *parser, ExpressionKind kind, List *arguments)
 {
-    Expression *expression = parser_operation(kind, arguments);
+    Expression *expression = make_operation(kind, arguments);
 
     expression->slot = parser->query->slot_count++;
     return expression;
@@ -50,7 +52,15 @@ parser_constant(Parser *parser, const RdfTerm *term)
 static Expression *
 negate(Expression *expression)
 {
-    return parser_operation(EXPRESSION_NOT, list_make1(expression));
+    return make_operation(EXPRESSION_NOT, list_make1(expression));
+}
+
+Expression *
+parser_membership(Parser *parser, List *arguments, bool negated)
+{
+    Expression *membership = make_slotted(parser, EXPRESSION_IN, arguments);
+
+    return negated ? negate(membership) : membership;
 }
 
 static Expression *
@@ -223,9 +233,9 @@ static Expression *
 parse_unary(Parser *parser)
 {
     if (parser_accept(parser, RDF_TOKEN_PLUS))
-        return parser_operation(EXPRESSION_UNARY_PLUS, list_make1(parse_primary(parser)));
+        return make_operation(EXPRESSION_UNARY_PLUS, list_make1(parse_primary(parser)));
     if (parser_accept(parser, RDF_TOKEN_MINUS))
-        return parser_operation(EXPRESSION_UNARY_MINUS, list_make1(parse_primary(parser)));
+        return make_operation(EXPRESSION_UNARY_MINUS, list_make1(parse_primary(parser)));
     if (!parser_accept(parser, RDF_TOKEN_NOT))
         return parse_primary(parser);
     parser_descend(parser);
@@ -250,7 +260,7 @@ parse_product(Parser *parser)
 
         Expression *right = parse_unary(parser);
 
-        left = parser_operation(kind, list_make2(left, right));
+        left = make_operation(kind, list_make2(left, right));
     }
     return left;
 }
@@ -278,7 +288,7 @@ parse_sum(Parser *parser)
 
         Expression *right = parse_product(parser);
 
-        left = parser_operation(kind, list_make2(left, right));
+        left = make_operation(kind, list_make2(left, right));
     }
 }
 
@@ -292,7 +302,7 @@ parse_relation(Parser *parser)
         {
             Expression *right = parse_sum(parser);
 
-            return parser_operation(comparisons[i].kind, list_make2(left, right));
+            return make_operation(comparisons[i].kind, list_make2(left, right));
         }
 
     bool negated = parser_accept_keyword(parser, "NOT");
@@ -301,11 +311,68 @@ parse_relation(Parser *parser)
         return left;
     parser_expect_keyword(parser, "IN");
     parser_expect(parser, RDF_TOKEN_OPEN_PARENTHESIS);
+    return parser_membership(parser, parse_arguments(parser, list_make1(left)), negated);
+}
 
-    Expression *membership =
-        parser_operation(EXPRESSION_IN, parse_arguments(parser, list_make1(left)));
+/* Of a comparison with a constant: the other argument's place. Otherwise -1. */
+static int
+compared_side(const Expression *expression, ExpressionKind comparison)
+{
+    if (expression->kind != comparison)
+        return -1;
+    if (expression->arguments[1]->kind == EXPRESSION_CONSTANT)
+        return 0;
+    return expression->arguments[0]->kind == EXPRESSION_CONSTANT ? 1 : -1;
+}
 
-    return negated ? negate(membership) : membership;
+/* The arguments of an IN for the operands from start on that compare one value with constants. */
+static List *
+comparison_run(const List *operands, int start, ExpressionKind comparison)
+{
+    List *run = NIL;
+
+    for (int i = start; i < list_length(operands); i++)
+    {
+        const Expression *operand = list_nth(operands, i);
+        int side = compared_side(operand, comparison);
+
+        query_tick();
+        if (side < 0 || (run != NIL && !expressions_agree(linitial(run), operand->arguments[side])))
+            break;
+        if (run == NIL)
+            run = list_make1(operand->arguments[side]);
+        run = lappend(run, operand->arguments[1 - side]);
+    }
+    return run;
+}
+
+/*
+ * Programs spell a list as ?x = 1 || ?x = 2 ..., or as ?x != 1 && ?x != 2 ... These are how the
+ * specification defines IN and NOT IN, which need not try each constant.
+ */
+static List *
+fold_comparisons(Parser *parser, ExpressionKind connective, List *operands)
+{
+    bool negated = connective == EXPRESSION_AND;
+    List *folded = NIL;
+
+    for (int i = 0; i < list_length(operands);)
+    {
+        List *run = comparison_run(operands, i, negated ? EXPRESSION_NOT_EQUAL : EXPRESSION_EQUAL);
+
+        if (list_length(run) > LEAST_INDEXED_MEMBERS)
+        {
+            i += list_length(run) - 1;
+            folded = lappend(folded, parser_membership(parser, run, negated));
+        }
+        else
+        {
+            folded = lappend(folded, list_nth(operands, i++));
+            list_free(run);
+        }
+    }
+    list_free(operands);
+    return folded;
 }
 
 static Expression *
@@ -321,7 +388,8 @@ parse_chain(Parser *parser, RdfTokenKind separator, ExpressionKind kind,
 
     while (parser_accept(parser, separator))
         operands = lappend(operands, parse_operand(parser));
-    return parser_operation(kind, operands);
+    operands = fold_comparisons(parser, kind, operands);
+    return list_length(operands) == 1 ? linitial(operands) : make_operation(kind, operands);
 }
 
 static Expression *

@@ -114,7 +114,7 @@ extern Algebra *parse_values(Parser *parser);
 
 /* expressions.c */
 extern Expression *parser_constant(Parser *parser, const RdfTerm *term);
-extern Expression *parser_operation(ExpressionKind kind, List *arguments);
+extern Expression *parser_membership(Parser *parser, List *arguments, bool negated); /* IN */
 extern Expression *parse_expression(Parser *parser);
 extern bool parser_at_constraint(const Parser *parser);
 extern Expression *parse_constraint(Parser *parser);

@@ -63,8 +63,7 @@ translate_negated_set(Parser *parser, PatternTerm from, const PropertyPath *path
         arguments =
             lappend(arguments, parser_constant(parser, ((PropertyPath *) lfirst(cell))->iri));
 
-    Expression *outside =
-        parser_operation(EXPRESSION_NOT, list_make1(parser_operation(EXPRESSION_IN, arguments)));
+    Expression *outside = parser_membership(parser, arguments, true);
     Algebra *triple = make_triple(parser, from, pattern_variable(predicate), to);
 
     return parser_node(

@@ -8,7 +8,7 @@
 #include <math.h>
 
 #include "sparql/functions/functions.h"
-#include "sparql/operators/quick_test.h"
+#include "sparql/functions/operand.h"
 #include "sparql/operators/row_set.h"
 #include "sparql/plan/stream.h"
 
