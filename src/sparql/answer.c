@@ -126,6 +126,7 @@ prepare_describe(Answer *answer, const List *described)
     {
         TermId resource = execution_fixed_term(answer->execution, lfirst(cell));
 
+        query_tick();
         if (resource != TERM_NONE)
             row_set_add(&answer->described, &resource);
         else

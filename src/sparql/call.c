@@ -5,6 +5,7 @@
 #include "utils/memutils.h"
 
 #include "sparql/call.h"
+#include "sparql/parameters.h"
 #include "value/iri.h"
 #include "value/memory_limit.h"
 #include "value/parse_cache.h"

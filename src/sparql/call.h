@@ -2,16 +2,10 @@
 #ifndef SPARQL_SQL_CALL_H
 #define SPARQL_SQL_CALL_H
 
-#include "utils/jsonb.h"
+#include "fmgr.h"
 
 #include "sparql/parse/parse.h"
 #include "store/rdf_terms.h"
-
-typedef struct Parameter
-{
-    const char *name;
-    RdfTerm term;
-} Parameter;
 
 typedef struct SparqlCall
 {
@@ -20,7 +14,7 @@ typedef struct SparqlCall
     Graph *graph;
     BlankNodes *blank_nodes;
     const Request *request;
-    List *parameters; /* of Parameter */
+    List *parameters; /* for parameters_find */
     bool measured;    /* count the rows and the time of each operator */
 } SparqlCall;
 
@@ -36,8 +30,5 @@ extern void sparql_call_open(SparqlCall *call, const char *name, GraphAccess acc
 
 /* Stores the call's changes, switches back, and frees all that the call allocated. */
 extern void sparql_call_end(SparqlCall *call);
-
-/* parameters.c: raises 22023. The terms point into the JSON. */
-extern List *parameters_from_json(Jsonb *json);
 
 #endif

@@ -4,6 +4,7 @@
 #include "settings.h"
 #include "sparql/functions/geo_call.h"
 #include "sparql/operators/operators.h"
+#include "sparql/parameters.h"
 #include "sparql/plan/planner.h"
 #include "sparql/source/entailment.h"
 #include "value/spelling.h"
@@ -15,7 +16,10 @@ graph_names(Graph *graph, const List *iris)
     TermId *names = palloc(list_length(iris) * sizeof(TermId));
 
     for (int i = 0; i < list_length(iris); i++)
+    {
+        query_tick();
         names[i] = rdf_term_id(graph, list_nth(iris, i), MISSING_IS_LOCAL);
+    }
     return (GraphNames){ids_sort_distinct(names, list_length(iris)), names};
 }
 
@@ -50,23 +54,16 @@ open_source(Execution *execution)
 static void
 bind_parameters(Execution *execution)
 {
-    ListCell *cell;
-
-    foreach (cell, execution->call->parameters)
+    for (Variable variable = 0; variable < execution->width; variable++)
     {
-        const Parameter *parameter = lfirst(cell);
+        const char *name = list_nth(execution->query->variable_names, variable);
+        const RdfTerm *term = name ? parameters_find(execution->call->parameters, name) : NULL;
 
-        CHECK_FOR_INTERRUPTS();
-        for (Variable variable = 0; variable < execution->width; variable++)
-        {
-            const char *name = list_nth(execution->query->variable_names, variable);
-
-            if (name == NULL || strcmp(name, parameter->name) != 0)
-                continue;
-            execution->first_row[variable] =
-                rdf_term_id(execution->graph, &parameter->term, MISSING_IS_LOCAL);
-            execution->parameters = bms_add_member(execution->parameters, variable);
-        }
+        if (term == NULL)
+            continue;
+        query_tick();
+        execution->first_row[variable] = rdf_term_id(execution->graph, term, MISSING_IS_LOCAL);
+        execution->parameters = bms_add_member(execution->parameters, variable);
     }
 }
 

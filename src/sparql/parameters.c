@@ -1,9 +1,18 @@
 /* parameters.c: reads the terms that the argument params binds to variables. */
 #include "graticule.h"
 
-#include "sparql/call.h"
+#include "sparql/parameters.h"
+#include "sparql/plain.h"
 #include "value/decimal.h"
 #include "value/iri.h"
+#include "value/memory_limit.h"
+
+/* The list of these keeps the order of jsonb's keys. */
+typedef struct Parameter
+{
+    const char *name;
+    RdfTerm term;
+} Parameter;
 
 static RdfTerm term_from_json(const char *name, const JsonbValue *value, int depth);
 
@@ -149,7 +158,7 @@ parameters_from_json(Jsonb *json)
     JsonbIteratorNext(&iterator, &key, true);
     while (JsonbIteratorNext(&iterator, &key, true) == WJB_KEY)
     {
-        CHECK_FOR_INTERRUPTS();
+        query_tick();
         JsonbIteratorNext(&iterator, &value, true);
         if (value.type == jbvNull)
             continue;
@@ -161,4 +170,22 @@ parameters_from_json(Jsonb *json)
         parameters = lappend(parameters, parameter);
     }
     return parameters;
+}
+
+static int
+compare_with_parameter(const void *name, const void *cell)
+{
+    return plain_compare_keys(name, ((const Parameter *) lfirst((const ListCell *) cell))->name);
+}
+
+const RdfTerm *
+parameters_find(const List *parameters, const char *name)
+{
+    if (parameters == NIL)
+        return NULL;
+
+    const ListCell *cell = bsearch(name, list_head(parameters), list_length(parameters),
+                                   sizeof(ListCell), compare_with_parameter);
+
+    return cell == NULL ? NULL : &((const Parameter *) lfirst(cell))->term;
 }

@@ -43,6 +43,7 @@ static bool
 guarded_push(Operator *self, TermId *row, int64 count)
 {
     check_stack_depth();
+    CHECK_FOR_INTERRUPTS();
     return self->class->push(self, row, count);
 }
 

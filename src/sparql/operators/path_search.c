@@ -94,6 +94,7 @@ connect_links(PathSearch *search, const Bitmapset *before, const Bitmapset *afte
     {
         Link *link = list_nth(search->links, i);
 
+        query_tick();
         link->follow = bms_add_members(link->follow, after);
     }
 }

@@ -38,6 +38,7 @@ filter_push(Operator *self, TermId *row, int64 count)
 {
     const Filter *filter = (Filter *) self;
 
+    CHECK_FOR_INTERRUPTS();
     for (int i = 0; i < filter->count; i++)
         if (!quick_test_passes(&filter->tests[i], self->execution, row))
             return true;
@@ -50,7 +51,10 @@ filter_prepare(Operator *self)
     Filter *filter = (Filter *) self;
 
     for (int i = 0; i < filter->count; i++)
+    {
+        query_tick();
         filter->tests[i] = quick_test_make(self->execution, list_nth(self->conditions, i));
+    }
     return self->needed;
 }
 

@@ -6,7 +6,7 @@
 
 #define SPARQL_MAX_NESTING 256
 #define SPARQL_MAX_VARIABLES 10000 /* in one query, with its blank nodes and path steps */
-#define SPARQL_MAX_PATTERNS 10000  /* triple patterns, path steps and other parts of a WHERE */
+#define SPARQL_MAX_PATTERNS 100000 /* triple patterns, path steps and other parts of a WHERE */
 
 typedef enum RequestKind
 {

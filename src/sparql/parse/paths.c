@@ -3,7 +3,7 @@
 
 #include "sparql/parse/parser.h"
 
-#define MAX_PATH_LINKS 1000
+#define MAX_PATH_LINKS 10000
 
 static PropertyPath *parse_alternatives(Parser *parser, int *links);
 
@@ -22,14 +22,20 @@ combine(PathKind kind, List *parts)
     return list_length(parts) == 1 ? linitial(parts) : make_path(kind, parts);
 }
 
+static void
+count_link(int *links)
+{
+    if (++*links > MAX_PATH_LINKS)
+        fail(ERRCODE_PROGRAM_LIMIT_EXCEEDED, "property path has more than the limit of %d steps",
+             MAX_PATH_LINKS);
+}
+
 static PropertyPath *
 parse_link(Parser *parser, int *links)
 {
     PropertyPath *link = make_path(PATH_LINK, NIL);
 
-    if (++*links > MAX_PATH_LINKS)
-        fail(ERRCODE_PROGRAM_LIMIT_EXCEEDED, "property path has more than the limit of %d steps",
-             MAX_PATH_LINKS);
+    count_link(links);
     link->iri = parse_predicate(parser);
     return link;
 }
@@ -58,7 +64,8 @@ parse_negated_set(Parser *parser, int *links)
     if (backward != NIL)
         sides =
             lappend(sides, make_path(PATH_INVERSE, list_make1(make_path(PATH_NEGATED, backward))));
-    *links += forward == NIL && backward == NIL;
+    if (forward == NIL && backward == NIL)
+        count_link(links);
     return combine(PATH_ALTERNATIVE, sides);
 }
 

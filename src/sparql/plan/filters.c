@@ -49,6 +49,7 @@ plan_every_exists(Stream *stream, const Expression *expression, List **branches)
 List *
 stream_admit_expression(Stream *stream, const Expression *expression, List *branches)
 {
+    query_tick();
     plan_every_exists(stream, expression, &branches);
     if (!stream->is_unrolled && expression_is_volatile(expression))
     {
@@ -111,23 +112,50 @@ apply_conditions(Stream *stream, List *conditions)
     }
 }
 
-void
-stream_apply_ready_filters(Stream *stream)
+List *
+stream_take_pending(Stream *stream, bool (*test)(const Pending *, const void *),
+                    const void *argument)
 {
-    List *ready = NIL;
+    List *taken = NIL;
+    int kept = 0;
     ListCell *cell;
 
     CHECK_FOR_INTERRUPTS();
     foreach (cell, stream->pending)
-    {
-        const Pending *pending = lfirst(cell);
+        if (test(lfirst(cell), argument))
+            taken = lappend(taken, lfirst(cell));
+        else
+            lfirst(list_nth_cell(stream->pending, kept++)) = lfirst(cell);
+    stream->pending = list_truncate(stream->pending, kept);
+    return taken;
+}
 
-        if (!bms_is_subset(pending->awaited, stream->certain))
-            continue;
-        ready = lappend(ready, pending->condition);
-        stream->pending = foreach_delete_current(stream->pending, cell);
-    }
-    apply_conditions(stream, ready);
+static List *
+add_conditions(List *conditions, const List *pending)
+{
+    for (int i = 0; i < list_length(pending); i++)
+        conditions = lappend(conditions, ((Pending *) list_nth(pending, i))->condition);
+    return conditions;
+}
+
+static bool
+is_ready(const Pending *pending, const void *bound)
+{
+    return pending_is_ready(pending, bound);
+}
+
+static bool
+is_one_of(const Pending *pending, const void *conditions)
+{
+    return pending->conditions == conditions;
+}
+
+void
+stream_apply_ready_filters(Stream *stream)
+{
+    List *ready = stream_take_pending(stream, is_ready, stream->certain);
+
+    apply_conditions(stream, add_conditions(NIL, ready));
 }
 
 /* Joins the pattern with the terms that conditions such as ?x = <iri> leave to a variable. */
@@ -140,6 +168,8 @@ join_with_choices(const Stream *stream, const Algebra *pattern, const List *cond
 
     foreach (cell, conditions)
     {
+        query_tick();
+
         Algebra *choices = condition_choices(stream, lfirst(cell), candidates);
 
         if (choices == NULL)
@@ -166,6 +196,7 @@ plan_filtered(Stream *stream, const Algebra *pattern, List *conditions)
         pending->conditions = conditions;
         pending->awaited =
             bms_int_members(expression_add_variables(NULL, pending->condition), pattern->in_scope);
+        pending->last_awaited = bms_prev_member(pending->awaited, -1);
         if (optimize && !expression_is_volatile(pending->condition))
             stream->pending = lappend(stream->pending, pending);
         else
@@ -175,15 +206,7 @@ plan_filtered(Stream *stream, const Algebra *pattern, List *conditions)
     if (!stream->is_fresh)
         stream_apply_ready_filters(stream);
     plan_pattern(stream, optimize ? join_with_choices(stream, pattern, conditions) : pattern);
-    foreach (cell, stream->pending)
-    {
-        const Pending *pending = lfirst(cell);
-
-        if (pending->conditions != conditions)
-            continue;
-        late = lappend(late, pending->condition);
-        stream->pending = foreach_delete_current(stream->pending, cell);
-    }
+    late = add_conditions(late, stream_take_pending(stream, is_one_of, conditions));
     apply_conditions(stream, late);
 }
 

@@ -8,8 +8,11 @@
 /* Up to this many members, an order is tried from each; above it, only from the smallest. */
 #define MAX_MEMBERS_TO_COMPARE 12
 
-/* In a very long join, only so many of the members left are weighed for each place. */
+/* In a very long join, so many members are weighed for each place, or more to avoid a product. */
 #define MAX_CANDIDATES 256
+
+/* That may take time in the square of the members. Few stacks could run a longer pipeline. */
+#define MAX_MEMBERS 10000
 
 /* A first member this small is not worth looking for a better one. */
 #define SMALL_START 8
@@ -32,6 +35,7 @@ typedef enum Boundness
 typedef struct Member
 {
     const Algebra *node;
+    Columns variables;        /* in the node's scope */
     const FinderPlan *finder; /* for a finder, whose node only names its variable */
     Place places[3];
     ObjectRanges objects;
@@ -72,14 +76,15 @@ measure_triple(const Stream *stream, Member *member)
         return;
     }
     foreach (cell, stream->pending)
-        if (bms_is_subset(((Pending *) lfirst(cell))->awaited, member->node->in_scope))
+        if (pending_is_ready(lfirst(cell), member->node->in_scope))
             member->selectivity = FILTER_SELECTIVITY;
 }
 
 static Member
 make_member(const Stream *stream, const Algebra *node)
 {
-    Member member = {.node = node, .selectivity = 1, .size = 1};
+    Member member = {
+        .node = node, .variables = columns_of(node->in_scope), .selectivity = 1, .size = 1};
 
     query_tick();
     for (int i = 0; i < 3; i++)
@@ -117,6 +122,7 @@ add_finder(Join *join, Expression *condition, int side)
 {
     FinderPlan plan;
 
+    query_tick();
     if (!finder_plan_of(condition, side, &plan) ||
         bms_is_member(plan.variable, join->stream->possible))
         return;
@@ -135,6 +141,7 @@ add_finder(Join *join, Expression *condition, int side)
 
     member.node = algebra_make(
         (Algebra){.kind = ALGEBRA_JOIN, .in_scope = bms_make_singleton(plan.variable)});
+    member.variables = columns_of(member.node->in_scope);
     if (!isinf(member.size))
         join->members[join->count++] = member;
 }
@@ -173,8 +180,8 @@ is_connected(const Join *join, const Member *member)
     if (member->finder != NULL &&
         !bms_is_subset(member->finder->inputs, join->stream->execution->parameters))
         return true;
-    foreach_variable (variable, member->node->in_scope)
-        if (join->bound[variable] != UNBOUND)
+    for (int i = 0; i < member->variables.count; i++)
+        if (join->bound[member->variables.variables[i]] != UNBOUND)
             return true;
     return false;
 }
@@ -223,25 +230,46 @@ fan_out(const Join *join, Member *member)
 }
 
 static void
-mark_bound(Join *join, const VariableSet *possible, const VariableSet *certain)
+mark_bound(Join *join, const Member *member)
 {
-    foreach_variable (variable, possible)
-        join->bound[variable] = Max(join->bound[variable], POSSIBLY_BOUND);
-    foreach_variable (variable, certain)
-        join->bound[variable] = CERTAINLY_BOUND;
+    for (int i = 0; i < member->variables.count; i++)
+    {
+        Variable variable = member->variables.variables[i];
+
+        if (bms_is_member(variable, member->node->certain))
+            join->bound[variable] = CERTAINLY_BOUND;
+        else
+            join->bound[variable] = Max(join->bound[variable], POSSIBLY_BOUND);
+    }
 }
 
 static void
-reset_bound(Join *join)
+reset_variable(Join *join, Variable variable)
 {
     const Stream *stream = join->stream;
 
-    memset(join->bound, UNBOUND, stream->execution->width);
-    mark_bound(join, stream->possible, stream->certain);
-
     /* Parameters are constants, and connect nothing. */
-    foreach_variable (variable, stream->execution->parameters)
+    if (!bms_is_member(variable, stream->possible) ||
+        bms_is_member(variable, stream->execution->parameters))
         join->bound[variable] = UNBOUND;
+    else
+        join->bound[variable] =
+            bms_is_member(variable, stream->certain) ? CERTAINLY_BOUND : POSSIBLY_BOUND;
+}
+
+/* Only for the variables that members look at, since a query may have thousands of small joins. */
+static void
+reset_bound(Join *join)
+{
+    for (const Member *member = join->members; member < join->members + join->count; member++)
+    {
+        const VariableSet *inputs = member->finder != NULL ? member->finder->inputs : NULL;
+
+        for (int i = 0; i < member->variables.count; i++)
+            reset_variable(join, member->variables.variables[i]);
+        foreach_variable (variable, inputs)
+            reset_variable(join, variable);
+    }
 }
 
 /* The place in order, from start on, of the member that multiplies the rows least. */
@@ -253,7 +281,7 @@ choose_next(const Join *join, Member **order, int start)
     bool best_is_product = true;
 
     CHECK_FOR_INTERRUPTS();
-    for (int i = start; i < join->count && (i < start + MAX_CANDIDATES || isinf(best_fan_out)); i++)
+    for (int i = start; i < join->count && (i < start + MAX_CANDIDATES || best_is_product); i++)
     {
         double rows = fan_out(join, order[i]);
         bool is_product = rows > 1 && !is_connected(join, order[i]);
@@ -292,7 +320,7 @@ order_greedily(Join *join, int first, Member **order)
         cost += rows * LOOKUP_COST;
         rows *= fan_out(join, member);
         cost += rows / (member->objects.count > 0 && i == 0 ? 1 : Max(member->selectivity, 1e-9));
-        mark_bound(join, member->node->in_scope, member->node->certain);
+        mark_bound(join, member);
     }
     return cost;
 }
@@ -430,6 +458,9 @@ plan_join(Stream *stream, const List *members)
 
     if (join.count == 0)
         return;
+    if (join.count > MAX_MEMBERS)
+        fail(ERRCODE_PROGRAM_LIMIT_EXCEEDED,
+             "SPARQL query joins more than the limit of %d patterns in one group", MAX_MEMBERS);
     join.members = palloc((join.count + MAX_FINDERS) * sizeof(Member));
     join.bound = palloc(stream->execution->width);
     for (int i = 0; i < join.count; i++)
@@ -445,7 +476,10 @@ plan_join(Stream *stream, const List *members)
     {
         append_member(stream, order[i], fan_out(&join, order[i]));
         stream_apply_ready_filters(stream);
-        mark_bound(&join, order[i]->node->in_scope, order[i]->node->certain);
+        mark_bound(&join, order[i]);
     }
+    for (int i = 0; i < join.count; i++)
+        pfree(join.members[i].variables.variables);
+    pfree(join.members);
     pfree(join.bound);
 }

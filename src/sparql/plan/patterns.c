@@ -103,25 +103,28 @@ plan_members(Stream *stream, const Algebra *node)
     plan_join(stream, node->children);
 }
 
-/* Takes from the stream the filters that every branch of a union can apply by itself. */
+static bool
+lacks_exists(const Pending *pending, const void *unused)
+{
+    return !expression_has_exists(pending->condition);
+}
+
+static bool
+can_be_copied(const Pending *pending, const void *bound)
+{
+    return pending_is_ready(pending, bound) && !expression_has_exists(pending->condition);
+}
+
+/* Takes from the stream some filters that every branch of a union can apply by itself. */
 static List *
 take_filters_for(Stream *stream, const Algebra *node)
 {
-    VariableSet *bound = bms_union(stream->certain, node->certain);
-    List *taken = NIL;
-    ListCell *cell;
+    List *taken =
+        stream_take_pending(stream, can_be_copied, bms_union(stream->certain, node->certain));
+    int most = MAX_FILTER_COPIES / list_length(node->children) + 1;
 
-    foreach (cell, stream->pending)
-    {
-        Pending *pending = lfirst(cell);
-
-        if (!bms_is_subset(pending->awaited, bound) || expression_has_exists(pending->condition) ||
-            list_length(taken) * list_length(node->children) > MAX_FILTER_COPIES)
-            continue;
-        taken = lappend(taken, pending);
-        stream->pending = foreach_delete_current(stream->pending, cell);
-    }
-    return taken;
+    stream->pending = list_concat(stream->pending, list_copy_tail(taken, most));
+    return list_truncate(taken, most);
 }
 
 static void
@@ -129,6 +132,7 @@ plan_union(Stream *stream, const Algebra *node)
 {
     Operator *operator= union_create();
     List *filters = take_filters_for(stream, node);
+    List *unapplied = NIL;
     VariableSet *bound_by_all = NULL;
     double rows = 0;
     ListCell *cell;
@@ -139,7 +143,7 @@ plan_union(Stream *stream, const Algebra *node)
 
         branch.pending = list_copy(filters);
         plan_pattern(&branch, lfirst(cell));
-        stream->pending = list_concat_unique_ptr(stream->pending, branch.pending);
+        unapplied = list_concat_unique_ptr(unapplied, branch.pending);
         stream_require_graph(&branch);
         operator->branches =
             lappend(operator->branches, stream_close(&branch, branch_end_create(operator)));
@@ -148,6 +152,7 @@ plan_union(Stream *stream, const Algebra *node)
                            : bms_int_members(bound_by_all, branch.certain);
         rows += branch.rows;
     }
+    stream->pending = list_concat(stream->pending, unapplied);
     stream_append(stream, operator, NULL);
     stream->rows = 1;
     stream_bind(stream, bms_union(node->in_scope, bound_by_all), bound_by_all, rows);
@@ -255,16 +260,10 @@ plan_graph(Stream *stream, const Algebra *node)
 
     /* Outer filters wait, since an EXISTS in one of them belongs to the outer graph. */
     ActiveGraph outer_graph = stream->graph;
+    List *inner_pending = stream_take_pending(stream, lacks_exists, NULL);
     List *outer_pending = stream->pending;
-    ListCell *cell;
 
-    stream->pending = NIL;
-    foreach (cell, outer_pending)
-        if (!expression_has_exists(((Pending *) lfirst(cell))->condition))
-        {
-            stream->pending = lappend(stream->pending, lfirst(cell));
-            outer_pending = foreach_delete_current(outer_pending, cell);
-        }
+    stream->pending = inner_pending;
     if (name.variable != NO_VARIABLE)
         plan_variable_graph(stream, node, name);
     else

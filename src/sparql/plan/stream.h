@@ -15,7 +15,16 @@ typedef struct Pending
     Expression *condition;
     const List *conditions; /* those that it is one of */
     VariableSet *awaited;
+    Variable last_awaited; /* negative if there is none */
 } Pending;
+
+/* One variable settles it for most of the thousands of filters that a query may have. */
+static inline bool
+pending_is_ready(const Pending *pending, const VariableSet *bound)
+{
+    return pending->last_awaited < 0 ||
+           (bms_is_member(pending->last_awaited, bound) && bms_is_subset(pending->awaited, bound));
+}
 
 typedef struct Stream
 {
@@ -67,6 +76,10 @@ extern Place stream_place(const Stream *stream, const PatternTerm *term);
 /* Call it before appending an operator that computes the expression. Plans its EXISTS. */
 extern List *stream_admit_expression(Stream *stream, const Expression *expression, List *branches);
 
+/* Moves to the list returned the pending filters that pass a test. Both lists keep their order. */
+extern List *stream_take_pending(Stream *stream, bool (*test)(const Pending *, const void *),
+                                 const void *argument);
+
 extern void stream_apply_ready_filters(Stream *stream);
 
 /* Plans a pattern, and each condition as early as its variables allow. */
@@ -96,9 +109,7 @@ extern Algebra *condition_choices(const Stream *stream, const Expression *condit
 
 /* finders.c */
 
-/* Fills what the condition alone says, if a finder can bind the variable on one side, 0 or 1, of a
- * condition.
- */
+/* If a finder can bind the variable on a side, 0 or 1, fills what the condition alone says. */
 extern bool finder_plan_of(Expression *condition, int side, FinderPlan *plan);
 
 /* For each row. Infinite if the finder is known to be of no help. */
