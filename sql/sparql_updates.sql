@@ -23,6 +23,10 @@ SELECT pg_temp.change('INSERT { [] :marks :a } WHERE { :a :p [] }');
 SELECT pg_temp.change('INSERT { ?n :p :a . :a ?n :a . :a :p ?unbound . GRAPH ?n { :a :p :a } } WHERE { :n :is ?n }');
 SELECT pg_temp.change('DELETE WHERE { ?node :marks :a }; DELETE WHERE { :n :is ?n }');
 
+-- So does each operation, though they give BNODE the same text.
+SELECT pg_temp.change(repeat('INSERT { ?node :marks :a } WHERE { BIND(BNODE("b") AS ?node) };', 2));
+SELECT pg_temp.change('DELETE WHERE { ?node :marks :a }');
+
 -- Whole graphs.
 SELECT pg_temp.change('COPY DEFAULT TO :g');
 SELECT pg_temp.change('MOVE :g TO :h');

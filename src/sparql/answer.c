@@ -137,7 +137,7 @@ prepare_describe(Answer *answer, const List *described)
 }
 
 Answer *
-answer_prepare(const SparqlCall *call)
+answer_prepare(SparqlCall *call)
 {
     const SparqlQuery *query = call->request->query;
     Answer *answer = palloc0(sizeof(Answer));

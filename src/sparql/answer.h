@@ -16,7 +16,7 @@ typedef void (*RowFunction)(void *state, const TermId *ids);
 extern List *answer_columns(const SparqlQuery *query);
 
 /* Plans the call's query. */
-extern Answer *answer_prepare(const SparqlCall *call);
+extern Answer *answer_prepare(SparqlCall *call);
 
 extern Execution *answer_execution(const Answer *answer);
 

@@ -13,6 +13,7 @@ typedef struct SparqlCall
     MemoryContext outer;
     Graph *graph;
     BlankNodes *blank_nodes;
+    uint64 solution_number; /* runs on through an update, so BNODE(text) never repeats a node */
     const Request *request;
     List *parameters; /* for parameters_find */
     bool measured;    /* count the rows and the time of each operator */

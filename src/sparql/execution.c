@@ -81,7 +81,7 @@ answer_exists(void *state, const Expression *exists, const TermId *solution)
 }
 
 Execution *
-execution_create(const SparqlCall *call, const SparqlQuery *query, const RdfTerm *with)
+execution_create(SparqlCall *call, const SparqlQuery *query, const RdfTerm *with)
 {
     Execution *execution = palloc(sizeof(Execution));
     int width = list_length(query->variable_names);

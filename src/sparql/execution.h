@@ -10,7 +10,7 @@
 
 typedef struct Execution
 {
-    const SparqlCall *call;
+    SparqlCall *call;
     Graph *graph;
     const SparqlQuery *query;
     Dataset dataset;
@@ -27,7 +27,6 @@ typedef struct Execution
     struct Operator *plan;
     struct Probe **probes; /* of EXISTS, by slot */
     List *adjacencies;     /* built so far, for any operator to use */
-    uint64 solution_number;
     int operator_count;
     bool calls_service; /* the plan can be shown, but not run */
 
@@ -42,8 +41,7 @@ typedef struct Execution
 typedef bool (*SolutionFunction)(void *state, TermId *row, int64 count);
 
 /* with, unless NULL, is the default graph where the query chooses no dataset. */
-extern Execution *execution_create(const SparqlCall *call, const SparqlQuery *query,
-                                   const RdfTerm *with);
+extern Execution *execution_create(SparqlCall *call, const SparqlQuery *query, const RdfTerm *with);
 
 /* Plans the query's pattern to end in receive, which reads only the variables needed. */
 extern void execution_plan(Execution *execution, VariableSet *needed, SolutionFunction receive,

@@ -83,7 +83,7 @@ discard_row(void *state, const TermId *ids)
 }
 
 static void
-explain_query(Explainer *explainer, const SparqlCall *call)
+explain_query(Explainer *explainer, SparqlCall *call)
 {
     const SparqlQuery *query = call->request->query;
     Answer *answer = answer_prepare(call);

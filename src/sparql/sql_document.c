@@ -28,7 +28,7 @@ note_boolean(void *answer, const TermId *ids)
 }
 
 static void
-write_results(const SparqlCall *call, const char *format_name, StringInfo out)
+write_results(SparqlCall *call, const char *format_name, StringInfo out)
 {
     const ResultFormat *format = result_format_find(format_name);
 
@@ -62,7 +62,7 @@ write_triple(void *writer, const TermId *ids)
 }
 
 static void
-write_graph(const SparqlCall *call, const char *format_name, Sink *sink)
+write_graph(SparqlCall *call, const char *format_name, Sink *sink)
 {
     bool turtle = pg_strcasecmp(format_name, "turtle") == 0;
 

@@ -29,7 +29,7 @@ fill_templates(void *state, TermId *row, int64 count)
 }
 
 Modification *
-modification_prepare(const SparqlCall *call, const Update *update)
+modification_prepare(SparqlCall *call, const Update *update)
 {
     Modification *modification = palloc(sizeof(Modification));
     Execution *execution = execution_create(call, update->where, update->target);

@@ -7,7 +7,7 @@
 typedef struct Modification Modification;
 
 /* Plans an UPDATE_MODIFY. That needs no more than GRAPH_READ. */
-extern Modification *modification_prepare(const SparqlCall *call, const Update *update);
+extern Modification *modification_prepare(SparqlCall *call, const Update *update);
 
 extern Execution *modification_execution(const Modification *modification);
 

@@ -115,7 +115,7 @@ unroll_push(Operator *self, TermId *row, int64 count)
     for (int64 i = 0; i < count; i++)
     {
         query_tick();
-        evaluator_set_solution_number(execution->evaluator, ++execution->solution_number);
+        evaluator_set_solution_number(execution->evaluator, ++execution->call->solution_number);
         if (!operator_emit(self, row, 1))
             return false;
     }
