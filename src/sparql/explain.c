@@ -3,6 +3,8 @@
 
 #include <math.h>
 
+#include "utils/memutils.h"
+
 #include "formats/sink.h"
 #include "sparql/answer.h"
 #include "sparql/operators/operator.h"
@@ -125,6 +127,30 @@ explain_update(Explainer *explainer, SparqlCall *call, const Update *update)
         explain_execution(explainer, modification_execution(modification));
 }
 
+static void
+explain_updates(Explainer *explainer, SparqlCall *call)
+{
+    MemoryContext operation =
+        AllocSetContextCreate(call->context, "SPARQL update", ALLOCSET_DEFAULT_SIZES);
+    ListCell *cell;
+
+    if (explainer->run)
+    {
+        char *name = pstrdup(graph_name(call->graph));
+
+        graph_close(call->graph);
+        sparql_call_open(call, name, GRAPH_WRITE);
+    }
+    MemoryContextSwitchTo(operation);
+    foreach (cell, call->request->updates)
+    {
+        query_tick();
+        explain_update(explainer, call, lfirst(cell));
+        MemoryContextReset(operation);
+    }
+    MemoryContextSwitchTo(call->context);
+}
+
 SQL_FUNCTION(sparql_explain)
 {
     Explainer explainer = {.sink = sink_open_rows(fcinfo),
@@ -144,15 +170,8 @@ SQL_FUNCTION(sparql_explain)
     }
     if (call->request->query != NULL)
         explain_query(&explainer, call);
-    else if (explainer.run)
-    {
-        char *name = pstrdup(graph_name(call->graph));
-
-        graph_close(call->graph);
-        sparql_call_open(call, name, GRAPH_WRITE);
-    }
-    foreach (cell, call->request->updates)
-        explain_update(&explainer, call, lfirst(cell));
+    else
+        explain_updates(&explainer, call);
     sparql_call_end(call);
     PG_RETURN_VOID();
 }

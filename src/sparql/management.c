@@ -8,12 +8,14 @@
 #include "access/xact.h"
 #include "mb/pg_wchar.h"
 #include "utils/builtins.h"
+#include "utils/memutils.h"
 #include "utils/resowner.h"
 
 #include "formats/format.h"
 #include "sparql/call.h"
 #include "sparql/update.h"
 #include "store/loader.h"
+#include "value/memory_limit.h"
 
 static TermId
 graph_id(Graph *graph, const RdfTerm *name, MissingTerm missing)
@@ -36,7 +38,7 @@ next_quad(FactCursor *cursor, TermId name, Fact *fact)
 {
     while (cursor_next_fact(cursor, fact))
     {
-        CHECK_FOR_INTERRUPTS();
+        query_tick();
         if (fact->extra == name)
             return true;
     }
@@ -64,20 +66,27 @@ clear_graph(Graph *graph, TermId name, const TermId *spared)
 }
 
 static int64
+clear_named_graphs(Graph *graph)
+{
+    FactCursor *cursor = cursor_open(graph, ORDER_XSPO, WANT_ALL);
+    int64 removed = 0;
+    Fact fact;
+
+    cursor_seek(cursor, &(Fact){0}, 0);
+    while (cursor_next_fact(cursor, &fact))
+    {
+        query_tick();
+        removed += graph_remove(graph, &fact);
+    }
+    cursor_close(cursor);
+    return removed;
+}
+
+static int64
 clear_graphs(Graph *graph, const Update *update)
 {
-    int64 removed = 0;
-    Fact any = {0};
-    Fact first;
+    int64 removed = update->all_named ? clear_named_graphs(graph) : 0;
 
-    while (update->all_named && graph_first(graph, ORDER_XSPO, &any, 0, &first))
-    {
-        int64 cleared = clear_graph(graph, first.extra, NULL);
-
-        if (cleared == 0)
-            fail(ERRCODE_DATA_CORRUPTED, "the orders of graph \"%s\" disagree", graph_name(graph));
-        removed += cleared;
-    }
     if (update->default_graph || update->target != NULL)
         removed += clear_graph(graph, graph_id(graph, update->target, MISSING_IS_LOCAL), NULL);
     return removed;
@@ -204,12 +213,14 @@ static int64
 load_silently(SparqlCall *call, const Update *update)
 {
     MemoryContext context = CurrentMemoryContext;
+    MemoryContext attempt = AllocSetContextCreate(context, "LOAD SILENT", ALLOCSET_DEFAULT_SIZES);
     ResourceOwner owner = CurrentResourceOwner;
     char *name = pstrdup(graph_name(call->graph));
     volatile int64 added = 0;
 
     graph_close(call->graph);
     BeginInternalSubTransaction(NULL);
+    MemoryContextSwitchTo(attempt);
     PG_TRY();
     {
         Graph *graph = graph_open(name, GRAPH_WRITE);
@@ -234,6 +245,7 @@ load_silently(SparqlCall *call, const Update *update)
     }
     PG_END_TRY();
     MemoryContextSwitchTo(context);
+    MemoryContextDelete(attempt);
     CurrentResourceOwner = owner;
     sparql_call_open(call, name, GRAPH_WRITE);
     return added;

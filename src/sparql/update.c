@@ -61,7 +61,7 @@ delete_quads(Graph *graph, const Template *deleted, const Template *inserted)
     {
         Fact fact = template_quad(deleted, i);
 
-        CHECK_FOR_INTERRUPTS();
+        query_tick();
         if (row_set_find(&inserted->made, fact.term) < 0)
             removed += graph_remove(graph, &fact);
     }
@@ -78,7 +78,7 @@ insert_quads(Graph *graph, const Template *inserted)
     {
         Fact fact = template_quad(inserted, i);
 
-        CHECK_FOR_INTERRUPTS();
+        query_tick();
         for (int column = 0; column < FACT_COLUMNS; column++)
             fact.term[column] = rdf_term_keep(graph, fact.term[column]);
         if (loader != NULL)
