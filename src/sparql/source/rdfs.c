@@ -97,6 +97,7 @@ walk_schema(RdfsSource *source, Walk walk, TermId predicate, TermId term)
     TermId key[3] = {walk, predicate, term};
     int64 number = row_set_find(&source->walks, key);
 
+    query_tick();
     if (number >= 0)
         return source->walked[number];
 
@@ -209,6 +210,64 @@ read_typing(Search *search, int typing, TermId class)
     }
 }
 
+/* The same for any class, from the triples of the pattern's subject and not from the schema. */
+static void
+read_own_typing(Search *search, int typing, Fact pattern)
+{
+    RdfsSource *source = search->source;
+    Fact previous = {0};
+    Fact fact;
+
+    search->goes_up = true;
+    for (Stated stated = stated_begin(source, search->derivation->named, pattern);
+         stated_next(&stated, &fact); previous = fact)
+    {
+        if (fact.predicate == previous.predicate && fact.extra == previous.extra)
+            continue;
+
+        Terms properties = walk_schema(source, WALK_UP, source->subproperty, fact.predicate);
+
+        for (int64 i = 0; i < properties.count; i++)
+        {
+            Terms classes =
+                walk_schema(source, WALK_OBJECTS, source->typing[typing], properties.ids[i]);
+
+            for (int64 j = 0; j < classes.count; j++)
+                add_upwards(search,
+                            (Fact){{search->derivation->pattern.subject, source->type,
+                                    classes.ids[j], fact.extra}},
+                            source->subclass);
+        }
+    }
+    search->goes_up = false;
+}
+
+/* Types from domains or ranges, through the classes given or the subject's triples if fewer. */
+static void
+read_typings(Search *search, int typing, Terms classes)
+{
+    const Derivation *derivation = search->derivation;
+    RdfsSource *source = search->source;
+    int64 properties = walk_schema(source, WALK_SUBJECTS, source->typing[typing], TERM_NONE).count;
+    Fact own = {.extra = derivation->pattern.extra};
+
+    if (properties == 0)
+        return;
+    own.term[typed_columns[typing]] = derivation->pattern.subject;
+
+    int64 triples = derivation->pattern.subject == TERM_NONE
+                        ? PG_INT64_MAX
+                        : triples_estimate(&source->base, derivation->named, own);
+
+    if (triples >= classes.count + properties)
+        for (int64 i = 0; i < classes.count; i++)
+            read_typing(search, typing, classes.ids[i]);
+    else if (search->into == NULL)
+        search->estimate += triples;
+    else
+        read_own_typing(search, typing, own);
+}
+
 /* For rdf:type, rdfs:subClassOf and rdfs:subPropertyOf. */
 static void
 read_hierarchical(Search *search, TermId predicate)
@@ -226,13 +285,10 @@ read_hierarchical(Search *search, TermId predicate)
     if (from_subject)
         read_property(search, predicate, FACT_SUBJECT, TERM_NONE, TERM_NONE, hierarchy);
     search->goes_up = false;
-    for (int64 i = 0; i < objects.count; i++)
-    {
-        if (!from_subject)
-            read_property(search, predicate, FACT_SUBJECT, objects.ids[i], TERM_NONE, hierarchy);
-        for (int typing = 0; predicate == source->type && typing < 2; typing++)
-            read_typing(search, typing, objects.ids[i]);
-    }
+    for (int64 i = 0; !from_subject && i < objects.count; i++)
+        read_property(search, predicate, FACT_SUBJECT, objects.ids[i], TERM_NONE, hierarchy);
+    for (int typing = 0; predicate == source->type && typing < 2; typing++)
+        read_typings(search, typing, objects);
 }
 
 static void
