@@ -44,13 +44,6 @@ typedef struct Call
 extern bool call_evaluate(const Call *call, int index, Operand *result);
 extern Truth call_truth(const Call *call, int index);
 
-/* Whether an argument is the same at every call, or is absent. */
-static inline bool
-call_is_constant(const Call *call, int index)
-{
-    return index >= call->count || call->expression->arguments[index]->kind == EXPRESSION_CONSTANT;
-}
-
 /* A place, at first NULL, for what this call keeps in evaluator->memory between solutions. */
 static inline void **
 call_state(const Call *call)

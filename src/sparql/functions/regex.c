@@ -46,6 +46,14 @@ static const struct
     {"HangulSyllables", 0xAC00, 0xD7AF},
 };
 
+/* The first pattern that a call met, which is the only one if it is a constant or a parameter. */
+typedef struct KeptRegex
+{
+    TermId pattern;
+    TermId flags;
+    Regex *regex;
+} KeptRegex;
+
 typedef struct Translation
 {
     RdfText rest;
@@ -216,18 +224,21 @@ call_regex(const Call *call, int flags_index)
     RdfText pattern = call->arguments[1].term.text;
     RdfText flags =
         flags_index < call->count ? call->arguments[flags_index].term.text : RDF_TEXT("");
-    if (!call_is_constant(call, 1) || !call_is_constant(call, flags_index))
-        return compile(pattern, flags);
-    if (*call_state(call) == NULL)
+    TermId pattern_id = call->arguments[1].id;
+    TermId flags_id = flags_index < call->count ? call->arguments[flags_index].id : TERM_MAX;
+    KeptRegex *kept = *call_state(call);
+
+    if (kept == NULL && pattern_id != TERM_NONE && flags_id != TERM_NONE)
     {
         MemoryContext caller = MemoryContextSwitchTo(call->evaluator->memory);
-        Regex **kept = palloc(sizeof(Regex *));
 
-        *kept = compile(pattern, flags);
-        *call_state(call) = kept;
+        kept = *call_state(call) = palloc(sizeof(KeptRegex));
+        *kept = (KeptRegex){pattern_id, flags_id, compile(pattern, flags)};
         MemoryContextSwitchTo(caller);
     }
-    return *(Regex **) *call_state(call);
+    if (kept != NULL && kept->pattern == pattern_id && kept->flags == flags_id)
+        return kept->regex;
+    return compile(pattern, flags);
 }
 
 static bool
