@@ -81,7 +81,7 @@ make_call(Parser *parser, const SparqlFunction *function, const char *name, List
     call->function = function;
     call->name = name;
     call->base_iri = parser->base.length > 0 ? parser->base.data : NULL;
-    if (function == NULL)
+    if (function == NULL && parser_note_unknown_function(parser, name))
         parser->query->unknown_calls = lappend(parser->query->unknown_calls, call);
     return call;
 }
