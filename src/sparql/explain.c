@@ -24,27 +24,27 @@ typedef struct Explainer
 } Explainer;
 
 static void
-explain_operator(const Explainer *explainer, const Operator *operator)
+explain_operator(const Explainer *explainer, const Operator *step)
 {
     StringInfo out = &explainer->sink->text;
-    const char *note = operator->class->note != NULL ? operator->class->note(operator) : NULL;
+    const char *note = step->class->note != NULL ? step->class->note(step) : NULL;
     ListCell *cell;
 
-    appendStringInfoString(out, operator->class->name);
-    if (operator->node != NULL)
-        unparse_node(&explainer->unparser, operator->node);
-    foreach (cell, operator->conditions)
+    appendStringInfoString(out, step->class->name);
+    if (step->node != NULL)
+        unparse_node(&explainer->unparser, step->node);
+    foreach (cell, step->conditions)
     {
         appendStringInfoString(out, foreach_current_index(cell) > 0 ? " && " : " ");
         unparse_expression(&explainer->unparser, lfirst(cell));
     }
     if (note != NULL)
         appendStringInfo(out, " [%s]", note);
-    if (operator->execution->optimize)
-        appendStringInfo(out, "  (estimate=%.0f)", ceil(operator->estimate));
+    if (step->execution->optimize)
+        appendStringInfo(out, "  (estimate=%.0f)", ceil(step->estimate));
     if (explainer->run)
-        appendStringInfo(out, "  (rows=%lld time=%.3f ms)", (long long) operator->next->rows_in,
-                         INSTR_TIME_GET_MILLISEC(operator->time));
+        appendStringInfo(out, "  (rows=%lld time=%.3f ms)", (long long) step->next->rows_in,
+                         INSTR_TIME_GET_MILLISEC(step->time));
     sink_end_line(explainer->sink);
 }
 
@@ -56,16 +56,16 @@ explain_pipeline(const Explainer *explainer, const Operator *first, int depth)
     ListCell *cell;
 
     check_stack_depth();
-    for (const Operator *operator= first; operator!= NULL; operator= operator->next)
+    for (const Operator *step = first; step != NULL; step = step->next)
     {
-        if (operator->class->name == NULL)
+        if (step->class->name == NULL)
             continue;
         query_tick();
         appendStringInfoSpaces(&explainer->sink->text, 2 + depth * 5 - (starts ? 3 : 0));
         appendStringInfoString(&explainer->sink->text, starts ? "-> " : "");
-        explain_operator(explainer, operator);
+        explain_operator(explainer, step);
         starts = false;
-        foreach (cell, operator->branches)
+        foreach (cell, step->branches)
             explain_pipeline(explainer, lfirst(cell), depth + 1);
     }
 }

@@ -16,12 +16,12 @@ typedef struct SolutionSink
 void *
 operator_create(const OperatorClass *class, Size size)
 {
-    Operator *operator= palloc0(size);
+    Operator *step = palloc0(size);
 
     query_tick();
-    operator->class = class;
-    operator->push = class->push;
-    return operator;
+    step->class = class;
+    step->push = class->push;
+    return step;
 }
 
 /* Charges the time since the last switch to the operator that was running, and returns that. */
@@ -61,13 +61,13 @@ measured_push(Operator *self, TermId *row, int64 count)
 }
 
 void
-operator_attach(Operator *operator, Execution * execution)
+operator_attach(Operator *step, Execution *execution)
 {
-    operator->execution = execution;
+    step->execution = execution;
     if (execution->call->measured)
-        operator->push = measured_push;
+        step->push = measured_push;
     else if (++execution->operator_count > UNGUARDED_OPERATORS)
-        operator->push = guarded_push;
+        step->push = guarded_push;
 }
 
 VariableSet *
@@ -87,14 +87,14 @@ pipeline_run(Operator *first, TermId *row)
     Execution *execution = first->execution;
 
     operator_push(first, row, 1);
-    for (Operator *operator= first; operator!= NULL; operator= operator->next)
+    for (Operator *step = first; step != NULL; step = step->next)
     {
-        if (operator->class->finish == NULL)
+        if (step->class->finish == NULL)
             continue;
 
-        Operator *before = execution->call->measured ? switch_clock(execution, operator) : NULL;
+        Operator *before = execution->call->measured ? switch_clock(execution, step) : NULL;
 
-        operator->class->finish(operator);
+        step->class->finish(step);
         if (execution->call->measured)
             switch_clock(execution, before);
     }

@@ -77,7 +77,7 @@ typedef struct Columns
 extern void *operator_create(const OperatorClass *class, Size size);
 
 /* Makes an operator part of an execution, before anything is pushed to it. */
-extern void operator_attach(Operator *operator, Execution * execution);
+extern void operator_attach(Operator *step, Execution *execution);
 
 /* Works out what each operator must bind. Returns what the pipeline needs of its input. */
 extern VariableSet *pipeline_prepare(Operator *first);
@@ -88,9 +88,9 @@ extern void pipeline_run(Operator *first, TermId *row);
 extern Columns columns_of(const VariableSet *variables);
 
 static inline bool
-operator_push(Operator *operator, TermId * row, int64 count)
+operator_push(Operator *step, TermId *row, int64 count)
 {
-    return operator->push(operator, row, count);
+    return step->push(step, row, count);
 }
 
 static inline bool

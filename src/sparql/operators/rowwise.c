@@ -132,19 +132,19 @@ unroll_create(void)
 
 /* Matches the parts from this one on against the places, and emits the row if all agree. */
 static bool
-match_parts(TripleTerm *operator, TermId * row, int64 count, const TermId parts[3], int part)
+match_parts(TripleTerm *pattern, TermId *row, int64 count, const TermId parts[3], int part)
 {
     if (part == 3)
-        return operator_emit(&operator->base, row, count);
+        return operator_emit(&pattern->base, row, count);
 
-    Place place = operator->parts[part];
+    Place place = pattern->parts[part];
 
     if (place_value(place, row) != TERM_NONE)
         return place_value(place, row) != parts[part] ||
-               match_parts(operator, row, count, parts, part + 1);
+               match_parts(pattern, row, count, parts, part + 1);
     row[place.variable] = parts[part];
 
-    bool more = match_parts(operator, row, count, parts, part + 1);
+    bool more = match_parts(pattern, row, count, parts, part + 1);
 
     row[place.variable] = TERM_NONE;
     return more;
@@ -154,9 +154,9 @@ match_parts(TripleTerm *operator, TermId * row, int64 count, const TermId parts[
 static bool
 triple_term_push(Operator *self, TermId *row, int64 count)
 {
-    TripleTerm *operator=(TripleTerm *) self;
+    TripleTerm *pattern = (TripleTerm *) self;
     Graph *graph = self->execution->graph;
-    TermId term = row[operator->term];
+    TermId term = row[pattern->term];
     TermId parts[3];
 
     if (term != TERM_NONE)
@@ -164,12 +164,12 @@ triple_term_push(Operator *self, TermId *row, int64 count)
         if (term_tag(term) != TAG_TRIPLE)
             return true;
         rdf_triple_parts(graph, term, parts);
-        return match_parts(operator, row, count, parts, 0);
+        return match_parts(pattern, row, count, parts, 0);
     }
     for (int i = 0; i < 3; i++)
-        parts[i] = place_value(operator->parts[i], row);
+        parts[i] = place_value(pattern->parts[i], row);
     term = rdf_triple_id(graph, parts, MISSING_IS_LOCAL);
-    return term == TERM_NONE || operator_emit_binding(self, row, count, operator->term, term);
+    return term == TERM_NONE || operator_emit_binding(self, row, count, pattern->term, term);
 }
 
 static const OperatorClass triple_term_class = {"Triple term", triple_term_push};
@@ -177,11 +177,11 @@ static const OperatorClass triple_term_class = {"Triple term", triple_term_push}
 Operator *
 triple_term_create(Variable term, const Place parts[3])
 {
-    TripleTerm *operator= operator_create(&triple_term_class, sizeof(TripleTerm));
+    TripleTerm *pattern = operator_create(&triple_term_class, sizeof(TripleTerm));
 
-    operator->term = term;
-    memcpy(operator->parts, parts, sizeof operator->parts);
-    return &operator->base;
+    pattern->term = term;
+    memcpy(pattern->parts, parts, sizeof pattern->parts);
+    return &pattern->base;
 }
 
 static bool

@@ -420,7 +420,7 @@ append_member(Stream *stream, const Member *member, double fan_out)
 {
     const Algebra *node = member->node;
     const Place *places = member->places;
-    Operator *operator;
+    Operator *step;
 
     if (member->finder != NULL)
     {
@@ -433,21 +433,21 @@ append_member(Stream *stream, const Member *member, double fan_out)
         return;
     }
     if (node->kind == ALGEBRA_TRIPLE_TERM)
-        operator= triple_term_create(node->variable, places);
+        step = triple_term_create(node->variable, places);
     else if (node->kind == ALGEBRA_PATH)
     {
         stream_require_graph(stream);
-        operator= closure_create(places[0], node->path, places[2], stream->graph,
-                                 acts_as_constant(stream, places[0]) ||
-                                     acts_as_constant(stream, places[2]));
+        step = closure_create(places[0], node->path, places[2], stream->graph,
+                              acts_as_constant(stream, places[0]) ||
+                                  acts_as_constant(stream, places[2]));
     }
     else
     {
         plan_pattern(stream, node);
         return;
     }
-    operator->node = node;
-    stream_append(stream, operator, node->in_scope);
+    step->node = node;
+    stream_append(stream, step, node->in_scope);
     stream_bind(stream, node->in_scope, node->certain, fan_out);
 }
 

@@ -130,7 +130,7 @@ take_filters_for(Stream *stream, const Algebra *node)
 static void
 plan_union(Stream *stream, const Algebra *node)
 {
-    Operator *operator= union_create();
+    Operator *branching = union_create();
     List *filters = take_filters_for(stream, node);
     List *unapplied = NIL;
     VariableSet *bound_by_all = NULL;
@@ -145,15 +145,15 @@ plan_union(Stream *stream, const Algebra *node)
         plan_pattern(&branch, lfirst(cell));
         unapplied = list_concat_unique_ptr(unapplied, branch.pending);
         stream_require_graph(&branch);
-        operator->branches =
-            lappend(operator->branches, stream_close(&branch, branch_end_create(operator)));
+        branching->branches =
+            lappend(branching->branches, stream_close(&branch, branch_end_create(branching)));
         bound_by_all = foreach_current_index(cell) == 0
                            ? bms_copy(branch.certain)
                            : bms_int_members(bound_by_all, branch.certain);
         rows += branch.rows;
     }
     stream->pending = list_concat(stream->pending, unapplied);
-    stream_append(stream, operator, NULL);
+    stream_append(stream, branching, NULL);
     stream->rows = 1;
     stream_bind(stream, bms_union(node->in_scope, bound_by_all), bound_by_all, rows);
 }

@@ -19,15 +19,15 @@ stream_branch(const Stream *stream)
 }
 
 void
-stream_append(Stream *stream, Operator *operator, const VariableSet * reads)
+stream_append(Stream *stream, Operator *step, const VariableSet *reads)
 {
-    operator_attach(operator, stream->execution);
-    operator->reads = bms_add_members(bms_intersect(reads, stream->possible), operator->reads);
+    operator_attach(step, stream->execution);
+    step->reads = bms_add_members(bms_intersect(reads, stream->possible), step->reads);
     if (stream->graph.name.variable != NO_VARIABLE)
-        operator->reads = bms_add_member(operator->reads, stream->graph.name.variable);
-    operator->estimate = stream->rows;
-    *(stream->last == NULL ? &stream->first : &stream->last->next) = operator;
-    stream->last = operator;
+        step->reads = bms_add_member(step->reads, stream->graph.name.variable);
+    step->estimate = stream->rows;
+    *(stream->last == NULL ? &stream->first : &stream->last->next) = step;
+    stream->last = step;
     stream->is_fresh = false;
     stream->is_unrolled = false;
 }

@@ -57,7 +57,7 @@ typedef struct Stream
 extern Stream stream_branch(const Stream *stream);
 
 /* reads may hold variables that the stream does not bind. */
-extern void stream_append(Stream *stream, Operator *operator, const VariableSet * reads);
+extern void stream_append(Stream *stream, Operator *step, const VariableSet *reads);
 
 /* Appends last, and returns the first operator. */
 extern Operator *stream_close(Stream *stream, Operator *last);
