@@ -75,12 +75,18 @@ variable_set_of_list(const List *variables)
 }
 
 bool
+expression_calls(const Expression *expression, int flag)
+{
+    return expression->function != NULL && (expression->function->flags & flag) != 0;
+}
+
+bool
 expression_is_volatile(const Expression *expression)
 {
     check_stack_depth();
     if (expression->kind == EXPRESSION_EXISTS)
         return expression->pattern->is_volatile;
-    if (expression->function != NULL && (expression->function->flags & FUNCTION_VOLATILE))
+    if (expression_calls(expression, FUNCTION_VOLATILE))
         return true;
     for (int i = 0; i < expression->argument_count; i++)
         if (expression_is_volatile(expression->arguments[i]))
@@ -108,7 +114,7 @@ expressions_agree(const Expression *a, const Expression *b)
         return false;
     if (a->kind == EXPRESSION_CONSTANT)
         return rdf_term_equal(a->term, b->term);
-    if (a->function != NULL && (a->function->flags & FUNCTION_VOLATILE))
+    if (expression_calls(a, FUNCTION_VOLATILE))
         return false;
     for (int i = 0; i < a->argument_count; i++)
         if (!expressions_agree(a->arguments[i], b->arguments[i]))

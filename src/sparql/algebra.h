@@ -210,6 +210,9 @@ extern VariableSet *pattern_term_add_variables(VariableSet *set, const PatternTe
 extern VariableSet *template_add_variables(VariableSet *set, const List *template);
 extern VariableSet *variable_set_of_list(const List *variables);
 
+/* Whether it is a call of a function that has a FUNCTION_ flag. */
+extern bool expression_calls(const Expression *expression, int flag);
+
 extern bool expression_is_volatile(const Expression *expression);
 extern bool expression_has_exists(const Expression *expression);
 

@@ -3,6 +3,7 @@
 
 #include <math.h>
 
+#include "geometry/geometry.h"
 #include "store/spatial.h"
 #include "store/spatial_key.h"
 #include "store/state.h"
@@ -179,10 +180,17 @@ spatial_find_on_earth(SpatialSearch *search, Box box, int64 limit, const TermId 
     return take_found(search, limit, terms);
 }
 
-bool
-spatial_has_other_crs(SpatialSearch *search)
+List *
+spatial_srids(SpatialSearch *search)
 {
-    uint64 size_class;
+    List *srids = NIL;
 
-    return find_class(search, OTHER_CRS_CLASS, &size_class);
+    for (uint64 srid = 0, size_class; find_class(search, srid * CLASSES_PER_SRID, &size_class);
+         srid++)
+    {
+        CHECK_FOR_INTERRUPTS();
+        srid = size_class / CLASSES_PER_SRID;
+        srids = lappend_int(srids, srid == SRID_UNKNOWN ? SRID_LON_LAT : (int32) srid);
+    }
+    return srids;
 }

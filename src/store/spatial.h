@@ -26,7 +26,7 @@ extern int64 spatial_find(SpatialSearch *search, Box box, int64 limit, const Ter
 extern int64 spatial_find_on_earth(SpatialSearch *search, Box box, int64 limit,
                                    const TermId **terms);
 
-/* Whether some TAG_GEOMETRY term has an SRID other than 0 and 4326. */
-extern bool spatial_has_other_crs(SpatialSearch *search);
+/* The SRIDs that the terms are written in, as integers, with 4326 for 0 too. */
+extern List *spatial_srids(SpatialSearch *search);
 
 #endif

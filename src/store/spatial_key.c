@@ -8,6 +8,7 @@
 
 #include "geometry/io/formats.h"
 #include "store/spatial_key.h"
+#include "value/geo_bounds.h"
 #include "value/geo_literal.h"
 
 /* Class 0 is for points. Each further one is 2^CLASS_STEP times the last, and the top is endless.
@@ -19,7 +20,7 @@
 double
 size_class_limit(uint64 size_class)
 {
-    size_class &= ~OTHER_CRS_CLASS;
+    size_class %= CLASSES_PER_SRID;
     if (size_class >= TOP_CLASS)
         return INFINITY;
     return size_class == 0 ? 0 : ldexp(1, LEAST_EXPONENT + (int) size_class * CLASS_STEP);
@@ -89,19 +90,22 @@ z_extract(uint64 z)
 
 /* A literal is stored as its datatype, a zero and its spelling. */
 static const Geometry *
-literal_in_lon_lat(const TermEntry *term)
+literal_geometry(const TermEntry *term)
 {
     if (term->length < 2)
         return NULL;
 
     RdfTerm literal =
         rdf_literal((RdfText){term->data + 2, (int) term->length - 2}, (uint8) term->data[0]);
+    GeoLiteral read;
 
-    return geo_literal_lon_lat(&literal);
+    return geo_literal_read(&literal, &read) && geometry_srid(read.geometry) != SRID_UNKNOWN
+               ? read.geometry
+               : NULL;
 }
 
 static Box
-box_of_term(const TermEntry *term, bool *in_other_crs)
+box_of_term(const TermEntry *term, int32 *other_srid)
 {
     static MemoryContext scratch;
 
@@ -112,11 +116,13 @@ box_of_term(const TermEntry *term, bool *in_other_crs)
     char *problem;
     const Geometry *geometry = term->tag == TAG_GEOMETRY
                                    ? geometry_from_any_wkb(term->data, term->length, &problem)
-                                   : literal_in_lon_lat(term);
+                                   : literal_geometry(term);
     Box box = geometry != NULL ? geometry_box(geometry) : EMPTY_BOX;
     int32 srid = geometry != NULL ? geometry_srid(geometry) : SRID_UNKNOWN;
 
-    *in_other_crs = srid != SRID_UNKNOWN && srid != SRID_LON_LAT;
+    *other_srid = srid == SRID_LON_LAT ? SRID_UNKNOWN : srid;
+    if (term->tag == TAG_GEOMETRY_LITERAL)
+        box = geo_lon_lat_bounds(box, srid);
     MemoryContextSwitchTo(caller);
     MemoryContextReset(scratch);
     return box;
@@ -128,8 +134,8 @@ spatial_key(const TermEntry *term, uint64 number, Key *key)
     if (term->tag != TAG_GEOMETRY && term->tag != TAG_GEOMETRY_LITERAL)
         return false;
 
-    bool in_other_crs;
-    Box box = box_of_term(term, &in_other_crs);
+    int32 other_srid;
+    Box box = box_of_term(term, &other_srid);
 
     if (box_is_empty(box))
         return false;
@@ -138,7 +144,7 @@ spatial_key(const TermEntry *term, uint64 number, Key *key)
     uint32 y = ordinate_floor(box.ymin);
     uint64 reach = z_interleave(ordinate_ceiling(box.xmax) - x, ordinate_ceiling(box.ymax) - y);
 
-    uint64 size_class = size_class_of(box) | (in_other_crs ? OTHER_CRS_CLASS : 0);
+    uint64 size_class = size_class_of(box) + (uint32) other_srid * CLASSES_PER_SRID;
 
     *key = (Key){{size_class, z_interleave(x, y), reach, term_make(term->tag, number)}};
     return true;

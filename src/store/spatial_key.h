@@ -14,8 +14,8 @@
 #define Z_X_BITS UINT64CONST(0x5555555555555555)
 #define Z_Y_BITS UINT64CONST(0xAAAAAAAAAAAAAAAA)
 
-/* A bit of the class, set for a geometry whose SRID is neither 0 nor 4326. */
-#define OTHER_CRS_CLASS UINT64CONST(64)
+/* Each SRID has classes of its own, from this many times its number on. 4326 shares those of 0. */
+#define CLASSES_PER_SRID UINT64CONST(64)
 
 /* False for a term that has no box. */
 extern bool spatial_key(const TermEntry *term, uint64 number, Key *key);

@@ -90,3 +90,37 @@ def test_index_changes_no_answer(database, seed):
             value(database, "SELECT graph_pack('g')")
         rows += count_agreeing_rows(database, random)
     assert rows > 100
+
+
+def in_crs(code, wkt):
+    return f'"<{EPSG}{code}> {wkt}"^^geo:wktLiteral' if code else f'"{wkt}"^^geo:wktLiteral'
+
+
+def square(x, y, half):
+    corners = [(-1, -1), (1, -1), (1, 1), (-1, 1), (-1, -1)]
+    return f"POLYGON(({','.join(f'{x + a * half} {y + b * half}' for a, b in corners)}))"
+
+
+# A CRS, what the graph holds in it, the geometry sought from, and a test that holds between them.
+DISTORTED = {
+    # Near the pole, this equal-area projection makes 115 km of latitude 22 km.
+    "squeezed": (6933, "POINT(0 7229000)", (None, "POINT(0 81)"), "geof:metricDistance(%s, %s) < 30000"),
+    "squeezed alike": (6933, "POINT(0 7229000)", (6933, "POINT(0 7250000)"), "geof:metricDistance(%s, %s) < 30000"),
+    "in feet": (2263, "POINT(1000000 200000)", (2263, "POINT(1003000 200000)"), "geof:metricDistance(%s, %s) < 915"),
+    "around the pole": (3413, square(0, 0, 500000), (3413, "POINT(1000 1000)"), "geof:sfIntersects(%s, %s)"),
+    "bulging": (3413, "LINESTRING(-900000 -2000000,1150000 -2000000)", (3413, square(0, -1999995, 10)), "geof:sfIntersects(%s, %s)"),
+}  # fmt: skip
+
+
+@pytest.mark.parametrize("name", DISTORTED)
+def test_index_allows_for_what_a_projection_distorts(database, name):
+    code, stored, sought, test = DISTORTED[name]
+    far = ", ".join(in_crs(code, f"POINT({3_000_000 + i} -3000000)") for i in range(500))
+    value(database, "SELECT graph_create('g', 'rdf')")
+    request = f"{PREFIXES} INSERT DATA {{ :near :at {in_crs(code, stored)} . :far :at {far} }}"
+    value(database, "SELECT sparql_update('g', %s)", request)
+    orders = [("?at", in_crs(*sought)), (in_crs(*sought), "?at")]
+    for arguments in orders if sought[0] == code else orders[:1]:
+        query = f"{PREFIXES} SELECT ?s {{ ?s :at ?at FILTER({test % arguments}) }}"
+        assert column(database, "SELECT sparql('g', %s) ->> 's'", query) == ["urn:x:near"]
+        assert "Spatial index" in "".join(column(database, "SELECT sparql_explain('g', %s)", query))

@@ -17,6 +17,12 @@
 /* It looks only at its arguments' ids or kinds, so they need not be read from the dictionary. */
 #define FUNCTION_TAKES_IDS 4
 
+/* It is a relation that never holds between geometries that lie apart. */
+#define FUNCTION_NEEDS_CONTACT 8
+
+/* It gives the distance between two geometries, in metres or in a unit that comes third. */
+#define FUNCTION_IS_DISTANCE 16
+
 struct Call;
 struct Operand;
 

@@ -34,8 +34,12 @@ extern bool geo_call(const Call *call, int geometry_count, GeoCompute compute, O
     static bool name##_body(const GeoCall *call, Operand *result)
 
 #define GEO_ROW(name, argument_count, compute, variant)                                            \
+    GEO_FLAGGED_ROW(name, argument_count, compute, variant, 0)
+
+#define GEO_FLAGGED_ROW(name, argument_count, compute, variant, flags)                             \
     {                                                                                              \
-        GEOF_NAMESPACE name, argument_count, argument_count, compute, variant, FUNCTION_TAKES_IDS  \
+        GEOF_NAMESPACE name, argument_count, argument_count, compute, variant,                     \
+            FUNCTION_TAKES_IDS | (flags)                                                           \
     }
 
 /* A literal with the datatype and CRS of the first argument. NULL is a type error. */

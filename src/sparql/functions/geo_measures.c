@@ -160,8 +160,8 @@ GEO_FUNCTION(buffer, 1)
 }
 
 const SparqlFunction geo_measure_functions[] = {
-    GEO_ROW("distance", 3, distance, 0),
-    GEO_ROW("metricDistance", 2, distance, 0),
+    GEO_FLAGGED_ROW("distance", 3, distance, 0, FUNCTION_IS_DISTANCE),
+    GEO_FLAGGED_ROW("metricDistance", 2, distance, 0, FUNCTION_IS_DISTANCE),
     GEO_ROW("area", 2, area, 0),
     GEO_ROW("metricArea", 1, area, 0),
     GEO_ROW("length", 2, length, 0),

@@ -26,7 +26,7 @@ find_reach(const Execution *execution, const FinderPlan *plan, const TermId *row
     Operand distance;
     double unit_size = 1;
 
-    *reach = (Reach){0};
+    *reach = (Reach){.is_from_first = plan->other_is_first};
     if (plan->distance == NULL)
         return true;
 

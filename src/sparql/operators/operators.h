@@ -51,6 +51,7 @@ typedef struct FinderPlan
     const Expression *distance; /* NULL unless it must be near */
     const Expression *unit;     /* NULL for metres */
     VariableSet *inputs;        /* what those three read */
+    bool other_is_first;        /* of the arguments */
     TermId predicate;           /* of a pattern that has the variable, if that is a constant */
     bool named;                 /* that pattern reads named graphs */
     int64 limit;                /* more candidates than this are no gain */

@@ -1,18 +1,10 @@
 /* finders.c: recognises the filters that can give a variable its candidates, row by row. */
 #include "graticule.h"
 
-#include "sparql/functions/geo_call.h"
+#include "sparql/functions/functions.h"
 #include "sparql/plan/stream.h"
 
 #define CANDIDATES_GUESS 10.0
-
-static bool
-is_distance(const Expression *expression)
-{
-    return expression->kind == EXPRESSION_CALL && expression->function != NULL &&
-           (strcmp(expression->function->name, GEOF_NAMESPACE "distance") == 0 ||
-            strcmp(expression->function->name, GEOF_NAMESPACE "metricDistance") == 0);
-}
 
 /* Which argument of a comparison must be the smaller for it to hold, or -1. */
 static int
@@ -32,7 +24,7 @@ finder_plan_of(Expression *condition, int side, FinderPlan *plan)
     int smaller = smaller_side(condition);
 
     *plan = (FinderPlan){.condition = condition};
-    if (smaller >= 0 && is_distance(condition->arguments[smaller]))
+    if (smaller >= 0 && expression_calls(condition->arguments[smaller], FUNCTION_IS_DISTANCE))
     {
         call = condition->arguments[smaller];
         plan->distance = condition->arguments[1 - smaller];
@@ -40,13 +32,13 @@ finder_plan_of(Expression *condition, int side, FinderPlan *plan)
     }
     else if (condition->kind == EXPRESSION_EQUAL || expression_is_same_term(condition))
         plan->kind = condition->kind == EXPRESSION_EQUAL ? FIND_EQUAL : FIND_SAME_TERM;
-    else if (call->kind != EXPRESSION_CALL || call->function == NULL ||
-             !relation_needs_contact(call->function))
+    else if (!expression_calls(call, FUNCTION_NEEDS_CONTACT))
         return false;
     if (call->arguments[side]->kind != EXPRESSION_VARIABLE || expression_has_exists(condition))
         return false;
     plan->variable = call->arguments[side]->variable;
     plan->other = call->arguments[1 - side];
+    plan->other_is_first = side == 1;
     plan->inputs = expression_add_variables(NULL, plan->other);
     if (plan->distance != NULL)
         plan->inputs = expression_add_variables(plan->inputs, plan->distance);
@@ -78,7 +70,8 @@ distance_conditions(const Stream *stream, const Algebra *extend)
     List *conditions = NIL;
     ListCell *cell;
 
-    if (!is_distance(extend->expression) || bms_is_member(extend->variable, stream->possible))
+    if (!expression_calls(extend->expression, FUNCTION_IS_DISTANCE) ||
+        bms_is_member(extend->variable, stream->possible))
         return NIL;
     foreach (cell, stream->pending)
     {

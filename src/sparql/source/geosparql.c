@@ -130,12 +130,13 @@ test_nearby(const Rewrite *rewrite, TermId near, TermId graph)
     const TermId *candidates;
 
     if (!source->use_index || rewrite->derivation->pattern.term[rewrite->far_end] != TERM_NONE ||
-        !relation_needs_contact(rewrite->function))
+        !(rewrite->function->flags & FUNCTION_NEEDS_CONTACT))
         return false;
     if (source->nearby == NULL)
         source->nearby = nearby_open(source->base.graph);
 
-    int64 count = nearby_find(source->nearby, near, (Reach){0}, PG_INT32_MAX, &candidates);
+    Reach reach = {.is_from_first = rewrite->near_end == FACT_SUBJECT};
+    int64 count = nearby_find(source->nearby, near, reach, PG_INT32_MAX, &candidates);
 
     for (int64 i = 0; i < count; i++)
         test_pair(rewrite, near, candidates[i], graph);

@@ -1,49 +1,40 @@
-/* nearby.c: asks a graph's spatial index which geometry literals may lie near another. */
+/*
+ * nearby.c: asks a graph's spatial index which geometry literals may lie near another.
+ *
+ * A function of two geometries works in the CRS of the first, where a metre may be any length on
+ * the ground. So the reach is laid out in that CRS, and only then turned into longitudes and
+ * latitudes, which the index holds.
+ */
 #include "graticule.h"
 
 #include "utils/memutils.h"
 
 #include "formats/rdf/view_terms.h"
 #include "geometry/earth/geodesic.h"
-#include "sparql/functions/geo_call.h"
+#include "geometry/earth/projection.h"
 #include "sparql/source/nearby.h"
-#include "sparql/source/source.h"
+#include "store/rdf_terms.h"
 #include "store/spatial.h"
+#include "value/geo_bounds.h"
+#include "value/geo_literal.h"
 #include "value/id_set.h"
 #include "value/memory_limit.h"
 
-/* A relation is decided in one CRS and the index is in another, so boxes get a margin: a metre. */
+/* About a metre, for the rounding of transformations. */
 #define MARGIN_DEGREES 1e-5
 
-/* Metres on the plane of a projection may be that much shorter than those on the ground. */
-#define PROJECTION_SLACK 1.05
+#define ANYWHERE ((Box){-INFINITY, -INFINITY, INFINITY, INFINITY})
 
 struct NearbySearch
 {
     Graph *graph;
     SpatialSearch *index;
-    bool is_lon_lat; /* all that the index holds */
+    List *srids; /* of all that the index holds */
     MemoryContext context;
     MemoryContext scratch;
     TermId *viewed;
     int64 viewed_capacity;
 };
-
-bool
-relation_needs_contact(const SparqlFunction *function)
-{
-    static const char *const apart[] = {"sfDisjoint", "ehDisjoint", "rcc8dc", "relate"};
-
-    for (size_t i = 0; i < lengthof(apart); i++)
-        if (strncmp(function->name, GEOF_NAMESPACE, strlen(GEOF_NAMESPACE)) == 0 &&
-            strcmp(function->name + strlen(GEOF_NAMESPACE), apart[i]) == 0)
-            return false;
-    for (const SparqlFunction *relation = geo_relation_functions; relation->name != NULL;
-         relation++)
-        if (relation == function)
-            return true;
-    return false;
-}
 
 NearbySearch *
 nearby_open(Graph *graph)
@@ -52,31 +43,68 @@ nearby_open(Graph *graph)
 
     search->graph = graph;
     search->index = spatial_open(graph);
-    /* A property graph indexes a geometry in its own coordinates, which may be projected ones. */
-    search->is_lon_lat = !spatial_has_other_crs(search->index);
+    search->srids = spatial_srids(search->index);
     search->context = CurrentMemoryContext;
     search->scratch =
         AllocSetContextCreate(CurrentMemoryContext, "nearby search", ALLOCSET_DEFAULT_SIZES);
     return search;
 }
 
-/* Empty if the term has no place on the earth. */
+/* Where a geometry may lie that is within reach of this one, as measured in a CRS. */
 static Box
-box_within_reach(Graph *graph, TermId id, Reach reach)
+reach_in_crs(const Geometry *geometry, int32 srid, Reach reach)
 {
-    RdfTerm term = rdf_term_read(graph, id);
-    const Geometry *geometry = geo_literal_lon_lat(&term);
+    const Geometry *moved = geo_reproject(geometry, srid);
+    ReferenceSystem system;
 
-    if (geometry == NULL || geometry_is_empty(geometry) || !geometry_is_on_earth(geometry))
+    /* The function fails too. */
+    if (moved == NULL)
         return EMPTY_BOX;
+    if (!reference_system_find(srid, &system) ||
+        (system.is_lon_lat && !geometry_is_on_earth(moved)))
+        return ANYWHERE;
 
-    Box box = box_expand(geometry_box(geometry), MARGIN_DEGREES);
+    Box box = geometry_box(moved);
 
-    if (reach.distance <= 0)
-        return box;
-    if (reach.in_degrees)
-        return box_expand(box, reach.distance);
-    return lon_lat_expand(box, reach.distance * PROJECTION_SLACK);
+    if (reach.distance > 0 && system.is_lon_lat && !reach.in_degrees)
+        box = lon_lat_expand(box, reach.distance);
+    else if (reach.distance > 0)
+        box = box_expand(box, reach.distance / (system.is_lon_lat ? 1 : system.unit_metres));
+    return box_expand(geo_lon_lat_bounds(box, srid), MARGIN_DEGREES);
+}
+
+static bool
+holds_only(const NearbySearch *search, int32 srid)
+{
+    return search->srids == NIL ||
+           (list_length(search->srids) == 1 && linitial_int(search->srids) == srid);
+}
+
+static Box
+box_within_reach(const NearbySearch *search, TermId id, Reach reach)
+{
+    RdfTerm term = rdf_term_read(search->graph, id);
+    GeoLiteral literal;
+    Box box = EMPTY_BOX;
+    ListCell *cell;
+
+    if (!geo_literal_read(&term, &literal) || geometry_is_empty(literal.geometry) ||
+        geometry_srid(literal.geometry) == SRID_UNKNOWN)
+        return ANYWHERE;
+
+    int32 srid = geometry_srid(literal.geometry);
+
+    /* Moved into a projection that is not meant for it, a geometry may come to lie anywhere. */
+    if (reach.is_from_first)
+        return srid == SRID_LON_LAT || holds_only(search, srid)
+                   ? reach_in_crs(literal.geometry, srid, reach)
+                   : ANYWHERE;
+    foreach (cell, search->srids)
+    {
+        query_tick();
+        box = box_union(box, reach_in_crs(literal.geometry, lfirst_int(cell), reach));
+    }
+    return box;
 }
 
 static int64
@@ -98,15 +126,19 @@ view_terms(NearbySearch *search, int64 count, const TermId **terms)
 int64
 nearby_find(NearbySearch *search, TermId term, Reach reach, int64 limit, const TermId **found)
 {
-    if (term_tag(term) != TAG_GEOMETRY_LITERAL || !search->is_lon_lat || !isfinite(reach.distance))
+    if (term_tag(term) != TAG_GEOMETRY_LITERAL || !isfinite(reach.distance))
+        return -1;
+
+    /* A property graph indexes a geometry in its own coordinates. */
+    if (graph_model(search->graph) == MODEL_PROPERTY && !holds_only(search, SRID_LON_LAT))
         return -1;
 
     MemoryContext outer = MemoryContextSwitchTo(search->scratch);
-    Box box = box_within_reach(search->graph, term, reach);
+    Box box = box_within_reach(search, term, reach);
 
     MemoryContextSwitchTo(outer);
     MemoryContextReset(search->scratch);
-    if (box_is_empty(box))
+    if (box_covers(box, ANYWHERE))
         return -1;
 
     int64 count = spatial_find_on_earth(search->index, box, limit, found);

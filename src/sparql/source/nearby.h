@@ -2,7 +2,6 @@
 #ifndef SPARQL_NEARBY_H
 #define SPARQL_NEARBY_H
 
-#include "sparql/functions/functions.h"
 #include "store/graph.h"
 
 typedef struct NearbySearch NearbySearch;
@@ -11,11 +10,10 @@ typedef struct NearbySearch NearbySearch;
 typedef struct Reach
 {
     double distance;
-    bool in_degrees; /* otherwise in metres */
+    bool in_degrees;    /* otherwise in metres */
+    bool is_from_first; /* the geometry is a function's first argument, and what is found its second
+                         */
 } Reach;
-
-/* Whether a function is one of GeoSPARQL's relations that fail for geometries that lie apart. */
-extern bool relation_needs_contact(const SparqlFunction *function);
 
 /* Lives in the current memory context. */
 extern NearbySearch *nearby_open(Graph *graph);
