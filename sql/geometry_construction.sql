@@ -27,6 +27,12 @@ SELECT ST_AsText(ST_LineMerge('MULTILINESTRING((0 0,1 1),(1 1,2 0))'));
 SELECT ST_NumGeometries(ST_Polygonize(ARRAY[ST_Node('LINESTRING(0 0,2 2,2 0,0 2,0 0)')]));
 SELECT ST_AsText(center, 1), round(radius::numeric, 1)
 FROM ST_MaximumInscribedCircle(ST_MakeEnvelope(0, 0, 4, 4));
+
+-- The limit on generated points counts the arcs that are drawn, and a smooth outline has few.
+SELECT round(ST_Area(ST_Buffer(ST_Buffer('POINT(0 0)', 1, 1000), 1, 10000))::numeric / pi()::numeric, 4);
+SELECT ST_Buffer(ST_Points(ST_Buffer('POINT(0 0)', 1, 1000)), 1, 'quad_segs=10000');
+SELECT ST_OffsetCurve('LINESTRING(0 0,1 0)', 1, 'side=left');
+SELECT ST_UnaryUnion('GEOMETRYCOLLECTION(POINT(1 1),POLYGON((0 0,4 0,4 4,0 0)))', 5e-324);
 SELECT max(ST_NPoints(piece)) <= 10, round(sum(ST_Area(piece))::numeric, 6) = round(ST_Area(disc)::numeric, 6)
 FROM ST_Buffer('POINT(0 0)', 1) disc, ST_Subdivide(disc, 10) piece GROUP BY disc;
 

@@ -55,6 +55,9 @@ typedef enum Overlay
 
 #define NO_GRID (-1.0)
 
+/* Returns its argument. Raises 22023 for a size that GEOS cannot divide by. */
+extern double check_grid_size(double grid_size);
+
 /* Always a new value. With a grid size above zero, its points lie on that grid. */
 extern Geometry *geometry_overlay(Overlay overlay, const Geometry *a, const Geometry *b,
                                   double grid_size);

@@ -277,6 +277,7 @@ mark_enclosed(Points ring, const Vector *points, int count, bool *inside, bool m
     middle = unit(middle);
     for (int i = 0; i < ring.count; i++)
         reach = fmax(reach, chord(middle, vertices[i]));
+    CHECK_FOR_INTERRUPTS();
     for (int i = 0; i < count; i++)
         if (inside[i] != mark && chord(middle, points[i]) <= reach &&
             ring_encloses(vertices, ring.count, middle, points[i]))

@@ -42,7 +42,8 @@ gather(FunctionCallInfo fcinfo, Geometries more, double grid_size)
 SQL_FUNCTION(gather_add)
 {
     const Geometry *geometry = PG_ARGISNULL(1) ? NULL : PG_GETARG_GEOMETRY(1);
-    double grid_size = PG_NARGS() > 2 && !PG_ARGISNULL(2) ? get_finite(fcinfo, 2, "grid size") : 0;
+    double grid_size =
+        PG_NARGS() > 2 && !PG_ARGISNULL(2) ? check_grid_size(PG_GETARG_FLOAT8(2)) : 0;
 
     return gather(fcinfo, (Geometries){&geometry, geometry != NULL, 1},
                   grid_size > 0 ? grid_size : NO_GRID);

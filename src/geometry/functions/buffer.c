@@ -4,10 +4,13 @@
 #include "utils/builtins.h"
 
 #include "geometry/functions/library.h"
-#include "geometry/geos/bridge.h"
+#include "geometry/geos/task.h"
 
-/* GEOS cannot be cancelled while it draws the outline, which a circle this fine makes brief. */
+#define DEFAULT_QUADRANT_SEGMENTS 8
 #define MAX_QUADRANT_SEGMENTS 100000
+
+/* GEOS does not look for a cancel while it draws and indexes the outline. */
+#define MAX_OUTLINE_IN_BACKEND 1000000
 
 typedef enum StyleOption
 {
@@ -68,9 +71,9 @@ set_style_option(Style *style, const char *setting)
 }
 
 static Style
-parse_style(const char *options, const Geometry *geometry)
+parse_style(const char *options)
 {
-    Style style = {{[STYLE_QUADRANT_SEGMENTS] = 8,
+    Style style = {{[STYLE_QUADRANT_SEGMENTS] = DEFAULT_QUADRANT_SEGMENTS,
                     [STYLE_MITRE_LIMIT] = 5,
                     [STYLE_END_CAP] = GEOSBUF_CAP_ROUND,
                     [STYLE_JOIN] = GEOSBUF_JOIN_ROUND}};
@@ -90,10 +93,52 @@ parse_style(const char *options, const Geometry *geometry)
         fail(ERRCODE_PROGRAM_LIMIT_EXCEEDED, "quad_segs is %.0f, and the limit is %d", *segments,
              MAX_QUADRANT_SEGMENTS);
     *segments = Max(*segments, 1);
+    return style;
+}
+
+/* The right angles that an outline turns through: at the corners, and once round each path. */
+static double
+quarter_turns(Shape shape)
+{
+    double radians = 0;
+    ShapeWalk walk;
+    Shape path;
+
+    for (walk_paths(&walk, shape); walk_next(&walk, &path);)
+    {
+        Points points = shape_points(path);
+        double heading = 0;
+
+        radians += 2 * M_PI;
+        for (int i = 1; i < points.count; i++)
+        {
+            double dx = points_at(points, i)[0] - points_at(points, i - 1)[0];
+            double dy = points_at(points, i)[1] - points_at(points, i - 1)[1];
+            double before = heading;
+
+            CHECK_FOR_INTERRUPTS();
+            if (dx == 0 && dy == 0)
+                continue;
+            heading = atan2(dy, dx);
+            radians += i > 1 ? fabs(remainder(heading - before, 2 * M_PI)) : 0;
+        }
+    }
+    return radians / (M_PI / 2);
+}
+
+/* No fewer than the points in the arcs of a shape's outline. Raises 54000 for too many. */
+static double
+measure_outline(Shape shape, const Style *style)
+{
+    double segments = style->values[STYLE_QUADRANT_SEGMENTS];
+    double turns = 4.0 * shape_all_points(shape).count;
+
+    if (segments * turns > MAX_OUTLINE_IN_BACKEND && geometry_is_regular(shape.geometry))
+        turns = quarter_turns(shape);
 
     /* Up to the default, the outline is no more than a fixed multiple of the input. */
-    check_generated_points(4 * (*segments - 8) * geometry_points(geometry).count);
-    return style;
+    check_generated_points((segments - DEFAULT_QUADRANT_SEGMENTS) * turns);
+    return segments * turns;
 }
 
 static void
@@ -102,13 +147,25 @@ destroy_parameters(void *parameters)
     GEOSBufferParams_destroy_r(geos, parameters);
 }
 
+static GEOSGeometry *
+draw(GeosTask task, double outline_points)
+{
+    return outline_points > MAX_OUTLINE_IN_BACKEND ? geos_run_apart(task) : task.run(&task);
+}
+
+static GEOSGeometry *
+buffer_task(const GeosTask *task)
+{
+    return GEOSBufferWithParams_r(geos, task->input, task->other, task->number);
+}
+
 const Geometry *
 geometry_buffer(const Geometry *geometry, double radius, const char *options)
 {
     if (geometry_is_empty(geometry))
         return geometry_make_empty(GEOMETRY_POLYGON, geometry_srid(geometry), AXES_XY);
 
-    Style style = parse_style(options, geometry);
+    Style style = parse_style(options);
     const double *values = style.values;
     GeosScope *scope = geos_begin();
     GEOSBufferParams *parameters =
@@ -120,10 +177,11 @@ geometry_buffer(const Geometry *geometry, double radius, const char *options)
                GEOSBufferParams_setEndCapStyle_r(geos, parameters, (int) values[STYLE_END_CAP]) &&
                GEOSBufferParams_setJoinStyle_r(geos, parameters, (int) values[STYLE_JOIN]) &&
                GEOSBufferParams_setSingleSided_r(geos, parameters, values[STYLE_SIDE] != 0));
-    return geos_finish(scope,
-                       GEOSBufferWithParams_r(geos, geos_from(scope, check_magnitude(geometry)),
-                                              parameters,
-                                              values[STYLE_SIDE] < 0 ? -radius : radius),
+
+    GeosTask task = {buffer_task, geos_from(scope, check_magnitude(geometry)),
+                     values[STYLE_SIDE] < 0 ? -radius : radius, .other = parameters};
+
+    return geos_finish(scope, draw(task, measure_outline(geometry_shape(geometry), &style)),
                        geometry);
 }
 
@@ -131,6 +189,15 @@ SQL_FUNCTION(buffer)
 {
     PG_RETURN_GEOMETRY(geometry_buffer(PG_GETARG_GEOMETRY(0), get_finite(fcinfo, 1, "radius"),
                                        text_to_cstring(PG_GETARG_TEXT_PP(2))));
+}
+
+static GEOSGeometry *
+offset_curve_task(const GeosTask *task)
+{
+    const double *values = ((const Style *) task->other)->values;
+
+    return GEOSOffsetCurve_r(geos, task->input, task->number, (int) values[STYLE_QUADRANT_SEGMENTS],
+                             (int) values[STYLE_JOIN], values[STYLE_MITRE_LIMIT]);
 }
 
 SQL_FUNCTION(offset_curve)
@@ -141,21 +208,23 @@ SQL_FUNCTION(offset_curve)
     if (geometry_is_empty(geometry) || distance == 0)
         PG_RETURN_GEOMETRY(geometry);
 
-    Style style = parse_style(text_to_cstring(PG_GETARG_TEXT_PP(2)), geometry);
+    Style style = parse_style(text_to_cstring(PG_GETARG_TEXT_PP(2)));
     Geometries curves = {0};
     ShapeWalk walk;
     Shape line;
 
+    if (style.values[STYLE_END_CAP] != GEOSBUF_CAP_ROUND || style.values[STYLE_SIDE] != 0)
+        fail(ERRCODE_INVALID_PARAMETER_VALUE, "an offset curve has no endcap and no side");
+    measure_outline(geometry_shape(geometry), &style);
     for (walk_elements(&walk, geometry_shape(check_magnitude(geometry))); walk_next(&walk, &line);)
     {
         if (line.type != GEOMETRY_LINESTRING)
             fail_geometry_type(fcinfo, "LineString", geometry_from_shape(line));
 
         GeosScope *scope = geos_begin();
-        GEOSGeometry *curve =
-            GEOSOffsetCurve_r(geos, geos_from_shape(scope, line, 0), distance,
-                              (int) style.values[STYLE_QUADRANT_SEGMENTS],
-                              (int) style.values[STYLE_JOIN], style.values[STYLE_MITRE_LIMIT]);
+        GeosTask task = {offset_curve_task, geos_from_shape(scope, line, 0), distance,
+                         .other = &style};
+        GEOSGeometry *curve = draw(task, measure_outline(line, &style));
 
         geometries_append(
             &curves, geometry_from_geos(geos_own(scope, curve), geometry_srid(geometry), AXES_XY));

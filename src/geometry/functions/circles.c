@@ -4,13 +4,19 @@
 #include "funcapi.h"
 
 #include "geometry/functions/library.h"
-#include "geometry/geos/bridge.h"
+#include "geometry/geos/task.h"
 
 /* Unless told otherwise, the centre is found to this fraction of the geometry's size. */
 #define DEFAULT_PRECISION 1e-3
 
 /* GEOS's search keeps cells of the tolerance's size along any ridge of equally good centres. */
-#define FINEST_PRECISION 1e-7
+#define FINEST_PRECISION 1e-6
+
+/* A cell this small, beside its distance from the origin, is a few steps of a double wide. */
+#define FINEST_CELL 1e-15
+
+/* An older GEOS starts the search by tiling the box with squares as wide as its shorter side. */
+#define MAX_FIRST_CELLS 100000
 
 static double
 geometry_size(const Geometry *geometry)
@@ -20,25 +26,61 @@ geometry_size(const Geometry *geometry)
     return Max(box.xmax - box.xmin, box.ymax - box.ymin);
 }
 
+static double
+finest_cell(Box box)
+{
+    return FINEST_CELL * fmax(fmax(-box.xmin, box.xmax), fmax(-box.ymin, box.ymax));
+}
+
+/* GEOS squares distances, and divides by the tolerance. */
+static void
+check_extent(const Geometry *geometry)
+{
+    double size = geometry_size(geometry);
+
+    if (size > 0 && !isnormal(size * size))
+        fail(ERRCODE_INVALID_PARAMETER_VALUE, "the geometry is too small to fit a circle to");
+}
+
+static void
+check_first_cells(const Geometry *geometry)
+{
+    Box box = geometry_box(geometry);
+    double side = Min(box.xmax - box.xmin, box.ymax - box.ymin);
+
+    if (!GEOS_CIRCLES_FIT_SLIVERS && side > 0 &&
+        side < Max(geometry_size(geometry) / MAX_FIRST_CELLS, finest_cell(box)))
+        geos_too_old("fitting a circle to so thin a geometry", 12);
+}
+
+static GEOSGeometry *
+circle_task(const GeosTask *task)
+{
+    return task->flag ? GEOSMaximumInscribedCircle_r(geos, task->input, task->number)
+                      : GEOSLargestEmptyCircle_r(geos, task->input, task->other, task->number);
+}
+
 /* A line from the centre to the nearest point of the geometry. */
 static const Geometry *
 find_radius(const Geometry *geometry, const Geometry *boundary, double tolerance, bool inscribed)
 {
-    double size = Max(geometry_size(geometry), boundary ? geometry_size(boundary) : 0);
+    const Geometry *region = boundary ? boundary : geometry;
+    double size = Max(geometry_size(geometry), geometry_size(region));
     GeosScope *scope = geos_begin();
     GEOSGeometry *input = geos_from(scope, check_magnitude(geometry));
     GEOSGeometry *fence = boundary ? geos_from(scope, check_magnitude(boundary)) : NULL;
 
-    /* GEOS divides by the tolerance. */
-    if (size > 0 && !isnormal(size * size))
-        fail(ERRCODE_INVALID_PARAMETER_VALUE, "the geometry is too small to fit a circle to");
+    check_extent(geometry);
+    check_extent(region);
+    check_first_cells(geometry);
     if (tolerance == 0)
         tolerance = geometry_size(geometry) * DEFAULT_PRECISION;
-    tolerance = Max(tolerance, size * FINEST_PRECISION);
-    return geos_finish(scope,
-                       inscribed ? GEOSMaximumInscribedCircle_r(geos, input, tolerance)
-                                 : GEOSLargestEmptyCircle_r(geos, input, fence, tolerance),
-                       geometry);
+    tolerance = fmax(tolerance, fmax(size * FINEST_PRECISION, finest_cell(geometry_box(region))));
+
+    GeosTask task = {circle_task, input, tolerance, inscribed, fence};
+    bool is_fine = tolerance < size * DEFAULT_PRECISION / 10;
+
+    return geos_finish(scope, is_fine ? geos_run_apart(task) : geos_run(task), geometry);
 }
 
 static Datum

@@ -167,7 +167,7 @@ SQL_FUNCTION(subdivide)
         FuncCallContext *first = SRF_FIRSTCALL_INIT();
         MemoryContext caller = MemoryContextSwitchTo(first->multi_call_memory_ctx);
         const Geometry *geometry = PG_GETARG_GEOMETRY(0);
-        Subdivision subdivision = {PG_GETARG_INT32(1), get_finite(fcinfo, 2, "grid size"),
+        Subdivision subdivision = {PG_GETARG_INT32(1), check_grid_size(PG_GETARG_FLOAT8(2)),
                                    shape_dimension(geometry_shape(geometry))};
 
         if (subdivision.max_vertices < MIN_PIECE_VERTICES)

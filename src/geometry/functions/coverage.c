@@ -4,7 +4,7 @@
 #include "utils/builtins.h"
 
 #include "geometry/functions/partition.h"
-#include "geometry/geos/bridge.h"
+#include "geometry/geos/task.h"
 
 #if GEOS_AT_LEAST(12)
 
@@ -64,20 +64,33 @@ distance_argument(const Partition *partition, int index)
 }
 
 static GEOSGeometry *
-invalid_edges(const Partition *partition, GeosScope *scope, const GEOSGeometry *coverage)
+invalid_edges_task(const GeosTask *task)
 {
     GEOSGeometry *edges = NULL;
 
-    geos_truth(
-        (char) GEOSCoverageIsValid_r(geos, coverage, distance_argument(partition, 1), &edges));
+    GEOSCoverageIsValid_r(geos, task->input, task->number, &edges);
     return edges;
+}
+
+static GEOSGeometry *
+invalid_edges(const Partition *partition, GeosScope *scope, const GEOSGeometry *coverage)
+{
+    return geos_run((GeosTask){invalid_edges_task, coverage, distance_argument(partition, 1)});
+}
+
+static GEOSGeometry *
+simplify_task(const GeosTask *task)
+{
+    return GEOSCoverageSimplifyVW_r(geos, task->input, task->number, task->flag);
 }
 
 static GEOSGeometry *
 simplify(const Partition *partition, GeosScope *scope, const GEOSGeometry *coverage)
 {
-    return GEOSCoverageSimplifyVW_r(geos, coverage, distance_argument(partition, 1),
-                                    !DatumGetBool(partition_argument(partition, 2)));
+    bool keeps_boundary = !DatumGetBool(partition_argument(partition, 2));
+
+    return geos_run(
+        (GeosTask){simplify_task, coverage, distance_argument(partition, 1), keeps_boundary});
 }
 
 #define COVERAGE_FUNCTION(name)                                                                    \
@@ -135,6 +148,12 @@ destroy_parameters(void *parameters)
 }
 
 static GEOSGeometry *
+clean_task(const GeosTask *task)
+{
+    return GEOSCoverageCleanWithParams_r(geos, task->input, task->other);
+}
+
+static GEOSGeometry *
 clean(const Partition *partition, GeosScope *scope, const GEOSGeometry *coverage)
 {
     int strategy = merge_strategy(TextDatumGetCString(partition_argument(partition, 3)));
@@ -146,7 +165,7 @@ clean(const Partition *partition, GeosScope *scope, const GEOSGeometry *coverage
                GEOSCoverageCleanParams_setSnappingDistance_r(geos, parameters,
                                                              distance_argument(partition, 2)) &&
                GEOSCoverageCleanParams_setOverlapMergeStrategy_r(geos, parameters, strategy));
-    return GEOSCoverageCleanWithParams_r(geos, coverage, parameters);
+    return geos_run((GeosTask){clean_task, coverage, .other = parameters});
 }
 
 COVERAGE_FUNCTION(clean)

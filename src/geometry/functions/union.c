@@ -3,7 +3,7 @@
 
 #include "geometry/functions/library.h"
 #include "geometry/functions/neighbours.h"
-#include "geometry/geos/bridge.h"
+#include "geometry/geos/task.h"
 #include "geometry/operations.h"
 #include "settings.h"
 
@@ -185,7 +185,13 @@ SQL_FUNCTION(unary_union)
     if (geometry_is_empty(geometry))
         PG_RETURN_GEOMETRY(geometry);
     PG_RETURN_GEOMETRY(
-        geometries_union((Geometries){&geometry, 1, 1}, get_finite(fcinfo, 1, "grid size")));
+        geometries_union((Geometries){&geometry, 1, 1}, check_grid_size(PG_GETARG_FLOAT8(1))));
+}
+
+static GEOSGeometry *
+coverage_union_task(const GeosTask *task)
+{
+    return GEOSCoverageUnion_r(geos, task->input);
 }
 
 const Geometry *
@@ -200,7 +206,7 @@ geometries_coverage_union(Geometries list)
     GEOSGeometry *all = geos_from_elements(scope, &elements, NULL, elements.count);
 
     elements.axes = AXES_XY;
-    return finish_elements(scope, GEOSCoverageUnion_r(geos, all), &elements);
+    return finish_elements(scope, geos_run((GeosTask){coverage_union_task, all}), &elements);
 }
 
 const Geometry *

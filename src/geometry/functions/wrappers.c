@@ -2,7 +2,8 @@
 #include "graticule.h"
 
 #include "geometry/functions/library.h"
-#include "geometry/geos/bridge.h"
+#include "geometry/geos/task.h"
+#include "geometry/operations.h"
 
 /* What a function makes of an empty geometry. */
 #define ITSELF geometry
@@ -48,6 +49,22 @@ second_input(FunctionCallInfo fcinfo, GeosScope *scope, const Geometry *first)
     return geos_from(scope, check_magnitude(second));
 }
 
+/* For the calls in which GEOS does not look for a cancel. The arguments are the task's fields. */
+#define GEOS_TASK(name, call)                                                                      \
+    static GEOSGeometry *name##_task(const GeosTask *task)                                         \
+    {                                                                                              \
+        return call;                                                                               \
+    }
+#define RUN_TASK(name, ...) geos_run((GeosTask){name##_task, __VA_ARGS__})
+
+GEOS_TASK(hull_of_points, GEOSConcaveHull_r(geos, task->input, task->number, task->flag))
+GEOS_TASK(hull_of_polygons,
+          GEOSConcaveHullOfPolygons_r(geos, task->input, task->number, false, task->flag))
+GEOS_TASK(simplify, GEOSTopologyPreserveSimplify_r(geos, task->input, task->number))
+GEOS_TASK(triangulate, GEOSConstrainedDelaunayTriangulation_r(geos, task->input))
+GEOS_TASK(delaunay, GEOSDelaunayTriangulation_r(geos, task->input, task->number, task->flag))
+GEOS_TASK(voronoi, GEOSVoronoiDiagram_r(geos, task->input, task->other, task->number, task->flag))
+
 static GEOSGeometry *
 concave_hull(const GEOSGeometry *input, double ratio, bool allow_holes)
 {
@@ -56,8 +73,8 @@ concave_hull(const GEOSGeometry *input, double ratio, bool allow_holes)
     /* GEOS can crash on the hull of invalid polygons, so they count as their vertices. */
     if ((type == GEOS_POLYGON || type == GEOS_MULTIPOLYGON) &&
         geos_truth(GEOSisValid_r(geos, input)))
-        return GEOSConcaveHullOfPolygons_r(geos, input, ratio, false, allow_holes);
-    return GEOSConcaveHull_r(geos, input, ratio, allow_holes);
+        return RUN_TASK(hull_of_polygons, input, ratio, allow_holes);
+    return RUN_TASK(hull_of_points, input, ratio, allow_holes);
 }
 
 static bool
@@ -79,22 +96,19 @@ GEOS_FUNCTION(concave_hull, EMPTY_2D(GEOMETRY_POLYGON),
               concave_hull(input, get_fraction(fcinfo, 1), PG_GETARG_BOOL(2)))
 GEOS_FUNCTION(oriented_envelope, EMPTY_2D(GEOMETRY_POLYGON),
               GEOSMinimumRotatedRectangle_r(geos, input))
-GEOS_FUNCTION(simplify_preserve_topology, ITSELF,
-              GEOSTopologyPreserveSimplify_r(geos, input, TOLERANCE(1)))
+GEOS_FUNCTION(simplify_preserve_topology, ITSELF, RUN_TASK(simplify, input, TOLERANCE(1)))
 GEOS_FUNCTION(reduce_precision, ITSELF,
-              GEOSGeom_setPrecision_r(geos, input, get_finite(fcinfo, 1, "grid size"), 0))
+              GEOSGeom_setPrecision_r(geos, input, check_grid_size(PG_GETARG_FLOAT8(1)), 0))
 GEOS_FUNCTION(snap, ITSELF,
               GEOSSnap_r(geos, input, second_input(fcinfo, scope, geometry), TOLERANCE(2)))
 GEOS_FUNCTION(line_merge, ITSELF,
               (PG_NARGS() > 1 && PG_GETARG_BOOL(1) ? GEOSLineMergeDirected_r
                                                    : GEOSLineMerge_r)(geos, input))
-GEOS_FUNCTION(triangulate_polygon, EMPTY_2D(GEOMETRY_COLLECTION),
-              GEOSConstrainedDelaunayTriangulation_r(geos, input))
+GEOS_FUNCTION(triangulate_polygon, EMPTY_2D(GEOMETRY_COLLECTION), RUN_TASK(triangulate, input))
 GEOS_FUNCTION(delaunay_triangles,
               EMPTY_2D(wants_edges(PG_GETARG_INT32(2)) ? GEOMETRY_MULTILINESTRING
                                                        : GEOMETRY_COLLECTION),
-              GEOSDelaunayTriangulation_r(geos, input, TOLERANCE(1),
-                                          wants_edges(PG_GETARG_INT32(2))))
+              RUN_TASK(delaunay, input, TOLERANCE(1), wants_edges(PG_GETARG_INT32(2))))
 
 SQL_FUNCTION(normalize)
 {
@@ -174,8 +188,8 @@ voronoi(FunctionCallInfo fcinfo, bool edges_only)
         frame = geos_from(
             scope, geometry_make_rectangle(SRID_UNKNOWN, box_from_float(box_to_float(extent))));
 
-    GEOSGeometry *cells = GEOSVoronoiDiagram_r(geos, geos_from(scope, check_magnitude(geometry)),
-                                               frame, TOLERANCE(1), edges_only);
+    GEOSGeometry *cells = RUN_TASK(voronoi, geos_from(scope, check_magnitude(geometry)),
+                                   TOLERANCE(1), edges_only, frame);
 
     PG_RETURN_GEOMETRY(geos_finish(scope, cells, EMPTY_2D(GEOMETRY_POINT)));
 }

@@ -102,17 +102,29 @@ geos_end(GeosScope *scope)
     MemoryContextDelete(scope->context);
 }
 
+const char *
+geos_last_error(void)
+{
+    return last_error;
+}
+
 void
 geos_fail(void)
+{
+    geos_fail_with(last_error);
+}
+
+void
+geos_fail_with(const char *message)
 {
     /* A request that GEOS did not consume would stop PostGIS's next call. */
     GEOS_interruptCancel();
     CHECK_FOR_INTERRUPTS();
-    if (strstr(last_error, "bad_alloc") != NULL)
+    if (strstr(message, "bad_alloc") != NULL)
         fail(ERRCODE_OUT_OF_MEMORY, "out of memory in GEOS");
     ereport(ERROR,
-            (errcode(ERRCODE_DATA_EXCEPTION), errmsg("GEOS failed: %s", pchomp(last_error)),
-             strstr(last_error, "TopologyException") != NULL
+            (errcode(ERRCODE_DATA_EXCEPTION), errmsg("GEOS failed: %s", pchomp(message)),
+             strstr(message, "TopologyException") != NULL
                  ? errhint("An input may be invalid. Check it with ST_IsValidReason, and repair "
                            "it with ST_MakeValid.")
                  : 0));

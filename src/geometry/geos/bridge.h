@@ -25,6 +25,10 @@ extern void geos_end(GeosScope *scope);
 /* Raises the cancel that stopped the last GEOS call, or else its failure as 22000. */
 extern void geos_fail(void) __attribute__((noreturn));
 
+/* The same in two steps, for a failure in another process. */
+extern const char *geos_last_error(void);
+extern void geos_fail_with(const char *message) __attribute__((noreturn));
+
 /* Raises 0A000: the feature needs GEOS 3.minor. For the #else of GEOS_AT_LEAST. */
 extern void geos_too_old(const char *feature, int minor) __attribute__((noreturn));
 

@@ -7,6 +7,9 @@
 #include "geometry/overlay/prune.h"
 #include "geometry/relate/planar.h"
 
+/* GEOS multiplies by the inverse of the size, and crashes if that is infinite. */
+#define MIN_GRID_SIZE 1e-100
+
 /* As in PostGIS, an empty operand makes the result one of the operands, untouched. */
 static Operand *
 result_beside_empty(Overlay overlay, Operand *a, Operand *b)
@@ -124,13 +127,22 @@ take_short_cut(Overlay overlay, Operand *a, Operand *b)
     return is_large_area(b) ? overlay_with_large(overlay, a, b, b) : NULL;
 }
 
+double
+check_grid_size(double grid_size)
+{
+    if (!isfinite(grid_size))
+        fail(ERRCODE_INVALID_PARAMETER_VALUE, "the grid size must be a finite number");
+    if (grid_size != 0 && fabs(grid_size) < MIN_GRID_SIZE)
+        fail(ERRCODE_INVALID_PARAMETER_VALUE, "a grid cannot be finer than %g", MIN_GRID_SIZE);
+    return grid_size;
+}
+
 static Geometry *
 overlay_datums(Overlay overlay, Datum first, Datum second, double grid_size)
 {
     Operand a, b;
 
-    if (isnan(grid_size) || grid_size == INFINITY)
-        fail(ERRCODE_INVALID_PARAMETER_VALUE, "the grid size must be a finite number");
+    check_grid_size(grid_size);
     operands_open(&a, &b, first, second);
     if (operand_is_empty(&a) || operand_is_empty(&b))
         return geometry_copy(operand_geometry(result_beside_empty(overlay, &a, &b)));
