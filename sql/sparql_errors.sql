@@ -37,11 +37,15 @@ SELECT pg_temp.query(text) FROM (VALUES
     ('')) AS queries(text);
 SELECT pg_temp.outcome($$SELECT sparql_update('kb', 'SELECT * {}')$$);
 SELECT pg_temp.outcome($$SELECT sparql_update('kb', 'DELETE DATA { [] <x:p> 1 }')$$);
+SELECT pg_temp.outcome($$SELECT sparql_update('kb', 'INSERT DATA { "x:a" <x:p> 1 }')$$);
+SELECT pg_temp.outcome($$SELECT sparql_update('kb', 'INSERT DATA { <x:a> <x:p> <<( 1 <x:p> 1 )>> }')$$);
 
 -- Arguments.
 SELECT pg_temp.query('ASK {}', params::jsonb) FROM (VALUES
     ('[]'),
     ('{"x": [1]}'),
+    ('{"?x": 1}'),
+    ('{"x": {"type": "bnode", "value": "a b"}}'),
     ('{"x": {"type": "uri", "value": "x:a> <x:b"}}'),
     ('{"x": {"type": "literal", "value": "a", "xml:lang": "not a tag"}}'),
     ('{"x": {"type": "triple", "value": {"subject": 1, "predicate": 2, "object": 3}}}')) AS cases(params);

@@ -67,3 +67,20 @@ def test_a_query_outlives_the_many_that_its_columns_run(graph):
         CREATE DOMAIN crowding AS int CHECK (crowd_the_cache(VALUE))""")
     query = "SELECT (?x * 2 AS ?n) { VALUES ?x { 1 2 3 } }"
     assert column(graph, "SELECT * FROM sparql_rows('g', %s) AS t(n crowding)", query) == [2, 4, 6]
+
+
+@pytest.mark.parametrize("label", ["b1", "a.b", "été"])
+def test_a_blank_node_of_a_result_can_be_given_back_as_a_parameter(graph, label):
+    value(graph, "SELECT graph_load('g', %s, 'turtle')", f"_:{label} <x:p> 1 . [] <x:p> 2 .")
+    call = """SELECT sparql('g', 'SELECT ?o { ?s ?p ?o }',
+        sparql_document('g', 'SELECT ?s { ?s ?p 1 }', 'json')::jsonb #> '{results,bindings,0}')"""
+    assert column(graph, call) == [{"o": 1}]
+
+
+def test_a_pattern_may_come_from_a_parameter_or_change_from_row_to_row(graph):
+    query = """SELECT ?given ?own { VALUES (?text ?pattern ?flags) {
+        ("a" "a" "") ("b" "a" "") ("A" "a" "i") ("A" "a" "") ("." "[.a.]" "") (":" "[:a:]" "") }
+        BIND(REGEX(?text, ?parameter) AS ?given) BIND(REGEX(?text, ?pattern, ?flags) AS ?own) }"""
+    rows = column(graph, """SELECT sparql('g', %s, '{"parameter": "[a-z]"}')""", query)
+    assert [row["given"] for row in rows] == [True, True, False, False, False, False]
+    assert [row["own"] for row in rows] == [True, False, True, False, True, True]

@@ -1,6 +1,7 @@
 /* parameters.c: reads the terms that the argument params binds to variables. */
 #include "graticule.h"
 
+#include "formats/rdf/characters.h"
 #include "sparql/parameters.h"
 #include "sparql/plain.h"
 #include "value/decimal.h"
@@ -121,10 +122,8 @@ term_from_object(const char *name, const JsonbValue *object, int depth)
         refuse(name, "needs \"uri\", \"literal\", \"bnode\" or \"triple\" as its \"type\"");
 
     /* Writers trust a label to be one that every syntax can spell. */
-    for (int i = 0; i < Max(value.length, 1); i++)
-        if (value.length == 0 || !(isalnum((unsigned char) value.data[i]) || value.data[i] == '_' ||
-                                   (value.data[i] == '-' && i > 0)))
-            refuse(name, "is not the label of a blank node");
+    if (!is_name(value, is_name_start) || value.data[value.length - 1] == '.')
+        refuse(name, "is not the label of a blank node");
     return rdf_blank(value);
 }
 
@@ -166,6 +165,8 @@ parameters_from_json(Jsonb *json)
         Parameter *parameter = palloc(sizeof(Parameter));
 
         parameter->name = pnstrdup(key.val.string.val, key.val.string.len);
+        if (parameter->name[0] == '?' || parameter->name[0] == '$')
+            refuse(parameter->name, "must be named without \"?\" or \"$\"");
         parameter->term = term_from_json(parameter->name, &value, 0);
         parameters = lappend(parameters, parameter);
     }

@@ -1,6 +1,6 @@
 """The large requests that programs generate run to the end, with the right answers.
 
-At these sizes, work that grew with the square of a request would take many minutes.
+At these sizes, work that grew with the square of a request would take minutes.
 """
 
 import psycopg

@@ -2,6 +2,7 @@
 #include "graticule.h"
 
 #include "sparql/functions/call.h"
+#include "value/memory_limit.h"
 #include "value/regex.h"
 #include "value/text.h"
 
@@ -124,12 +125,20 @@ translate_class(Translation *translation)
 {
     check_stack_depth();
     emit(translation, "(?:[");
+
+    /* PCRE2 would take [:a:], [.a.] and [=a=] for POSIX's classes. */
+    if (translation->rest.length > 0 && memchr(":.=", translation->rest.data[0], 3) != NULL)
+        emit(translation, "\\");
     while (translation->rest.length > 0)
     {
         const char *members = take_class_escape(translation);
 
+        query_tick();
         if (members != NULL)
             emit(translation, members);
+        else if (take(translation, "\\I") || take(translation, "\\C"))
+            fail(ERRCODE_FEATURE_NOT_SUPPORTED,
+                 "\\I and \\C between brackets in a pattern are not supported");
         else if (take(translation, "-["))
         {
             emit(translation, "](?<!");
@@ -202,7 +211,7 @@ compile(RdfText pattern, RdfText letters)
     initStringInfo(&translation.out);
     while (translation.rest.length > 0)
     {
-        CHECK_FOR_INTERRUPTS();
+        query_tick();
         translate_next(&translation);
     }
     return regex_compile(translation.out.data, translation.out.len,

@@ -86,7 +86,10 @@ index_by_hash(Adjacency *adjacency, const Runs *runs)
     adjacency->keys = row_set_make(1);
     adjacency->starts = starts;
     for (const struct Run *run = runs->runs; run < runs->runs + runs->count; run++)
+    {
+        CHECK_FOR_INTERRUPTS();
         starts[row_set_number(&adjacency->keys, &run->key) + 1] += run[1].start - run->start;
+    }
     for (int64 i = 0; i < adjacency->keys.count; i++)
         starts[i + 1] += starts[i];
     if (runs->sorted)
@@ -99,6 +102,7 @@ index_by_hash(Adjacency *adjacency, const Runs *runs)
     {
         int64 number = row_set_find(&adjacency->keys, &run->key);
 
+        CHECK_FOR_INTERRUPTS();
         for (int64 i = run->start; i < run[1].start; i++)
             adjacency->values[starts[number] + filled[number]++] = runs->values[i];
     }

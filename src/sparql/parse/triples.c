@@ -9,11 +9,21 @@ static PatternTerm parse_term(Parser *parser);
 static PatternTerm parse_node(Parser *parser, bool *has_statements);
 static void parse_properties(Parser *parser, PatternTerm subject);
 
+/* A pattern or a template may hold a triple that RDF forbids, but in data it is a mistake. */
+static void
+check_subject(Parser *parser, PatternTerm subject)
+{
+    if (!(parser->syntax & ALLOW_VARIABLES) && subject.kind != PATTERN_BLANK &&
+        (subject.kind != PATTERN_CONSTANT || subject.constant->kind != RDF_IRI))
+        parser_fail(parser, "a subject in data must be an IRI or a blank node");
+}
+
 static QuadPattern *
 add_statement(Parser *parser, PatternTerm subject, PatternTerm predicate, PatternTerm object)
 {
     QuadPattern *quad = palloc(sizeof(QuadPattern));
 
+    check_subject(parser, subject);
     *quad = (QuadPattern){.terms = {subject, predicate, object, parser->graph}};
     parser->quads = lappend(parser->quads, quad);
     return quad;
@@ -25,11 +35,11 @@ is_constant(PatternTerm term, RdfKind kind)
     return term.kind == PATTERN_CONSTANT && term.constant->kind == kind;
 }
 
-/* A constant where it can be. One with a literal as subject stays a pattern, and matches nothing.
- */
+/* A constant where it can be. With a literal as subject it stays a pattern that matches nothing. */
 static PatternTerm
-make_triple_term(const PatternTerm parts[3])
+make_triple_term(Parser *parser, const PatternTerm parts[3])
 {
+    check_subject(parser, parts[0]);
     if (is_constant(parts[0], RDF_IRI) && is_constant(parts[1], RDF_IRI) &&
         parts[2].kind == PATTERN_CONSTANT)
     {
@@ -77,7 +87,7 @@ parse_triple_term_parts(Parser *parser, bool resource_first)
                    : parse_term(parser);
     parser_expect(parser, RDF_TOKEN_CLOSE_TRIPLE);
     parser_ascend(parser);
-    return make_triple_term(parts);
+    return make_triple_term(parser, parts);
 }
 
 PatternTerm
@@ -121,7 +131,7 @@ parse_reifier(Parser *parser, const PatternTerm triple[3])
          parser_at(parser, RDF_TOKEN_BLANK_LABEL) || parser_at(parser, RDF_TOKEN_OPEN_BRACKET));
     PatternTerm reifier = named ? parse_term(parser) : parser_new_blank(parser);
 
-    add_statement(parser, reifier, RDF_NAME("reifies"), make_triple_term(triple));
+    add_statement(parser, reifier, RDF_NAME("reifies"), make_triple_term(parser, triple));
     return reifier;
 }
 
