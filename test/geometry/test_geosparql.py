@@ -1,5 +1,7 @@
 """GeoSPARQL's literals and functions, beyond what its benchmark asks."""
 
+from math import pi, tan
+
 import pytest
 
 from support.database import value
@@ -18,6 +20,7 @@ def wkt(text, code=None):
 ORIGIN = wkt("POINT(0 0)")
 SQUARE = wkt("POLYGON((0 0,1 0,1 1,0 1,0 0))")
 BOW_TIE = wkt("POLYGON((0 0,2 2,2 0,0 2,0 0))")
+CORNER = wkt("MULTIPOINT(0 0,1 0,2 0,3 0,0 1,1 1,2 1,3 1,0 2,1 2,0 3,1 3)", 32631)
 GEOJSON = """'{"type":"Point","coordinates":[1,2]}'^^geo:geoJSONLiteral"""
 GML = f"""'<Point srsName="{EPSG}4326"><pos>2 1</pos></Point>'^^geo:gmlLiteral"""
 
@@ -48,6 +51,9 @@ def evaluate(module_database):
         (f"geof:area({SQUARE}, unit:KiloM2)", 12308.77836),
         (f"geof:metricPerimeter({SQUARE})", 443770.917),
         (f"geof:maxX({GML})", 1),
+        (f"geof:metricArea(geof:concaveHull({CORNER}, 1))", 7),
+        (f"geof:metricArea(geof:concaveHull({CORNER}))", 5.5),
+        (f"geof:metricArea(geof:boundingCircle({CORNER}))", 64 * tan(pi / 64) * 4.5),
     ],
 )
 def test_measures(evaluate, expression, expected):
@@ -62,6 +68,9 @@ def test_measures(evaluate, expression, expected):
         f"geof:sfWithin({wkt('POINT(50000 50000)', 3857)}, {SQUARE})",
         f"geof:sfEquals(geof:asGeoJSON({GML}), geof:asGML({GEOJSON}))",
         f"geof:sfDisjoint({wkt('')}, {SQUARE})",
+        f"geof:sfContains(geof:boundingCircle({BOW_TIE}), geof:convexHull({BOW_TIE}))",
+        f"geof:sfEquals(geof:boundingCircle({ORIGIN}), {ORIGIN})",
+        f"geof:isEmpty(geof:boundingCircle({wkt('')})) && geof:isEmpty(geof:concaveHull({wkt('')}))",
         f"geof:relate({ORIGIN}, {SQUARE}, 'F0F******')",
         f"STR(geof:centroid({wkt('LINESTRING(0 0,2 4)', 4326)})) = '<{EPSG}4326> POINT(1 2)'",
         f"STR(geof:transform({GEOJSON}, <{EPSG}4326>)) = '<{EPSG}4326> POINT(2 1)'",
@@ -81,6 +90,7 @@ def test_holds(evaluate, expression):
         f"geof:sfEquals({ORIGIN}, {wkt('POINT(0)')})",
         f"geof:sfEquals({ORIGIN}, {wkt('<urn:moon> POINT(0 0)')})",
         f"geof:relate({ORIGIN}, {ORIGIN}, 'T')",
+        f"geof:concaveHull({CORNER}, 2)",
         f"geof:distance({ORIGIN}, {ORIGIN}, uom:furlong)",
         f"geof:metricDistance({ORIGIN}, {wkt('POINT(0 100)')})",
         f"geof:intersection({BOW_TIE}, {wkt('POLYGON((0 0,3 0,1 2,0 0))')})",

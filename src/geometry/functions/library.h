@@ -51,6 +51,8 @@ extern const Geometry *geometry_envelope(const Geometry *geometry);
 extern const Geometry *geometry_boundary(const Geometry *geometry);
 extern const Geometry *geometry_centroid(const Geometry *geometry);
 extern const Geometry *geometry_convex_hull(const Geometry *geometry);
+extern const Geometry *geometry_concave_hull(const Geometry *geometry, double ratio); /* no holes */
+extern const Geometry *geometry_bounding_circle(const Geometry *geometry); /* covers the geometry */
 extern const Geometry *geometry_buffer(const Geometry *geometry, double radius,
                                        const char *options);
 extern const Geometry *geometry_segmentize(const Geometry *geometry, double max_length);

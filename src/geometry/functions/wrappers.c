@@ -77,6 +77,13 @@ concave_hull(const GEOSGeometry *input, double ratio, bool allow_holes)
     return RUN_TASK(hull_of_points, input, ratio, allow_holes);
 }
 
+const Geometry *
+geometry_concave_hull(const Geometry *geometry, double ratio)
+{
+    RETURN_FROM_GEOS((const Geometry *), EMPTY_2D(GEOMETRY_POLYGON),
+                     concave_hull(input, ratio, false));
+}
+
 static bool
 wants_edges(int flags)
 {

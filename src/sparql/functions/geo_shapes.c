@@ -8,6 +8,9 @@
 
 #define SF_NAMESPACE "http://www.opengis.net/ont/sf#"
 
+/* GeoSPARQL leaves it open how tight a concave hull is. 0 is tightest, and 1 convex. */
+#define DEFAULT_HULL_RATIO 0.5
+
 /* A function of one geometry, from an expression of "geometry" that sets the result. */
 #define OF_ONE(name, expression)                                                                   \
     GEO_FUNCTION(name, 1)                                                                          \
@@ -32,6 +35,7 @@ return_integer(Operand *result, int value)
 OF_ONE(boundary, geo_return(call, geometry_boundary(geometry), result))
 OF_ONE(envelope, geo_return(call, geometry_envelope(geometry), result))
 OF_ONE(convex_hull, geo_return(call, geometry_convex_hull(geometry), result))
+OF_ONE(bounding_circle, geo_return(call, geometry_bounding_circle(geometry), result))
 OF_ONE(centroid, geo_return(call, geometry_centroid(geometry), result))
 OF_ONE(dimension, return_integer(result, shape_dimension(geometry_shape(geometry))))
 OF_ONE(count_axes, return_integer(result, axes_count(geometry_axes(geometry) & call->variant)))
@@ -70,6 +74,18 @@ GEO_FUNCTION(member, 1)
 
     return number >= 1 && number <= PG_INT32_MAX && number == floor(number) &&
            geo_return(call, geometry_member(call->first.geometry, (int) number), result);
+}
+
+GEO_FUNCTION(concave_hull, 1)
+{
+    if (call->rest_count > 0 && call->rest[0].type != OPERAND_NUMBER)
+        return false;
+
+    double ratio =
+        call->rest_count > 0 ? xsd_number_to_double(&call->rest[0].number) : DEFAULT_HULL_RATIO;
+
+    return ratio >= 0 && ratio <= 1 &&
+           geo_return(call, geometry_concave_hull(call->first.geometry, ratio), result);
 }
 
 GEO_FUNCTION(overlay, 2)
@@ -115,6 +131,8 @@ const SparqlFunction geo_shape_functions[] = {
     GEO_ROW("boundary", 1, boundary, 0),
     GEO_ROW("envelope", 1, envelope, 0),
     GEO_ROW("convexHull", 1, convex_hull, 0),
+    {GEOF_NAMESPACE "concaveHull", 1, 2, concave_hull, 0, FUNCTION_TAKES_IDS},
+    GEO_ROW("boundingCircle", 1, bounding_circle, 0),
     GEO_ROW("centroid", 1, centroid, 0),
     GEO_ROW("intersection", 2, overlay, OVERLAY_INTERSECTION),
     GEO_ROW("union", 2, overlay, OVERLAY_UNION),
