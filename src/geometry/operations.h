@@ -62,6 +62,9 @@ extern double check_grid_size(double grid_size);
 extern Geometry *geometry_overlay(Overlay overlay, const Geometry *a, const Geometry *b,
                                   double grid_size);
 
+/* The same with no grid, but NULL where GEOS fails on an invalid operand that is no collection. */
+extern Geometry *geometry_try_overlay(Overlay overlay, const Geometry *a, const Geometry *b);
+
 extern bool geometry_is_valid(const Geometry *geometry);
 
 /* Repairs by the linework method. Always a new value. */

@@ -12,32 +12,42 @@
 /* Halving a box this often exhausts the digits of a double, in both directions. */
 #define MAX_CUT_DEPTH 50
 
+/* NULL if GEOS fails. */
+static const Geometry *
+try_clip(const Geometry *geometry, Box box, const Geometry *frame)
+{
+    int dimension = shape_dimension(geometry_shape(geometry));
+
+    if (dimension == 2 && geometry_type(geometry) != GEOMETRY_COLLECTION)
+        return geometry_try_overlay(OVERLAY_INTERSECTION, geometry, frame);
+
+    GeosScope *scope = geos_begin();
+    GEOSGeometry *input = geos_from(scope, geometry);
+
+    /* GEOSClipByRect does not split lines where they cross, but can return the wrong side of a
+     * polygon. */
+    GEOSGeometry *inside =
+        dimension < 2 ? GEOSClipByRect_r(geos, input, box.xmin, box.ymin, box.xmax, box.ymax)
+                      : GEOSIntersection_r(geos, input, geos_from(scope, frame));
+
+    if (inside != NULL)
+        return geos_finish(scope, inside, geometry);
+    geos_end(scope);
+    geos_heed_cancel();
+    return NULL;
+}
+
 static const Geometry *
 clip(const Geometry *geometry, Box box)
 {
     Shape shape = geometry_shape(geometry);
     const Geometry *frame = geometry_from_box(geometry_srid(geometry), box);
-    GeosScope *scope = geos_begin();
-    GEOSGeometry *input = geos_from(scope, check_magnitude(geometry));
+    const Geometry *result = try_clip(check_magnitude(geometry), box, frame);
 
-    /* GEOSClipByRect does not split lines where they cross, but can return the wrong side of a
-     * polygon. */
-    GEOSGeometry *inside =
-        shape_dimension(shape) < 2
-            ? GEOSClipByRect_r(geos, input, box.xmin, box.ymin, box.xmax, box.ymax)
-            : GEOSIntersection_r(geos, input, geos_from(scope, frame));
-    const Geometry *result;
-
-    if (inside != NULL)
-        result = geos_finish(scope, inside, geometry);
-    else
-    {
-        /* Clipping is for display, so it must take invalid polygons too. */
-        geos_end(scope);
-        CHECK_FOR_INTERRUPTS();
+    /* Clipping is for display, so it must take invalid polygons too. */
+    if (result == NULL)
         result =
             geometry_overlay(OVERLAY_INTERSECTION, geometry_make_valid(geometry), frame, NO_GRID);
-    }
 
     /* What only touches the box has a lower dimension, and goes. */
     if (shape.type != GEOMETRY_COLLECTION)

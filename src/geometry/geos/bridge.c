@@ -102,6 +102,14 @@ geos_end(GeosScope *scope)
     MemoryContextDelete(scope->context);
 }
 
+void
+geos_heed_cancel(void)
+{
+    /* A request that GEOS did not consume would stop PostGIS's next call. */
+    GEOS_interruptCancel();
+    CHECK_FOR_INTERRUPTS();
+}
+
 const char *
 geos_last_error(void)
 {
@@ -117,9 +125,7 @@ geos_fail(void)
 void
 geos_fail_with(const char *message)
 {
-    /* A request that GEOS did not consume would stop PostGIS's next call. */
-    GEOS_interruptCancel();
-    CHECK_FOR_INTERRUPTS();
+    geos_heed_cancel();
     if (strstr(message, "bad_alloc") != NULL)
         fail(ERRCODE_OUT_OF_MEMORY, "out of memory in GEOS");
     ereport(ERROR,

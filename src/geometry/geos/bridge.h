@@ -25,7 +25,10 @@ extern void geos_end(GeosScope *scope);
 /* Raises the cancel that stopped the last GEOS call, or else its failure as 22000. */
 extern void geos_fail(void) __attribute__((noreturn));
 
-/* The same in two steps, for a failure in another process. */
+/* Raises only the cancel, for a caller that goes on after a failure. */
+extern void geos_heed_cancel(void);
+
+/* geos_fail in two steps, for a failure in another process. */
 extern const char *geos_last_error(void);
 extern void geos_fail_with(const char *message) __attribute__((noreturn));
 

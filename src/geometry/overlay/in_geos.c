@@ -124,7 +124,7 @@ geos_can_overlay(Overlay overlay, const Geometry *a, const Geometry *b, double g
 }
 
 Geometry *
-overlay_in_geos(Overlay overlay, const Geometry *a, const Geometry *b, double grid_size)
+try_overlay_in_geos(Overlay overlay, const Geometry *a, const Geometry *b, double grid_size)
 {
     GeosScope *scope = geos_begin();
     bool by_layers = !geos_can_overlay(overlay, a, b, grid_size);
@@ -132,5 +132,9 @@ overlay_in_geos(Overlay overlay, const Geometry *a, const Geometry *b, double gr
         by_layers ? overlay_by_layers(scope, overlay, a, b, grid_size)
                   : overlay_pair(overlay, geos_from(scope, a), geos_from(scope, b), grid_size);
 
-    return geos_finish(scope, result, axes_have_z(geometry_axes(a)) ? a : b);
+    if (result != NULL)
+        return geos_finish(scope, result, axes_have_z(geometry_axes(a)) ? a : b);
+    geos_end(scope);
+    geos_heed_cancel();
+    return NULL;
 }

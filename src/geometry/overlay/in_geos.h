@@ -4,9 +4,12 @@
 
 #include "geometry/operations.h"
 
-/* Takes collections too, on every version of GEOS and on a grid. Neither operand is empty. */
-extern Geometry *overlay_in_geos(Overlay overlay, const Geometry *a, const Geometry *b,
-                                 double grid_size);
+/*
+ * Takes collections too, on every version of GEOS and on a grid. Neither operand is empty. NULL if
+ * GEOS fails, for geos_fail to report; a failure within a collection is raised at once.
+ */
+extern Geometry *try_overlay_in_geos(Overlay overlay, const Geometry *a, const Geometry *b,
+                                     double grid_size);
 
 /* The dimension that GEOS gives an empty result, from those of the operands. */
 static inline int

@@ -83,8 +83,10 @@ overlay_with_large(Overlay overlay, Operand *a, Operand *b, Operand *large)
 
     if (geometry_is_empty(pruned))
         return NULL;
-    result =
-        overlay_in_geos(overlay, large == a ? pruned : shape, large == a ? shape : pruned, NO_GRID);
+    result = try_overlay_in_geos(overlay, large == a ? pruned : shape, large == a ? shape : pruned,
+                                 NO_GRID);
+    if (result == NULL)
+        return NULL;
 
     /*
      * GEOS distrusts a result that the areas of its operands rule out by a tenth, and falls back on
@@ -137,8 +139,9 @@ check_grid_size(double grid_size)
     return grid_size;
 }
 
+/* NULL if GEOS fails. */
 static Geometry *
-overlay_datums(Overlay overlay, Datum first, Datum second, double grid_size)
+try_overlay(Overlay overlay, Datum first, Datum second, double grid_size)
 {
     Operand a, b;
 
@@ -151,7 +154,23 @@ overlay_datums(Overlay overlay, Datum first, Datum second, double grid_size)
 
     if (result != NULL)
         return result;
-    return overlay_in_geos(overlay, operand_geometry(&a), operand_geometry(&b), grid_size);
+    return try_overlay_in_geos(overlay, operand_geometry(&a), operand_geometry(&b), grid_size);
+}
+
+static Geometry *
+overlay_datums(Overlay overlay, Datum first, Datum second, double grid_size)
+{
+    Geometry *result = try_overlay(overlay, first, second, grid_size);
+
+    if (result == NULL)
+        geos_fail();
+    return result;
+}
+
+Geometry *
+geometry_try_overlay(Overlay overlay, const Geometry *a, const Geometry *b)
+{
+    return try_overlay(overlay, PointerGetDatum(a), PointerGetDatum(b), NO_GRID);
 }
 
 Geometry *
