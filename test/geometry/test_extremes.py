@@ -4,6 +4,10 @@ from itertools import product
 from random import Random
 
 import psycopg
+import pytest
+
+from support.database import value
+from support.process import memory
 
 HUGE = "1.7e308"
 UNUSUAL_SHAPES = [
@@ -125,3 +129,14 @@ def test_extreme_arguments(module_database, long):
         for arguments in calls if long else random.sample(calls, min(len(calls), 40)):
             outcomes.add(outcome(module_database, query, arguments))
     assert {None, "22023", "54000"} <= outcomes
+
+
+@pytest.mark.parametrize("call", ["ST_RemoveRepeatedPoints(g)", "ST_Subdivide(g, 1000000)"])
+def test_nesting_does_not_multiply_memory(database, call):
+    """The line takes 2 MB, and a copy at each level would take 400."""
+    line = f"LINESTRING({','.join(f'{i} {i % 2}' for i in range(120_000))})"
+    nested = "GEOMETRYCOLLECTION(" * 199 + line + ")" * 199
+    query = f"SELECT ST_NPoints({call}) FROM geometry(%s::text) AS g"
+    before = memory(database.info.backend_pid, "VmHWM")
+    assert value(database, query, nested) == 120_000
+    assert memory(database.info.backend_pid, "VmHWM") - before < 100_000_000

@@ -2,6 +2,7 @@
 #include "graticule.h"
 
 #include "funcapi.h"
+#include "utils/memutils.h"
 
 #include "geometry/functions/library.h"
 #include "geometry/geos/bridge.h"
@@ -80,6 +81,7 @@ typedef struct Subdivision
     double grid_size;
     int dimension;
     Geometries pieces;
+    MemoryContext scratch; /* for one cut */
 } Subdivision;
 
 /* Cutting a polygon through a vertex near the middle adds fewer new vertices. */
@@ -113,10 +115,9 @@ cut_position(Shape shape, int axis, double low, double high)
     return best > low && best < high ? best : middle;
 }
 
-static void subdivide(Subdivision *subdivision, const Geometry *geometry, int depth);
-
-static void
-subdivide_halves(Subdivision *subdivision, const Geometry *geometry, int depth)
+/* What lies on one side of a cut across the longer extent; NULL for nothing. */
+static const Geometry *
+cut_half(const Subdivision *subdivision, const Geometry *geometry, int side)
 {
     Box box = geometry_box(geometry);
     double width = box.xmax - box.xmin;
@@ -133,41 +134,63 @@ subdivide_halves(Subdivision *subdivision, const Geometry *geometry, int depth)
         halves[0].ymax = halves[1].ymin =
             cut_position(geometry_shape(geometry), 1, box.ymin, box.ymax);
 
-    const Geometry *first = geometry_make_rectangle(geometry_srid(geometry), halves[0]);
-    const Geometry *second = geometry_make_rectangle(geometry_srid(geometry), halves[1]);
+    /* Points and lines may lie on the cut, and must then go to one half only. */
+    bool takes_rest = side == 1 && subdivision->dimension < 2;
+    const Geometry *window =
+        geometry_make_rectangle(geometry_srid(geometry), halves[takes_rest ? 0 : side]);
+    const Geometry *half = geometry_overlay(takes_rest ? OVERLAY_DIFFERENCE : OVERLAY_INTERSECTION,
+                                            geometry, window, subdivision->grid_size);
 
-    for (int i = 0; i < 2; i++)
+    return geometry_simplify(half, 0, true);
+}
+
+static void subdivide(Subdivision *subdivision, Shape shape, int depth);
+
+static void
+subdivide_halves(Subdivision *subdivision, const Geometry *geometry, int depth)
+{
+    for (int side = 0; side < 2; side++)
     {
-        /* Points and lines may lie on the cut, and must then go to one half only. */
-        bool takes_rest = i == 1 && subdivision->dimension < 2;
-        const Geometry *half =
-            geometry_overlay(takes_rest ? OVERLAY_DIFFERENCE : OVERLAY_INTERSECTION, geometry,
-                             i == 0 || takes_rest ? first : second, subdivision->grid_size);
+        MemoryContext caller = MemoryContextSwitchTo(subdivision->scratch);
+        const Geometry *half = cut_half(subdivision, geometry, side);
 
-        half = geometry_simplify(half, 0, true);
-        if (half != NULL)
-            subdivide(subdivision, half, depth + 1);
+        MemoryContextSwitchTo(caller);
+
+        Geometry *kept = half != NULL ? geometry_copy(half) : NULL;
+
+        MemoryContextReset(subdivision->scratch);
+        if (kept == NULL)
+            continue;
+        subdivide(subdivision, geometry_shape(kept), depth + 1);
+        pfree(kept);
     }
 }
 
 static void
-subdivide(Subdivision *subdivision, const Geometry *geometry, int depth)
+subdivide(Subdivision *subdivision, Shape shape, int depth)
 {
-    Shape shape = geometry_shape(geometry);
-    Box box = geometry_box(geometry);
-
     check_stack_depth();
     CHECK_FOR_INTERRUPTS();
-    if (geometry_is_empty(geometry) || shape_dimension(shape) < subdivision->dimension)
-        return;
     if (shape.type > GEOMETRY_MULTIPOINT)
+    {
         for (int i = 0; i < shape.count; i++)
-            subdivide(subdivision, geometry_from_shape(shape_part(shape, i)), depth);
-    else if (geometry_points(geometry).count <= subdivision->max_vertices ||
-             depth > MAX_CUT_DEPTH || (box.xmin == box.xmax && box.ymin == box.ymax))
-        geometries_append(&subdivision->pieces, geometry);
-    else
-        subdivide_halves(subdivision, geometry, depth);
+            subdivide(subdivision, shape_part(shape, i), depth);
+        return;
+    }
+    if (shape_is_empty(shape) || shape_dimension(shape) < subdivision->dimension)
+        return;
+
+    Geometry *piece = geometry_from_shape(shape);
+    Box box = geometry_box(piece);
+
+    if (geometry_points(piece).count <= subdivision->max_vertices || depth > MAX_CUT_DEPTH ||
+        (box.xmin == box.xmax && box.ymin == box.ymax))
+    {
+        geometries_append(&subdivision->pieces, piece);
+        return;
+    }
+    subdivide_halves(subdivision, piece, depth);
+    pfree(piece);
 }
 
 SQL_FUNCTION(subdivide)
@@ -183,7 +206,9 @@ SQL_FUNCTION(subdivide)
         if (subdivision.max_vertices < MIN_PIECE_VERTICES)
             fail(ERRCODE_INVALID_PARAMETER_VALUE, "a piece must be allowed at least %d vertices",
                  MIN_PIECE_VERTICES);
-        subdivide(&subdivision, check_magnitude(geometry), 0);
+        subdivision.scratch =
+            AllocSetContextCreate(CurrentMemoryContext, "subdivision", ALLOCSET_DEFAULT_SIZES);
+        subdivide(&subdivision, geometry_shape(check_magnitude(geometry)), 0);
         first->user_fctx = subdivision.pieces.items;
         first->max_calls = subdivision.pieces.count;
         MemoryContextSwitchTo(caller);

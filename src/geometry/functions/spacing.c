@@ -163,34 +163,44 @@ thin_multipoint(const Geometry *geometry, double tolerance)
     return builder_finish(&builder);
 }
 
+/* Of anything but a GeometryCollection. */
 static const Geometry *
-thin_geometry(const Geometry *geometry, double tolerance)
+thin_member(const Geometry *geometry, double tolerance)
 {
-    Shape shape = geometry_shape(geometry);
-    GeometryBuilder builder;
-
-    if (geometry_is_empty(geometry))
-        return geometry;
-    if (shape.type == GEOMETRY_MULTIPOINT)
+    if (geometry_type(geometry) == GEOMETRY_MULTIPOINT)
         return thin_multipoint(geometry, Max(tolerance, 0));
-    if (shape.type != GEOMETRY_COLLECTION)
-        return geometry_rewrite(geometry, &(Rewrite){thin_path, &tolerance, true});
-    builder_init_like(&builder, geometry);
-    builder_open(&builder, GEOMETRY_COLLECTION);
-    for (int i = 0; i < shape.count; i++)
-    {
-        const Geometry *member = geometry_from_shape(shape_part(shape, i));
+    return geometry_rewrite(geometry, &(Rewrite){thin_path, &tolerance, true});
+}
 
-        if (!geometry_is_empty(member))
-            builder_add_shape(&builder, geometry_shape(thin_geometry(member, tolerance)));
+static void
+add_thinned(GeometryBuilder *builder, Shape shape, double tolerance)
+{
+    if (shape.type != GEOMETRY_COLLECTION)
+    {
+        builder_add_shape(builder,
+                          geometry_shape(thin_member(geometry_from_shape(shape), tolerance)));
+        return;
     }
-    builder_close(&builder);
-    return builder_finish(&builder);
+    builder_open(builder, GEOMETRY_COLLECTION);
+    for (int i = 0; i < shape.count; i++)
+        if (!shape_is_empty(shape_part(shape, i)))
+            add_thinned(builder, shape_part(shape, i), tolerance);
+    builder_close(builder);
 }
 
 SQL_FUNCTION(remove_repeated_points)
 {
-    PG_RETURN_GEOMETRY(thin_geometry(PG_GETARG_GEOMETRY(0), PG_GETARG_FLOAT8(1)));
+    const Geometry *geometry = PG_GETARG_GEOMETRY(0);
+    double tolerance = PG_GETARG_FLOAT8(1);
+    GeometryBuilder builder;
+
+    if (geometry_is_empty(geometry))
+        PG_RETURN_GEOMETRY(geometry);
+    if (geometry_type(geometry) != GEOMETRY_COLLECTION)
+        PG_RETURN_GEOMETRY(thin_member(geometry, tolerance));
+    builder_init_like(&builder, geometry);
+    add_thinned(&builder, geometry_shape(geometry), tolerance);
+    PG_RETURN_GEOMETRY(builder_finish(&builder));
 }
 
 static void
