@@ -40,6 +40,10 @@ SELECT a && b, a ~ b, a @ b, a ~= b, a << b, a &< b, a <<| b, a <#> b
 FROM (VALUES ('LINESTRING(0 0,2 2)'::geometry, 'POINT(2 0)'::geometry), ('POINT(0 0)', 'POINT(3 4)')) AS pairs (a, b);
 SELECT geom && geom, geom ~= geom, geom <-> geom FROM geometry('POINT EMPTY') AS geom;
 
+-- The estimator takes nothing else for a geometry.
+CREATE OPERATOR pg_temp.=== (LEFTARG = integer, RIGHTARG = integer, FUNCTION = int4eq, RESTRICT = geometry_overlap_selectivity);
+SELECT count(*) FROM generate_series(1, 3) AS n WHERE n OPERATOR(pg_temp.===) 2;
+
 -- Only identical values group together, whether by sorting or by hashing.
 CREATE TEMP VIEW groups AS
 SELECT ST_AsEWKT(wkt::geometry) AS ewkt, count(*)

@@ -35,3 +35,10 @@ SELECT ST_AsText(ST_Normalize(ST_Union(ST_MakeEnvelope(x, 0, x + 2, 1))))
 FROM unnest(ARRAY[0, 2, 10]) x;
 SELECT x, ST_ClusterDBSCAN(ST_MakePoint(x, 0), 1, 2) OVER (PARTITION BY x > 100)
 FROM unnest(ARRAY[0, 1, 2, 5, 8, 9, 200, 201, NULL]) x ORDER BY x;
+
+-- No function makes a box that its own input would refuse.
+SELECT ST_Expand('BOX(0 0,1 1)'::box2d, 'NaN', 0);
+
+-- Casts can be spelt as calls, as in PostGIS.
+SELECT ST_AsText(geometry(point(1, 2))), ST_AsText(geometry(path '[(0,0),(1,1)]')), ST_AsText(geometry(polygon '((0,0),(1,0),(1,1))'));
+SELECT point(ST_Point(1, 2)), path(geometry 'LINESTRING(0 0,1 1)'), polygon(g), box(g) FROM ST_MakeEnvelope(0, 0, 1, 1) AS g;

@@ -7,16 +7,26 @@
 #include "geometry/layout.h"
 
 #define MAX_MAGNITUDE 1e100
+#define MAX_GEOMETRIES 20000000
+
+/* The most points that a function makes out of a number, such as a length or a segment count. */
+#define MAX_GENERATED_POINTS 20000000
+
+void
+check_geometry_count(int64 count)
+{
+    if (count > MAX_GEOMETRIES)
+        fail(ERRCODE_PROGRAM_LIMIT_EXCEEDED, "cannot combine more than %d geometries",
+             MAX_GEOMETRIES);
+}
 
 void
 geometries_append(Geometries *list, const Geometry *geometry)
 {
     if (list->count == list->capacity)
     {
-        if (list->count >= MAX_GENERATED_POINTS)
-            fail(ERRCODE_PROGRAM_LIMIT_EXCEEDED, "cannot combine more than %d geometries",
-                 MAX_GENERATED_POINTS);
-        list->capacity = Min(Max(8, list->capacity * 2), MAX_GENERATED_POINTS);
+        check_geometry_count(list->count + 1);
+        list->capacity = Min(Max(8, list->capacity * 2), MAX_GEOMETRIES);
 
         size_t size = list->capacity * sizeof(Geometry *);
 

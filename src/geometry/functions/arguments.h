@@ -6,9 +6,6 @@
 
 #include "geometry/builder.h"
 
-/* The most points that a function makes out of a number, such as a length or a segment count. */
-#define MAX_GENERATED_POINTS 20000000
-
 typedef struct Geometries
 {
     const Geometry **items;
@@ -45,8 +42,9 @@ extern double get_fraction(FunctionCallInfo fcinfo, int index);
 /* Returns its argument. Raises 54000 for ordinates so large that GEOS may overflow and loop. */
 extern const Geometry *check_magnitude(const Geometry *geometry);
 
-/* Raises 54000 if count is above MAX_GENERATED_POINTS. */
+/* These raise 54000 for more than one call may make, or may combine. */
 extern void check_generated_points(double count);
+extern void check_geometry_count(int64 count);
 
 /* Returns SQL's NULL for C's. */
 extern Datum geometry_or_null(FunctionCallInfo fcinfo, const Geometry *geometry);

@@ -19,12 +19,19 @@ box_datum(Box box)
     return PointerGetDatum(result);
 }
 
+/* A box with a NaN could not be read back from a dump. */
+static Box
+check_box(Box box)
+{
+    if (isnan(box.xmin) || isnan(box.ymin) || isnan(box.xmax) || isnan(box.ymax))
+        fail(ERRCODE_INVALID_PARAMETER_VALUE, "a corner of a box cannot be NaN");
+    return box;
+}
+
 static Box
 box_of_corners(const double corners[4])
 {
-    for (int i = 0; i < 4; i++)
-        if (isnan(corners[i]))
-            fail(ERRCODE_INVALID_PARAMETER_VALUE, "a corner of a box cannot be NaN");
+    check_box((Box){corners[0], corners[1], corners[2], corners[3]});
     return box_of_segment(corners, corners + 2);
 }
 
@@ -121,7 +128,7 @@ SQL_FUNCTION(box2d_expand)
     double dx = PG_GETARG_FLOAT8(1);
     double dy = PG_GETARG_FLOAT8(2);
 
-    return box_datum((Box){box.xmin - dx, box.ymin - dy, box.xmax + dx, box.ymax + dy});
+    return box_datum(check_box((Box){box.xmin - dx, box.ymin - dy, box.xmax + dx, box.ymax + dy}));
 }
 
 SQL_FUNCTION(extent_add)

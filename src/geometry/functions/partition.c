@@ -21,11 +21,13 @@ static NullableDatum *
 compute_rows(WindowObject window, void (*compute)(Partition *partition))
 {
     int64 row_count = WinGetPartitionRowCount(window);
-    size_t size = row_count * sizeof(NullableDatum);
-    NullableDatum *rows = palloc_extended(size, MCXT_ALLOC_HUGE);
-    Partition partition = {window, .results = palloc_extended(size, MCXT_ALLOC_HUGE)};
 
-    check_generated_points((double) row_count);
+    check_geometry_count(row_count);
+
+    size_t size = row_count * sizeof(NullableDatum);
+    NullableDatum *rows = palloc(size);
+    Partition partition = {window, .results = palloc(size)};
+
     for (int row = 0; row < row_count; row++)
     {
         Datum datum = WinGetFuncArgInPartition(window, 0, row, WINDOW_SEEK_HEAD, false,

@@ -36,7 +36,7 @@ list_elements(Geometries list)
         {
             if ((size_t) elements.count == capacity)
             {
-                check_generated_points(elements.count);
+                check_geometry_count(elements.count);
                 capacity *= 2;
                 elements.shapes = repalloc_huge(elements.shapes, capacity * sizeof(Shape));
             }

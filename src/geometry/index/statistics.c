@@ -214,7 +214,9 @@ distribution_of(PlannerInfo *root, Node *expression)
     AttStatsSlot slot;
 
     expression = estimate_expression_value(root, expression);
-    if (IsA(expression, Const))
+
+    /* Any user may name these estimators in an operator over other types. */
+    if (IsA(expression, Const) && ((const Const *) expression)->consttype == geometry_type_oid())
     {
         const Const *constant = (const Const *) expression;
         Box box = constant->constisnull ? EMPTY_BOX : geometry_datum_box(constant->constvalue);
