@@ -1,19 +1,19 @@
 -- Geometries from numbers and from other geometries.
 
 CREATE FUNCTION ST_MakePoint(float8, float8) RETURNS geometry
-    AS 'MODULE_PATHNAME', 'graticule_make_point' LANGUAGE c IMMUTABLE STRICT PARALLEL SAFE COST 5;
+    AS 'MODULE_PATHNAME', 'graticule_point_xy' LANGUAGE c IMMUTABLE STRICT PARALLEL SAFE COST 5;
 COMMENT ON FUNCTION ST_MakePoint(float8, float8) IS 'A point from X and Y.';
 
 CREATE FUNCTION ST_MakePoint(float8, float8, float8) RETURNS geometry
-    AS 'MODULE_PATHNAME', 'graticule_make_point' LANGUAGE c IMMUTABLE STRICT PARALLEL SAFE COST 5;
+    AS 'MODULE_PATHNAME', 'graticule_point_xyz' LANGUAGE c IMMUTABLE STRICT PARALLEL SAFE COST 5;
 COMMENT ON FUNCTION ST_MakePoint(float8, float8, float8) IS 'A point from X, Y and Z.';
 
 CREATE FUNCTION ST_MakePoint(float8, float8, float8, float8) RETURNS geometry
-    AS 'MODULE_PATHNAME', 'graticule_make_point' LANGUAGE c IMMUTABLE STRICT PARALLEL SAFE COST 5;
+    AS 'MODULE_PATHNAME', 'graticule_point_xyzm' LANGUAGE c IMMUTABLE STRICT PARALLEL SAFE COST 5;
 COMMENT ON FUNCTION ST_MakePoint(float8, float8, float8, float8) IS 'A point from X, Y, Z and M.';
 
 CREATE FUNCTION ST_MakePointM(float8, float8, float8) RETURNS geometry
-    AS 'MODULE_PATHNAME', 'graticule_make_point_m' LANGUAGE c IMMUTABLE STRICT PARALLEL SAFE COST 5;
+    AS 'MODULE_PATHNAME', 'graticule_point_xym' LANGUAGE c IMMUTABLE STRICT PARALLEL SAFE COST 5;
 COMMENT ON FUNCTION ST_MakePointM(float8, float8, float8) IS 'A point from X, Y and M.';
 
 CREATE FUNCTION ST_MakeLine(geom1 geometry, geom2 geometry) RETURNS geometry

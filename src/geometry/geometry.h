@@ -145,6 +145,13 @@ type_has_points(GeometryType type)
     return type <= GEOMETRY_LINESTRING;
 }
 
+/* The fewest points that a point, line or ring has if it is regular and not empty. */
+static inline int
+type_least_points(GeometryType type)
+{
+    return type == GEOMETRY_RING ? 4 : type == GEOMETRY_LINESTRING ? 2 : 1;
+}
+
 /* True for the three multi types as well. */
 static inline bool
 type_is_collection(GeometryType type)

@@ -5,7 +5,8 @@
 #include "utils/array.h"
 #include "utils/builtins.h"
 
-#include "geometry/io/reader.h"
+#include "geometry/functions/library.h"
+#include "geometry/io/formats.h"
 #include "geometry/typmod.h"
 
 #define ANY_TYPE GEOMETRY_RING
@@ -53,14 +54,14 @@ modifier_type_name(GeometryType type, Axes axes)
 static Modifier
 parse_type_name(const char *name)
 {
-    Reader reader;
+    const char *unsupported = unsupported_type_at(name, strlen(name));
 
     for (int type = ANY_TYPE; type <= GEOMETRY_COLLECTION; type++)
         for (int axes = AXES_XY; axes <= AXES_XYZM; axes++)
             if (pg_strcasecmp(name, modifier_type_name(type, axes)) == 0)
                 return (Modifier){type, axes, SRID_UNKNOWN};
-    reader_init(&reader, "type modifier", name, strlen(name), NULL);
-    reader_refuses_type(&reader, name, strlen(name));
+    if (unsupported != NULL)
+        fail(ERRCODE_FEATURE_NOT_SUPPORTED, "geometry type %s is not supported", unsupported);
     fail(ERRCODE_INVALID_PARAMETER_VALUE, "invalid geometry type modifier: %s", name);
 }
 
@@ -108,7 +109,6 @@ static const Geometry *
 convert_type(const Geometry *geometry, GeometryType wanted)
 {
     GeometryType type = geometry_type(geometry);
-    GeometryBuilder builder;
 
     /* Some writers of WKB spell an empty point as an empty multipoint. */
     bool is_empty_point =
@@ -117,12 +117,7 @@ convert_type(const Geometry *geometry, GeometryType wanted)
     if (!is_empty_point && (type_is_collection(type) || type_multi(type) != wanted))
         fail(ERRCODE_INVALID_PARAMETER_VALUE, "Geometry type (%s) does not match column type (%s)",
              geometry_type_name(type), geometry_type_name(wanted));
-    builder_init(&builder, geometry_srid(geometry), geometry_axes(geometry));
-    builder_open(&builder, wanted);
-    if (!geometry_is_empty(geometry))
-        builder_add_shape(&builder, geometry_shape(geometry));
-    builder_close(&builder);
-    return builder_finish(&builder);
+    return is_empty_point ? empty_like(wanted, geometry) : geometry_extract(geometry, type);
 }
 
 const Geometry *

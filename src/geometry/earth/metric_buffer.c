@@ -163,21 +163,10 @@ add_edge_buffers(Geometries *areas, Shape path, double metres)
     } while (first + 1 < points.count);
 }
 
-/* Two dimensions, and no SRID. */
-static const Geometry *
-bare_copy(const Geometry *geometry)
-{
-    GeometryBuilder builder;
-
-    builder_init(&builder, SRID_UNKNOWN, AXES_XY);
-    builder_add_shape(&builder, geometry_shape(geometry));
-    return builder_finish(&builder);
-}
-
 const Geometry *
 lon_lat_buffer(const Geometry *geometry, double metres)
 {
-    const Geometry *dense = lon_lat_densify(bare_copy(geometry));
+    const Geometry *dense = lon_lat_densify(geometry_with_axes(geometry, SRID_UNKNOWN, AXES_XY));
     const Geometry *result;
     Geometries areas = {0};
     ShapeWalk walk;

@@ -84,14 +84,8 @@ simplest_form(const Geometry *collection)
     if (!geometry_is_empty(points) && !geometry_is_empty(lines))
     {
         const Geometry *both[] = {simplest_form(points), simplest_form(lines)};
-        GeometryBuilder builder;
 
-        builder_init_like(&builder, collection);
-        builder_open(&builder, GEOMETRY_COLLECTION);
-        builder_add_shape(&builder, geometry_shape(both[0]));
-        builder_add_shape(&builder, geometry_shape(both[1]));
-        builder_close(&builder);
-        return builder_finish(&builder);
+        return geometries_collect((Geometries){both, 2, 2});
     }
     if (geometry_member_count(collection) == 1)
         return geometry_member(collection, 1);

@@ -21,19 +21,26 @@ SQL_FUNCTION(set_srid)
     PG_RETURN_GEOMETRY(geometry_set_srid(geometry_copy(PG_GETARG_GEOMETRY(0)), PG_GETARG_INT32(1)));
 }
 
+Geometry *
+geometry_with_axes(const Geometry *geometry, int32 srid, Axes axes)
+{
+    GeometryBuilder builder;
+
+    builder_init(&builder, srid, axes);
+    builder_add_shape(&builder, geometry_shape(geometry));
+    return builder_finish(&builder);
+}
+
 /* z and m go to the axes that the geometry gains. */
 static Datum
 force_axes(const Geometry *geometry, Axes axes, double z, double m)
 {
     Axes gained = axes & ~geometry_axes(geometry);
-    GeometryBuilder builder;
 
     if (axes == geometry_axes(geometry))
         PG_RETURN_GEOMETRY(geometry);
-    builder_init(&builder, geometry_srid(geometry), axes);
-    builder_add_shape(&builder, geometry_shape(geometry));
 
-    Geometry *result = builder_finish(&builder);
+    Geometry *result = geometry_with_axes(geometry, geometry_srid(geometry), axes);
     Points points = geometry_points(result);
 
     for (int i = 0; i < points.count; i++)

@@ -61,8 +61,9 @@ extern const Geometry *geometry_segmentize(const Geometry *geometry, double max_
 extern const Geometry *geometry_simplify(const Geometry *geometry, double tolerance,
                                          bool keep_collapsed);
 
-/* Always a new value. */
+/* These always give a new value. An axis that is gained is zero. */
 extern Geometry *geometry_flip(const Geometry *geometry);
+extern Geometry *geometry_with_axes(const Geometry *geometry, int32 srid, Axes axes);
 
 /* These give NULL for an empty list. */
 extern const Geometry *geometries_collect(Geometries list);

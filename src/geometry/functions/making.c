@@ -3,26 +3,37 @@
 
 #include "geometry/functions/library.h"
 
+/* The arguments are the ordinates, and then perhaps an SRID. */
 static Datum
-point_from_arguments(FunctionCallInfo fcinfo, Axes axes)
+make_point(FunctionCallInfo fcinfo, Axes axes)
 {
+    int count = axes_count(axes);
     double ordinates[4];
 
-    for (int i = 0; i < axes_count(axes); i++)
+    for (int i = 0; i < count; i++)
         ordinates[i] = PG_GETARG_FLOAT8(i);
-    PG_RETURN_GEOMETRY(geometry_make_point(SRID_UNKNOWN, axes, ordinates));
+    PG_RETURN_GEOMETRY(geometry_make_point(
+        PG_NARGS() > count ? PG_GETARG_INT32(count) : SRID_UNKNOWN, axes, ordinates));
 }
 
-SQL_FUNCTION(make_point)
+SQL_FUNCTION(point_xy)
 {
-    static const Axes axes_by_count[] = {[2] = AXES_XY, [3] = AXES_XYZ, [4] = AXES_XYZM};
-
-    return point_from_arguments(fcinfo, axes_by_count[PG_NARGS()]);
+    return make_point(fcinfo, AXES_XY);
 }
 
-SQL_FUNCTION(make_point_m)
+SQL_FUNCTION(point_xyz)
 {
-    return point_from_arguments(fcinfo, AXES_XYM);
+    return make_point(fcinfo, AXES_XYZ);
+}
+
+SQL_FUNCTION(point_xym)
+{
+    return make_point(fcinfo, AXES_XYM);
+}
+
+SQL_FUNCTION(point_xyzm)
+{
+    return make_point(fcinfo, AXES_XYZM);
 }
 
 /* A line that starts where the one before it ended does not repeat that point. */

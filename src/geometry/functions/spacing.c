@@ -14,12 +14,6 @@ typedef struct Grid
     double size[4];
 } Grid;
 
-static int
-least_points(GeometryType type)
-{
-    return type == GEOMETRY_RING ? 4 : type == GEOMETRY_LINESTRING ? 2 : 1;
-}
-
 static void
 snap_path(const Rewrite *rewrite, Shape path, bool is_hole, PointList *result)
 {
@@ -41,7 +35,7 @@ snap_path(const Rewrite *rewrite, Shape path, bool is_hole, PointList *result)
         if (!point_list_ends_with(result, point))
             point_list_add(result, point);
     }
-    if (result->count < least_points(path.type))
+    if (result->count < type_least_points(path.type))
         result->count = 0;
 }
 
@@ -97,7 +91,7 @@ thin_path(const Rewrite *rewrite, Shape path, bool is_hole, PointList *result)
         bool repeats = tolerance > 0 ? segment_length(previous, point) <= tolerance
                                      : point_list_ends_with(result, point);
 
-        if (repeats && result->count + points.count - i > least_points(path.type))
+        if (repeats && result->count + points.count - i > type_least_points(path.type))
         {
             if (i < points.count - 1)
                 continue;
@@ -225,7 +219,7 @@ segmentize_path(const Rewrite *rewrite, Shape path, bool is_hole, PointList *res
         if (!point_list_ends_with(result, end))
             point_list_add(result, end);
     }
-    while (result->count < Min(least_points(path.type), points.count))
+    while (result->count < Min(type_least_points(path.type), points.count))
         point_list_add(result, points_at(points, points.count - 1));
 }
 

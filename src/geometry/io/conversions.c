@@ -4,7 +4,6 @@
 #include "utils/builtins.h"
 #include "utils/jsonb.h"
 
-#include "geometry/builder.h"
 #include "geometry/io/formats.h"
 #include "geometry/typmod.h"
 
@@ -169,37 +168,4 @@ SQL_FUNCTION(geometry_to_jsonb)
 {
     return DirectFunctionCall1(
         jsonb_in, CStringGetDatum(TextDatumGetCString(graticule_geometry_to_json(fcinfo))));
-}
-
-/* The arguments are the ordinates, and then perhaps an SRID. */
-static Datum
-make_point(FunctionCallInfo fcinfo, Axes axes)
-{
-    int count = axes_count(axes);
-    double ordinates[4];
-
-    for (int i = 0; i < count; i++)
-        ordinates[i] = PG_GETARG_FLOAT8(i);
-    PG_RETURN_GEOMETRY(geometry_make_point(
-        PG_NARGS() > count ? PG_GETARG_INT32(count) : SRID_UNKNOWN, axes, ordinates));
-}
-
-SQL_FUNCTION(point_xy)
-{
-    return make_point(fcinfo, AXES_XY);
-}
-
-SQL_FUNCTION(point_xyz)
-{
-    return make_point(fcinfo, AXES_XYZ);
-}
-
-SQL_FUNCTION(point_xym)
-{
-    return make_point(fcinfo, AXES_XYM);
-}
-
-SQL_FUNCTION(point_xyzm)
-{
-    return make_point(fcinfo, AXES_XYZM);
 }

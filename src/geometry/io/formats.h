@@ -27,6 +27,9 @@ extern Geometry *geometry_from_any_wkb(const char *bytes, size_t length, char **
 /* A GeoJSON geometry object. The SRID is 4326 unless a "crs" member says otherwise. */
 extern Geometry *geometry_from_geojson(const char *text, size_t length, char **problem);
 
+/* The curve or surface type whose name a word starts with, in any case; or NULL. */
+extern const char *unsupported_type_at(const char *word, size_t length);
+
 #define WKT_DEFAULT_DECIMALS 15
 #define GEOJSON_DEFAULT_DECIMALS 9
 #define ALL_DECIMALS 30 /* enough for any double to be read back exactly */

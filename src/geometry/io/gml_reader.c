@@ -429,11 +429,8 @@ geometry_from_gml(const char *text, size_t length, char **srs_name, char **probl
     {
         /* One point without Z takes it from all. */
         bool has_z = !reader->has_flat_point && !geometry_is_empty(with_z);
-        GeometryBuilder builder;
 
-        builder_init(&builder, SRID_UNKNOWN, has_z ? AXES_XYZ : AXES_XY);
-        builder_add_shape(&builder, geometry_shape(with_z));
-        result = builder_finish(&builder);
+        result = geometry_with_axes(with_z, SRID_UNKNOWN, has_z ? AXES_XYZ : AXES_XY);
         *srs_name = reader->srs_name ? pstrdup(reader->srs_name) : NULL;
     }
     else if (problem != NULL)

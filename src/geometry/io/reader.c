@@ -2,6 +2,7 @@
 #include "graticule.h"
 
 #include "geometry/io/reader.h"
+#include "powers_of_ten.h"
 
 void
 reader_init(Reader *reader, const char *format, const char *input, size_t length, char **problem)
@@ -99,21 +100,29 @@ unsupported_type_name(uint32 code)
     return index < lengthof(names) ? names[index] : NULL;
 }
 
-bool
-reader_refuses_type(Reader *reader, const char *word, size_t length)
+const char *
+unsupported_type_at(const char *word, size_t length)
 {
     const char *name;
 
     for (uint32 code = GEOMETRY_COLLECTION + 1; (name = unsupported_type_name(code)); code++)
         if (length >= strlen(name) && pg_strncasecmp(word, name, strlen(name)) == 0)
-        {
-            reader_report(reader, ERRCODE_FEATURE_NOT_SUPPORTED,
-                          "geometry type %s is not supported", name);
-            return true;
-        }
-    return false;
+            break;
+    return name;
 }
 
+bool
+reader_refuses_type(Reader *reader, const char *word, size_t length)
+{
+    const char *name = unsupported_type_at(word, length);
+
+    if (name != NULL)
+        reader_report(reader, ERRCODE_FEATURE_NOT_SUPPORTED, "geometry type %s is not supported",
+                      name);
+    return name != NULL;
+}
+
+/* They fit in 64 bits. One counts as before the point, so the divisor is in powers_of_ten. */
 #define MAX_QUICK_DIGITS 19
 
 /*
@@ -123,10 +132,7 @@ reader_refuses_type(Reader *reader, const char *word, size_t length)
 static inline double
 scale_down(uint64 digits, int decimals)
 {
-    static const uint64 powers[MAX_QUICK_DIGITS + 1] = {1e0,  1e1,  1e2,  1e3,  1e4,  1e5,  1e6,
-                                                        1e7,  1e8,  1e9,  1e10, 1e11, 1e12, 1e13,
-                                                        1e14, 1e15, 1e16, 1e17, 1e18, 1e19};
-    uint64 divisor = powers[decimals];
+    uint64 divisor = powers_of_ten[decimals];
 
     if (digits <= UINT64CONST(1) << 53 || decimals == 0)
         return (double) digits / (double) divisor;
@@ -183,7 +189,7 @@ reader_number(Reader *reader, double *number)
 
     const char *after = scan_exponent(next, reader->end);
 
-    if (after == next && count + decimals <= MAX_QUICK_DIGITS)
+    if (after == next && Max(count, 1) + decimals <= MAX_QUICK_DIGITS)
         *number = scale_down(digits, (int) decimals) * (sign == '-' ? -1 : 1);
     else
     {

@@ -3,6 +3,7 @@
 
 #include "utils/builtins.h"
 
+#include "geometry/functions/library.h"
 #include "geometry/geos/bridge.h"
 #include "geometry/operations.h"
 
@@ -137,17 +138,11 @@ repair(const Geometry *geometry, RepairOptions options)
     GeosScope *scope = geos_begin();
     Geometry *result = geometry_from_geos(repair_shape(scope, geometry_shape(finite), options),
                                           geometry_srid(geometry), geometry_axes(geometry));
-    GeometryBuilder builder;
 
     geos_end(scope);
     if (!type_is_collection(geometry_type(geometry)) || type_is_collection(geometry_type(result)))
         return result;
-    builder_init(&builder, geometry_srid(result), geometry_axes(result));
-    builder_open(&builder, type_multi(geometry_type(result)));
-    if (!geometry_is_empty(result))
-        builder_add_shape(&builder, geometry_shape(result));
-    builder_close(&builder);
-    return builder_finish(&builder);
+    return geometry_extract(result, geometry_type(result));
 }
 
 Geometry *

@@ -36,9 +36,7 @@ find_irregularity(const Geometry *geometry)
                 return fault_at("Invalid Coordinate", points, i);
         if (path.type == GEOMETRY_RING && !points_are_closed(points))
             return fault_at("Ring is not closed", points, 0);
-        if (points.count < (path.type == GEOMETRY_RING         ? 4
-                            : path.type == GEOMETRY_LINESTRING ? 2
-                                                               : 1))
+        if (points.count < type_least_points(path.type))
             return fault_at("Too few points in geometry component", points, 0);
     }
     return (Fault){NULL};

@@ -1,9 +1,8 @@
-/* svg.c: ST_AsSVG. SVG's Y axis points down, so Y is negated. */
+/* svg_writer.c: ST_AsSVG. SVG's Y axis points down, so Y is negated. */
 #include "graticule.h"
 
 #include "utils/builtins.h"
 
-#include "geometry/functions/arguments.h"
 #include "geometry/io/formats.h"
 
 typedef struct SvgWriter
