@@ -72,6 +72,14 @@ def test_a_large_join(chain, pattern, expected):
     assert count(chain, pattern) == expected
 
 
+def test_one_match_settles_a_question(chain):
+    """Beside named graphs, counting the default graph's triples means reading them."""
+    assert count(chain, "?s :v ?v FILTER EXISTS { ?s :v ?v . [] ?p [] }") == NODES
+    assert count(chain, "SELECT DISTINCT ?s { ?s :v ?v OPTIONAL { [] ?p [] } }") == NODES
+    assert count(chain, "FILTER EXISTS { SELECT ?s { ?s :v 7; ?p [] } OFFSET 2 }") == 1
+    assert count(chain, "FILTER EXISTS { SELECT (1 AS ?n) { [] :v [] } HAVING(COUNT(*) > 9) }") == 1
+
+
 def test_types_from_a_large_ontology(chain):
     with chain.transaction():
         chain.execute("SET LOCAL graticule.entailment = rdfs")

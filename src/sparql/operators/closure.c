@@ -29,13 +29,12 @@ static bool
 is_node(Closure *closure, TermId term, TermId graph)
 {
     TripleScan *scan = closure->any_triple;
-    FactBatch batch;
 
     scan->seek(scan, &(Fact){.subject = term, .extra = graph}, NULL);
-    if (scan->next(scan, &batch))
+    if (scan_has_any(scan))
         return true;
     scan->seek(scan, &(Fact){.object = term, .extra = graph}, NULL);
-    return scan->next(scan, &batch);
+    return scan_has_any(scan);
 }
 
 /* Joins the row with what the started search from one end reaches, as the other end. */

@@ -22,9 +22,10 @@ typedef struct ScanPlan
 {
     Place places[FACT_COLUMNS];
     bool named;
-    int given;      /* the columns whose variables are certainly bound already */
-    int key;        /* the column of a variable that is expected bound, to hash on; or -1 */
-    double lookups; /* how many rows are expected */
+    int given;           /* the columns whose variables are certainly bound already */
+    int key;             /* the column of a variable that is expected bound, to hash on; or -1 */
+    double lookups;      /* how many rows are expected */
+    bool ignores_counts; /* where it binds nothing, one match is as good as all */
     ObjectRanges objects;
 } ScanPlan;
 

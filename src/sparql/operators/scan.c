@@ -85,7 +85,8 @@ emit_selection(Scan *scan, TermId *row, int64 count, const Outputs *outputs)
     query_tick();
     if (outputs->count == 0)
     {
-        int64 matches = scan_count(scan->triples);
+        int64 matches =
+            scan->plan.ignores_counts ? scan_has_any(scan->triples) : scan_count(scan->triples);
 
         return matches == 0 || operator_emit(&scan->base, row, count_times(count, matches));
     }

@@ -29,6 +29,7 @@ plan_exists(Stream *stream, const Algebra *pattern, List **branches)
 
     inner.possible = inner.pinned = bms_union(correlated, stream->execution->parameters);
     inner.certain = bms_intersect(stream->certain, inner.possible);
+    inner.ignores_counts = !pattern->is_volatile;
     plan_pattern(&inner, pattern);
     probe_set_pipeline(probe, stream_close(&inner, last), correlated, pattern->is_volatile);
     *branches = lappend(*branches, inner.first);
@@ -219,6 +220,8 @@ plan_anti_join(Stream *stream, const Algebra *right, VariableSet *overlap)
     Probe *probe = probe_create(&last);
     VariableSet *correlated = correlated_variables(stream, right);
     Stream inner = stream_branch(stream);
+
+    inner.ignores_counts = !right->is_volatile;
 
     /* MINUS evaluates its right side once, so one that may vary is put in a table. */
     if (overlap != NULL || right->is_volatile)

@@ -374,7 +374,8 @@ append_scan(Stream *stream, const Member *member, double fan_out)
         .places = {member->places[0], member->places[1], member->places[2], stream->graph.name},
         .named = stream->graph.named,
         .key = hash_column(stream, member),
-        .lookups = stream->stops_early ? 0 : stream->rows};
+        .lookups = stream->stops_early ? 0 : stream->rows,
+        .ignores_counts = stream->ignores_counts && stream->execution->optimize};
 
     for (int column = 0; column < FACT_COLUMNS; column++)
     {

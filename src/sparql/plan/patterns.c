@@ -33,14 +33,18 @@ hash_join_plan(const Stream *stream, const Algebra *node)
                           .shared = bms_intersect(node->in_scope, stream->possible)};
 }
 
+static bool
+is_sliced(const Algebra *node)
+{
+    return node->kind == ALGEBRA_SELECT && (node->limit != NO_LIMIT || node->offset > 0);
+}
+
 /* Whether a subquery or a grouping can be cut down to given values of these variables. */
 static bool
 commutes_with_binding(const Algebra *node, const VariableSet *variables)
 {
-    bool is_sliced = node->kind == ALGEBRA_SELECT && (node->limit != NO_LIMIT || node->offset > 0);
-
     return bms_is_empty(variables) ||
-           (!is_sliced && !node->is_volatile && bms_is_subset(variables, node->certain));
+           (!is_sliced(node) && !node->is_volatile && bms_is_subset(variables, node->certain));
 }
 
 /* For a few rows, running a subquery for each one's key beats running it whole. */
@@ -295,12 +299,12 @@ keep_only_scope(Stream *stream, const Algebra *node)
 static void
 plan_group(Stream *stream, const Algebra *node)
 {
-    List *outer_pending = stream->pending;
+    Stream outer = *stream;
     List *branches = NIL;
     ListCell *cell;
 
     stream->pending = NIL;
-    stream->stops_early = false;
+    stream->stops_early = stream->ignores_counts = false;
     plan_pattern(stream, node->input);
     foreach (cell, node->aggregates)
     {
@@ -322,7 +326,8 @@ plan_group(Stream *stream, const Algebra *node)
         bms_intersect(stream->certain, bms_union(node->certain, stream->execution->parameters));
     if (stream->graph.name.variable != NO_VARIABLE)
         stream->certain = bms_add_member(stream->certain, stream->graph.name.variable);
-    stream->pending = outer_pending;
+    stream->pending = outer.pending;
+    stream->ignores_counts = outer.ignores_counts;
 }
 
 static void
@@ -364,12 +369,14 @@ orders_by_projected(const Algebra *node)
 static void
 plan_select(Stream *stream, const Algebra *node)
 {
-    List *outer_pending = stream->pending;
+    Stream outer = *stream;
     bool distinct_first =
         node->distinct && stream->execution->optimize && orders_by_projected(node);
 
     stream->pending = NIL;
     stream->stops_early = node->order == NIL && (stream->stops_early || node->limit != NO_LIMIT);
+    stream->ignores_counts =
+        !node->is_volatile && (node->distinct || (outer.ignores_counts && !is_sliced(node)));
     plan_pattern(stream, node->input);
     if (distinct_first)
         stream_append(stream, distinct_create(node->in_scope), NULL);
@@ -379,12 +386,13 @@ plan_select(Stream *stream, const Algebra *node)
         stream_append(stream, distinct_create(node->in_scope), NULL);
     if (node->limit != NO_LIMIT)
         stream->rows = Min(stream->rows, node->limit);
-    if (node->limit != NO_LIMIT || node->offset > 0)
+    if (is_sliced(node))
         stream_append(stream, slice_create(node->offset, node->limit), NULL);
     keep_only_scope(stream, node);
     if (node != stream->execution->query->pattern)
         stream_append(stream, project_create(stream->possible), NULL);
-    stream->pending = outer_pending;
+    stream->pending = outer.pending;
+    stream->ignores_counts = outer.ignores_counts;
 }
 
 static void (*const planners[])(Stream *stream, const Algebra *node) = {
@@ -458,7 +466,8 @@ plan_query(Execution *execution, Operator *last)
                      .graph = {.name = {NO_VARIABLE, TERM_NONE}},
                      .rows = 1,
                      .is_fresh = true,
-                     .stops_early = execution->query->form == QUERY_ASK};
+                     .stops_early = execution->query->form == QUERY_ASK,
+                     .ignores_counts = execution->query->form == QUERY_ASK};
 
     plan_pattern(&stream, execution->query->pattern);
     return stream_close(&stream, last);

@@ -46,9 +46,10 @@ typedef struct Stream
     List *pending; /* of Pending */
     double rows;   /* expected in all */
 
-    bool is_fresh;    /* has no operator, and one row for each run: it may hold rows back */
-    bool is_unrolled; /* each row is a solution of its own */
-    bool stops_early; /* only its first rows will be asked for */
+    bool is_fresh;       /* has no operator, and one row for each run: it may hold rows back */
+    bool is_unrolled;    /* each row is a solution of its own */
+    bool stops_early;    /* only its first rows will be asked for */
+    bool ignores_counts; /* how often a row occurs makes no difference to the result */
 } Stream;
 
 /* stream.c */

@@ -90,6 +90,15 @@ source_has_graph(TripleSource *source, TermId name)
 /* Straight after a seek: exactly how many triples it selected. May use the selection up. */
 extern int64 scan_count(TripleScan *scan);
 
+/* The same, for whether there is one. */
+static inline bool
+scan_has_any(TripleScan *scan)
+{
+    FactBatch batch;
+
+    return scan->next(scan, &batch);
+}
+
 /* The place of the first of count ascending ids that is at least id; count if there is none. */
 static inline int64
 ids_lower_bound(const TermId *ids, int64 count, TermId id)
