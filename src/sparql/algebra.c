@@ -104,6 +104,17 @@ expression_has_exists(const Expression *expression)
     return expression->kind == EXPRESSION_EXISTS;
 }
 
+int64
+expression_size(const Expression *expression)
+{
+    int64 size = 1;
+
+    check_stack_depth();
+    for (int i = 0; i < expression->argument_count; i++)
+        size += expression_size(expression->arguments[i]);
+    return size;
+}
+
 bool
 expressions_agree(const Expression *a, const Expression *b)
 {

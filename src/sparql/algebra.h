@@ -215,6 +215,7 @@ extern bool expression_calls(const Expression *expression, int flag);
 
 extern bool expression_is_volatile(const Expression *expression);
 extern bool expression_has_exists(const Expression *expression);
+extern int64 expression_size(const Expression *expression); /* in nodes */
 
 /* True only if the two give the same value for every solution. */
 extern bool expressions_agree(const Expression *a, const Expression *b);

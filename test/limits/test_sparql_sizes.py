@@ -42,6 +42,8 @@ PATTERNS = {
     "NOT IN": (40_000, "#.0", ",", "?s :v ?v FILTER(?v NOT IN (%s))", NODES - 40_000),
     "||": (40_000, "STR(?s) = 'x:n#'", "||", "?s :v ?v FILTER(%s)", 40_000),
     "&&": (40_000, ":n# != ?s", "&&", "?s :v ?v FILTER(%s)", NODES - 40_000),
+    "sameTerm": (40_000, "sameTerm(?s, :n#)", "||", "?s :v ?v FILTER(%s)", 40_000),
+    "pairs": (2000, "(?v != 7 && ?v = # && ?s = :n#)", "||", "?s :v ?v FILTER(%s)", 1999),
     "FILTER": (100_000, "FILTER(?v > -#)", " ", ":n1 :v ?v %s", 1),
     "UNION": (5000, "{ :n# :v ?v; :next ?o BIND(# AS ?i) }", "UNION", "%s", 5000),
     "OPTIONAL": (2000, "OPTIONAL { ?s :v ?v# }", " ", "?s :v 7 %s FILTER(?v1999 = 7)", 1),

@@ -54,6 +54,7 @@ class Queries:
             lambda: f"{self.variable()} = ?n",
             lambda: f"sameTerm({self.variable()}, ?n)",
             lambda: f"{self.variable()} IN (:n0, :n1, :n1, :absent)",
+            lambda: f"?a = :n0 && {self.variable()} = :n1 || {self.variable()} = :n2 && ?a != ?b",
             lambda: f"!BOUND({self.variable()})",
             lambda: f"{self.random.choice(['', 'NOT'])} EXISTS {self.group(depth + 1)}",
         ]

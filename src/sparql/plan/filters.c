@@ -159,20 +159,25 @@ stream_apply_ready_filters(Stream *stream)
     apply_conditions(stream, add_conditions(NIL, ready));
 }
 
-/* Joins the pattern with the terms that conditions such as ?x = <iri> leave to a variable. */
+/*
+ * Joins the pattern with the terms that conditions such as ?x = <iri> leave to a variable. Lists
+ * in *untested the conditions that this does not settle.
+ */
 static const Algebra *
-join_with_choices(const Stream *stream, const Algebra *pattern, const List *conditions)
+join_with_choices(const Stream *stream, const Algebra *pattern, List *conditions, List **untested)
 {
     VariableSet *candidates = bms_difference(pattern->certain, stream->possible);
     Algebra *join = NULL;
     ListCell *cell;
 
+    *untested = NIL;
     foreach (cell, conditions)
     {
-        query_tick();
+        bool are_exact = false;
+        Algebra *choices = condition_choices(stream, lfirst(cell), candidates, &are_exact);
 
-        Algebra *choices = condition_choices(stream, lfirst(cell), candidates);
-
+        if (!are_exact)
+            *untested = lappend(*untested, lfirst(cell));
         if (choices == NULL)
             continue;
         candidates = bms_del_members(candidates, choices->in_scope);
@@ -188,6 +193,8 @@ plan_filtered(Stream *stream, const Algebra *pattern, List *conditions)
     List *late = NIL;
     ListCell *cell;
 
+    if (optimize)
+        pattern = join_with_choices(stream, pattern, conditions, &conditions);
     foreach (cell, conditions)
     {
         Pending *pending = palloc(sizeof(Pending));
@@ -206,7 +213,7 @@ plan_filtered(Stream *stream, const Algebra *pattern, List *conditions)
 
     if (!stream->is_fresh)
         stream_apply_ready_filters(stream);
-    plan_pattern(stream, optimize ? join_with_choices(stream, pattern, conditions) : pattern);
+    plan_pattern(stream, pattern);
     late = add_conditions(late, stream_take_pending(stream, is_one_of, conditions));
     apply_conditions(stream, late);
 }

@@ -1,7 +1,7 @@
 /*
  * narrowing.c: reads from a filter which terms a variable can be, so that scans skip the rest.
  *
- * The filter still runs. So what is found here may be too wide, but never too narrow.
+ * What is found here is never too narrow. The filter still runs, unless it is known to be exact.
  */
 #include "graticule.h"
 
@@ -73,20 +73,31 @@ expression_is_same_term(const Expression *condition)
            condition->function == sparql_function_by_keyword(RDF_TEXT("sameTerm"));
 }
 
-/* Adds the terms that the condition lets *variable be. The first variable met is taken. */
+typedef struct Choices
+{
+    Variable variable; /* the first whose terms could be listed */
+    RowSet terms;
+    bool are_exact; /* each of them passes the condition */
+} Choices;
+
+/* Adds the terms that the condition lets the variable be. False if they cannot be listed. */
 static bool
-gather_choices(const Stream *stream, const Expression *condition, Variable *variable,
-               RowSet *choices)
+gather_choices(const Stream *stream, const Expression *condition, Choices *choices)
 {
     Expression *const *arguments = condition->arguments;
+    bool is_or = condition->kind == EXPRESSION_OR;
 
     check_stack_depth();
-    if (condition->kind == EXPRESSION_OR)
+    query_tick();
+
+    /* An OR needs every side to be listed, and an AND any one. */
+    if (is_or || condition->kind == EXPRESSION_AND)
     {
+        choices->are_exact &= is_or;
         for (int i = 0; i < condition->argument_count; i++)
-            if (!gather_choices(stream, arguments[i], variable, choices))
-                return false;
-        return true;
+            if (gather_choices(stream, arguments[i], choices) != is_or)
+                return !is_or;
+        return is_or;
     }
     if (condition->kind != EXPRESSION_EQUAL && condition->kind != EXPRESSION_IN &&
         !expression_is_same_term(condition))
@@ -94,9 +105,8 @@ gather_choices(const Stream *stream, const Expression *condition, Variable *vari
 
     int side = condition->kind != EXPRESSION_IN && fixed_value(stream, arguments[0]) != TERM_NONE;
 
-    if (*variable == NO_VARIABLE && arguments[side]->kind == EXPRESSION_VARIABLE)
-        *variable = arguments[side]->variable;
-    if (!is_variable(arguments[side], *variable))
+    if (arguments[side]->kind != EXPRESSION_VARIABLE ||
+        (choices->variable != NO_VARIABLE && choices->variable != arguments[side]->variable))
         return false;
     for (int i = 0; i < condition->argument_count; i++)
     {
@@ -107,30 +117,33 @@ gather_choices(const Stream *stream, const Expression *condition, Variable *vari
             continue;
         if (id == TERM_NONE || !(term_equals_only_itself(id) || expression_is_same_term(condition)))
             return false;
-        row_set_add(choices, &id);
+        row_set_add(&choices->terms, &id);
     }
+    choices->variable = arguments[side]->variable;
     return true;
 }
 
 Algebra *
-condition_choices(const Stream *stream, const Expression *condition, const VariableSet *candidates)
+condition_choices(const Stream *stream, const Expression *condition, const VariableSet *candidates,
+                  bool *are_exact)
 {
-    Variable variable = NO_VARIABLE;
-    RowSet choices = row_set_make(1);
+    Choices choices = {NO_VARIABLE, row_set_make(1), true};
     List *rows = NIL;
 
-    if (!gather_choices(stream, condition, &variable, &choices) ||
-        !bms_is_member(variable, candidates))
+    if (!gather_choices(stream, condition, &choices) ||
+        !bms_is_member(choices.variable, candidates))
         return NULL;
-    for (int64 i = 0; i < choices.count; i++)
+    *are_exact = choices.are_exact;
+    for (int64 i = 0; i < choices.terms.count; i++)
     {
         RdfTerm *term = palloc(sizeof(RdfTerm));
         const RdfTerm **row = palloc(sizeof(RdfTerm *));
 
-        *term = rdf_term_read(stream->execution->graph, *row_set_row(&choices, i));
+        query_tick();
+        *term = rdf_term_read(stream->execution->graph, *row_set_row(&choices.terms, i));
         *row = term;
         rows = lappend(rows, row);
     }
-    return algebra_make(
-        (Algebra){.kind = ALGEBRA_VALUES, .variables = list_make1_int(variable), .rows = rows});
+    return algebra_make((Algebra){
+        .kind = ALGEBRA_VALUES, .variables = list_make1_int(choices.variable), .rows = rows});
 }

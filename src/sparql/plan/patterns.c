@@ -12,6 +12,7 @@
 
 #define GROUPS_PER_ROW 0.25
 #define MAX_FILTER_COPIES 64
+#define MAX_COPIED_FILTER_SIZE 1000 /* planning each copy goes through all of it */
 #define MAX_RUNS_BY_KEY 1000
 #define ROWS_SAVED_BY_KEY 100 /* the least that makes a run for one key pay */
 
@@ -116,7 +117,8 @@ lacks_exists(const Pending *pending, const void *unused)
 static bool
 can_be_copied(const Pending *pending, const void *bound)
 {
-    return pending_is_ready(pending, bound) && !expression_has_exists(pending->condition);
+    return pending_is_ready(pending, bound) && !expression_has_exists(pending->condition) &&
+           expression_size(pending->condition) <= MAX_COPIED_FILTER_SIZE;
 }
 
 /* Takes from the stream some filters that every branch of a union can apply by itself. */

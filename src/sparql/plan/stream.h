@@ -106,7 +106,7 @@ extern ObjectRanges pending_ranges(const Stream *stream, Variable variable);
 
 /* Inline data with all the terms that a condition lets one variable of candidates be, or NULL. */
 extern Algebra *condition_choices(const Stream *stream, const Expression *condition,
-                                  const VariableSet *candidates);
+                                  const VariableSet *candidates, bool *are_exact);
 
 /* finders.c */
 
