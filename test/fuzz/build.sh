@@ -22,6 +22,9 @@ rm -f "$made/source/graticule.so"
 CC=clang MAKEFLAGS="LDFLAGS_SL=@$made/link" COPT="-O1 -w $checks -fno-sanitize-recover=all \
     -fno-omit-frame-pointer -include $PWD/test/fuzz/tight_contexts.h" scripts/server build
 
+# Instrumented frames are larger, and nesting within the stated limits must still fit.
+grep -q max_stack_depth "$made/paths.conf" || echo "max_stack_depth = '7MB'" >>"$made/paths.conf"
+
 # The server is not instrumented, so the runtime is preloaded; and libstdc++ too, for the runtime
 # to find the function through which GEOS throws. A backend frees nothing at exit: no leak check.
 postgres=$GRATICULE_BINDIR/postgres
@@ -29,7 +32,7 @@ postgres=$GRATICULE_BINDIR/postgres
 cat >"$postgres" <<END
 #!/bin/sh
 export LD_PRELOAD="$asan $made/start_first.so libstdc++.so.6"
-export ASAN_OPTIONS=detect_leaks=0:abort_on_error=1:detect_stack_use_after_return=0
+export ASAN_OPTIONS=detect_leaks=0:abort_on_error=1:handle_abort=1:detect_stack_use_after_return=0
 export UBSAN_OPTIONS=print_stacktrace=1:abort_on_error=1
 exec "\$0-plain" "\$@"
 END
