@@ -33,13 +33,16 @@ kind_of_token(Token token)
 static bool
 has_only_strings(const Predicate *predicate)
 {
-    ValueList *operands = list_create(2);
+    ListCell *cell;
 
-    predicate_operands(predicate, operands);
-    for (int i = 0; i < operands->count; i++)
-        if (operands->items[i].type != VALUE_STRING && !value_is_null(operands->items[i]))
+    foreach (cell, predicate_leaves(predicate))
+    {
+        Value operand = predicate_operand(lfirst(cell));
+
+        if (operand.type != VALUE_STRING && !value_is_null(operand))
             return false;
-    return operands->count > 0;
+    }
+    return true;
 }
 
 Condition *

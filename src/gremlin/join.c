@@ -36,18 +36,15 @@ static Join *
 join_of_where(Stage *scan, ValueType type, const Step *where, const List *own_labels)
 {
     const Predicate *predicate = where->arguments[where->count - 1].opaque;
-    ValueList *operands = list_create(1);
-
-    predicate_operands(predicate, operands);
-
-    Value operand = operands->items[0];
+    const List *leaves = predicate_leaves(predicate);
+    Value operand = predicate_operand(linitial(leaves));
     bool conversely = where->count == 2 && !is_among(own_labels, where->arguments[0]);
     const Step *own_by = side_by(where, conversely);
     const Step *outer_by = side_by(where, !conversely);
 
     /* A by() with a traversal might do something, so it is not run a second time. */
-    if (operands->count != 1 || is_among(own_labels, operand) != conversely || !is_by_key(own_by) ||
-        (outer_by->count > 0 && !is_by_key(outer_by)))
+    if (list_length(leaves) != 1 || is_among(own_labels, operand) != conversely ||
+        !is_by_key(own_by) || (outer_by->count > 0 && !is_by_key(outer_by)))
         return NULL;
 
     const Symbol *names[] = {run_name(scan->run, operand),

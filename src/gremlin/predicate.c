@@ -135,8 +135,7 @@ typedef struct Trial
 {
     Value value;
     const TermReader *terms;
-    OperandResolver resolve; /* may be NULL */
-    void *argument;
+    const Value *operands; /* for the leaves to come; NULL if they have their own */
 } Trial;
 
 /* Only caches change in a predicate that is tested. */
@@ -146,37 +145,45 @@ test_leaf(const Predicate *leaf, Value value, const TermReader *terms)
     return leaf->def->test((Predicate *) leaf, value, terms) != leaf->def->negated;
 }
 
-static Value
-first_operand(const Predicate *leaf)
+bool
+predicate_takes_members(const Predicate *leaf)
+{
+    return leaf->def->operands < 0;
+}
+
+Value
+predicate_operand(const Predicate *leaf)
 {
     Value operand = leaf->operands[0];
 
-    if (leaf->def->operands >= 0)
+    if (!predicate_takes_members(leaf))
         return operand;
     return operand.list->count > 0 ? operand.list->items[0] : value_null();
 }
 
 static bool
-test_resolved_leaf(const Predicate *leaf, const Trial *trial)
+test_leaf_with(const Predicate *leaf, Value operand, const Trial *trial)
 {
-    Value operand = trial->resolve(trial->argument, first_operand(leaf));
     Predicate resolved = {
         .def = leaf->def, .operands = {operand, leaf->operands[1]}, .memory = CurrentMemoryContext};
 
-    /* An index over members would not repay a single test. */
-    if (leaf->def->operands < 0)
+    /* The leaf's index of members serves from test to test. */
+    if (predicate_takes_members(leaf))
+    {
         resolved.operands[0] = members_of(&operand, 1);
+        resolved.prepared = leaf->prepared;
+    }
     else if (leaf->def->prepare != NULL)
         leaf->def->prepare(&resolved);
     return test_leaf(&resolved, trial->value, trial->terms);
 }
 
 static bool
-test_tree(const Predicate *predicate, const Trial *trial)
+test_tree(const Predicate *predicate, Trial *trial)
 {
     if (predicate->connective == CONNECTIVE_NONE)
-        return trial->resolve ? test_resolved_leaf(predicate, trial)
-                              : test_leaf(predicate, trial->value, trial->terms);
+        return trial->operands ? test_leaf_with(predicate, *trial->operands++, trial)
+                               : test_leaf(predicate, trial->value, trial->terms);
     check_stack_depth();
 
     bool left = test_tree(predicate->left, trial);
@@ -184,8 +191,8 @@ test_tree(const Predicate *predicate, const Trial *trial)
     if (predicate->connective == CONNECTIVE_NOT)
         return !left;
 
-    /* A resolver counts on seeing every operand, so then there is no short cut. */
-    if (trial->resolve == NULL && left == (predicate->connective == CONNECTIVE_OR))
+    /* Given operands are taken in turn, so then there is no short cut. */
+    if (trial->operands == NULL && left == (predicate->connective == CONNECTIVE_OR))
         return left;
 
     bool right = test_tree(predicate->right, trial);
@@ -202,10 +209,10 @@ predicate_test(const Predicate *predicate, Value value, const TermReader *terms)
 }
 
 bool
-predicate_test_resolved(const Predicate *predicate, Value value, const TermReader *terms,
-                        OperandResolver resolve, void *argument)
+predicate_test_with(const Predicate *predicate, const Value *operands, Value value,
+                    const TermReader *terms)
 {
-    return test_tree(predicate, &(Trial){value, terms, resolve, argument});
+    return test_tree(predicate, &(Trial){value, terms, operands});
 }
 
 /* The table starts with eq and neq. */
@@ -239,16 +246,21 @@ predicate_test_term(const Predicate *predicate, Graph *graph, TermId term)
     return predicate_test(predicate, term_value_peek(graph, term), NULL);
 }
 
-void
-predicate_operands(const Predicate *predicate, ValueList *operands)
+static List *
+append_leaves(List *leaves, const Predicate *predicate)
 {
     check_stack_depth();
+    if (predicate == NULL)
+        return leaves;
     if (predicate->connective == CONNECTIVE_NONE)
-        list_add(operands, first_operand(predicate));
-    if (predicate->left != NULL)
-        predicate_operands(predicate->left, operands);
-    if (predicate->right != NULL)
-        predicate_operands(predicate->right, operands);
+        return lappend(leaves, unconstify(Predicate *, predicate));
+    return append_leaves(append_leaves(leaves, predicate->left), predicate->right);
+}
+
+List *
+predicate_leaves(const Predicate *predicate)
+{
+    return append_leaves(NIL, predicate);
 }
 
 Predicate *
@@ -262,7 +274,7 @@ predicate_map(const Predicate *predicate, OperandResolver resolve, void *argumen
 
     Value operands[] = {resolve(argument, predicate->operands[0]), predicate->operands[1]};
 
-    if (predicate->def->operands < 0)
+    if (predicate_takes_members(predicate))
     {
         const ValueList *members = predicate->operands[0].list;
 
@@ -293,7 +305,7 @@ predicate_alternatives(const Predicate *predicate)
 {
     if (predicate->connective != CONNECTIVE_NONE || predicate->def->negated)
         return NULL;
-    if (predicate->def->operands < 0)
+    if (predicate_takes_members(predicate))
         return predicate->operands[0].list;
     if (!is_equality(predicate))
         return NULL;
@@ -393,24 +405,4 @@ predicate_term_ranges(const Predicate *predicate, Graph *graph, TermRange **rang
     normalize_ranges(&found);
     *ranges = found.items;
     return found.count == 1 && found.items[0].first == TERM_NONE ? -1 : (int) found.count;
-}
-
-void
-predicate_print(StringInfo out, const Predicate *predicate, const TermReader *terms)
-{
-    static const char *const connectives[] = {NULL, "and", "or", "not"};
-    const PredicateDef *def = predicate->def;
-    bool is_pair = def ? def->operands == 2 : predicate->right != NULL;
-
-    check_stack_depth();
-    appendStringInfo(out, "%s(", def ? def->name : connectives[predicate->connective]);
-    for (int i = 0; i <= is_pair; i++)
-    {
-        appendStringInfoString(out, i == 0 ? "" : ", ");
-        if (def != NULL)
-            value_print(out, predicate->operands[i], terms);
-        else
-            predicate_print(out, i == 0 ? predicate->left : predicate->right, terms);
-    }
-    appendStringInfoChar(out, ')');
 }

@@ -2,6 +2,8 @@
 #ifndef GREMLIN_PREDICATE_H
 #define GREMLIN_PREDICATE_H
 
+#include "nodes/pg_list.h"
+
 #include "store/value_terms.h"
 
 typedef struct Predicate Predicate;
@@ -28,21 +30,23 @@ extern bool predicate_test(const Predicate *predicate, Value value, const TermRe
 /* The same for a property graph's term, which is decoded only if its id does not decide. */
 extern bool predicate_test_term(const Predicate *predicate, Graph *graph, TermId term);
 
-/*
- * For where(), whose operands are labels: tests against what resolve makes of each operand, from
- * left to right. A within or without gives resolve its first member.
- */
-typedef Value (*OperandResolver)(void *argument, Value operand);
-extern bool predicate_test_resolved(const Predicate *predicate, Value value,
-                                    const TermReader *terms, OperandResolver resolve,
-                                    void *argument);
+/* The predicates that and(), or() and not() join in it, from left to right. */
+extern List *predicate_leaves(const Predicate *predicate);
+
+/* Whether a leaf is within() or without(). */
+extern bool predicate_takes_members(const Predicate *leaf);
+
+/* A leaf's operand, or else the first of its members. */
+extern Value predicate_operand(const Predicate *leaf);
+
+/* For where(), whose operands are labels: tests with the given operands, one for each leaf. */
+extern bool predicate_test_with(const Predicate *predicate, const Value *operands, Value value,
+                                const TermReader *terms);
 
 /* A copy in which each operand or member is what resolve makes of it. */
+typedef Value (*OperandResolver)(void *argument, Value operand);
 extern Predicate *predicate_map(const Predicate *predicate, OperandResolver resolve,
                                 void *argument);
-
-/* Appends the operands that predicate_test_resolved may ask about. */
-extern void predicate_operands(const Predicate *predicate, ValueList *operands);
 
 /*
  * A lone comparison or geo predicate with another operand, and if conversely with its sides
@@ -59,9 +63,6 @@ extern const ValueList *predicate_alternatives(const Predicate *predicate);
  * Terms inside them still need testing. Returns how many, or -1 if the predicate does not narrow.
  */
 extern int predicate_term_ranges(const Predicate *predicate, Graph *graph, TermRange **ranges);
-
-/* As TinkerPop prints it: and(gt(1), lt(5)). */
-extern void predicate_print(StringInfo out, const Predicate *predicate, const TermReader *terms);
 
 /* The one number type that a GType stands for; false if it is no such GType. */
 extern bool gtype_number_type(Token token, ValueType *type);

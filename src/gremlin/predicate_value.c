@@ -1,6 +1,7 @@
 /* predicate_value.c: the predicates of P and TextP. */
 #include "graticule.h"
 
+#include "gremlin/within_index.h"
 #include "gremlin/predicate_node.h"
 #include "value/number.h"
 #include "value/regex.h"
@@ -58,16 +59,6 @@ compare_narrow(Predicate *predicate, Graph *graph, RangeList *ranges)
                                            : value_ranges_between(bound, NULL));
 }
 
-/* The members of a long within(), arranged so that a test need not look at each. */
-typedef struct Members
-{
-    ValueList *numbers; /* in order */
-    ValueSet *exact;
-    ValueList *others;
-} Members;
-
-#define FEW_MEMBERS 8
-
 /* Whether only what is value_same() is equal to it. */
 static bool
 is_exact(Value value)
@@ -78,54 +69,17 @@ is_exact(Value value)
 static void
 within_prepare(Predicate *predicate)
 {
-    const ValueList *all = predicate->operands[0].list;
-
-    if (all->count <= FEW_MEMBERS)
-        return;
-
-    Members *members = predicate->prepared = palloc(sizeof(Members));
-
-    *members = (Members){list_create(0), set_create(0), list_create(0)};
-    for (int i = 0; i < all->count; i++)
-    {
-        Value member = all->items[i];
-
-        CHECK_FOR_INTERRUPTS();
-        if (is_exact(member))
-            set_add(members->exact, member);
-        else if (!value_is_nan(member))
-            list_add(value_is_number(member) ? members->numbers : members->others, member);
-    }
-    list_order(members->numbers, NULL);
-}
-
-static int
-compare_numbers(const void *left, const void *right)
-{
-    return number_compare(*(const Value *) left, *(const Value *) right);
+    predicate->prepared = within_index_create();
 }
 
 static bool
 within_test(Predicate *predicate, Value value, const TermReader *terms)
 {
-    const Members *members = predicate->prepared;
-    Value all = predicate->operands[0];
+    Value members = predicate->operands[0];
 
-    if (is_exact(value) && (members != NULL || all.type == VALUE_SET))
-        return set_find(members ? members->exact : all.set, value) >= 0;
-    if (value_is_number(value) && members != NULL)
-        return bsearch(&value, members->numbers->items, members->numbers->count, sizeof(Value),
-                       compare_numbers) != NULL;
-
-    const ValueList *candidates = members ? members->others : all.list;
-
-    for (int i = 0; i < candidates->count; i++)
-    {
-        CHECK_FOR_INTERRUPTS();
-        if (value_equal(value, candidates->items[i], terms))
-            return true;
-    }
-    return false;
+    if (members.type == VALUE_SET && is_exact(value))
+        return set_find(members.set, value) >= 0;
+    return within_index_has(predicate->prepared, members.list, value, terms);
 }
 
 static void

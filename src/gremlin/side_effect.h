@@ -16,7 +16,7 @@ typedef struct SideEffect
     /* If not NULL, gives the value from state, in the current memory context. */
     Value (*read)(struct SideEffect *side_effect);
     void *state;
-    const ValueSet *members; /* if not NULL, the distinct items of the list that read gives */
+    ValueSet *members; /* if not NULL, the distinct items of the list that read gives */
 } SideEffect;
 
 /* The side effect with this key, which is made with a copy of initial if it is new. */

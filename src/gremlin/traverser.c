@@ -20,11 +20,8 @@ reverse(ValueList *list)
 bool
 traverser_select(const Traverser *traverser, const Symbol *name, Token pop, Value *found)
 {
-    const Value *entry =
-        value_is_map(traverser->value) ? map_find(traverser->value.map, name->text) : NULL;
+    const Value *entry = traverser_map_entry(traverser, name);
 
-    if (entry == NULL && value_is_map(traverser->value) && !value_is_null(name->full_text))
-        entry = map_find(traverser->value.map, name->full_text);
     if (entry != NULL || name->side_effect != NULL)
     {
         *found = entry != NULL ? *entry : side_effect_value(name->side_effect);

@@ -89,6 +89,19 @@ traverser_find_label(const Traverser *traverser, const Symbol *name)
     return traverser;
 }
 
+/* The value under a name, if the traverser is at a map that has it; else NULL. */
+static inline const Value *
+traverser_map_entry(const Traverser *traverser, const Symbol *name)
+{
+    if (!value_is_map(traverser->value))
+        return NULL;
+
+    const Value *entry = map_find(traverser->value.map, name->text);
+    return entry != NULL || value_is_null(name->full_text)
+               ? entry
+               : map_find(traverser->value.map, name->full_text);
+}
+
 /* What select() finds: a key of the current map, else a side effect, else a label. */
 extern bool traverser_select(const Traverser *traverser, const Symbol *name, Token pop,
                              Value *found);

@@ -5,82 +5,107 @@
 #include "gremlin/steps/steps.h"
 #include "gremlin/steps/peers.h"
 
+/* What one leaf of the predicate compares with. */
+typedef struct Operand
+{
+    const Symbol *name;
+    Child *by;
+    bool takes_members; /* of the collection as it is, so that repeats do not count */
+} Operand;
+
+/* The commonest tests, which have one operand and no by(). */
+typedef enum PlainTest
+{
+    PLAIN_NONE,
+    PLAIN_EQUAL,
+    PLAIN_WITHIN
+} PlainTest;
+
 typedef struct Where
 {
     const Symbol *start; /* NULL for the traverser's own value */
+    Child *start_by;
     const Predicate *predicate;
-    const char *test; /* the predicate's name */
-    ByRing ring;
+    PlainTest plain;
+    bool negated; /* the opposite of plain */
     int count;
-    const Symbol **operands;
+    Operand *operands;
     Value *values; /* of the operands, for the current traverser */
-    int resolved;
 } Where;
+
+static void
+choose_plain_test(Where *where, const char *name)
+{
+    where->negated = strcmp(name, "neq") == 0 || strcmp(name, "without") == 0;
+    if (strcmp(name, where->negated ? "neq" : "eq") == 0)
+        where->plain = PLAIN_EQUAL;
+    else if (strcmp(name, where->negated ? "without" : "within") == 0)
+        where->plain = PLAIN_WITHIN;
+}
 
 static void
 where_create(Stage *stage)
 {
     STAGE_STATE(Where, where, stage);
     const Step *step = stage->step;
-    ValueList *operands = list_create(1);
+    ByRing ring = by_ring_create(stage);
 
     if (step->count == 2)
         where->start = run_name(stage->run, step->arguments[0]);
+    where->start_by = by_ring_at(ring, 0);
     where->predicate = step->arguments[step->count - 1].opaque;
-    where->test = ((const Call *) step->written->arguments[step->count - 1].opaque)->name;
-    where->ring = by_ring_create(stage);
-    predicate_operands(where->predicate, operands);
-    where->count = operands->count;
-    where->operands = palloc(operands->count * sizeof(Symbol *));
-    where->values = palloc(operands->count * sizeof(Value));
-    for (int i = 0; i < operands->count; i++)
+    if (step->modulators == NIL)
+        choose_plain_test(where,
+                          ((const Call *) step->written->arguments[step->count - 1].opaque)->name);
+
+    const List *leaves = predicate_leaves(where->predicate);
+    where->count = list_length(leaves);
+    where->operands = palloc(where->count * sizeof(Operand));
+    where->values = palloc(where->count * sizeof(Value));
+    for (int i = 0; i < where->count; i++)
     {
-        if (operands->items[i].type != VALUE_STRING)
+        const Predicate *leaf = list_nth(leaves, i);
+        Value label = predicate_operand(leaf);
+        Child *by = by_ring_at(ring, i + 1);
+
+        if (label.type != VALUE_STRING)
             fail(ERRCODE_INVALID_PARAMETER_VALUE,
                  "where(P) requires a String scope key but encountered %s; use is(P) to compare "
                  "values",
-                 value_type_name(operands->items[i].type));
-        where->operands[i] = run_name(stage->run, operands->items[i]);
+                 value_type_name(label.type));
+        where->operands[i] = (Operand){run_name(stage->run, label), by,
+                                       predicate_takes_members(leaf) && child_is_identity(by)};
     }
 }
 
-static Value
-resolve_operand(void *argument, Value operand)
+/* The distinct items of an aggregate(), if those will do for the operand; else NULL. */
+static inline ValueSet *
+aggregated_members(const Operand *operand, const Traverser *traverser)
 {
-    Where *where = argument;
+    const SideEffect *side_effect = operand->name->side_effect;
 
-    /* They are asked for in order, though a connective may pass some over. */
-    for (; where->resolved < where->count; where->resolved++)
-        if (value_same(where->operands[where->resolved]->text, operand))
-            return where->values[where->resolved++];
-    return value_null();
+    if (!operand->takes_members || side_effect == NULL ||
+        traverser_map_entry(traverser, operand->name) != NULL)
+        return NULL;
+    return side_effect->members;
 }
 
-/*
- * Answers the commonest tests without making a list or calling the predicate. A set cannot answer
- * for a number, which equals numbers of other types.
- */
-static bool
-test_directly(const Where *where, const Traverser *traverser, Value value, bool *passes)
+/* Answers a plain test of a vertex without calling the predicate. False if it cannot. */
+static inline bool
+test_vertex(const Where *where, const Traverser *traverser, Value vertex, bool *passes)
 {
-    if (!value_is_element(value) && value.type != VALUE_STRING)
-        return false;
-
-    const SideEffect *side_effect = where->operands[0]->side_effect;
-    bool negated = strcmp(where->test, "neq") == 0 || strcmp(where->test, "without") == 0;
-
-    if (where->test[0] == 'w' && side_effect != NULL && side_effect->members != NULL &&
-        !value_is_map(traverser->value))
-        *passes = (set_find(side_effect->members, value) >= 0) != negated;
-    else if (value.type == VALUE_VERTEX && strcmp(where->test, negated ? "neq" : "eq") == 0)
+    if (where->plain == PLAIN_EQUAL)
     {
-        Value other = traverser_require(traverser, where->operands[0]);
+        Value other = traverser_require(traverser, where->operands->name);
 
-        *passes = (other.type == VALUE_VERTEX && other.vertex == value.vertex) != negated;
+        *passes = (other.type == VALUE_VERTEX && other.vertex == vertex.vertex) != where->negated;
+        return true;
     }
-    else
-        return false;
-    return true;
+
+    const ValueSet *members = aggregated_members(where->operands, traverser);
+    if (members != NULL)
+        *passes = (set_find(members, vertex) >= 0) != where->negated;
+    return members != NULL;
 }
 
 static bool
@@ -89,22 +114,26 @@ where_filter(Stage *stage, Traverser *traverser)
     Where *where = stage->state;
     Value value =
         where->start == NULL ? traverser->value : traverser_require(traverser, where->start);
-    Child *first = by_ring_at(where->ring, 0);
     bool passes;
 
-    if (where->count == 1 && stage->step->modulators == NIL &&
-        test_directly(where, traverser, value, &passes))
+    if (where->plain != PLAIN_NONE && value.type == VALUE_VERTEX &&
+        test_vertex(where, traverser, value, &passes))
         return passes;
-    if (where->start == NULL ? !child_first(first, traverser, &value)
-                             : !child_first_of(first, value, &value))
+    if (where->start == NULL ? !child_first(where->start_by, traverser, &value)
+                             : !child_first_of(where->start_by, value, &value))
         return false;
     for (int i = 0; i < where->count; i++)
-        if (!child_first_of(by_ring_at(where->ring, i + 1),
-                            traverser_require(traverser, where->operands[i]), &where->values[i]))
+    {
+        const Operand *operand = &where->operands[i];
+        ValueSet *members = aggregated_members(operand, traverser);
+
+        if (members != NULL)
+            where->values[i] = value_set(members);
+        else if (!child_first_of(operand->by, traverser_require(traverser, operand->name),
+                                 &where->values[i]))
             return false;
-    where->resolved = 0;
-    return predicate_test_resolved(where->predicate, value, &stage->run->terms, resolve_operand,
-                                   where);
+    }
+    return predicate_test_with(where->predicate, where->values, value, &stage->run->terms);
 }
 
 static void
@@ -133,15 +162,15 @@ where_has_target(const Stage *stage)
 
     if (stage_is(stage, "endAt"))
         return true;
-    return stage_is(stage, "where") && where->start == NULL && stage->step->modulators == NIL &&
-           strcmp(where->test, "eq") == 0;
+    return stage_is(stage, "where") && where->start == NULL && where->plain == PLAIN_EQUAL &&
+           !where->negated;
 }
 
 bool
 where_target(const Stage *stage, const Traverser *traverser, Value *target)
 {
     bool at_end = stage->step->def->filter == end_at_filter;
-    const Symbol *name = at_end ? stage->state : ((const Where *) stage->state)->operands[0];
+    const Symbol *name = at_end ? stage->state : ((const Where *) stage->state)->operands->name;
 
     return name->side_effect == NULL &&
            traverser_select(at_end ? stage->pipeline->start : traverser, name, TOKEN_POP_LAST,
