@@ -147,6 +147,7 @@ prepend_stage(Pipeline *pipeline, Run *run, PushFunction push, void *state)
     Stage *stage = palloc(sizeof(Stage));
 
     *stage = (Stage){push, pipeline->first, state, .run = run, .lean = true, .pipeline = pipeline};
+    stage->number = ++run->stages;
     pipeline->first = stage;
     return stage;
 }
@@ -210,6 +211,33 @@ pipeline_create(Run *run, Stage *parent, List *steps, PushFunction sink, void *s
     return pipeline;
 }
 
+static void
+finish_stage(Stage *stage)
+{
+    if (stage->profile == NULL)
+    {
+        stage->finish(stage);
+        return;
+    }
+
+    StageProfile *caller = profiler_enter(stage->run->profiler, stage->profile);
+
+    stage->finish(stage);
+    profiler_enter(stage->run->profiler, caller);
+}
+
+/* A stage of the statement's own pipeline finishes only once. */
+static void
+retire_stage(Stage *stage)
+{
+    stage->run->last_finished = stage->number;
+    if (stage->memory != NULL)
+        MemoryContextDelete(stage->memory);
+    if (stage->scratch != NULL)
+        MemoryContextDelete(stage->scratch);
+    stage->memory = stage->scratch = NULL;
+}
+
 void
 pipeline_finish(Pipeline *pipeline)
 {
@@ -217,17 +245,10 @@ pipeline_finish(Pipeline *pipeline)
         return;
     for (Stage *stage = pipeline->first; stage != NULL; stage = stage->next)
     {
-        if (stage->finish == NULL)
-            continue;
-        if (stage->profile == NULL)
-            stage->finish(stage);
-        else
-        {
-            StageProfile *caller = profiler_enter(stage->run->profiler, stage->profile);
-
-            stage->finish(stage);
-            profiler_enter(stage->run->profiler, caller);
-        }
+        if (stage->finish != NULL)
+            finish_stage(stage);
+        if (pipeline->parent == NULL)
+            retire_stage(stage);
     }
 }
 

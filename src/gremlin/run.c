@@ -4,7 +4,6 @@
 #include "utils/timestamp.h"
 
 #include "gremlin/predicate.h"
-#include "gremlin/side_effect.h"
 #include "gremlin/signature.h"
 #include "gremlin/stage.h"
 #include "gremlin/statement.h"
@@ -32,20 +31,6 @@ run_name(Run *run, Value text)
     }
     MemoryContextSwitchTo(caller);
     return name;
-}
-
-SideEffect *
-side_effect_declare(Run *run, Value key, Value initial)
-{
-    Symbol *name = run_name(run, key);
-
-    if (name->side_effect == NULL)
-    {
-        name->side_effect = MemoryContextAllocZero(run->memory, sizeof(SideEffect));
-        name->side_effect->run = run;
-        name->side_effect->value = value_copy_to(run->memory, initial);
-    }
-    return name->side_effect;
 }
 
 static Value

@@ -15,7 +15,7 @@ typedef struct Run
     const ValueMap *parameters; /* by string */
     ValueMap *names;
     bool writes;
-    bool only_plans;
+    bool only_plans;           /* see Session */
     bool explains;             /* stages list their children */
     struct Profiler *profiler; /* NULL unless stages count their work */
 
@@ -25,9 +25,17 @@ typedef struct Run
     bool without_bulk;
     bool productive_by; /* a by() without a result gives null */
     Value seed;         /* for random steps: a Long, or null */
+
     /* How far the stage that feeds the rest has got, if all its output is read; else zeros. */
     int64 fed;
     int64 to_feed;
+
+    /*
+     * Stages are numbered as they are made: from the statement's last step back, each before its
+     * children. Those from last_finished up get no more input. It is zero until there are any.
+     */
+    int stages;
+    int last_finished;
 
     uint64 keepers; /* how many there have been */
 } Run;

@@ -17,15 +17,15 @@ typedef struct SideEffect
     Value (*read)(struct SideEffect *side_effect);
     void *state;
     ValueSet *members; /* if not NULL, the distinct items of the list that read gives */
+
+    int last_writer;   /* the least number of a stage that adds to it; zero if none is known to */
+    Value final_value; /* what read gave after that stage had finished; null until then */
 } SideEffect;
 
 /* The side effect with this key, which is made with a copy of initial if it is new. */
 extern SideEffect *side_effect_declare(Run *run, Value key, Value initial);
 
-static inline Value
-side_effect_value(SideEffect *side_effect)
-{
-    return side_effect->read != NULL ? side_effect->read(side_effect) : side_effect->value;
-}
+/* Worked out in the current memory context, or once for all if no stage can add to it any more. */
+extern Value side_effect_value(SideEffect *side_effect);
 
 #endif

@@ -86,6 +86,7 @@ struct Stage
 
     /* The rest is the evaluator's. */
     struct Pipeline *pipeline;
+    int number;     /* see Run */
     List *children; /* Pipelines */
     PushFunction guarded;
     MemoryContext scratch;

@@ -1,10 +1,11 @@
 /* barrier.c: count(), fold(), and the barriers that merge equal traversers. */
 #include "graticule.h"
 
+#include "utils/memutils.h"
+
 #include "gremlin/hold.h"
 #include "gremlin/operator.h"
 #include "gremlin/steps/steps.h"
-
 #include "value/number.h"
 
 static void
@@ -119,6 +120,7 @@ fold_finish(Stage *stage)
 {
     stage_emit_new(stage, *fold_total(stage));
     fold_reset(stage);
+    MemoryContextReset(stage->memory);
 }
 
 static void

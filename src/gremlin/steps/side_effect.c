@@ -11,6 +11,8 @@ void
 effect_start(Effect *effect, Stage *stage, Value initial)
 {
     effect->side_effect = side_effect_declare(stage->run, stage_argument(stage, 0), initial);
+    if (effect->side_effect->last_writer == 0)
+        effect->side_effect->last_writer = stage->number;
     effect->hold = hold_make(stage, true);
     effect->holds = !stage_is(stage->next, "cap") && !stage_is(stage->next, "discard");
 }
@@ -26,6 +28,8 @@ effect_hold(Effect *effect, Traverser *traverser)
 void
 effect_finish(Stage *stage)
 {
+    if (stage->pipeline->parent == NULL)
+        stage->run->last_finished = stage->number;
     hold_release(&((Effect *) stage->state)->hold);
 }
 
