@@ -27,7 +27,7 @@ column_each_run(const Column *column, const TermSet *only, bool single, RunVisit
                 void *context)
 {
     FactCursor *cursor = cursor_open(column->run->graph, ORDER_POSX, WANT_SUBJECT | WANT_OBJECT);
-    TermSet seen = {{CurrentMemoryContext}};
+    TermSet seen = term_set_make(CurrentMemoryContext);
     TermId value = TERM_NONE;
     TermId example = TERM_NONE;
     int64 count = 0;

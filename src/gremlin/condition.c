@@ -52,7 +52,7 @@ condition_create(Run *run, const Step *step)
     const Value *arguments = step->arguments;
     int first = step_is(step, "has") || step_is(step, "hasNot");
 
-    *condition = (Condition){run, .terms = {{run->memory}}};
+    *condition = (Condition){run, .terms = term_set_make(run->memory)};
     if (first == 0)
         condition->kind = step_is(step, "hasId")      ? CONDITION_ID
                           : step_is(step, "hasLabel") ? CONDITION_LABEL
@@ -181,8 +181,8 @@ review(Condition *condition, ValueType type)
     if (!setting_optimize || run->writes || !lookup_prepare(condition, type, &lookup) ||
         lookup.estimate > run_forecast(run, condition->probes) * FACTS_FOR_A_PROBE)
         return;
-    condition->passing = MemoryContextAllocZero(run->memory, sizeof(TermSet));
-    condition->passing->others.memory = run->memory;
+    condition->passing = MemoryContextAlloc(run->memory, sizeof(TermSet));
+    *condition->passing = term_set_make(run->memory);
     condition->passing_type = type;
     lookup_each(&lookup, false, add_passing, condition->passing);
 }

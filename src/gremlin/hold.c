@@ -49,8 +49,7 @@ hash_past(const Keeper *keeper, const Traverser *past)
 {
     if (past == NULL)
         return 0;
-    return past->keeper == keeper->id && past->copy == past ? (uint32) past->bulk
-                                                            : murmurhash32((uintptr_t) past);
+    return past->owner == keeper->id ? (uint32) past->bulk : murmurhash32((uintptr_t) past);
 }
 
 /* The traverser that the enclosing child runs for. It and its past outlive the keeper's copies. */
@@ -64,6 +63,13 @@ enclosing_start(const Keeper *keeper)
     return NULL;
 }
 
+/* The keeper's copy of a traverser on a path, or NULL. */
+static inline Traverser *
+known_copy(const Keeper *keeper, Traverser *past)
+{
+    return past->owner == keeper->id ? past : past->copied_by == keeper->id ? past->copy : NULL;
+}
+
 /* Copies from the newest object back, with each copy pointing forward until the end is known. */
 static Traverser *
 keep_past(Keeper *keeper, Traverser *past)
@@ -74,7 +80,7 @@ keep_past(Keeper *keeper, Traverser *past)
 
     if (keeper->id == 0)
         keeper->id = ++keeper->stage->run->keepers;
-    for (; past != NULL && past->keeper != keeper->id; past = past->previous)
+    for (; past != NULL && known_copy(keeper, past) == NULL; past = past->previous)
     {
         if (start != NULL && (past == start || past == start->previous))
             break;
@@ -83,13 +89,13 @@ keep_past(Keeper *keeper, Traverser *past)
 
         Traverser *copy = MemoryContextAlloc(keeper_memory(keeper), sizeof(Traverser));
         *copy = (Traverser){
-            keeper_value(keeper, past->value), 0, oldest, past->labels, NULL, keeper->id, copy};
-        past->keeper = keeper->id;
+            keeper_value(keeper, past->value), 0, oldest, past->labels, NULL, keeper->id};
+        past->copied_by = keeper->id;
         past->copy = copy;
         oldest = copy;
     }
-    if (past != NULL && past->keeper == keeper->id)
-        past = past->copy;
+    if (past != NULL && known_copy(keeper, past) != NULL)
+        past = known_copy(keeper, past);
     while (oldest != NULL)
     {
         Traverser *newer = oldest->previous;
@@ -109,7 +115,9 @@ kept_past(Keeper *keeper, Traverser *traverser)
 
     if (keeper->history == 0 || past == NULL)
         return NULL;
-    return keeper->id != 0 && past->keeper == keeper->id ? past->copy : keep_past(keeper, past);
+
+    Traverser *copy = keeper->id == 0 ? NULL : known_copy(keeper, past);
+    return copy != NULL ? copy : keep_past(keeper, past);
 }
 
 static const Value *

@@ -66,11 +66,17 @@ extern void tally_clear(Tally *tally);
 /* A set of terms, which turns into a bitmap when it has many elements with small ids. */
 typedef struct TermSet
 {
-    Tally others; /* set its memory to start */
+    Tally others; /* those that the bitmap has no place for */
     TermId base;
     uint64 span; /* the bitmap is for the ids from base to just below base + span */
     uint64 *bits;
 } TermSet;
+
+static inline TermSet
+term_set_make(MemoryContext memory)
+{
+    return (TermSet){{memory}};
+}
 
 extern bool term_set_add_other(TermSet *set, TermId term);
 

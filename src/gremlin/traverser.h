@@ -35,8 +35,9 @@ typedef struct Traverser
     const Labels *labels;
     const Value *sack; /* NULL while it is the initial one */
 
-    /* If keeper is not zero, that keeper has made copy of this traverser as part of a path. */
-    uint64 keeper;
+    /* A path that must outlive the stack is copied by a keeper (hold.h). These are their ids. */
+    uint64 owner;     /* if not zero, this is such a copy, and never changes */
+    uint64 copied_by; /* if not zero, copy is that keeper's */
     struct Traverser *copy;
 } Traverser;
 

@@ -87,7 +87,7 @@ dedup_create(Stage *stage)
     if (stage->step->local)
         return;
     dedup->by = child_from_only_by(stage, "Dedup");
-    dedup->elements.others.memory = stage->run->memory;
+    dedup->elements = term_set_make(stage->run->memory);
     dedup->labels = palloc(stage->step->count * sizeof(Symbol *));
     for (int i = 0; i < stage->step->count; i++)
         dedup->labels[i] = run_name(stage->run, stage_argument(stage, i));

@@ -2,15 +2,27 @@
 #include "graticule.h"
 
 #include "gremlin/steps/steps.h"
+#include "gremlin/tally.h"
+#include "settings.h"
 
 /* Up to this length, comparing every pair of objects beats hashing them. */
 #define SHORT_PATH 12
+
+/* The elements of the long path that was tested last, up to its newest kept copy. */
+typedef struct Trail
+{
+    const Traverser *end;
+    uint64 owner; /* of end, which tells it from a later copy at the same address */
+    TermSet terms;
+    bool cyclic;
+} Trail;
 
 typedef struct PathReader
 {
     ByRing ring;
     const Value *from; /* labels; may be NULL */
     const Value *to;
+    Trail trail;
 } PathReader;
 
 static const Value *
@@ -28,6 +40,7 @@ path_create(Stage *stage)
     STAGE_STATE(PathReader, reader, stage);
 
     reader->ring = by_ring_create(stage);
+    reader->trail.terms = term_set_make(stage->run->memory);
     reader->from = label_of(step_modulator(stage->step, "from"));
     reader->to = label_of(step_modulator(stage->step, "to"));
 }
@@ -79,16 +92,22 @@ typedef enum Shape
     SHAPE_UNKNOWN
 } Shape;
 
-/* Decides for a short path of vertices and edges. */
+static inline bool
+is_at_vertex_or_edge(const Traverser *traverser)
+{
+    return VALUE_TYPE_IN(traverser->value, VALUE_VERTEX, VALUE_EDGE);
+}
+
+/* Decides for a few vertices and edges: those of the path that come after start. */
 static inline Shape
-quick_shape(const Traverser *traverser)
+short_shape(const Traverser *traverser, const Traverser *start)
 {
     TermId terms[SHORT_PATH];
     int count = 0;
 
-    for (; traverser != NULL; traverser = traverser_before(traverser))
+    for (; traverser != start; traverser = traverser_before(traverser))
     {
-        if (count == SHORT_PATH || !VALUE_TYPE_IN(traverser->value, VALUE_VERTEX, VALUE_EDGE))
+        if (count == SHORT_PATH || !is_at_vertex_or_edge(traverser))
             return SHAPE_UNKNOWN;
         terms[count] = value_element_term(traverser->value);
         for (int i = 0; i < count; i++)
@@ -99,13 +118,59 @@ quick_shape(const Traverser *traverser)
     return SHAPE_SIMPLE;
 }
 
+/* Makes the trail that of the path up to a kept copy. False if that has more than elements. */
+static bool
+follow_trail(Trail *trail, const Traverser *end)
+{
+    const Traverser *known = end;
+
+    for (; known != NULL && (known != trail->end || known->owner != trail->owner);
+         known = traverser_before(known))
+        if (!is_at_vertex_or_edge(known))
+            return false;
+    if (known == NULL)
+    {
+        term_set_clear(&trail->terms);
+        trail->cyclic = false;
+    }
+    for (const Traverser *at = end; at != known; at = traverser_before(at))
+        trail->cyclic |= !term_set_add(&trail->terms, value_element_term(at->value));
+    trail->end = end;
+    trail->owner = end->owner;
+    return true;
+}
+
+/* A loop makes a path longer a little at a time, so only what is new need be looked at. */
+static Shape
+long_shape(Trail *trail, const Traverser *traverser)
+{
+    const Traverser *kept = traverser;
+
+    while (kept != NULL && kept->owner == 0)
+        kept = traverser_before(kept);
+
+    Shape shape = kept == NULL ? SHAPE_UNKNOWN : short_shape(traverser, kept);
+    if (shape != SHAPE_SIMPLE)
+        return shape;
+    if (!follow_trail(trail, kept))
+        return SHAPE_UNKNOWN;
+    for (; traverser != kept; traverser = traverser->previous)
+        if (term_set_has(&trail->terms, value_element_term(traverser->value)))
+            return SHAPE_CYCLIC;
+    return trail->cyclic ? SHAPE_CYCLIC : SHAPE_SIMPLE;
+}
+
 static inline Shape
 shape_of(Stage *stage, const Traverser *traverser)
 {
-    Shape shape = stage->step->modulators == NIL ? quick_shape(traverser) : SHAPE_UNKNOWN;
+    PathReader *reader = stage->state;
+    bool plain = stage->step->modulators == NIL;
+    Shape shape = plain ? short_shape(traverser, NULL) : SHAPE_UNKNOWN;
     Value path;
 
-    if (shape != SHAPE_UNKNOWN || !read_path(stage->state, traverser, &path))
+    if (shape == SHAPE_UNKNOWN && plain && setting_optimize)
+        shape = long_shape(&reader->trail, traverser);
+    if (shape != SHAPE_UNKNOWN || !read_path(reader, traverser, &path))
         return shape;
     return set_from_list(path.list)->members.count == path.list->count ? SHAPE_SIMPLE
                                                                        : SHAPE_CYCLIC;

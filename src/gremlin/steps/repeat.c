@@ -250,7 +250,7 @@ repeat_create(Stage *stage)
     repeat->frontiers[1] =
         step->history != 0 ? repeat->frontiers[0] : hold_make(stage, !run->without_bulk);
     repeat->next = &repeat->frontiers[0];
-    repeat->visited.others.memory = run->memory;
+    repeat->visited = term_set_make(run->memory);
     repeat->searches = setting_optimize && has_paths && !run->writes &&
                        (flags & STEP_BARRIER) == 0 && is_search(step, body->steps);
 

@@ -39,7 +39,11 @@ typedef struct Place
     Value distance;
     Arrival *arrivals;  /* none at the source */
     struct Place *next; /* in a Queue */
+
+    /* While it is on the path that is being traced back from a target. */
     bool on_path;
+    struct Place *onward; /* the next towards that target, or NULL */
+    const Arrival *taken; /* the last one tried; NULL before the first */
 } Place;
 
 typedef struct Queue
@@ -47,14 +51,6 @@ typedef struct Queue
     Place *first;
     Place *last;
 } Queue;
-
-/* The part of a path that is already known, from some vertex to its end. */
-typedef struct Suffix
-{
-    Value object;
-    int length;
-    const struct Suffix *rest;
-} Suffix;
 
 typedef struct Search
 {
@@ -238,12 +234,22 @@ follow_edge(void *context, TermId neighbour, Value edge)
 }
 
 static bool
-emit_path(Search *search, const Suffix *suffix)
+emit_path(Search *search, const Place *source)
 {
-    Value path = value_path(suffix->length);
+    int count = 1;
 
-    for (int i = 0; suffix != NULL; suffix = suffix->rest)
-        path.path->objects.items[i++] = suffix->object;
+    for (const Place *place = source->onward; place != NULL; place = place->onward)
+        count += value_is_null(place->taken->edge) ? 1 : 2;
+
+    Value path = value_path(count);
+    Value *object = path.list->items;
+
+    for (const Place *place = source; place != NULL; place = place->onward)
+    {
+        if (place != source && !value_is_null(place->taken->edge))
+            *object++ = place->taken->edge;
+        *object++ = value_vertex(place->vertex);
+    }
 
     bool more = stage_emit(search->stage, search->traverser, path);
 
@@ -251,28 +257,34 @@ emit_path(Search *search, const Suffix *suffix)
     return more;
 }
 
+static Place *
+step_back_to(Place *place, Place *onward)
+{
+    place->on_path = true;
+    place->onward = onward;
+    place->taken = NULL;
+    return place;
+}
+
 /* Edges of no length can close a cycle, so a path skips the places that it already has. */
 static bool
-emit_paths_through(Search *search, Place *place, const Suffix *rest)
+emit_paths_to(Search *search, Place *target)
 {
-    Suffix here = {value_vertex(place->vertex), rest ? rest->length + 1 : 1, rest};
-    bool more = true;
-
-    check_stack_depth();
-    CHECK_FOR_INTERRUPTS();
-    if (place->arrivals == NULL)
-        return emit_path(search, &here);
-    place->on_path = true;
-    for (const Arrival *arrival = place->arrivals; more && arrival; arrival = arrival->next)
+    for (Place *place = step_back_to(target, NULL); place != NULL;)
     {
-        Suffix with_edge = {arrival->edge, here.length + 1, &here};
-
-        if (!arrival->from->on_path)
-            more = emit_paths_through(search, arrival->from,
-                                      value_is_null(arrival->edge) ? &here : &with_edge);
+        CHECK_FOR_INTERRUPTS();
+        if (place->arrivals == NULL && !emit_path(search, place))
+            return false;
+        place->taken = place->taken == NULL ? place->arrivals : place->taken->next;
+        if (place->taken == NULL)
+        {
+            place->on_path = false;
+            place = place->onward;
+        }
+        else if (!place->taken->from->on_path)
+            place = step_back_to(place->taken->from, place);
     }
-    place->on_path = false;
-    return more;
+    return true;
 }
 
 static void
@@ -301,7 +313,7 @@ emit_if_target(Search *search, Place *place)
     bool wanted = targets_include(&search->options->targets, place->vertex);
 
     MemoryContextReset(search->scratch);
-    return !wanted || emit_paths_through(search, place, NULL);
+    return !wanted || emit_paths_to(search, place);
 }
 
 static bool

@@ -162,7 +162,7 @@ visit_term(void *context, TermId element, const ValueEdge *edge)
 static bool
 visit_ids(Source *source, const Value *ids, int count, bool once_each)
 {
-    TermSet seen = {{CurrentMemoryContext}};
+    TermSet seen = term_set_make(CurrentMemoryContext);
     Value element;
 
     for (int i = 0; i < count; i++)
@@ -229,7 +229,7 @@ static bool
 scan_column(Source *source, const Column *column)
 {
     const Lookup *lookup = &source->lookup;
-    TermSet only = {{CurrentMemoryContext}};
+    TermSet only = term_set_make(CurrentMemoryContext);
     bool all =
         lookup->condition == NULL || (lookup->condition->kind == CONDITION_LABEL &&
                                       lookup->estimate == view_count(column->run, source->type));
