@@ -133,42 +133,31 @@ draw_by_walking(Sample *sample, const Tally *taken, double total)
     return -1;
 }
 
-/* Takes one of what is left, with a chance in proportion to its weight. */
+/* How many can be drawn, and the sum of their weights. */
 static int64
-draw_by_share(Sample *sample, const Tally *taken)
-{
-    int64 chosen = -1;
-    double total = 0;
-
-    CHECK_FOR_INTERRUPTS();
-    for (int64 i = 0; i < sample->hold.count; i++)
-    {
-        double share = sample->weights[i] * (sample->hold.items[i].bulk - tally_count(taken, i));
-
-        total += share;
-        if (share > 0 && random_fraction(&sample->random) < share / total)
-            chosen = i;
-    }
-    return chosen;
-}
-
-static void
-draw_weighted(Sample *sample, bool seeded, Tally *taken)
+count_draws(const Sample *sample, double *total)
 {
     int64 candidates = 0;
-    double total = 0;
 
+    *total = 0;
     for (int64 i = 0; i < sample->hold.count; i++)
     {
         candidates += sample->weights[i] > 0 ? sample->hold.items[i].bulk : 0;
-        total += sample->weights[i] * sample->hold.items[i].bulk;
+        *total += sample->weights[i] * sample->hold.items[i].bulk;
     }
-    if (!isfinite(total))
+    if (!isfinite(*total))
         fail(ERRCODE_DATA_EXCEPTION, "the weights of sample() must have a finite sum");
-    for (int64 left = Min(sample->wanted, candidates); left > 0;)
+    return Min(sample->wanted, candidates);
+}
+
+static void
+draw_seeded(Sample *sample, Tally *taken)
+{
+    double total;
+
+    for (int64 left = count_draws(sample, &total); left > 0;)
     {
-        int64 position =
-            seeded ? draw_by_walking(sample, taken, total) : draw_by_share(sample, taken);
+        int64 position = draw_by_walking(sample, taken, total);
 
         if (position >= 0)
         {
@@ -176,6 +165,40 @@ draw_weighted(Sample *sample, bool seeded, Tally *taken)
             left--;
         }
     }
+}
+
+/*
+ * Draws each from what is left, with a chance in proportion to its weight. In the tree of sums,
+ * node n has the children 2n and 2n + 1, and the traversers are the nodes from count on.
+ */
+static void
+draw_weighted(Sample *sample, Tally *taken)
+{
+    const Traverser *items = sample->hold.items;
+    int64 count = sample->hold.count;
+    int64 capacity = 0;
+    double *sums = array_grow(NULL, &capacity, 2 * count, sizeof(double));
+    double total;
+
+    for (int64 node = 2 * count - 1; node > 0; node--)
+        sums[node] = node < count ? sums[2 * node] + sums[2 * node + 1]
+                                  : sample->weights[node - count] * items[node - count].bulk;
+    for (int64 left = count_draws(sample, &total); left > 0; left--)
+    {
+        int64 node = 1;
+
+        query_tick();
+        while (node < count)
+            node = 2 * node + (random_fraction(&sample->random) >= sums[2 * node] / sums[node]);
+
+        int64 position = node - count;
+        int64 times = ++*tally_enter(taken, position);
+
+        sums[node] = sample->weights[position] * (items[position].bulk - times);
+        for (node /= 2; node > 0; node /= 2)
+            sums[node] = sums[2 * node] + sums[2 * node + 1];
+    }
+    pfree(sums);
 }
 
 /* Floyd's choice of distinct places among all the bulks, in time that does not depend on them. */
@@ -216,10 +239,12 @@ sample_finish(Stage *stage)
         hold_release(&sample->hold);
         return;
     }
-    if (sample->weigher == NULL && value_is_null(stage->run->seed))
-        draw_evenly(sample, total, &taken);
+    if (!value_is_null(stage->run->seed))
+        draw_seeded(sample, &taken);
+    else if (sample->weigher != NULL)
+        draw_weighted(sample, &taken);
     else
-        draw_weighted(sample, !value_is_null(stage->run->seed), &taken);
+        draw_evenly(sample, total, &taken);
     for (uint32 i = 0; i < taken.count; i++)
     {
         Traverser *item = &sample->hold.items[taken.entries[i].term];
