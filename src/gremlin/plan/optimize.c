@@ -149,6 +149,35 @@ simplify(Traversal *traversal, void *context)
     traversal->steps = steps;
 }
 
+/*
+ * V().outE() gives each edge once, as E() does. Where only their properties are read, and in any
+ * order, E() finds those in the order in which they are stored.
+ */
+static void
+scan_edges_directly(Traversal *traversal)
+{
+    const Step *scan = step_at(traversal->steps, 0);
+    const Step *hop = step_at(traversal->steps, 1);
+    int position = 2;
+
+    if (!step_is(scan, "V") || scan->count > 0 || scan->history != 0 ||
+        (!step_is(hop, "outE") && !step_is(hop, "inE")) || hop->count > 1 || !hop->unordered ||
+        hop->history != 0)
+        return;
+    while (step_is(step_at(traversal->steps, position), "has"))
+        position++;
+    if (!step_is(step_at(traversal->steps, position), "values") &&
+        !step_is(step_at(traversal->steps, position), "groupCount"))
+        return;
+
+    Step *edges = step_make("E", 0);
+    edges->starts = true;
+    traversal->steps = list_delete_first_n(traversal->steps, 2);
+    if (hop->count == 1)
+        traversal->steps = lcons(step_make("hasLabel", 1, hop->arguments[0]), traversal->steps);
+    traversal->steps = lcons(edges, traversal->steps);
+}
+
 /* Whether a step does enough for each traverser that merging them first pays. */
 static bool
 is_costly(const Step *step)
@@ -234,6 +263,7 @@ statement_optimize(Statement *statement)
     statement_annotate(statement);
     if (!merges)
         return;
+    scan_edges_directly(statement->traversal);
     traversal_walk(statement->traversal, insert_merges, statement->traversal);
     statement_annotate(statement);
 }
