@@ -375,6 +375,15 @@ parse_bare_name(Parser *parser)
     return value_opaque(SYNTAX_VARIABLE, unconstify(char *, name->value.string));
 }
 
+/* Java has two families of tokens inside a class, as in VertexProperty.Cardinality.set. */
+static bool
+is_outer_class(const Lexeme *name)
+{
+    return ((lexeme_is_name(name, "VertexProperty") && lexeme_is_name(name + 2, "Cardinality")) ||
+            (lexeme_is_name(name, "SackFunctions") && lexeme_is_name(name + 2, "Barrier"))) &&
+           name[3].kind == '.';
+}
+
 static Value
 parse_named(Parser *parser)
 {
@@ -389,7 +398,11 @@ parse_named(Parser *parser)
     if (lexeme_is_name(name, "g"))
         return parse_nested_statement(parser);
     if (!lexeme_is_name(name, "__"))
+    {
+        if (is_outer_class(name))
+            parser->at += 2;
         return parse_qualified(parser);
+    }
     parser->at += 2;
     return value_traversal(parse_chain(parser));
 }

@@ -326,6 +326,31 @@ parse_statement(Parser *parser)
     return statement;
 }
 
+/* Groovy's map{it.get()}, Java's x -> x and T::get, and the drivers' Lambda.function(). */
+static bool
+starts_lambda(const Lexeme *at, const ValueSet *parameters)
+{
+    if (at[0].kind == '-' || at[0].kind == ':')
+        return at[1].kind == (at[0].kind == '-' ? '>' : ':');
+    if (at[0].kind == '{')
+        return lexeme_is_name(&at[1], "it") && set_find(parameters, at[1].value) < 0;
+    if (at[1].kind == '.')
+        return lexeme_is_name(at, "Lambda") || lexeme_is_name(at, "it");
+    return at[1].kind == '{' && (at[0].kind == LEXEME_NAME || at[0].kind == ')');
+}
+
+/* A lambda's body is no Gremlin, so it is looked for before anything is parsed. */
+static void
+refuse_lambdas(const Parser *parser)
+{
+    for (const Lexeme *at = parser->at; at->kind != LEXEME_END; at++)
+        if (starts_lambda(at, parser->parameters))
+            ereport(ERROR, (errcode(ERRCODE_FEATURE_NOT_SUPPORTED),
+                            errmsg("lambdas and closures are not supported, at %s",
+                                   gremlin_position(parser->text, at->offset)),
+                            errhint("Write it as a traversal, or compute it in SQL.")));
+}
+
 Script *
 gremlin_parse(const char *text, const ValueSet *parameters)
 {
@@ -333,6 +358,7 @@ gremlin_parse(const char *text, const ValueSet *parameters)
     Script *script = palloc0(sizeof(Script));
     Parser parser = {text, lexemes, parameters, script};
 
+    refuse_lambdas(&parser);
     do
     {
         /* The grammar has an empty string for a statement that does nothing. */
