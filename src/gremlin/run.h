@@ -23,8 +23,9 @@ typedef struct Run
     bool has_sacks;
     Value sack_merger; /* an Operator token, or null */
     bool without_bulk;
-    bool productive_by; /* a by() without a result gives null */
-    Value seed;         /* for random steps: a Long, or null */
+    bool productive_by;    /* a by() without a result gives null */
+    bool gives_references; /* results show elements without their properties */
+    Value seed;            /* for random steps: a Long, or null */
 
     /* How far the stage that feeds the rest has got, if all its output is read; else zeros. */
     int64 fed;

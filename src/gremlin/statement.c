@@ -7,7 +7,10 @@
 #include "gremlin/profile.h"
 #include "gremlin/side_effect.h"
 #include "gremlin/statement.h"
+#include "gremlin/strategy.h"
 #include "gremlin/view.h"
+
+#define REFERENCE_FACTORY "org.apache.tinkerpop.gremlin.structure.util.reference.ReferenceFactory"
 
 typedef struct Output
 {
@@ -39,6 +42,36 @@ configure(Run *run, const Step *method)
     }
 }
 
+static bool
+gives_references(Run *run)
+{
+    Value factory =
+        strategy_option(run_strategy(run, "HaltedTraverserStrategy"), "haltedTraverserFactory");
+    Value materialized;
+
+    return run_strategy(run, "ReferenceElementStrategy") != NULL ||
+           value_is_text(factory, REFERENCE_FACTORY) ||
+           (run_option(run, "materializeProperties", &materialized) &&
+            value_is_text(materialized, "tokens"));
+}
+
+static void
+apply_options(Run *run)
+{
+    const ValueMap *seeding = run_strategy(run, "SeedStrategy");
+    Value timeout;
+
+    if (run_option(run, "evaluationTimeout", &timeout))
+        ereport(ERROR, (errcode(ERRCODE_FEATURE_NOT_SUPPORTED),
+                        errmsg("the option evaluationTimeout is not supported"),
+                        errhint("Set statement_timeout.")));
+    run->productive_by = run_strategy(run, "ProductiveByStrategy") != NULL;
+    run->gives_references = gives_references(run);
+    run->seed = strategy_option(seeding, "seed");
+    if (seeding != NULL && !value_is_integer(run->seed))
+        fail(ERRCODE_INVALID_PARAMETER_VALUE, "SeedStrategy needs an integer seed");
+}
+
 /* Leaves the run's memory as the current context. */
 static Run *
 run_begin(const Session *session, const Statement *statement)
@@ -60,17 +93,8 @@ run_begin(const Session *session, const Statement *statement)
     view_open(run);
     foreach (cell, statement->configuration)
         configure(run, run_bind_step(run, lfirst(cell)));
-    run->productive_by = run_strategy(run, "ProductiveByStrategy") != NULL;
-
-    ValueMap *seeding = run_strategy(run, "SeedStrategy");
-    if (seeding != NULL)
-    {
-        const Value *seed = map_find(seeding, value_cstring("seed"));
-
-        if (seed == NULL || !value_is_integer(*seed))
-            fail(ERRCODE_INVALID_PARAMETER_VALUE, "SeedStrategy needs an integer seed");
-        run->seed = *seed;
-    }
+    if (statement->configuration != NIL || statement->strategies != NIL)
+        apply_options(run);
     if (statement->profiles)
         run->profiler = profiler_create();
     return run;

@@ -273,6 +273,8 @@ shown_properties(void *source, Value element)
     Run *run = source;
     ValueList *properties = list_create(4);
 
+    if (run->gives_references)
+        return properties;
     if (run->view->all_properties == NULL)
         run->view->all_properties = access_properties(run, NULL, 0);
     access_each(run->view->all_properties, element, add_to_list, properties);

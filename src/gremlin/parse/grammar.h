@@ -55,6 +55,9 @@ extern Value parse_value(Parser *parser);
 /* Values in parentheses. */
 extern ValueList *parse_arguments(Parser *parser);
 
+/* Raises 22023 unless a with() names an option of its step, or a provider's (literals.c). */
+extern void grammar_check_option(const Parser *parser, const Step *step, const Step *with);
+
 /* Offers the names of predicates and literal functions. */
 extern void spelling_consider_functions(Spelling *spelling);
 

@@ -5,7 +5,7 @@
 
 #include "gremlin/parse/grammar.h"
 #include "gremlin/predicate.h"
-#include "gremlin/run.h"
+#include "gremlin/stage.h"
 #include "value/memory_limit.h"
 #include "value/text.h"
 
@@ -51,7 +51,10 @@ static const Constant constants[] = {
     {"IO", "graphml", "graphml"},
 };
 
-/* The functions that make literals; bind.c evaluates them. */
+/* TinkerPop's own options have keys that go on with the name of their step. */
+#define OPTION_PREFIX "~tinkerpop."
+
+/* The functions that make literals; run.c evaluates them. */
 static const struct
 {
     const char *name;
@@ -68,6 +71,37 @@ spelling_consider_functions(Spelling *spelling)
         spelling_consider(spelling, predicate_name(i));
     for (size_t i = 0; i < lengthof(functions); i++)
         spelling_consider(spelling, functions[i].name);
+}
+
+static bool
+has_prefix(const char *text, const char *prefix)
+{
+    return text != NULL && strncmp(text, prefix, strlen(prefix)) == 0;
+}
+
+void
+grammar_check_option(const Parser *parser, const Step *step, const Step *with)
+{
+    const char *key = value_to_cstring(with->arguments[0], NULL);
+    const char *prefix = psprintf(OPTION_PREFIX "%s.", step->def->name);
+    StringInfoData known;
+
+    initStringInfo(&known);
+    for (const Constant *option = constants; option < constants + lengthof(constants); option++)
+    {
+        if (!has_prefix(option->text, prefix))
+            continue;
+        if (strcmp(option->text, key) == 0)
+            return;
+        appendStringInfo(&known, "%s%s.%s", known.len > 0 ? ", " : "", option->family,
+                         option->name);
+    }
+    if (known.len > 0 || has_prefix(key, OPTION_PREFIX))
+        ereport(ERROR, (errcode(ERRCODE_INVALID_PARAMETER_VALUE),
+                        errmsg("%s() has no option \"%s\" at %s", step->def->name,
+                               text_excerpt(key, strlen(key)),
+                               gremlin_position(parser->text, with->offset)),
+                        known.len > 0 ? errhint("Its options are: %s.", known.data) : 0));
 }
 
 /* family may be NULL. Directions have other names too, and types may be in either case. */

@@ -161,6 +161,26 @@ attach_to_repeat(Traversal *traversal, Step *last, Step *modulator)
     last->modulators = lappend(last->modulators, modulator);
 }
 
+/* Some forms of a step have no use for the by() that its other forms take. */
+static bool
+ignores_by(const Step *step)
+{
+    if (step_is(step, "select"))
+        return step->count == 1 && step->arguments[0].type == VALUE_TOKEN;
+    return step_is(step, "sack") ? step->count == 0 : step->local && !step_is(step, "order");
+}
+
+static void
+attach_modulator(Parser *parser, Step *step, Step *modulator)
+{
+    if (step_is(modulator, "by") && ignores_by(step))
+        fail_syntax(parser->text, modulator->offset, "by() cannot follow %s",
+                    step_to_cstring(step));
+    if (step_is(modulator, "with") && modulator->arguments[0].type == VALUE_STRING)
+        grammar_check_option(parser, step, modulator);
+    step->modulators = lappend(step->modulators, modulator);
+}
+
 static void
 add_step(Parser *parser, Traversal *traversal, Step *step)
 {
@@ -181,7 +201,7 @@ add_step(Parser *parser, Traversal *traversal, Step *step)
         last->arguments = step->arguments;
     }
     else if (taken)
-        last->modulators = lappend(last->modulators, step);
+        attach_modulator(parser, last, step);
     else if ((step->def->flags & STEP_MODULATOR) == 0 && (is_hop || !step_is(step, "to")))
         append_step(traversal, step);
     else if (last == NULL)
@@ -225,8 +245,26 @@ parse_strategy_name(Parser *parser)
     grammar_unknown(parser, name, "strategy", &spelling);
 }
 
+/* A misspelt option would be ignored, and a filter that is ignored shows too much. */
+static Value
+parse_option_name(Parser *parser, const StrategyDef *def)
+{
+    const Lexeme *name = grammar_expect(parser, LEXEME_NAME, "the name of an option");
+    Spelling spelling = spelling_start(name->value.string);
+
+    if (def->options == NULL)
+        return name->value;
+    for (const char *const *known = def->options; *known != NULL; known++)
+    {
+        if (lexeme_is_name(name, *known))
+            return name->value;
+        spelling_consider(&spelling, *known);
+    }
+    grammar_unknown(parser, name, psprintf("%s option", def->name), &spelling);
+}
+
 static ValueMap *
-parse_strategy_options(Parser *parser)
+parse_strategy_options(Parser *parser, const StrategyDef *def)
 {
     ValueMap *options = map_create(0);
 
@@ -234,7 +272,7 @@ parse_strategy_options(Parser *parser)
         return options;
     do
     {
-        Value key = grammar_expect(parser, LEXEME_NAME, "the name of an option")->value;
+        Value key = parse_option_name(parser, def);
 
         grammar_expect(parser, ':', "\":\"");
         map_put(options, key, parse_value(parser));
@@ -256,7 +294,7 @@ parse_strategies(Parser *parser, Statement *statement, bool adding)
 
         parser->at += lexeme_is_name(parser->at, "new");
         strategy->def = parse_strategy_name(parser);
-        strategy->options = parse_strategy_options(parser);
+        strategy->options = parse_strategy_options(parser, strategy->def);
         foreach (cell, statement->strategies)
             if (((Strategy *) lfirst(cell))->def == strategy->def)
                 statement->strategies = foreach_delete_current(statement->strategies, cell);

@@ -290,19 +290,64 @@ restrict_programs_apply(Statement *statement, const ValueMap *options)
              "The TraversalSource does not allow the use of a GraphComputer");
 }
 
+static void
+program_apply(Statement *statement, const ValueMap *options)
+{
+    if (map_find(options, value_cstring("vertices")) != NULL ||
+        map_find(options, value_cstring("edges")) != NULL)
+        ereport(ERROR, (errcode(ERRCODE_FEATURE_NOT_SUPPORTED),
+                        errmsg("the graph filters of VertexProgramStrategy are not supported"),
+                        errhint("Use SubgraphStrategy.")));
+}
+
+static bool
+uses_ids(const Step *step)
+{
+    return step_is_any(step, NAMES("id", "hasId", "addV", "addE")) ||
+           (step_is_any(step, NAMES("V", "E")) && step->count > 0) ||
+           (step_is(step, "has") && value_is_token(step->arguments[0], TOKEN_T_ID));
+}
+
+static void
+refuse_ids(Traversal *traversal, void *context)
+{
+    ListCell *cell;
+
+    foreach (cell, traversal->steps)
+        if (uses_ids(lfirst(cell)))
+            ereport(ERROR, (errcode(ERRCODE_FEATURE_NOT_SUPPORTED),
+                            errmsg("ElementIdStrategy is not supported with %s()",
+                                   ((const Step *) lfirst(cell))->def->name),
+                            errhint("A graph takes the ids that it is given, so leave it out.")));
+}
+
+/* It would keep ids in a property, for a graph that chooses its own. */
+static void
+element_id_apply(Statement *statement, const ValueMap *options)
+{
+    traversal_walk(statement->traversal, refuse_ids, NULL);
+}
+
 const StrategyDef strategy_definitions[] = {
     /* These check the traversal as it was written. */
-    {"EdgeLabelVerificationStrategy", edge_label_apply},
-    {"ReservedKeysVerificationStrategy", reserved_keys_apply},
+    {"EdgeLabelVerificationStrategy", edge_label_apply, NAMES("throwException", "logWarning")},
+    {"ElementIdStrategy", element_id_apply},
+    {"ReservedKeysVerificationStrategy", reserved_keys_apply,
+     NAMES("throwException", "logWarning", "keys")},
     {"VertexProgramRestrictionStrategy", restrict_programs_apply},
+    {"VertexProgramStrategy", program_apply},
 
-    {"PartitionStrategy", partition_apply},
-    {"SubgraphStrategy", subgraph_apply},
+    {"PartitionStrategy", partition_apply,
+     NAMES("partitionKey", "writePartition", "readPartitions", "includeMetaProperties")},
+    {"SubgraphStrategy", subgraph_apply,
+     NAMES("vertices", "edges", "vertexProperties", "checkAdjacentVertices")},
     {"ReadOnlyStrategy", read_only_apply},
 
     /* These are read when the statement runs. */
+    {"HaltedTraverserStrategy"},
     {"OptionsStrategy"},
     {"ProductiveByStrategy"},
+    {"ReferenceElementStrategy"},
     {"SeedStrategy"},
 
     /* These only tune TinkerPop's own evaluator, or ask for what always holds here. */
@@ -313,11 +358,9 @@ const StrategyDef strategy_definitions[] = {
     {"ConnectiveStrategy"},
     {"CountStrategy"},
     {"EarlyLimitStrategy"},
-    {"ElementIdStrategy"},
     {"FilterRankingStrategy"},
     {"GraphFilterStrategy"},
     {"GValueReductionStrategy"},
-    {"HaltedTraverserStrategy"},
     {"IdentityRemovalStrategy"},
     {"IncidentToAdjacentStrategy"},
     {"InlineFilterStrategy"},
@@ -330,9 +373,7 @@ const StrategyDef strategy_definitions[] = {
     {"PathProcessorStrategy"},
     {"PathRetractionStrategy"},
     {"ProfileStrategy"},
-    {"ReferenceElementStrategy"},
     {"RepeatUnrollStrategy"},
     {"StandardVerificationStrategy"},
-    {"VertexProgramStrategy"},
     {0},
 };

@@ -91,20 +91,27 @@ owner_map(Stage *stage, Value value)
 }
 
 static bool
-passes_child(void *context, Value property)
+passes_all(void *tests, Value property)
 {
     Traverser start = traverser_start(property);
+    ListCell *cell;
 
-    return child_test(context, &start);
+    foreach (cell, tests)
+        if (!child_test(lfirst(cell), &start))
+            return false;
+    return true;
 }
 
 void
 access_restrict_for(Stage *stage, Access *access)
 {
-    const Step *visible = step_modulator(stage->step, "visible");
+    List *tests = NIL;
+    ListCell *cell;
 
-    if (visible != NULL)
-        access_restrict(access, passes_child, child_create(stage, visible->arguments[0]));
+    foreach (cell, step_modulators(stage->step, "visible"))
+        tests = lappend(tests, child_create(stage, ((const Step *) lfirst(cell))->arguments[0]));
+    if (tests != NIL)
+        access_restrict(access, passes_all, tests);
 }
 
 typedef struct Properties

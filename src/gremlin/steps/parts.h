@@ -20,7 +20,7 @@ extern bool step_is_vertex_hop(const Step *step);
 /* What a bound hop reads, or else a step whose arguments are property keys. */
 extern Access *step_access(Run *run, const Step *step);
 
-/* Hides the vertex properties that fail the step's visible() modulator, if it has one. */
+/* Hides the vertex properties that fail any of the step's visible() modulators. */
 extern void access_restrict_for(Stage *stage, Access *access);
 
 #endif

@@ -1,19 +1,12 @@
 /* editor.c: changes to elements, as changes to facts. */
 #include "graticule.h"
 
+#include "gremlin/strategy.h"
 #include "gremlin/write/editor.h"
 #include "store/elements.h"
 #include "store/value_terms.h"
 #include "value/memory_limit.h"
 #include "value/text.h"
-
-static Value
-option_or_null(const ValueMap *options, const char *name)
-{
-    const Value *value = options != NULL ? map_find(options, value_cstring(name)) : NULL;
-
-    return value != NULL ? *value : value_null();
-}
 
 Editor
 editor_open(Run *run)
@@ -24,10 +17,10 @@ editor_open(Run *run)
     return (Editor){
         .run = run,
         .graph = run->graph,
-        .partition_key = option_or_null(partitioning, "partitionKey"),
-        .partition = option_or_null(partitioning, "writePartition"),
+        .partition_key = strategy_option(partitioning, "partitionKey"),
+        .partition = strategy_option(partitioning, "writePartition"),
         .partitions_properties =
-            value_same(option_or_null(partitioning, "includeMetaProperties"), value_boolean(true)),
+            value_same(strategy_option(partitioning, "includeMetaProperties"), value_boolean(true)),
     };
 }
 
