@@ -84,14 +84,15 @@ label_tag(ValueType type)
     return type == VALUE_VERTEX ? TAG_VERTEX_LABEL : type == VALUE_EDGE ? TAG_EDGE_LABEL : TAG_KEY;
 }
 
-/* The terms of the alternatives, which a write may add to. */
+/* The terms of the alternatives, of which a write may add those that were missing. */
 static inline const TermSet *
 alternative_terms(Condition *condition, ValueType type)
 {
     Run *run = condition->run;
     uint64 version = run->writes ? graph_version(run->graph) : 0;
 
-    if (likely(condition->terms_type == type && condition->terms_version == version))
+    if (likely(condition->terms_type == type) && (likely(condition->terms_version == version) ||
+                                                  !term_set_has(&condition->terms, TERM_NONE)))
         return &condition->terms;
     term_set_clear(&condition->terms);
     for (int i = 0; i < condition->alternatives->count; i++)

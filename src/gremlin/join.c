@@ -31,6 +31,13 @@ is_by_key(const Step *by)
     return by->count == 1 && by->arguments[0].type == VALUE_STRING;
 }
 
+/* The where() runs its by() again, which nothing may be able to tell. */
+static bool
+is_repeatable(const Step *by)
+{
+    return (step_flags_within(by) & (STEP_SIDE_EFFECT | STEP_WRITES)) == 0;
+}
+
 /* own_labels are those that the scanned element has by the time it reaches the where(). */
 static Join *
 join_of_where(Stage *scan, ValueType type, const Step *where, const List *own_labels)
@@ -42,9 +49,8 @@ join_of_where(Stage *scan, ValueType type, const Step *where, const List *own_la
     const Step *own_by = side_by(where, conversely);
     const Step *outer_by = side_by(where, !conversely);
 
-    /* A by() with a traversal might do something, so it is not run a second time. */
     if (list_length(leaves) != 1 || is_among(own_labels, operand) != conversely ||
-        !is_by_key(own_by) || (outer_by->count > 0 && !is_by_key(outer_by)))
+        !is_by_key(own_by) || !is_repeatable(outer_by))
         return NULL;
 
     const Symbol *names[] = {run_name(scan->run, operand),
@@ -67,7 +73,8 @@ join_create(Stage *scan, ValueType type)
     List *own_labels = list_copy(scan->step->labels);
     const Stage *next = scan->next;
 
-    if (!setting_optimize || scan->run->writes || scan->step->count > 0 || scan->step->starts)
+    if (!setting_optimize || scan->run->productive_by || scan->step->count > 0 ||
+        scan->step->starts)
         return NULL;
     for (; stage_condition(next) != NULL || stage_is_labelling(next); next = next->next)
     {

@@ -203,13 +203,12 @@ is_memoryless(const Step *step)
 static bool
 is_search(const Step *step, List *body)
 {
-    const Step *until = step_modulator(step, "until");
+    const Step *test = list_length(step->modulators) == 1 ? linitial(step->modulators) : NULL;
     int hops = 0;
     bool at_vertex = false;
     ListCell *cell;
 
-    if (until == NULL || until->leads || list_length(step->modulators) != 1 ||
-        !is_memoryless(until))
+    if (test == NULL || test->count == 0 || step_is(test, "times") || !is_memoryless(test))
         return false;
     foreach (cell, body)
     {
