@@ -26,9 +26,10 @@ side_by(const Step *where, int side)
 }
 
 static bool
-is_by_key(const Step *by)
+is_by_key_or_id(const Step *by)
 {
-    return by->count == 1 && by->arguments[0].type == VALUE_STRING;
+    return by->count == 1 &&
+           (by->arguments[0].type == VALUE_STRING || value_is_token(by->arguments[0], TOKEN_T_ID));
 }
 
 /* The where() runs its by() again, which nothing may be able to tell. */
@@ -50,20 +51,21 @@ join_of_where(Stage *scan, ValueType type, const Step *where, const List *own_la
     const Step *outer_by = side_by(where, !conversely);
 
     if (list_length(leaves) != 1 || is_among(own_labels, operand) != conversely ||
-        !is_by_key(own_by) || !is_repeatable(outer_by))
+        !is_by_key_or_id(own_by) || !is_repeatable(outer_by))
         return NULL;
 
     const Symbol *names[] = {run_name(scan->run, operand),
                              where->count == 2 ? run_name(scan->run, where->arguments[0]) : NULL};
     Join *join = palloc(sizeof(Join));
 
-    *join = (Join){type,
-                   condition_create(scan->run, step_make("has", 1, own_by->arguments[0])),
-                   predicate,
-                   conversely,
-                   names[conversely],
-                   names[!conversely],
-                   child_from_by(scan, outer_by)};
+    *join =
+        (Join){type,
+               condition_create(scan->run, step_make("has", 2, own_by->arguments[0], value_null())),
+               predicate,
+               conversely,
+               names[conversely],
+               names[!conversely],
+               child_from_by(scan, outer_by)};
     return join;
 }
 
@@ -73,7 +75,8 @@ join_create(Stage *scan, ValueType type)
     List *own_labels = list_copy(scan->step->labels);
     const Stage *next = scan->next;
 
-    if (!setting_optimize || scan->run->productive_by || scan->step->count > 0 ||
+    if (!setting_optimize || scan->run->productive_by ||
+        (type == VALUE_EDGE && !view_is_plain(scan->run)) || scan->step->count > 0 ||
         scan->step->starts)
         return NULL;
     for (; stage_condition(next) != NULL || stage_is_labelling(next); next = next->next)
@@ -82,6 +85,7 @@ join_create(Stage *scan, ValueType type)
             own_labels = list_concat(own_labels, next->step->labels);
     }
     if (!stage_is(next, "where") || next->step->modulators == NIL ||
+        step_modulator(next->step, "visible") != NULL ||
         !value_is_predicate(next->step->arguments[next->step->count - 1]))
         return NULL;
     return join_of_where(scan, type, next->step, own_labels);
@@ -91,6 +95,20 @@ static bool
 add_partner(void *partners, TermId element, const ValueEdge *edge)
 {
     tally_enter(partners, element);
+    return true;
+}
+
+/* An equal id finds its element, unless it is a number of a type that no id has. */
+static bool
+add_partner_by_id(const Join *join, Value id, Tally *partners)
+{
+    Value element;
+
+    if (predicate_alternatives(join->condition->predicate) == NULL ||
+        (!value_is_integer(id) && id.type != VALUE_STRING && id.type != VALUE_UUID))
+        return false;
+    if (view_find(join->condition->run, join->type, id, &element))
+        tally_enter(partners, value_element_term(element));
     return true;
 }
 
@@ -108,8 +126,11 @@ join_partners(Join *join, const Traverser *traverser, int64 limit, Tally *partne
     if (!child_first_of(join->outer_by, outer->value, &operand))
         return true;
     join->condition->predicate = predicate_with_operand(join->predicate, operand, join->conversely);
-    if (join->condition->predicate == NULL ||
-        !lookup_prepare(join->condition, join->type, &lookup) || lookup.estimate >= limit)
+    if (join->condition->predicate == NULL)
+        return false;
+    if (join->condition->kind == CONDITION_ID)
+        return add_partner_by_id(join, operand, partners);
+    if (!lookup_prepare(join->condition, join->type, &lookup) || lookup.estimate >= limit)
         return false;
     lookup_each(&lookup, false, add_partner, partners);
     tally_sort(partners);

@@ -1,8 +1,8 @@
 /*
  * join.h: answers V().where(predicate).by(key) from an index, for each traverser that V() is given.
  *
- * The where() compares a property of the scanned element with a label from before the scan, as in
- * V().as('a').V().where(geoWithin('a')).by('at'). It still tests what the index finds.
+ * The where() compares a property or the id of the scanned element with a label from before the
+ * scan, as in V().as('a').V().where(geoWithin('a')).by('at'). It still tests what the index finds.
  */
 #ifndef GREMLIN_JOIN_H
 #define GREMLIN_JOIN_H

@@ -403,6 +403,8 @@ source_explain(Stage *stage)
         return psprintf("reads the values of %s", value_to_cstring(*column_key(source), NULL));
     if (find_leaders(source, &leaders))
         return psprintf("index on the sort key, at most %u", leaders.count);
+    if (source->join != NULL && source->join->condition->kind == CONDITION_ID)
+        return "join by id";
     if (source->join != NULL)
         return psprintf("join by the index on %s",
                         value_to_cstring(source->join->condition->key, NULL));
