@@ -75,7 +75,7 @@ static Traverser *
 keep_past(Keeper *keeper, Traverser *past)
 {
     bool whole = (keeper->history & (HISTORY_PATH | HISTORY_PREVIOUS)) != 0;
-    const Traverser *start = enclosing_start(keeper);
+    const Traverser *start = keeper->start != NULL ? keeper->start : enclosing_start(keeper);
     Traverser *oldest = NULL;
 
     if (keeper->id == 0)

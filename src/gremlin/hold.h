@@ -12,6 +12,9 @@ typedef struct Keeper
     bool lasting;         /* its copies may outlive the child traversal that the stage is in */
     MemoryContext memory; /* made when first needed */
     uint64 id;
+
+    /* If not NULL, a traverser that outlives the copies, so that its past need not be copied. */
+    const Traverser *start;
 } Keeper;
 
 extern Traverser keeper_copy(Keeper *keeper, Traverser *traverser);

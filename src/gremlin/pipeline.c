@@ -30,6 +30,7 @@ labels_with_names(Labeller *labeller, const Labels *labels)
     {
         Symbol *name = run_name(labeller->run, *(Value *) lfirst(cell));
 
+        query_tick();
         if (!traverser_has_label(&(Traverser){.labels = labels}, name))
         {
             Labels *longer = palloc(sizeof(Labels));

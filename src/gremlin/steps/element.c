@@ -102,14 +102,22 @@ passes_all(void *tests, Value property)
     return true;
 }
 
+/* Strategies put visible() after all that was written, which may be thousands of by(). */
 void
 access_restrict_for(Stage *stage, Access *access)
 {
+    const List *modulators = stage->step->modulators;
     List *tests = NIL;
-    ListCell *cell;
 
-    foreach (cell, step_modulators(stage->step, "visible"))
-        tests = lappend(tests, child_create(stage, ((const Step *) lfirst(cell))->arguments[0]));
+    for (int i = list_length(modulators) - 1; i >= 0; i--)
+    {
+        const Step *visible = list_nth(modulators, i);
+
+        if (step_is(visible, "by"))
+            break;
+        if (step_is(visible, "visible"))
+            tests = lappend(tests, child_create(stage, visible->arguments[0]));
+    }
     if (tests != NIL)
         access_restrict(access, passes_all, tests);
 }

@@ -147,6 +147,9 @@ repeat_push(Stage *stage, Traverser *traverser)
 {
     Repeat *repeat = stage->state;
 
+    /* Alone, it makes all its rounds before this returns. */
+    if (repeat->together == 1)
+        repeat->frontiers[0].keeper->start = traverser;
     if (!repeat->searches || search_first(repeat, traverser))
         enter(repeat, traverser);
     if (repeat->next->count >= repeat->together)
