@@ -176,6 +176,10 @@ attach_modulator(Parser *parser, Step *step, Step *modulator)
     if (step_is(modulator, "by") && ignores_by(step))
         fail_syntax(parser->text, modulator->offset, "by() cannot follow %s",
                     step_to_cstring(step));
+    if ((step_is(modulator, "from") || step_is(modulator, "to")) &&
+        step_modulator(step, modulator->def->name) != NULL)
+        fail_syntax(parser->text, modulator->offset, "%s() has a second %s()", step->def->name,
+                    modulator->def->name);
     if (step_is(modulator, "with") && modulator->arguments[0].type == VALUE_STRING)
         grammar_check_option(parser, step, modulator);
     step->modulators = lappend(step->modulators, modulator);
