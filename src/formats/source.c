@@ -184,15 +184,7 @@ source_position(Source *source, const char *at)
         stream->mark = 0;
         stream->marked = stream->start;
     }
-
-    const char *cursor = stream->buffer + stream->mark;
-    for (const char *newline; (newline = memchr(cursor, '\n', at - cursor)) != NULL;)
-    {
-        stream->marked = (SourcePosition){stream->marked.line + 1, 1};
-        cursor = newline + 1;
-    }
-    for (; cursor < at; cursor++)
-        stream->marked.column += (*cursor & 0xC0) != 0x80;
+    stream->marked = position_advance(stream->marked, stream->buffer + stream->mark, at);
     stream->mark = offset;
     return stream->marked;
 }

@@ -4,6 +4,8 @@
 
 #include "datatype/timestamp.h"
 
+#include "value/position.h"
+
 /* The most that a reader may hold in the window at once: one token, line or record. */
 #define SOURCE_WINDOW_LIMIT ((size_t) 256 * 1024 * 1024)
 
@@ -21,13 +23,6 @@ typedef struct Source
     bool is_text;       /* it came as SQL text, so it is UTF-8 whatever it declares */
     bool unchecked;     /* set before the first fill to get the bytes as they are */
 } Source;
-
-/* Both count from 1, and a column is a character. */
-typedef struct SourcePosition
-{
-    int64 line;
-    int64 column;
-} SourcePosition;
 
 /* The bytes must outlive the source. */
 extern Source *source_open_bytes(const char *bytes, size_t length, bool is_text);

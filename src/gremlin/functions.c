@@ -10,6 +10,7 @@
 #include "gremlin/statement.h"
 #include "gremlin/view.h"
 #include "value/memory_limit.h"
+#include "value/params.h"
 
 typedef struct Rows
 {
@@ -69,25 +70,23 @@ put_line(void *context, Run *run, Value line, int64 bulk)
     put_datum(context, cstring_to_text_with_len(line.string, line.length), bulk);
 }
 
-/* Each value stays a Jsonb until the graph is open, since it may name an element. */
+/* Each value but a string stays a Jsonb until the graph is open, since it may name an element. */
 static ValueMap *
 split_parameters(Jsonb *json)
 {
-    if (!JB_ROOT_IS_OBJECT(json))
-        fail(ERRCODE_INVALID_PARAMETER_VALUE, "params must be a JSON object");
+    List *members = params_members(json);
+    ValueMap *parameters = map_create(list_length(members));
+    ListCell *cell;
 
-    ValueMap *parameters = map_create(JB_ROOT_COUNT(json));
-    JsonbIterator *iterator = JsonbIteratorInit(&json->root);
-    JsonbValue key;
-    JsonbValue item;
-
-    JsonbIteratorNext(&iterator, &key, true);
-    while (JsonbIteratorNext(&iterator, &key, true) == WJB_KEY)
+    foreach (cell, members)
     {
-        JsonbIteratorNext(&iterator, &item, true);
-        map_put(parameters, value_string(key.val.string.val, key.val.string.len),
-                item.type == jbvString ? value_string(item.val.string.val, item.val.string.len)
-                                       : value_opaque(0, JsonbValueToJsonb(&item)));
+        JsonbPair *member = lfirst(cell);
+        JsonbValue *item = &member->value;
+
+        query_tick();
+        map_put(parameters, value_string(member->key.val.string.val, member->key.val.string.len),
+                item->type == jbvString ? value_string(item->val.string.val, item->val.string.len)
+                                        : value_opaque(0, JsonbValueToJsonb(item)));
     }
     return parameters;
 }

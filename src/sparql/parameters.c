@@ -7,6 +7,7 @@
 #include "value/decimal.h"
 #include "value/iri.h"
 #include "value/memory_limit.h"
+#include "value/params.h"
 
 /* The list of these keeps the order of jsonb's keys. */
 typedef struct Parameter
@@ -146,28 +147,22 @@ List *
 parameters_from_json(Jsonb *json)
 {
     List *parameters = NIL;
-    JsonbValue key;
-    JsonbValue value;
+    ListCell *cell;
 
-    if (!JB_ROOT_IS_OBJECT(json))
-        fail(ERRCODE_INVALID_PARAMETER_VALUE, "params must be a JSON object");
-
-    JsonbIterator *iterator = JsonbIteratorInit(&json->root);
-
-    JsonbIteratorNext(&iterator, &key, true);
-    while (JsonbIteratorNext(&iterator, &key, true) == WJB_KEY)
+    foreach (cell, params_members(json))
     {
+        const JsonbPair *given = lfirst(cell);
+
         query_tick();
-        JsonbIteratorNext(&iterator, &value, true);
-        if (value.type == jbvNull)
+        if (given->value.type == jbvNull)
             continue;
 
         Parameter *parameter = palloc(sizeof(Parameter));
 
-        parameter->name = pnstrdup(key.val.string.val, key.val.string.len);
+        parameter->name = pnstrdup(given->key.val.string.val, given->key.val.string.len);
         if (parameter->name[0] == '?' || parameter->name[0] == '$')
             refuse(parameter->name, "must be named without \"?\" or \"$\"");
-        parameter->term = term_from_json(parameter->name, &value, 0);
+        parameter->term = term_from_json(parameter->name, &given->value, 0);
         parameters = lappend(parameters, parameter);
     }
     return parameters;

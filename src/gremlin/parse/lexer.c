@@ -6,6 +6,7 @@
 #include "gremlin/parse/lexer.h"
 #include "value/memory_limit.h"
 #include "value/number.h"
+#include "value/position.h"
 #include "value/text.h"
 
 #define DIGITS "0123456789"
@@ -25,16 +26,9 @@ typedef struct Scanner
 char *
 gremlin_position(const char *text, int offset)
 {
-    int line = 1;
-    int start = 0;
+    SourcePosition position = position_advance((SourcePosition){1, 1}, text, text + offset);
 
-    for (int i = 0; i < offset; i++)
-        if (text[i] == '\n')
-        {
-            line++;
-            start = i + 1;
-        }
-    return psprintf("line %d, column %zu", line, utf8_count(text + start, offset - start) + 1);
+    return psprintf("line " INT64_FORMAT ", column " INT64_FORMAT, position.line, position.column);
 }
 
 static bool
