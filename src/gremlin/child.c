@@ -225,14 +225,19 @@ child_from_only_by(Stage *parent, const char *title)
     return child_from_by(parent, step_modulator(parent->step, "by"));
 }
 
-Child **
-children_from_arguments(Stage *parent)
+void
+stage_create_child(Stage *stage)
 {
-    Child **children = palloc(parent->step->count * sizeof(Child *));
+    stage->state = child_create(stage, stage_argument(stage, 0));
+}
 
-    for (int i = 0; i < parent->step->count; i++)
-        children[i] = child_create(parent, stage_argument(parent, i));
-    return children;
+void
+stage_create_children(Stage *stage)
+{
+    Child **children = stage->state = palloc(stage->step->count * sizeof(Child *));
+
+    for (int i = 0; i < stage->step->count; i++)
+        children[i] = child_create(stage, stage_argument(stage, i));
 }
 
 ByRing
@@ -360,13 +365,9 @@ static bool
 capture_all(void *context, Traverser *result)
 {
     Capture *capture = context;
-    Value value = value_copy_to(capture->memory, result->value);
 
-    for (int64 i = 0; i < result->bulk; i++)
-    {
-        query_tick();
-        list_add(capture->value.list, value);
-    }
+    list_add_times(capture->value.list, value_copy_to(capture->memory, result->value),
+                   result->bulk);
     return true;
 }
 

@@ -22,8 +22,9 @@ extern Child *child_from_by(Stage *parent, const Step *by);
 /* From the step's only by(), if any. Raises an error that begins with title if it has more. */
 extern Child *child_from_only_by(Stage *parent, const char *title);
 
-/* Each argument of the step as a child. */
-extern Child **children_from_arguments(Stage *parent);
+/* Create functions. The state is a Child for the only argument, or an array with one for each. */
+extern void stage_create_child(Stage *stage);
+extern void stage_create_children(Stage *stage);
 
 /* The first result. False if there is none. */
 extern bool child_first(Child *child, Traverser *traverser, Value *result);

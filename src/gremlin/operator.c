@@ -2,7 +2,7 @@
 #include "graticule.h"
 
 #include "gremlin/operator.h"
-#include "gremlin/traverser.h"
+#include "gremlin/values.h"
 #include "value/memory_limit.h"
 #include "value/number.h"
 
@@ -10,8 +10,7 @@ static void
 add_all(Value total, Value more)
 {
     if (value_is_map(total) && value_is_map(more))
-        for (int i = 0; i < map_count(more.map); i++)
-            map_put(total.map, map_key(more.map, i), more.map->values[i]);
+        map_put_all(total.map, more.map);
     else if (total.type == VALUE_LIST && value_is_collection(more))
         list_add_all(total.list, more.list);
     else if (total.type == VALUE_SET && value_is_collection(more))

@@ -196,12 +196,7 @@ collect(void *context, Run *run, Value result, int64 bulk)
 {
     Collector *collector = context;
 
-    result = value_copy_to(collector->memory, result);
-    for (; bulk > 0; bulk--)
-    {
-        query_tick();
-        list_add(collector->items, result);
-    }
+    list_add_times(collector->items, value_copy_to(collector->memory, result), bulk);
 }
 
 static Value

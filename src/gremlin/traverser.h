@@ -10,6 +10,7 @@
 #include "common/int.h"
 
 #include "gremlin/syntax.h"
+#include "gremlin/values.h"
 
 /* A step label or a side effect's key. A run has one for each text, so pointers compare. */
 typedef struct Symbol
@@ -112,25 +113,6 @@ extern Value traverser_require(const Traverser *traverser, const Symbol *name);
 
 /* Its path as a value. Only for a step with STEP_READS_PATH. */
 extern Value traverser_path(const Traverser *traverser);
-
-/* Whether a value has nothing behind a pointer. */
-static inline bool
-value_is_self_contained(Value value)
-{
-    return value.type == VALUE_VERTEX || value.type <= VALUE_LONG || value_is_real(value);
-}
-
-static inline Value
-value_copy_to(MemoryContext context, Value value)
-{
-    if (value_is_self_contained(value))
-        return value;
-
-    MemoryContext caller = MemoryContextSwitchTo(context);
-    value = value_copy(value);
-    MemoryContextSwitchTo(caller);
-    return value;
-}
 
 extern void bulk_overflow(void) __attribute__((noreturn));
 

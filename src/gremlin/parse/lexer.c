@@ -4,6 +4,7 @@
 #include "mb/pg_wchar.h"
 
 #include "gremlin/parse/lexer.h"
+#include "gremlin/radix.h"
 #include "value/memory_limit.h"
 #include "value/number.h"
 #include "value/position.h"
@@ -221,20 +222,11 @@ static bool
 convert_radix(StringInfo digits, int radix)
 {
     int sign = digits->data[0] == '-';
-    Value number = number_cast(value_int(0), VALUE_BIG_INTEGER);
+    Value number;
 
-    if (digits->len > RADIX_DIGITS_LIMIT)
+    if (digits->len > RADIX_DIGITS_LIMIT || !radix_parse(digits->data + sign, radix, sign, &number))
         return false;
-    for (int i = sign; i < digits->len; i++)
-    {
-        int digit = digit_value(digits->data[i]);
-
-        if (digit >= radix)
-            return false;
-        number = number_calculate(ARITHMETIC_MULTIPLY, number, value_int(radix));
-        number = number_calculate(ARITHMETIC_ADD, number, value_int(digit));
-    }
-    digits->len = sign;
+    resetStringInfo(digits);
     value_print(digits, number, NULL);
     return true;
 }
@@ -262,7 +254,7 @@ scan_number(Scanner *scanner)
         type = VALUE_DOUBLE;
 
     bool valid = !is_name_part(*scanner->at);
-    if (valid && zero && (hex || digits->len > 1) && type <= VALUE_BIG_INTEGER)
+    if (valid && (hex || (zero && digits->len > 1 && type <= VALUE_BIG_INTEGER)))
         valid = convert_radix(digits, hex ? 16 : 8);
     if (!valid)
         fail_at(scanner, start, "malformed number");

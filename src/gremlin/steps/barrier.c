@@ -74,16 +74,6 @@ fold_total(Stage *stage)
     return &fold->total;
 }
 
-static void
-add_times(ValueList *list, Value value, int64 times)
-{
-    for (; times > 0; times--)
-    {
-        query_tick();
-        list_add(list, value);
-    }
-}
-
 static bool
 fold_push(Stage *stage, Traverser *traverser)
 {
@@ -91,7 +81,7 @@ fold_push(Stage *stage, Traverser *traverser)
 
     if (stage->step->count == 0)
     {
-        add_times(total->list, stage_keep(stage, traverser->value), traverser->bulk);
+        list_add_times(total->list, stage_keep(stage, traverser->value), traverser->bulk);
         return true;
     }
 
@@ -100,7 +90,7 @@ fold_push(Stage *stage, Traverser *traverser)
     {
         ValueList *items = list_create(1);
 
-        add_times(items, traverser->value, traverser->bulk);
+        list_add_times(items, traverser->value, traverser->bulk);
         operator_accumulate(token, stage_memory(stage), total, value_list(items));
     }
     else

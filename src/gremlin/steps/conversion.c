@@ -3,13 +3,13 @@
 
 #include "common/int.h"
 
+#include "gremlin/radix.h"
 #include "gremlin/steps/steps.h"
 #include "value/decimal.h"
 #include "value/number.h"
 #include "value/text.h"
 
 #define NANOS_PER_MILLISECOND 1000000
-#define DIGITS_AT_ONCE 15 /* as many hexadecimal ones as always fit a Long */
 
 /* Scalars are shown, and anything else is named by its type. */
 static const char *
@@ -39,29 +39,6 @@ as_bool_map(Stage *stage, Value value)
             return value_boolean(is_word(word, "true"));
     }
     fail(ERRCODE_DATA_EXCEPTION, "Can't parse %s as Boolean.", describe(value));
-}
-
-/* digits has no sign or prefix. The result is of the narrowest type from Integer up. */
-static bool
-parse_radix(const char *digits, int radix, bool negative, Value *number)
-{
-    const char *allowed = radix == 16 ? "0123456789abcdefABCDEF" : "01234567";
-    Value big = value_big_integer(int64_to_numeric(0));
-
-    if (*digits == '\0' || digits[strspn(digits, allowed)] != '\0')
-        return false;
-    for (int count; (count = strnlen(digits, DIGITS_AT_ONCE)) > 0; digits += count)
-    {
-        int64 part = strtoll(pnstrdup(digits, count), NULL, radix);
-        int64 shift = INT64CONST(1) << count * (radix == 16 ? 4 : 3);
-
-        query_tick();
-        big = number_calculate(ARITHMETIC_MULTIPLY, big, value_long(shift));
-        big = number_calculate(ARITHMETIC_ADD, big, value_long(negative ? -part : part));
-    }
-    *number =
-        decimal_to_scaled(big.numeric, 0, &number->integer) ? value_whole(number->integer) : big;
-    return true;
 }
 
 static bool
@@ -105,9 +82,9 @@ parse_number(Value text, Value *number)
     Value stem = value_string(text.string, text.length - 1);
 
     if (digits[0] == '0' && pg_ascii_tolower(digits[1]) == 'x')
-        return parse_radix(digits + 2, 16, whole[0] == '-', number);
+        return radix_parse(digits + 2, 16, whole[0] == '-', number);
     if (digits[0] == '0' && isdigit((uint8) digits[1]) && strchr(digits, '.') == NULL)
-        return parse_radix(digits, 8, whole[0] == '-', number);
+        return radix_parse(digits, 8, whole[0] == '-', number);
     if (suffix == 'l')
         return parse_whole(stem, true, number);
     if (suffix == 'f' || suffix == 'd')
@@ -209,12 +186,6 @@ date_add_map(Stage *stage, Value value)
     return value_datetime(date);
 }
 
-static void
-date_diff_create(Stage *stage)
-{
-    stage->state = child_create(stage, stage_argument(stage, 0));
-}
-
 static bool
 date_diff_push(Stage *stage, Traverser *traverser)
 {
@@ -232,6 +203,6 @@ const StepDef conversion_steps[] = {
     {"asDate", "", .map = as_date_map},
     {"asNumber", "G?", .create = as_number_create, .map = as_number_map},
     {"dateAdd", "Ui", .map = date_add_map},
-    {"dateDiff", "v|t", .create = date_diff_create, .push = date_diff_push},
+    {"dateDiff", "v|t", .create = stage_create_child, .push = date_diff_push},
     {NULL},
 };

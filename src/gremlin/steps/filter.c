@@ -18,12 +18,6 @@ is_filter(Stage *stage, Traverser *traverser)
     return predicate_test(stage->state, traverser->value, &stage->run->terms);
 }
 
-static void
-children_create(Stage *stage)
-{
-    stage->state = children_from_arguments(stage);
-}
-
 static bool
 and_filter(Stage *stage, Traverser *traverser)
 {
@@ -88,13 +82,13 @@ time_limit_reset(Stage *stage)
 }
 
 const StepDef filter_steps[] = {
-    {"and", "t*", STEP_FILTER, .create = children_create, .filter = and_filter},
+    {"and", "t*", STEP_FILTER, .create = stage_create_children, .filter = and_filter},
     {"discard", "", STEP_LEAN, .push = discard_push},
-    {"filter", "p|t", STEP_FILTER, .create = children_create, .filter = and_filter},
+    {"filter", "p|t", STEP_FILTER, .create = stage_create_children, .filter = and_filter},
     {"identity", "", STEP_FILTER | STEP_LEAN, .push = identity_push},
     {"is", "p|v", STEP_FILTER, .create = is_create, .filter = is_filter},
-    {"not", "t", STEP_FILTER, .create = children_create, .filter = not_filter},
-    {"or", "t*", STEP_FILTER, .create = children_create, .filter = or_filter},
+    {"not", "t", STEP_FILTER, .create = stage_create_children, .filter = not_filter},
+    {"or", "t*", STEP_FILTER, .create = stage_create_children, .filter = or_filter},
     {"start", "", STEP_FILTER | STEP_LEAN | STEP_INTERNAL, .push = identity_push},
     {"timeLimit", "i", STEP_SIDE_EFFECT | STEP_LEAN, .create = time_limit_create,
      .push = time_limit_push, .reset = time_limit_reset},

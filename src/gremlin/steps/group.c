@@ -236,7 +236,7 @@ add_member(void *context, Traverser *traverser)
 static int
 lasting_position(ValueMap *map, MemoryContext memory, Value key)
 {
-    const Value *slot = grouping_slot(map, memory, key);
+    const Value *slot = map_slot_in(map, memory, key);
 
     return slot - map->values;
 }

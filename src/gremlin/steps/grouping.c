@@ -31,16 +31,6 @@ grouping_memory(Stage *stage)
     return grouping_is_side_effect(stage) ? stage->run->memory : stage_memory(stage);
 }
 
-static ValueMap *
-map_in(MemoryContext memory)
-{
-    MemoryContext caller = MemoryContextSwitchTo(memory);
-    ValueMap *map = map_create(0);
-
-    MemoryContextSwitchTo(caller);
-    return map;
-}
-
 ValueMap *
 grouping_map(Stage *stage)
 {
@@ -49,19 +39,8 @@ grouping_map(Stage *stage)
     if (grouping_is_side_effect(stage))
         return grouping->effect.side_effect->value.map;
     if (value_is_null(grouping->map))
-        grouping->map = value_map(map_in(stage_memory(stage)));
+        grouping->map = value_map(map_create_in(stage_memory(stage)));
     return grouping->map.map;
-}
-
-Value *
-grouping_slot(ValueMap *map, MemoryContext memory, Value key)
-{
-    bool added;
-    Value *slot = map_slot(map, key, &added);
-
-    if (added)
-        map_key(map, map_count(map) - 1) = value_copy_to(memory, key);
-    return slot;
 }
 
 bool
@@ -100,7 +79,7 @@ group_count_create(Stage *stage)
 static void
 add_count(Stage *stage, Value key, int64 more)
 {
-    Value *slot = grouping_slot(grouping_map(stage), grouping_memory(stage), key);
+    Value *slot = map_slot_in(grouping_map(stage), grouping_memory(stage), key);
 
     if (!value_is_null(*slot) && !value_is_integer(*slot))
         fail(ERRCODE_DATA_EXCEPTION, "groupCount() cannot add to %s", value_type_name(slot->type));
@@ -186,9 +165,9 @@ tree_push(Stage *stage, Traverser *traverser)
         if (!child_first_of(by_ring_at(tree->ring, i), objects->items[i], &key))
             continue;
 
-        Value *slot = grouping_slot(level, grouping_memory(stage), key);
+        Value *slot = map_slot_in(level, grouping_memory(stage), key);
         if (slot->type != VALUE_TREE)
-            *slot = value_tree(map_in(grouping_memory(stage)));
+            *slot = value_tree(map_create_in(grouping_memory(stage)));
         level = slot->map;
     }
     return grouping_pass(stage, traverser);

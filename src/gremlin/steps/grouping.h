@@ -20,9 +20,6 @@ extern void grouping_start(Stage *stage, ValueType type);
 extern ValueMap *grouping_map(Stage *stage);
 extern MemoryContext grouping_memory(Stage *stage);
 
-/* Like map_slot, with a new key copied into memory. */
-extern Value *grouping_slot(ValueMap *map, MemoryContext memory, Value key);
-
 /* What the step's push function ends with. */
 extern bool grouping_pass(Stage *stage, Traverser *traverser);
 

@@ -19,12 +19,6 @@ incoming_items(Stage *stage, Value value)
     return value.list;
 }
 
-static void
-operand_create(Stage *stage)
-{
-    stage->state = child_create(stage, stage_argument(stage, 0));
-}
-
 static const ValueList *
 operand_items(Stage *stage, Traverser *traverser)
 {
@@ -157,16 +151,6 @@ product_push(Stage *stage, Traverser *traverser)
     return emit_combination(stage, traverser, cartesian_product);
 }
 
-static void
-put_all(ValueMap *map, const ValueMap *more)
-{
-    for (int i = 0; i < map_count(more); i++)
-    {
-        CHECK_FOR_INTERRUPTS();
-        map_put(map, map_key(more, i), more->values[i]);
-    }
-}
-
 static bool
 merge_push(Stage *stage, Traverser *traverser)
 {
@@ -183,8 +167,8 @@ merge_push(Stage *stage, Traverser *traverser)
         fail(ERRCODE_DATA_EXCEPTION,
              "merge step expected provided argument to evaluate to a Map, encountered %s",
              value_type_name(operand.type));
-    put_all(merged, traverser->value.map);
-    put_all(merged, operand.map);
+    map_put_all(merged, traverser->value.map);
+    map_put_all(merged, operand.map);
     return stage_emit(stage, traverser, value_map(merged));
 }
 
@@ -277,14 +261,14 @@ index_map(Stage *stage, Value value)
 const StepDef list_steps[] = {
     {"all", "p", STEP_FILTER, .filter = all_filter},
     {"any", "p", STEP_FILTER, .filter = any_filter},
-    {"combine", "v|t", .create = operand_create, .push = combine_push},
+    {"combine", "v|t", .create = stage_create_child, .push = combine_push},
     {"conjoin", "s", .map = conjoin_map},
-    {"difference", "v|t", .create = operand_create, .push = difference_push},
-    {"disjunct", "v|t", .create = operand_create, .push = disjunct_push},
+    {"difference", "v|t", .create = stage_create_child, .push = difference_push},
+    {"disjunct", "v|t", .create = stage_create_child, .push = disjunct_push},
     {"index", "", 0, "with", index_create, .map = index_map},
-    {"intersect", "v|t", .create = operand_create, .push = intersect_push},
-    {"merge", "v|t", .create = operand_create, .push = merge_push},
+    {"intersect", "v|t", .create = stage_create_child, .push = intersect_push},
+    {"merge", "v|t", .create = stage_create_child, .push = merge_push},
     {"none", "p", STEP_FILTER, .filter = none_filter},
-    {"product", "v|t", .create = operand_create, .push = product_push},
+    {"product", "v|t", .create = stage_create_child, .push = product_push},
     {NULL},
 };

@@ -9,12 +9,6 @@ constant_map(Stage *stage, Value value)
     return stage_argument(stage, 0);
 }
 
-static void
-children_create(Stage *stage)
-{
-    stage->state = children_from_arguments(stage);
-}
-
 static bool
 map_push(Stage *stage, Traverser *traverser)
 {
@@ -95,10 +89,10 @@ unfold_push(Stage *stage, Traverser *traverser)
 }
 
 const StepDef map_steps[] = {
-    {"coalesce", "t*", .create = children_create, .push = coalesce_push},
+    {"coalesce", "t*", .create = stage_create_children, .push = coalesce_push},
     {"constant", "v", STEP_LEAN, .map = constant_map},
-    {"flatMap", "t", .create = children_create, .push = coalesce_push},
-    {"map", "t", .create = children_create, .push = map_push},
+    {"flatMap", "t", .create = stage_create_children, .push = coalesce_push},
+    {"map", "t", .create = stage_create_children, .push = map_push},
     {"project", "ss*", 0, "by", project_create, project_push},
     {"unfold", "", .push = unfold_push},
     {0},

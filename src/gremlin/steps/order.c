@@ -228,16 +228,6 @@ order_finish(Stage *stage)
         MemoryContextReset(stage->memory);
 }
 
-ValueMap *
-map_from_entries(const ValueList *entries)
-{
-    ValueMap *map = map_create(entries->count);
-
-    for (int i = 0; i < entries->count; i++)
-        map_put(map, entries->items[i].entry->key, entries->items[i].entry->value);
-    return map;
-}
-
 static Value
 order_local(Stage *stage, Value value)
 {

@@ -8,9 +8,6 @@
 /* The part that a T or a Column names. Raises an error for a value that has none. */
 extern Value value_part(Run *run, Value value, Token part);
 
-/* The map of a list of entries. */
-extern ValueMap *map_from_entries(const ValueList *entries);
-
 /* Whether a step goes from a vertex to its edges or its neighbours, as out() and inE() do. */
 extern bool step_is_hop(const Step *step);
 

@@ -214,8 +214,8 @@ call_push(Stage *stage, Traverser *traverser)
 
         if (map.type != VALUE_MAP && !value_is_null(map))
             fail(ERRCODE_DATA_EXCEPTION, "the parameters of call() must be a Map");
-        for (int i = 0; map.type == VALUE_MAP && i < map_count(map.map); i++)
-            map_put(call->parameters, map_key(map.map, i), map.map->values[i]);
+        if (map.type == VALUE_MAP)
+            map_put_all(call->parameters, map.map);
     }
     forboth (cell, call->withs, with, step_modulators(stage->step, "with"))
         map_put(call->parameters, ((const Step *) lfirst(with))->arguments[0],

@@ -49,12 +49,9 @@ typedef struct Bag
 static void
 bag_add(Bag *bag, MemoryContext memory, Value value, int64 count)
 {
-    bool added;
-    Value *slot = map_slot(bag->counts, value, &added);
+    Value *slot = map_slot_in(bag->counts, memory, value);
 
-    if (added)
-        map_key(bag->counts, map_count(bag->counts) - 1) = value_copy_to(memory, value);
-    *slot = value_long(added ? count : bulk_add(slot->integer, count));
+    *slot = value_long(value_is_null(*slot) ? count : bulk_add(slot->integer, count));
     bag->repeats |= slot->integer > 1;
 }
 
@@ -66,11 +63,7 @@ bag_list(const Bag *bag)
 
     ValueList *items = list_create(map_count(bag->counts));
     for (int i = 0; i < map_count(bag->counts); i++)
-        for (int64 left = bag->counts->values[i].integer; left > 0; left--)
-        {
-            query_tick();
-            list_add(items, map_key(bag->counts, i));
-        }
+        list_add_times(items, map_key(bag->counts, i), bag->counts->values[i].integer);
     return value_list(items);
 }
 
@@ -120,12 +113,7 @@ aggregate_push(Stage *stage, Traverser *traverser)
     Value value;
 
     if (side_effect->supplied && aggregate->batch.counts == NULL)
-    {
-        MemoryContext caller = MemoryContextSwitchTo(stage_memory(stage));
-
-        aggregate->batch = (Bag){map_create(0)};
-        MemoryContextSwitchTo(caller);
-    }
+        aggregate->batch = (Bag){map_create_in(stage_memory(stage))};
     if (child_first(aggregate->by, traverser, &value))
         bag_add(side_effect->supplied ? &aggregate->batch : side_effect->state,
                 side_effect->supplied ? stage_memory(stage) : stage->run->memory, value,
@@ -193,12 +181,6 @@ cap_finish(Stage *stage)
     stage_emit_new(stage, stage->step->count == 1 ? all->values[0] : value_map(all));
 }
 
-static void
-side_effect_create(Stage *stage)
-{
-    stage->state = child_create(stage, stage_argument(stage, 0));
-}
-
 static bool
 ignore_result(void *context, Traverser *result)
 {
@@ -253,6 +235,6 @@ const StepDef side_effect_steps[] = {
      .finish = cap_finish},
     {"fail", "s?", STEP_SIDE_EFFECT, .push = fail_push},
     {"sack", "F?", 0, "by", sack_create, sack_push},
-    {"sideEffect", "t", STEP_SIDE_EFFECT, NULL, side_effect_create, side_effect_push},
+    {"sideEffect", "t", STEP_SIDE_EFFECT, NULL, stage_create_child, side_effect_push},
     {0},
 };

@@ -221,12 +221,6 @@ map_each(Stage *stage, Value value)
     return value_list(results);
 }
 
-static void
-concat_create(Stage *stage)
-{
-    stage->state = children_from_arguments(stage);
-}
-
 /* Nulls are left out, and the result is null only if all parts are. */
 static bool
 concat_push(Stage *stage, Traverser *traverser)
@@ -286,7 +280,7 @@ reverse_map(Stage *stage, Value value)
 
 const StepDef string_steps[] = {
     {"asString", "S?", .map = as_string_map, .local = map_each},
-    {"concat", "n*|tt*", .create = concat_create, .push = concat_push},
+    {"concat", "n*|tt*", .create = stage_create_children, .push = concat_push},
     {"lTrim", "S?", ON_STRINGS},
     {"length", "S?", ON_STRINGS},
     {"rTrim", "S?", ON_STRINGS},

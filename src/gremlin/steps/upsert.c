@@ -94,13 +94,6 @@ check_no_overrides(const Upsert *upsert, const ValueMap *description, const Valu
     }
 }
 
-static void
-put_all(ValueMap *into, const ValueMap *from)
-{
-    for (int i = 0; i < map_count(from); i++)
-        map_put(into, map_key(from, i), from->values[i]);
-}
-
 /* The map of option(token, map, cardinality), with that cardinality on each value without one. */
 static Value
 with_cardinality(Value map, Value cardinality)
@@ -171,7 +164,7 @@ evaluate_map(Upsert *upsert, Child *child, Traverser *traverser)
     ValueMap *map = map_create(0);
 
     if (value.type == VALUE_MAP)
-        put_all(map, value.map);
+        map_put_all(map, value.map);
     else if (!value_is_null(value))
         fail(ERRCODE_DATA_EXCEPTION, "%s() needs a Map, not %s", upsert->name,
              value_is_syntax(value, SYNTAX_SEED) ? "nothing" : value_type_name(value.type));
@@ -210,7 +203,7 @@ resolve_ends(Upsert *upsert, ValueMap *map, Traverser *traverser)
         return map;
 
     ValueMap *resolved = map_create(map_count(map));
-    put_all(resolved, map);
+    map_put_all(resolved, map);
     for (size_t i = 0; i < lengthof(ends); i++)
     {
         Value *end = map_find(resolved, value_token(ends[i].direction));
@@ -274,7 +267,7 @@ create_element(Upsert *upsert, Traverser *traverser, const ValueMap *description
 
     check_description(upsert, upsert->type, map);
     check_no_overrides(upsert, description, map);
-    put_all(map, resolved);
+    map_put_all(map, resolved);
     map = resolve_ends(upsert, map, traverser);
 
     Value element = upsert->type == VALUE_EDGE
