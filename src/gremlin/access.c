@@ -206,7 +206,8 @@ require_element(const Access *access, Value value)
              value_type_name(value.type));
 }
 
-int
+/* Valid until the next call. */
+static int
 access_facts(Access *access, Value element, const Fact **facts)
 {
     const View *view = access->run->view;

@@ -209,8 +209,7 @@ child_from_by(Stage *parent, const Step *by)
     else
         child = child_make(parent, give_input, argument);
 
-    /* As in TinkerPop, ProductiveByStrategy leaves a reducing traversal alone, even an empty max().
-     */
+    /* As in TinkerPop, ProductiveByStrategy leaves a reducing traversal alone. */
     List *steps = value_is_traversal(argument) ? ((const Traversal *) argument.opaque)->steps : NIL;
     child->gives_null = parent->run->productive_by &&
                         (steps == NIL || (step_flags(llast(steps)) & STEP_REDUCES) == 0);
@@ -359,23 +358,4 @@ child_test(Child *child, Traverser *traverser)
     if (child->is_hop)
         return access_count(child->access, traverser->value) > 0;
     return !child_each(child, traverser, stop_at_first, NULL);
-}
-
-static bool
-capture_all(void *context, Traverser *result)
-{
-    Capture *capture = context;
-
-    list_add_times(capture->value.list, value_copy_to(capture->memory, result->value),
-                   result->bulk);
-    return true;
-}
-
-ValueList *
-child_all(Child *child, Traverser *traverser)
-{
-    Capture capture = {CurrentMemoryContext, value_list(list_create(4))};
-
-    child_each(child, traverser, capture_all, &capture);
-    return capture.value.list;
 }

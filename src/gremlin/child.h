@@ -38,9 +38,6 @@ extern Value child_require(Child *child, Traverser *traverser);
 /* Whether there is any result. */
 extern bool child_test(Child *child, Traverser *traverser);
 
-/* Every result, with bulks spelt out. */
-extern ValueList *child_all(Child *child, Traverser *traverser);
-
 /* Gives each resulting traverser to visit, until that returns false, as this then does. */
 typedef bool (*ChildVisitor)(void *context, Traverser *result);
 extern bool child_each(Child *child, Traverser *traverser, ChildVisitor visit, void *context);

@@ -1,5 +1,4 @@
-/* condition.h: the test that a has() step or one of its kin makes, and its use of the store's
- * order. */
+/* condition.h: the test of a has() step or one of its kin, and its use of the index. */
 #ifndef GREMLIN_CONDITION_H
 #define GREMLIN_CONDITION_H
 

@@ -29,7 +29,7 @@ keeper_value(Keeper *keeper, Value value)
     return value_is_self_contained(value) ? value : value_copy_to(keeper_memory(keeper), value);
 }
 
-void
+static void
 keeper_clear(Keeper *keeper)
 {
     if (keeper->memory != NULL)
@@ -135,12 +135,6 @@ copy_with_past(Keeper *keeper, const Traverser *traverser, Traverser *past)
     return (Traverser){keeper_value(keeper, traverser->value), traverser->bulk, past,
                        keeper->history == 0 ? NULL : traverser->labels,
                        traverser->sack == NULL ? NULL : keep_sack(keeper, *traverser->sack)};
-}
-
-Traverser
-keeper_copy(Keeper *keeper, Traverser *traverser)
-{
-    return copy_with_past(keeper, traverser, kept_past(keeper, traverser));
 }
 
 Hold

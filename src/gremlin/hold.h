@@ -17,13 +17,8 @@ typedef struct Keeper
     const Traverser *start;
 } Keeper;
 
-extern Traverser keeper_copy(Keeper *keeper, Traverser *traverser);
-
 /* A value that lasts as long as the copies. */
 extern Value keeper_value(Keeper *keeper, Value value);
-
-/* Frees every copy. */
-extern void keeper_clear(Keeper *keeper);
 
 /* Traversers in the order of their arrival. Zeroed but for its first two members, it is empty. */
 typedef struct Hold

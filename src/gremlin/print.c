@@ -6,6 +6,7 @@
 #include "value/text.h"
 
 static void print_value(StringInfo out, Value value);
+static void step_print(StringInfo out, const Step *step);
 
 static void
 print_values(StringInfo out, const char *brackets, const Value *values, int count)
@@ -100,7 +101,7 @@ print_call(StringInfo out, const Step *step)
     print_values(out, "()", arguments->items, arguments->count);
 }
 
-void
+static void
 step_print(StringInfo out, const Step *step)
 {
     ListCell *cell;

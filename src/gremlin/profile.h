@@ -18,6 +18,9 @@ extern Profiler *profiler_create(void);
 /* Charges the time from now on to profile. Returns the one that was charged until now. */
 extern StageProfile *profiler_enter(Profiler *profiler, StageProfile *profile);
 
+/* Its step as it was written, with the names of its variables. */
+extern char *stage_text(const Stage *stage);
+
 /* Lines of text, one for each step, with what was measured if anything was. */
 extern List *pipeline_explain(const Pipeline *pipeline);
 

@@ -4,7 +4,7 @@
 #include "utils/memutils.h"
 
 #include "gremlin/route.h"
-#include "gremlin/view_rdf.h"
+#include "gremlin/view_state.h"
 #include "settings.h"
 #include "value/memory_limit.h"
 

@@ -74,6 +74,8 @@ literal_from_call(const char *name, const Value *arguments, int count)
     return is_uuid ? uuid : value_datetime(datetime);
 }
 
+static Value run_bind(Run *run, Value value);
+
 static Value *
 bind_values(Run *run, const Value *values, int count)
 {
@@ -122,7 +124,7 @@ bind_variable(Run *run, const char *name)
              errhint_spelling(&spelling)));
 }
 
-Value
+static Value
 run_bind(Run *run, Value value)
 {
     if (!value_holds_syntax(value, SYNTAX_UNBOUND))

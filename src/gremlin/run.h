@@ -57,10 +57,7 @@ run_forecast(const Run *run, int64 so_far)
 
 extern Symbol *run_name(Run *run, Value text);
 
-/* value with its variables and nested statements replaced. */
-extern Value run_bind(Run *run, Value value);
-
-/* The step with the same done to its arguments and its modulators', which are then checked. */
+/* The step with its variables and nested statements replaced, and its arguments checked again. */
 extern const Step *run_bind_step(Run *run, const Step *step);
 
 /* The value of a function such as datetime(), given bound arguments. */

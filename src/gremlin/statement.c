@@ -218,7 +218,7 @@ evaluate(const Session *session, const Statement *statement, const TermReader *t
         value = collector.items->count > 0 ? collector.items->items[0] : value_null();
     else if (step_is(terminal, "toSet"))
         value = value_set(set_from_list(collector.items));
-    return statement->to_strings > 0 ? value_to_string(value, terms) : value;
+    return statement->to_string ? value_to_string(value, terms) : value;
 }
 
 Value
@@ -243,7 +243,7 @@ statement_run(const Session *session, const Statement *statement, ResultVisitor 
 {
     if (visit == NULL)
         visit = ignore;
-    if (statement->to_strings == 0)
+    if (!statement->to_string)
     {
         run_results(session, statement, visit, context);
         return;

@@ -260,6 +260,7 @@ traversal_walk(Traversal *traversal, void (*visit)(Traversal *, void *), void *c
 }
 
 static Value *copy_arguments(const Value *arguments, int count);
+static Step *step_copy(const Step *step);
 
 /* Data is shared, since nothing rewrites it. */
 static Value
@@ -297,7 +298,7 @@ copy_steps(List *steps)
     return copies;
 }
 
-Step *
+static Step *
 step_copy(const Step *step)
 {
     Step *copy = palloc(sizeof(Step));

@@ -85,7 +85,7 @@ typedef struct Statement
     Step *terminal;     /* such as next(); may be NULL */
     bool without_infix; /* and() and or() do not join their neighbours */
     bool profiles;
-    int to_strings; /* how many toString() calls end it */
+    bool to_string; /* it ends with toString() */
 } Statement;
 
 typedef struct Script
@@ -150,12 +150,10 @@ extern int traversal_flags(const Traversal *traversal);
 /* Calls visit on a traversal and on all inside it, the innermost first. visit may change it. */
 extern void traversal_walk(Traversal *traversal, void (*visit)(Traversal *, void *), void *context);
 
-/* Copies that can be rewritten separately. */
-extern Step *step_copy(const Step *step);
+/* A copy that can be rewritten separately. */
 extern Traversal *traversal_copy(const Traversal *traversal);
 
 /* As Gremlin text (print.c). */
-extern void step_print(StringInfo out, const Step *step);
 extern void traversal_print(StringInfo out, const Traversal *traversal);
 extern char *step_to_cstring(const Step *step);
 

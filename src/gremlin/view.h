@@ -43,10 +43,7 @@ extern int64 access_count(Access *access, Value element);
 /* How many of the edges lead from one vertex to another. */
 extern int64 access_count_between(Access *access, TermId vertex, TermId far_end);
 
-/* The facts of those properties, in the order they were added. Valid until the next call. */
-extern int access_facts(Access *access, Value element, const Fact **facts);
-
-/* The same for just their values. */
+/* The values of those properties, in the order they were added. Valid until the next call. */
 extern int access_terms(Access *access, Value element, const TermId **terms);
 
 /* Visits every vertex or every edge: type is VALUE_VERTEX or VALUE_EDGE. */

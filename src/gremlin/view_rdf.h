@@ -2,31 +2,7 @@
 #ifndef GREMLIN_VIEW_RDF_H
 #define GREMLIN_VIEW_RDF_H
 
-#include "gremlin/view.h"
-#include "store/cursor.h"
-
-/* A computed vertex property. */
-typedef struct Overlay
-{
-    Value name;
-    TermId key;
-    ValueMap *facts; /* by vertex, each an opaque Fact */
-} Overlay;
-
-typedef struct View
-{
-    bool is_rdf;
-    TermId label_predicate; /* TERM_NONE in an RDF graph without types */
-    List *overlays;
-    List *unpacked; /* of route.h */
-    double unpacked_size;
-    FactCursor *labels;
-    TermId *label_buffer;
-    int64 label_capacity;
-    List *prefixes;
-    Access *all_properties;
-    uint64 computed; /* how many properties the overlays have */
-} View;
+#include "gremlin/view_state.h"
 
 /* A vertex is an IRI or a blank node. */
 static inline bool

@@ -55,7 +55,13 @@ extern Value parse_value(Parser *parser);
 /* Values in parentheses. */
 extern ValueList *parse_arguments(Parser *parser);
 
-/* Raises 22023 unless a with() names an option of its step, or a provider's (literals.c). */
+/* family may be NULL (constants.c). */
+extern bool grammar_find_token(const char *family, const char *name, Token *token);
+
+/* What a name such as T.id or PageRank.times stands for. Raises an error if it is unknown. */
+extern Value grammar_constant(const Parser *parser, const Lexeme *family, const Lexeme *name);
+
+/* Raises 22023 unless a with() names an option of its step, or a provider's. */
 extern void grammar_check_option(const Parser *parser, const Step *step, const Step *with);
 
 /* Offers the names of predicates and literal functions. */

@@ -359,8 +359,9 @@ parse_statement(Parser *parser)
     first->starts = true;
     if (!at_method(parser, "toString") && grammar_accept(parser, '.'))
         statement->terminal = parse_method(parser, find_method(terminal_methods, parser->at));
-    for (; at_method(parser, "toString"); statement->to_strings++)
+    while (at_method(parser, "toString"))
     {
+        statement->to_string = true;
         parser->at += 2;
         grammar_expect(parser, '(', "\"(\"");
         grammar_expect(parser, ')', "\")\"");

@@ -239,8 +239,7 @@ choose_create(Stage *stage)
         foreach (cell, options)
             add_option(branching, lfirst(cell));
 
-        /* choose() takes the first branch that fits, so these let through what nothing else takes.
-         */
+        /* choose() takes the first branch that fits, so these let the rest through. */
         if (stage_is(stage, "choose"))
         {
             add_branch(branching, value_token(TOKEN_PICK_UNPRODUCTIVE), NIL);

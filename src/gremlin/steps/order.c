@@ -171,7 +171,8 @@ add_row(Ordering *ordering, MemoryContext memory, int64 position)
 static void
 prune(Ordering *ordering)
 {
-    Traverser *best = palloc(ordering->wanted * sizeof(Traverser));
+    Traverser *best =
+        MemoryContextAllocHuge(CurrentMemoryContext, ordering->wanted * sizeof(Traverser));
 
     arrange(ordering);
     for (int64 i = 0; i < ordering->wanted; i++)

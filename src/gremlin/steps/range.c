@@ -103,6 +103,9 @@ range_local(Stage *stage, Value value)
     return slice(value, range->low, range->high);
 }
 
+/* Each time that the older traversers are freed, a path must be copied again. */
+#define FEWEST_TO_FREE 256
+
 /* A ring of the last traversers would not do, since their copies are freed only all together. */
 typedef struct Tail
 {
@@ -128,7 +131,7 @@ tail_push(Stage *stage, Traverser *traverser)
 {
     Tail *tail = stage->state;
 
-    if (tail->newer_bulk >= tail->wanted && tail->holds[1].count >= 256)
+    if (tail->newer_bulk >= tail->wanted && tail->holds[1].count >= FEWEST_TO_FREE)
     {
         Hold older = tail->holds[0];
 

@@ -240,8 +240,7 @@ scan_column(Source *source, const Column *column)
                            visit_run, source);
 }
 
-/* The order() that comes after the conditions, if it sorts by a key and a limit follows; or NULL.
- */
+/* The order() after the conditions, if it sorts by a key and a limit follows; or NULL. */
 static const Stage *
 ranking_stage(const Source *source)
 {

@@ -6,12 +6,12 @@
 #include "store/elements.h"
 #include "value/memory_limit.h"
 
-typedef struct Condition
+typedef struct PropertyTest
 {
     TermId key;
     Predicate *predicate;
     TermRanges ranges;
-} Condition;
+} PropertyTest;
 
 typedef struct Search
 {
@@ -19,7 +19,7 @@ typedef struct Search
     bool for_edges;
     TermId id;
     Fact shape; /* the element's own fact, with TERM_NONE where anything will do */
-    Condition *conditions;
+    PropertyTest *conditions;
     int count;
     ValueSet *candidates;
 } Search;
@@ -33,7 +33,7 @@ add_condition(Search *search, Value key, Value value)
     if (value_is_syntax(value, SYNTAX_CARDINALITY))
         value = ((const ValueEntry *) value.opaque)->value;
 
-    Condition *condition = &search->conditions[search->count++];
+    PropertyTest *condition = &search->conditions[search->count++];
     condition->key = name_find(graph, TAG_KEY, key.string, key.length);
     condition->predicate = predicate_equal(value);
     condition->ranges = value_ranges_equal(graph, value);
@@ -117,7 +117,7 @@ seek_shape(Search *search)
 }
 
 static FactCursor *
-seek_values(Search *search, const Condition *condition, int range)
+seek_values(Search *search, const PropertyTest *condition, int range)
 {
     FactCursor *cursor = editor_cursor(search->editor, ORDER_POSX);
 
@@ -127,11 +127,11 @@ seek_values(Search *search, const Condition *condition, int range)
 }
 
 /* NULL if the shape itself leaves the fewest candidates. */
-static const Condition *
+static const PropertyTest *
 rarest_condition(Search *search)
 {
     const Fact *shape = &search->shape;
-    const Condition *rarest = NULL;
+    const PropertyTest *rarest = NULL;
     int64 fewest = PG_INT64_MAX;
 
     if (search->for_edges && (shape->subject != TERM_NONE || shape->object != TERM_NONE))
@@ -156,7 +156,7 @@ rarest_condition(Search *search)
 static void
 gather_candidates(Search *search)
 {
-    const Condition *rarest = rarest_condition(search);
+    const PropertyTest *rarest = rarest_condition(search);
     Fact fact;
 
     for (int range = 0; rarest != NULL && range < rarest->ranges.count; range++)
@@ -169,7 +169,7 @@ gather_candidates(Search *search)
 }
 
 static bool
-meets(Search *search, Value element, const Condition *condition)
+meets(Search *search, Value element, const PropertyTest *condition)
 {
     FactCursor *cursor = editor_cursor(search->editor, ORDER_SPOX);
     Fact fact = {{value_element_term(element), condition->key}};
@@ -193,8 +193,8 @@ search_elements(Editor *editor, ValueType type, const ValueMap *description)
         .candidates = set_create(1),
     };
 
-    memory_limit_reserve(map_count(description) * sizeof(Condition));
-    search.conditions = palloc(map_count(description) * sizeof(Condition));
+    memory_limit_reserve(map_count(description) * sizeof(PropertyTest));
+    search.conditions = palloc(map_count(description) * sizeof(PropertyTest));
     for (int i = 0; i < map_count(description); i++)
     {
         Value key = map_key(description, i);
