@@ -37,6 +37,12 @@ SELECT gremlin_explain('town', $$ g.V().repeat(out()).times(2).outE().inV().coun
 SELECT gremlin_explain('town', $$ g.V(1).as('a').out().out().where(eq('a')) $$);
 SELECT gremlin_explain('town', $$ g.V().groupCount().by('age') $$);
 SELECT gremlin_explain('town', $$ g.V(3).repeat(out()).until(hasId(9)).path().limit(1) $$);
+SELECT gremlin_explain('town', $$ g.V(3).until(hasId(9)).repeat(out()).path().limit(1) $$);
+SELECT gremlin_explain('town', $$ g.V().outE('knows').values('since').sum() $$);
+SELECT gremlin_explain('town', $$
+    g.inject([a: 3, b: 'p4']).as('row').addE('met').
+      from(V().where(eq('row')).by(id).by('a')).to(V().where(eq('row')).by('name').by(select('b')))
+$$);
 
 -- Explaining a write does not make it.
 SELECT gremlin_explain('town', $$ g.V(1).drop() $$);

@@ -11,6 +11,7 @@ SELECT gremlin_graphson('town', $$ g.inject(1b, 1s, 1, 1L, 1n, 1f, 1.0, 1.50m, 3
 SELECT pg_temp.g($$ g.inject([0x1F, -017, 1e2, .5, -Infinity, NaN, 99999999999999999999]) $$);
 SELECT pg_temp.g($$ g.inject('it\'s', "\u00e9\t\101", '\ud83d\ude00') // a comment $$);
 SELECT pg_temp.g($$ g.inject([a: 1, 'b c': {2, 2}, (T.id): 3..1, 4: 'xa'..'xc'], [:], []) $$);
+SELECT pg_temp.g($$ g.inject(0x10m, VertexProperty.Cardinality.set, SackFunctions.Barrier.normSack) $$);
 
 -- Parameters are values, never text, and may have the name of a token.
 SELECT pg_temp.g($$ g.inject(x).is(within(xs)) $$, '{"x": "g.V()", "xs": ["g.V()", 2]}');
@@ -38,7 +39,8 @@ SELECT gremlin('town', $$ g.out() $$);
 SELECT gremlin('town', $$ g.V().where(g.V()) $$);
 SELECT gremlin('town', $$ g.V().has('é', 'x) $$);
 SELECT gremlin('town', $$ g.V().out( $$);
-SELECT gremlin('town', $$ g.V().map{ it } $$);
+SELECT gremlin('town', $$ g.V().as('a').addE('x').to('a').to('b') $$);
+SELECT gremlin('town', $$ g.V().fold().dedup(local).by('name') $$);
 SELECT gremlin('town', $$ g.inject(300b) $$);
 SELECT gremlin('town', '');
 \echo :LAST_ERROR_SQLSTATE
@@ -54,5 +56,15 @@ SELECT gremlin('town', $$ g.tx().commit() $$);
 \echo :LAST_ERROR_SQLSTATE
 SELECT gremlin('town', 'g.inject(' || repeat('[', 300) || repeat(']', 300) || ')');
 \echo :LAST_ERROR_SQLSTATE
+
+-- Lambdas are valid Gremlin, which is not supported. A set may still hold a parameter named it.
+SELECT gremlin('town', $$ g.V().map{ it.get() } $$);
+\set VERBOSITY sqlstate
+SELECT gremlin('town', $$ g.V().filter({ it }) $$);
+SELECT gremlin('town', $$ g.V().filter(t -> true) $$);
+SELECT gremlin('town', $$ g.V().map(Traverser::get) $$);
+SELECT gremlin('town', $$ g.V().fold(0) { a, b } $$);
+SELECT gremlin('town', $$ g.V().map(Lambda.function('x')) $$);
+SELECT pg_temp.g($$ g.inject([a: {it}]) $$, '{"it": 1}');
 
 SELECT graph_drop('town');
