@@ -1,6 +1,8 @@
 /* layout.c: verifies a stored geometry by retracing where builder.c would have put each part. */
 #include "graticule.h"
 
+#include <float.h>
+
 #include "geometry/box_tree.h"
 #include "geometry/layout.h"
 
@@ -128,4 +130,21 @@ layout_check_parts(const Geometry *geometry)
     check_shape(&layout, root, 0);
     require(layout.next_node == body->node_count && layout.next_point == body->point_count &&
             layout.next_tree == VARSIZE(geometry));
+}
+
+void
+layout_check_points(Shape path)
+{
+    Points points = shape_points(path);
+    Box box = geometry_box(path.geometry);
+    bool inside = box_covers(box_expand((Box){0}, DBL_MAX), box);
+
+    for (int i = 0; i < points.count; i++)
+    {
+        const double *point = points_at(points, i);
+
+        inside &= (point[0] >= box.xmin) & (point[0] <= box.xmax) & (point[1] >= box.ymin) &
+                  (point[1] <= box.ymax);
+    }
+    require(inside || points.count == 0);
 }

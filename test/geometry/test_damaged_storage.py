@@ -1,6 +1,7 @@
 """A column value whose bytes were damaged on disk gives an error, and never a crash."""
 
 import random
+import struct
 
 import psycopg
 import pytest
@@ -68,6 +69,12 @@ def test_damage_is_found_however_the_value_is_stored(raw, storage, squares):
         for read in READS:
             with pytest.raises(psycopg.errors.DataCorrupted), raw.transaction():
                 raw.execute(f"SELECT {read} FROM t")
+
+
+@pytest.mark.parametrize("ordinate", [float("nan"), float("inf"), 1e300])
+def test_a_damaged_ordinate_does_not_reach_geos(raw, ordinate):
+    data = stored(raw, "'MULTIPOINT(1 1,2 2)'")[:-16] + struct.pack("=dd", ordinate, ordinate)
+    assert sqlstate(raw, "ST_Difference(g, ST_MakeEnvelope(0, 0, 1, 1))", data) == "XX001"
 
 
 def test_random_damage_crashes_no_function(raw, long):

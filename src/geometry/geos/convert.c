@@ -2,6 +2,7 @@
 #include "graticule.h"
 
 #include "geometry/geos/bridge.h"
+#include "geometry/layout.h"
 
 static const int geos_types[] = {
     [GEOMETRY_RING] = GEOS_LINEARRING,           [GEOMETRY_POINT] = GEOS_POINT,
@@ -69,7 +70,9 @@ geos_from_path(Shape path, int options)
 
     if (path.type == GEOMETRY_POINT && points.count == 0)
         return GEOSGeom_createEmptyPoint_r(geos);
-    if (!geometry_is_regular(path.geometry))
+    if (geometry_is_regular(path.geometry))
+        layout_check_points(path);
+    else
         check_path(path.type, points, options);
 
     GEOSCoordSequence *sequence = sequence_from_points(points, missing_points(path.type, points));
