@@ -8,6 +8,7 @@ import hashlib
 import re
 import shutil
 import sys
+import time
 from contextlib import suppress
 from pathlib import Path
 
@@ -47,7 +48,7 @@ def seeded_corpus(name: str, connection: Connection) -> Path:
     return corpus
 
 
-def fuzz(name: str, seconds: int) -> bool:
+def fuzz_once(name: str, seconds: int) -> bool:
     """Runs until the time is up or something is found, and says whether all was well."""
     with Cluster() as cluster:
         cluster.initialize(**SETTINGS).start()
@@ -69,12 +70,22 @@ def fuzz(name: str, seconds: int) -> bool:
         findings = [*cluster.data.glob("crash-*"), *cluster.data.glob("oom-*")]
         for finding in findings:
             print("found:", shutil.copy(finding, KEPT / f"{name}-{finding.name}"))
+            (KEPT / f"{name}-{finding.name}.log").write_text(log)
     progress = re.findall(r"(?m)^#(\d+)\s.*? cov: (\d+)", log) or [("0", "0")]
     print(
         f"{name}: {int(progress[-1][0]):,} inputs reached {int(progress[-1][1]):,} edges",
         flush=True,
     )
     return not findings and "\tDONE" in log
+
+
+def fuzz(name: str, seconds: int) -> bool:
+    """Goes on after a finding, so that one run can show several."""
+    deadline = time.monotonic() + seconds
+    all_well = fuzz_once(name, seconds)
+    while not all_well and (left := int(deadline - time.monotonic())) > 0:
+        fuzz_once(name, left)
+    return all_well
 
 
 def main() -> int:
