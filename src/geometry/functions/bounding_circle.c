@@ -2,20 +2,29 @@
 #include "graticule.h"
 
 #include "geometry/functions/library.h"
-#include "geometry/geos/bridge.h"
+#include "geometry/geos/task.h"
 
 #define CIRCLE_SIDES 64
+
+static GEOSGeometry *
+centre_task(const GeosTask *task)
+{
+    GEOSGeometry *centre = NULL;
+    double radius;
+    GEOSGeometry *circle = GEOSMinimumBoundingCircle_r(geos, task->input, &radius, &centre);
+
+    if (circle != NULL)
+        GEOSGeom_destroy_r(geos, circle);
+    return centre;
+}
 
 static const Geometry *
 find_centre(const Geometry *geometry)
 {
     GeosScope *scope = geos_begin();
-    GEOSGeometry *centre = NULL;
-    double radius;
+    GEOSGeometry *input = geos_from(scope, check_magnitude(geometry));
 
-    geos_own(scope, GEOSMinimumBoundingCircle_r(geos, geos_from(scope, check_magnitude(geometry)),
-                                                &radius, &centre));
-    return geos_finish(scope, centre, geometry);
+    return geos_finish(scope, geos_run((GeosTask){centre_task, input}), geometry);
 }
 
 const Geometry *
