@@ -50,7 +50,7 @@ SHAPES = USUAL_SHAPES + UNUSUAL_SHAPES
 # By type: a usual value, and then the unusual ones.
 VALUES = {
     "double precision": f"0.5 0 -1 NaN Infinity -Infinity {HUGE} -{HUGE} 1e99 1e-12 1e-200 5e-324".split(),
-    "integer": "1 0 -1 5 2147483647 -2147483648".split(),
+    "integer": ["1", "0", "-1", "5", "2147483647", "-2147483648"],
     "boolean": ["true", "false"],
     "text": ["", "quad_segs=1e9", "join=mitre mitre_limit=1e308", "side=left", "method=structure"],
     "box2d": ["BOX(1 1,3 3)", "BOX(1 1,1 1)", "BOX(1 0,1 9)", "BOX(-inf -inf,inf 2)", "BOX(0 0,5e-324 1)"],

@@ -12,7 +12,8 @@ PLACES = """
     FROM unnest(%s::text[]) AS wkt, geometry(wkt) AS g,
          unnest(ARRAY[1, -17.3, 1e6, 1e300]::float8[]) AS factor,
          unnest(ARRAY[0, 3395, 3857, 4326]) AS srid
-    WHERE NOT EXISTS (SELECT FROM ST_Dump(g) WHERE NOT ST_Covers(ST_Envelope(ST_ExteriorRing(geom)), ST_Points(geom)))"""
+    WHERE NOT EXISTS (SELECT FROM ST_Dump(g)
+                      WHERE NOT ST_Covers(ST_Envelope(ST_ExteriorRing(geom)), ST_Points(geom)))"""
 
 
 @pytest.fixture(scope="module")
@@ -29,7 +30,9 @@ def test_the_order_is_that_of_postgis(places):
     for schema in ("postgis", "graticule"):
         use(places, schema)
         by_srid = "SELECT id FROM places, geometry(wkb) AS g ORDER BY ST_SRID(g), g, id"
-        across_srids = "SELECT id FROM places, geometry(wkb) AS g WHERE ST_NDims(g) = 2 ORDER BY g, id"
+        across_srids = (
+            "SELECT id FROM places, geometry(wkb) AS g WHERE ST_NDims(g) = 2 ORDER BY g, id"
+        )
         orders.append(column(places, by_srid) + column(places, across_srids))
     assert len(orders[0]) > 5000
     assert orders[0] == orders[1]

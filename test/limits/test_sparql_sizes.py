@@ -37,7 +37,8 @@ def count(connection, pattern):
 PATTERNS = {
     "VALUES": (100_000, ":n#", " ", "VALUES ?s { %s } ?s :v ?v", NODES),
     "VALUES after OPTIONAL": (100_000, "'#'", " ", "?s :v ?v OPTIONAL { ?s :name ?n } VALUES ?n { %s }", NODES),
-    "VALUES with UNDEF": (NODES, "(:n# UNDEF) (UNDEF #)", " ", "?s :v ?v OPTIONAL { ?s :p [] } VALUES (?s ?v) { %s }", 2 * NODES),
+    "VALUES with UNDEF": (NODES, "(:n# UNDEF) (UNDEF #)", " ",
+                          "?s :v ?v OPTIONAL { ?s :p [] } VALUES (?s ?v) { %s }", 2 * NODES),
     "IN": (40_000, ":n#", ",", "?s :v ?v FILTER(?s IN (%s))", 40_000),
     "NOT IN": (40_000, "#.0", ",", "?s :v ?v FILTER(?v NOT IN (%s))", NODES - 40_000),
     "||": (40_000, "STR(?s) = 'x:n#'", "||", "?s :v ?v FILTER(%s)", 40_000),

@@ -7,11 +7,12 @@ import pytest
 
 from support.database import column
 
-SCALARS = """
+WORDS = """
     null true 0 -0.0d 1b 1 1L 1n 1.0d 1.00m 0.1d 0.1m 16777216 16777217 9007199254740993L
     9007199254740992d NaN Infinity 'a' 'b' '1' T.id UUID('00000000-0000-0000-0000-000000000001')
     datetime('2024-01-01T12:00Z') datetime('2024-01-01T13:00+01:00') datetime('2024-01-01T13:00Z')
-""".split()
+"""
+SCALARS = WORDS.split()
 FLOATS = ["1f", "0.1f", "16777216f"]
 
 

@@ -108,7 +108,8 @@ DISTORTED = {
     "squeezed alike": (6933, "POINT(0 7229000)", (6933, "POINT(0 7250000)"), "geof:metricDistance(%s, %s) < 30000"),
     "in feet": (2263, "POINT(1000000 200000)", (2263, "POINT(1003000 200000)"), "geof:metricDistance(%s, %s) < 915"),
     "around the pole": (3413, square(0, 0, 500000), (3413, "POINT(1000 1000)"), "geof:sfIntersects(%s, %s)"),
-    "bulging": (3413, "LINESTRING(-900000 -2000000,1150000 -2000000)", (3413, square(0, -1999995, 10)), "geof:sfIntersects(%s, %s)"),
+    "bulging": (3413, "LINESTRING(-900000 -2000000,1150000 -2000000)",
+                (3413, square(0, -1999995, 10)), "geof:sfIntersects(%s, %s)"),
 }  # fmt: skip
 
 

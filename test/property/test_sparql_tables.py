@@ -8,14 +8,14 @@ import pytest
 from support.database import column, value
 
 PREFIXES = "PREFIX : <x:> PREFIX xsd: <http://www.w3.org/2001/XMLSchema#> "
-TERMS = """:a :b 'a' 'x:a' '' 'a'@en 'a'@fr 1 01 1.0 1e0 '1'^^xsd:float '1'^^xsd:byte 0 -0e0 0.1 1e-1
+WORDS = """:a :b 'a' 'x:a' '' 'a'@en 'a'@fr 1 01 1.0 1e0 '1'^^xsd:float '1'^^xsd:byte 0 -0e0 0.1 1e-1
     '0.1'^^xsd:float 16777217 '16777216'^^xsd:float 9007199254740993 9007199254740992e0 'NaN'^^xsd:double
     'INF'^^xsd:float 'INF'^^xsd:double 1000000000000000000000000000000000000000000 true '1'^^xsd:boolean false
     'a'^^:type 'b'^^:type 'one'^^xsd:int '2020-01-01'^^xsd:date '2020-01-01Z'^^xsd:date
     '2020-01-01+14:00'^^xsd:date '2020-01-03Z'^^xsd:date '2020-01-01T00:00:00'^^xsd:dateTime
     '2020-01-01T01:00:00+01:00'^^xsd:dateTime '12:00:00'^^xsd:time '13:00:00Z'^^xsd:time
-    'P1D'^^xsd:duration 'PT24H'^^xsd:dayTimeDuration 'P1M'^^xsd:duration""".split()
-TERMS += ["<<( :a :b 1 )>>", "<<( :a :b 1.0 )>>"]
+    'P1D'^^xsd:duration 'PT24H'^^xsd:dayTimeDuration 'P1M'^^xsd:duration"""
+TERMS = [*WORDS.split(), "<<( :a :b 1 )>>", "<<( :a :b 1.0 )>>"]
 
 
 @pytest.fixture(scope="module")

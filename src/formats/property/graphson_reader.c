@@ -165,7 +165,7 @@ read_lines(GraphBuilder *builder, void *state)
         if (strspn(line, " \t\r") >= length)
             continue;
         builder->position = source_position(source, line);
-        if (memchr("{[,", line[length - 1], 3) != NULL)
+        if (line[length - 1] == '{' || line[length - 1] == '[' || line[length - 1] == ',')
             builder_fail(builder, "the JSON goes on past its line; expected a whole vertex a line");
 
         const ValueMap *object =

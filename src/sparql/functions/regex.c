@@ -127,7 +127,8 @@ translate_class(Translation *translation)
     emit(translation, "(?:[");
 
     /* PCRE2 would take [:a:], [.a.] and [=a=] for POSIX's classes. */
-    if (translation->rest.length > 0 && memchr(":.=", translation->rest.data[0], 3) != NULL)
+    if (translation->rest.length > 0 && translation->rest.data[0] != '\0' &&
+        strchr(":.=", translation->rest.data[0]) != NULL)
         emit(translation, "\\");
     while (translation->rest.length > 0)
     {
