@@ -70,6 +70,7 @@ FATAL = [
     "ST_MaximumInscribedCircle(ST_MakeEnvelope(1e15, 1e15, 1e15 + 0.25, 1e15 + 0.25))",
     "ST_LargestEmptyCircle(ST_MakeEnvelope(0, 0, 1, 1e-13))",
     "ST_LargestEmptyCircle(ST_MakeEnvelope(0, 0, 1e-323, 2e-323), 1, ST_MakeEnvelope(0, 0, 1, 1))",
+    "ST_MaximumInscribedCircle('POLYGON((0 0,9 0,9 1e-13,0 0),(1 1,2 1,2 2,1 1))')",
     "ST_UnaryUnion(ST_Collect(ST_Point(1, 1), ST_MakeEnvelope(0, 0, 9, 9)), 5e-324)",
 ]
 

@@ -18,11 +18,19 @@
 /* An older GEOS starts the search by tiling the box with squares as wide as its shorter side. */
 #define MAX_FIRST_CELLS 100000
 
-static double
-geometry_size(const Geometry *geometry)
+/* The box that GEOS searches, which unlike ours leaves out a hole that lies outside its shell. */
+static Box
+searched_box(const GEOSGeometry *geometry)
 {
-    Box box = geometry_box(geometry);
+    Box box;
 
+    geos_check(GEOSGeom_getExtent_r(geos, geometry, &box.xmin, &box.ymin, &box.xmax, &box.ymax));
+    return box;
+}
+
+static double
+longer_side(Box box)
+{
     return Max(box.xmax - box.xmin, box.ymax - box.ymin);
 }
 
@@ -34,22 +42,21 @@ finest_cell(Box box)
 
 /* GEOS squares distances, and divides by the tolerance. */
 static void
-check_extent(const Geometry *geometry)
+check_extent(Box box)
 {
-    double size = geometry_size(geometry);
+    double size = longer_side(box);
 
     if (size > 0 && !isnormal(size * size))
         fail(ERRCODE_INVALID_PARAMETER_VALUE, "the geometry is too small to fit a circle to");
 }
 
 static void
-check_first_cells(const Geometry *geometry)
+check_first_cells(Box box)
 {
-    Box box = geometry_box(geometry);
     double side = Min(box.xmax - box.xmin, box.ymax - box.ymin);
 
     if (!GEOS_CIRCLES_FIT_SLIVERS && side > 0 &&
-        side < Max(geometry_size(geometry) / MAX_FIRST_CELLS, finest_cell(box)))
+        side < Max(longer_side(box) / MAX_FIRST_CELLS, finest_cell(box)))
         geos_too_old("fitting a circle to so thin a geometry", 12);
 }
 
@@ -64,18 +71,19 @@ circle_task(const GeosTask *task)
 static const Geometry *
 find_radius(const Geometry *geometry, const Geometry *boundary, double tolerance, bool inscribed)
 {
-    const Geometry *region = boundary ? boundary : geometry;
-    double size = Max(geometry_size(geometry), geometry_size(region));
     GeosScope *scope = geos_begin();
     GEOSGeometry *input = geos_from(scope, check_magnitude(geometry));
     GEOSGeometry *fence = boundary ? geos_from(scope, check_magnitude(boundary)) : NULL;
+    Box box = searched_box(input);
+    Box region = fence ? searched_box(fence) : box;
+    double size = Max(longer_side(box), longer_side(region));
 
-    check_extent(geometry);
+    check_extent(box);
     check_extent(region);
-    check_first_cells(geometry);
+    check_first_cells(box);
     if (tolerance == 0)
-        tolerance = geometry_size(geometry) * DEFAULT_PRECISION;
-    tolerance = fmax(tolerance, fmax(size * FINEST_PRECISION, finest_cell(geometry_box(region))));
+        tolerance = longer_side(box) * DEFAULT_PRECISION;
+    tolerance = fmax(tolerance, fmax(size * FINEST_PRECISION, finest_cell(region)));
 
     GeosTask task = {circle_task, input, tolerance, inscribed, fence};
     bool is_fine = tolerance < size * DEFAULT_PRECISION / 10;
