@@ -148,3 +148,26 @@ def test_query_results_that_spill_and_are_toasted(graph):
     assert value(graph, "SELECT graph_load_query('g', 'TABLE notes')") == 5000
     expected = column(graph, """SELECT "~id" || ',vertex,' || note FROM notes ORDER BY "~id" """)
     assert export(graph, "csv_vertices")[1:] == expected
+
+
+def test_terms_that_are_looked_up_in_batches(database):
+    """A dictionary of over 100,000 terms takes a load's terms in batches, which changes nothing."""
+    quads = [f'<urn:s{n}> <urn:p> "{n}"@en <urn:old> .' for n in range(55_000)]
+    database.execute("SELECT graph_create('g', 'rdf'); SET maintenance_work_mem = '1MB'")
+    assert value(database, "SELECT graph_load('g', %s, 'nquads')", "\n".join(quads)) == len(quads)
+
+    # Old and new terms, long ones and triple terms; then one statement larger than a batch.
+    def term(n):
+        forms = ('"{}"@en', "<urn:s{}>", '<<( <urn:s{}> <urn:q> "x" )>>', '"{}' + "long" * 70 + '"')
+        return forms[n % 4 if n % 50 < 4 else n % 2].format(n * 7919 % 90_000)
+
+    triples = [f"<urn:s{n % 70_000}> <urn:p> {term(n)}" for n in range(80_000)]
+    objects = [f"<urn:s{n}>" for n in range(40_000, 110_000)]
+    trig = f"<urn:new> {{ {' . '.join(triples)} }} <urn:hub> <urn:p> {', '.join(objects)} ."
+    added = [f"{triple} <urn:new> ." for triple in triples]
+    added += [f"<urn:hub> <urn:p> {target} ." for target in objects]
+
+    assert value(database, "SELECT graph_load('g', %s, 'trig')", trig) == len(added)
+    assert value(database, "SELECT graph_load('g', %s, 'nquads')", "\n".join(quads + added)) == 0
+    assert sorted(export(database, "nquads")) == sorted(quads + added)
+    assert column(database, "SELECT graph_check('g')") == []

@@ -13,6 +13,7 @@
 
 #include "store/cursor.h"
 #include "store/rdf_terms.h"
+#include "store/term_batch.h"
 #include "value/xsd_number.h"
 
 /* Terms up to this size are put together on the stack. */
@@ -43,6 +44,8 @@ bytes_id(Graph *graph, TermTag tag, RdfText bytes, MissingTerm missing)
 {
     if (missing == MISSING_IS_ADDED)
         return dictionary_add(graph, tag, bytes.data, bytes.length);
+    if (missing == MISSING_IS_BATCHED)
+        return term_batch_put(graph, tag, bytes.data, bytes.length);
     if (missing == MISSING_IS_LOCAL)
         return dictionary_find_or_local(graph, tag, bytes.data, bytes.length);
     return dictionary_find(graph, tag, bytes.data, bytes.length);

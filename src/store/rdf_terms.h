@@ -14,9 +14,10 @@
 /* What to do about a term that the graph has never held. */
 typedef enum MissingTerm
 {
-    MISSING_IS_NONE,  /* give TERM_NONE */
-    MISSING_IS_LOCAL, /* give an id that lasts for this call and matches no fact */
-    MISSING_IS_ADDED  /* add it; needs GRAPH_WRITE */
+    MISSING_IS_NONE,   /* give TERM_NONE */
+    MISSING_IS_LOCAL,  /* give an id that lasts for this call and matches no fact */
+    MISSING_IS_ADDED,  /* add it; needs GRAPH_WRITE */
+    MISSING_IS_BATCHED /* do not look yet, and give what term_batch_put does; not for a triple */
 } MissingTerm;
 
 /* A blank node is taken by its stored label, as rdf_term_read gave it. See also BlankNodes. */

@@ -150,6 +150,13 @@ remove_last(TermTable *table)
 void
 term_table_truncate(TermTable *table, uint32 count)
 {
+    /* Emptying a well-filled table needs no search for each slot. */
+    if (count == 0 && table->count > table->slot_count / 8)
+    {
+        memset(table->slots, 0, table->slot_count * sizeof(TermSlot));
+        while (table->count > 0)
+            release_bytes(table, &table->entries[--table->count]);
+    }
     while (table->count > count)
     {
         CHECK_FOR_INTERRUPTS();

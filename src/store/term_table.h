@@ -50,6 +50,14 @@ term_entry_equal(const TermEntry *left, const TermEntry *right)
 /* The term's position in entries, or -1. */
 extern int64 term_table_find(const TermTable *table, const TermProbe *probe);
 
+/* Ahead of a term_table_find, so that it need not wait for memory. */
+static inline void
+term_table_prefetch(const TermTable *table, uint32 hash)
+{
+    if (table->count > 0)
+        __builtin_prefetch(&table->slots[hash & (table->slot_count - 1)]);
+}
+
 /* Adds a copy of a term that is not there, and returns its position. */
 extern int64 term_table_add(TermTable *table, const TermProbe *probe);
 

@@ -5,8 +5,11 @@
 
 #include "formats/rdf/characters.h"
 #include "formats/rdf/load.h"
+#include "store/term_batch.h"
 #include "value/iri.h"
 #include "value/memory_limit.h"
+
+#define MAX_WAITING_FACTS (2 * TERM_BATCH_SIZE)
 
 RdfLoad
 rdf_load_begin(const LoadRequest *request)
@@ -25,9 +28,56 @@ rdf_load_begin(const LoadRequest *request)
     return load;
 }
 
+static void
+add_waiting_facts(RdfLoad *load)
+{
+    term_batch_resolve(load->graph, load->waiting, load->waiting_count);
+    for (int i = 0; i < load->waiting_count; i++)
+        loader_add(load->loader, &load->waiting[i]);
+    load->waiting_count = 0;
+}
+
+static void
+end_batch(RdfLoad *load)
+{
+    add_waiting_facts(load);
+    dictionary_forget_locals(load->graph, 0);
+}
+
+void
+rdf_load_between_statements(RdfLoad *load)
+{
+    /* Like the loader's own facts, these are no part of what the reader holds. */
+    if (load->waiting == NULL && term_batch_may_start(load->graph))
+        load->waiting = MemoryContextAlloc(MemoryContextGetParent(load->memory),
+                                           MAX_WAITING_FACTS * sizeof(Fact));
+    else if (load->waiting != NULL && dictionary_count_locals(load->graph) == TERM_BATCH_SIZE)
+        end_batch(load);
+}
+
+void
+rdf_load_triple(RdfLoad *load, TermId subject, TermId predicate, TermId object)
+{
+    Fact fact = {.term = {subject, predicate, object, load->current_graph}};
+
+    if (load->waiting == NULL)
+    {
+        loader_add(load->loader, &fact);
+        return;
+    }
+    load->waiting[load->waiting_count++] = fact;
+    if (load->waiting_count == MAX_WAITING_FACTS)
+        add_waiting_facts(load);
+}
+
 int64
 rdf_load_finish(RdfLoad *load)
 {
+    if (load->waiting != NULL)
+    {
+        end_batch(load);
+        pfree(load->waiting);
+    }
     MemoryContextDelete(load->memory);
     return loader_finish(load->loader);
 }

@@ -16,6 +16,8 @@ typedef struct RdfLoad
     TermId current_graph; /* where triples go; the reader may change it */
 
     FactLoader *loader;
+    Fact *waiting; /* for the ids of a batch of terms; NULL while terms are added singly */
+    int waiting_count;
 } RdfLoad;
 
 extern RdfLoad rdf_load_begin(const LoadRequest *request);
@@ -26,17 +28,20 @@ extern int64 rdf_load_finish(RdfLoad *load);
 static inline TermId
 rdf_load_term(RdfLoad *load, RdfTerm term)
 {
-    return rdf_term_id(load->graph, &term, MISSING_IS_ADDED);
+    return rdf_term_id(load->graph, &term,
+                       load->waiting != NULL ? MISSING_IS_BATCHED : MISSING_IS_ADDED);
 }
 
 /* The id of a name in the rdf: namespace, given as a string literal. */
 #define rdf_load_name(load, name) rdf_load_term(load, rdf_iri(RDF_TEXT(RDF_NAMESPACE name)))
 
-static inline void
-rdf_load_triple(RdfLoad *load, TermId subject, TermId predicate, TermId object)
-{
-    loader_add(load->loader, &(Fact){.term = {subject, predicate, object, load->current_graph}});
-}
+extern void rdf_load_triple(RdfLoad *load, TermId subject, TermId predicate, TermId object);
+
+/*
+ * Says that the reader holds no ids, other than those from rdf_term_keep. A reader that says so
+ * often gets its terms looked up in batches, and then the ids that it is given may be local.
+ */
+extern void rdf_load_between_statements(RdfLoad *load);
 
 /* States that reifier reifies the triple, without asserting the triple. */
 extern void rdf_load_reifier(RdfLoad *load, TermId reifier, const TermId triple[3]);

@@ -415,10 +415,11 @@ read_triples(Parser *parser, bool may_name_graph)
 static void
 read_graph(Parser *parser, TermId name)
 {
-    parser->load.current_graph = name;
+    parser->load.current_graph = rdf_term_keep(parser->load.graph, name);
     expect_token(parser, RDF_TOKEN_OPEN_BRACE);
     while (parser->token.kind != RDF_TOKEN_CLOSE_BRACE)
     {
+        rdf_load_between_statements(&parser->load);
         read_triples(parser, false);
         if (!accept_token(parser, RDF_TOKEN_DOT))
             break;
@@ -549,8 +550,11 @@ read_document(const LoadRequest *request, Parser parser)
     MemoryContextSwitchTo(
         AllocSetContextCreate(parser.load.memory, "RDF term", ALLOCSET_DEFAULT_SIZES));
     for (advance(&parser); parser.token.kind != RDF_TOKEN_END;)
+    {
+        rdf_load_between_statements(&parser.load);
         if (!read_directive(&parser))
             (parser.is_line_based ? read_line : read_statement)(&parser);
+    }
     MemoryContextSwitchTo(caller);
     return rdf_load_finish(&parser.load);
 }
