@@ -24,13 +24,25 @@ GREEDY = {
 }
 
 
-@pytest.mark.parametrize("name", GREEDY)
-def test_a_greedy_document_stops_at_the_limit(backend, name):
+def load_past_the_limit(backend, name):
     graph, format, document = GREEDY[name]
     backend.execute(f"SET graticule.memory_limit = '{LIMIT}B'")
-    before = memory(backend.info.backend_pid, "VmHWM")
     with pytest.raises(psycopg.errors.OutOfMemory, match="graph load needs more memory"):
         backend.execute("SELECT graph_load(%s, %s, %s)", [graph, document, format])
+
+
+@pytest.mark.parametrize("name", GREEDY)
+def test_a_greedy_document_is_refused(backend, name):
+    stored = "SELECT count(*) FROM graph_export(%s, 'nquads')"
+    before = value(backend, stored, GREEDY[name][0])
+    load_past_the_limit(backend, name)
+    assert value(backend, stored, GREEDY[name][0]) == before
+
+
+@pytest.mark.parametrize("name", GREEDY)
+def test_peak_memory_stays_near_the_limit(backend, name):
+    before = memory(backend.info.backend_pid, "VmHWM")
+    load_past_the_limit(backend, name)
     assert memory(backend.info.backend_pid, "VmHWM") - before < 5 * LIMIT
 
 
