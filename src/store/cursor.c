@@ -182,13 +182,27 @@ find_change(const FactCursor *cursor, RowSpan *place)
     return true;
 }
 
+/* Callers seek on from the last fact read, and would go in circles after one out of its range. */
+static inline void
+check_in_range(const FactCursor *cursor, int row)
+{
+    int ranged = Min(cursor->bound, FACT_COLUMNS - 1);
+    uint64 term = column_get(&cursor->walker.leaf->column[ranged], row);
+
+    if (unlikely(term < cursor->low.part[ranged] || term > cursor->high.part[ranged]))
+        fail_damaged("a block is out of order");
+}
+
 /* Copies the leaf's rows before stop, as far as there is room, and returns the new count. */
 static pg_attribute_always_inline int
 copy_rows(FactCursor *cursor, uint64 *const *out, int count, int room, int stop)
 {
     int rows = Min(stop - cursor->span.start, room - count);
 
-    for (int i = 0; i < FACT_COLUMNS && rows > 0; i++)
+    if (rows == 0)
+        return count;
+    check_in_range(cursor, cursor->span.start + rows - 1);
+    for (int i = 0; i < FACT_COLUMNS; i++)
     {
         const PackedColumn *column = &cursor->walker.leaf->column[i];
 

@@ -2,6 +2,7 @@
 #include "graticule.h"
 
 #include "access/htup_details.h"
+#include "access/tableam.h"
 #include "catalog/indexing.h"
 #include "catalog/pg_am.h"
 #include "catalog/pg_opfamily.h"
@@ -141,6 +142,18 @@ table_has_latest(Tables *tables, TableKind kind, int64 first)
     return found;
 }
 
+/* Writers take turns, so only damage or the table's owner can have removed the row first. */
+static void
+delete_row(Tables *tables, TableKind kind, HeapTuple tuple)
+{
+    TM_FailureData failure;
+
+    if (table_tuple_delete(tables->heap[kind], &tuple->t_self, GetCurrentCommandId(true),
+                           tables->snapshot, InvalidSnapshot, true, &failure, false) != TM_Ok)
+        fail_damaged("a row of table \"%s\" is used twice, or was changed by hand",
+                     table_names[kind]);
+}
+
 static Row
 fetch_row(Tables *tables, TableKind kind, int64 id, bool delete)
 {
@@ -153,7 +166,7 @@ fetch_row(Tables *tables, TableKind kind, int64 id, bool delete)
     Row row = copy_row(scan.heap, tuple);
 
     if (delete)
-        CatalogTupleDelete(scan.heap, &tuple->t_self);
+        delete_row(tables, kind, tuple);
     table_scan_end(&scan);
     return row;
 }
@@ -176,7 +189,7 @@ table_delete_range(Tables *tables, TableKind kind, int64 first, int64 last)
     RowScan scan = scan_as_of(tables, tables->snapshot, kind, first, last);
 
     for (HeapTuple tuple = next_tuple(&scan); tuple != NULL; tuple = next_tuple(&scan))
-        CatalogTupleDelete(scan.heap, &tuple->t_self);
+        delete_row(tables, kind, tuple);
     table_scan_end(&scan);
 }
 

@@ -6,6 +6,7 @@ import psycopg
 import pytest
 
 from recovery import CALLS, fill
+from support.blocks import CHILD, Node
 from support.database import connect_again, value
 from support.graphs import gremlin, problems
 
@@ -46,6 +47,24 @@ def filled(module_database):
     return module_database
 
 
+def errors_after_damage(filled, graph, table, row_id, body):
+    """The SQLSTATEs that the graph's calls raise. None is a crash, an internal error or a hang."""
+    garbage = with_checksum(row_id, body)
+    states = set()
+    # A new connection, since an old one would answer from the blocks it has.
+    with connect_again(filled) as connection, connection.transaction(force_rollback=True):
+        connection.execute("SET LOCAL statement_timeout = '30s'")
+        connection.execute(f"UPDATE {graph}.{table} SET data = %s WHERE id = %s", [garbage, row_id])
+        for call in [*CALLS[graph], f"SELECT graph_check('{graph}')"]:
+            try:
+                with connection.transaction():
+                    connection.execute(f"SELECT count(result) FROM ({call}) AS result")
+            except psycopg.Error as error:
+                assert error.sqlstate not in (None, "XX000", "57014"), (call, row_id, garbage.hex())
+                states.add(error.sqlstate)
+    return states
+
+
 @pytest.mark.parametrize("graph", CALLS)
 def test_garbage_rows(filled, graph, long):
     rng = random.Random(graph)
@@ -55,25 +74,32 @@ def test_garbage_rows(filled, graph, long):
 
     for _ in range(5000 if long else 60):
         table, row_id, data = rng.choice(rows)
-        # A new connection, since an old one would answer from the blocks it has.
-        with connect_again(filled) as connection, connection.transaction(force_rollback=True):
-            connection.execute("SET LOCAL statement_timeout = '30s'")
-            garbage = with_checksum(row_id, mutate(rng, data[4:]))
-            connection.execute(
-                f"UPDATE {graph}.{table} SET data = %s WHERE id = %s", [garbage, row_id]
-            )
-            for call in [*CALLS[graph], f"SELECT graph_check('{graph}')"]:
-                try:
-                    with connection.transaction():
-                        connection.execute(f"SELECT count(result) FROM ({call}) AS result")
-                except psycopg.Error as error:
-                    assert error.sqlstate not in (None, "XX000", "57014"), (
-                        call,
-                        table,
-                        row_id,
-                        garbage.hex(),
-                    )
-                    states.add(error.sqlstate)
+        states |= errors_after_damage(filled, graph, table, row_id, mutate(rng, data[4:]))
+    assert "XX001" in states
+
+
+def nodes(filled, graph):
+    rows = filled.execute(f"SELECT id, data FROM {graph}.blocks").fetchall()
+    return {row_id: Node.read(data[4:]) for row_id, data in rows}
+
+
+@pytest.mark.parametrize("graph", CALLS)
+def test_shuffled_leaves(filled, graph):
+    rng = random.Random(graph)
+    states = set()
+    for row_id, node in nodes(filled, graph).items():
+        for _ in range(3 * (node.height == 0)):
+            rng.shuffle(node.rows)
+            states |= errors_after_damage(filled, graph, "blocks", row_id, node.write())
+    assert "XX001" in states
+
+
+def test_branches_that_name_one_child_twice(filled):
+    branches = {row_id: node for row_id, node in nodes(filled, "facts").items() if node.height > 0}
+    states = set()
+    for row_id, node in branches.items():
+        node.rows[1][CHILD] = node.rows[0][CHILD]
+        states |= errors_after_damage(filled, "facts", "blocks", row_id, node.write())
     assert "XX001" in states
 
 
