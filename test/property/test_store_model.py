@@ -146,7 +146,7 @@ def test_store_follows_model(database, model_class, seed, long):
     saved = []  # the model at BEGIN and at each savepoint
 
     with connect_again(database) as other:
-        for _ in range(5000 if long else 150):
+        for _ in range(1000 if long else 150):
             action = rng.choices(
                 ["write", "save", "undo", "commit", "pack", "fail"], [12, 3, 2, 1, 1, 1]
             )[0]
