@@ -78,26 +78,26 @@ def test_garbage_rows(filled, graph, long):
     assert "XX001" in states
 
 
-def nodes(filled, graph):
+def nodes(filled, graph, *, leaves):
     rows = filled.execute(f"SELECT id, data FROM {graph}.blocks").fetchall()
-    return {row_id: Node.read(data[4:]) for row_id, data in rows}
+    read = ((row_id, Node.read(data[4:])) for row_id, data in rows)
+    return [(row_id, node) for row_id, node in read if (node.height == 0) == leaves]
 
 
 @pytest.mark.parametrize("graph", CALLS)
 def test_shuffled_leaves(filled, graph):
     rng = random.Random(graph)
     states = set()
-    for row_id, node in nodes(filled, graph).items():
-        for _ in range(3 * (node.height == 0)):
+    for row_id, node in nodes(filled, graph, leaves=True):
+        for _ in range(3):
             rng.shuffle(node.rows)
             states |= errors_after_damage(filled, graph, "blocks", row_id, node.write())
     assert "XX001" in states
 
 
 def test_branches_that_name_one_child_twice(filled):
-    branches = {row_id: node for row_id, node in nodes(filled, "facts").items() if node.height > 0}
     states = set()
-    for row_id, node in branches.items():
+    for row_id, node in nodes(filled, "facts", leaves=False):
         node.rows[1][CHILD] = node.rows[0][CHILD]
         states |= errors_after_damage(filled, "facts", "blocks", row_id, node.write())
     assert "XX001" in states
