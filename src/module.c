@@ -1,7 +1,7 @@
 /* module.c: what happens when a backend loads the library. */
 #include "graticule.h"
 
-#include "settings.h"
+#include "base/settings.h"
 
 PG_MODULE_MAGIC;
 

@@ -1,8 +1,8 @@
 /* csv_field.c: the quoting of CSV. */
 #include "graticule.h"
 
+#include "base/text.h"
 #include "formats/csv_field.h"
-#include "value/text.h"
 
 void
 csv_append_field(StringInfo out, const char *text, size_t length, bool quoted)

@@ -3,8 +3,8 @@
 
 #include "formats/element_view.h"
 #include "store/cursor.h"
-#include "store/elements.h"
-#include "store/value_terms.h"
+#include "store/model/elements.h"
+#include "store/model/value_terms.h"
 
 static Value
 stored_label(void *graph, TermId vertex)

@@ -3,7 +3,7 @@
 #define FORMATS_ELEMENT_VIEW_H
 
 #include "store/graph.h"
-#include "value/value.h"
+#include "value/property/value.h"
 
 /* Gremlin puts its own functions here to show an RDF graph, or a graph that a strategy filters. */
 typedef struct ElementView

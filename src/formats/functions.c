@@ -4,8 +4,8 @@
 #include "utils/builtins.h"
 #include "utils/memutils.h"
 
+#include "base/memory_limit.h"
 #include "formats/format.h"
-#include "value/memory_limit.h"
 
 static const char *
 optional_text(FunctionCallInfo fcinfo, int argument)

@@ -5,11 +5,11 @@
 #include "mb/pg_wchar.h"
 #include "utils/builtins.h"
 
+#include "base/memory_limit.h"
+#include "base/text.h"
 #include "formats/json_types.h"
 #include "formats/value_json.h"
-#include "value/memory_limit.h"
-#include "value/number.h"
-#include "value/text.h"
+#include "value/property/number.h"
 
 #define JSON_MAX_DEPTH 1000
 

@@ -1,12 +1,12 @@
 /* json_types.c: the types that GraphSON names with "@type". */
 #include "graticule.h"
 
+#include "base/text.h"
 #include "formats/json_types.h"
 #include "geometry/io/formats.h"
-#include "store/elements.h"
-#include "store/value_terms.h"
-#include "value/number.h"
-#include "value/text.h"
+#include "store/model/elements.h"
+#include "store/model/value_terms.h"
+#include "value/property/number.h"
 
 #define TOKEN_PREFIX "g:"
 

@@ -3,7 +3,7 @@
 #define FORMATS_JSON_TYPES_H
 
 #include "store/graph.h"
-#include "value/value.h"
+#include "value/property/value.h"
 
 /* Not for null, a boolean or a string, which JSON has itself. */
 extern const char *graphson_type_name(Value value);

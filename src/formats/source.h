@@ -4,7 +4,7 @@
 
 #include "datatype/timestamp.h"
 
-#include "value/position.h"
+#include "base/position.h"
 
 /* The most that a reader may hold in the window at once: one token, line or record. */
 #define SOURCE_WINDOW_LIMIT ((size_t) 256 * 1024 * 1024)

@@ -1,11 +1,11 @@
 /* value_graphson.c: values as typed GraphSON 3. */
 #include "graticule.h"
 
+#include "base/memory_limit.h"
+#include "base/text.h"
 #include "formats/json_types.h"
 #include "formats/value_json.h"
-#include "value/memory_limit.h"
-#include "value/number.h"
-#include "value/text.h"
+#include "value/property/number.h"
 
 static void
 write_member(StringInfo out, const char *before, Value value, const ElementView *view)

@@ -1,11 +1,11 @@
 /* value_jsonb.c: values as plain JSON. */
 #include "graticule.h"
 
+#include "base/memory_limit.h"
 #include "formats/value_json.h"
 #include "geometry/io/formats.h"
-#include "value/decimal.h"
-#include "value/memory_limit.h"
-#include "value/number.h"
+#include "value/property/number.h"
+#include "value/scalar/decimal.h"
 
 /* The tree is built directly, without the copying that pushJsonbValue() does. */
 static JsonbValue convert(Value value, const ElementView *view);

@@ -5,9 +5,9 @@
 
 #include "utils/memutils.h"
 
+#include "base/memory_limit.h"
 #include "formats/xml.h"
 #include "geometry/io/xml_support.h"
-#include "value/memory_limit.h"
 
 /* No XML document can hold this character, so it cannot occur inside a namespace name. */
 #define NAME_SEPARATOR '\x01'

@@ -7,9 +7,9 @@
 #include "lib/ilist.h"
 #include "utils/memutils.h"
 
+#include "base/settings.h"
 #include "geometry/layout.h"
 #include "geometry/operand.h"
-#include "settings.h"
 
 /* What is read of a toasted value to learn its box: about one TOAST chunk. */
 #define SAMPLE_SIZE 1024

@@ -5,12 +5,12 @@
 #include "utils/builtins.h"
 #include "utils/memutils.h"
 
+#include "base/memory_limit.h"
+#include "base/params.h"
 #include "formats/value_json.h"
+#include "gremlin/access/view.h"
+#include "gremlin/exec/statement.h"
 #include "gremlin/plan/plan.h"
-#include "gremlin/statement.h"
-#include "gremlin/view.h"
-#include "value/memory_limit.h"
-#include "value/params.h"
 
 typedef struct Rows
 {

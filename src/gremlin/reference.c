@@ -4,8 +4,8 @@
 #include "funcapi.h"
 #include "utils/builtins.h"
 
-#include "gremlin/signature.h"
-#include "gremlin/stage.h"
+#include "gremlin/exec/stage.h"
+#include "gremlin/parse/signature.h"
 
 SQL_FUNCTION(gremlin_steps)
 {

@@ -1,9 +1,9 @@
 /* algebra.c: builds algebra nodes, and works out which variables each one binds and reads. */
 #include "graticule.h"
 
+#include "base/memory_limit.h"
 #include "sparql/algebra.h"
 #include "sparql/functions/functions.h"
-#include "value/memory_limit.h"
 
 const char *const aggregate_names[] = {[AGGREGATE_COUNT] = "COUNT",
                                        [AGGREGATE_SUM] = "SUM",

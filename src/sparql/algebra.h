@@ -10,7 +10,7 @@
 #include "nodes/pg_list.h"
 
 #include "sparql/expression.h"
-#include "value/rdf_term.h"
+#include "value/rdf/rdf_term.h"
 
 typedef Bitmapset VariableSet;
 

@@ -4,11 +4,11 @@
 #include "utils/builtins.h"
 #include "utils/memutils.h"
 
+#include "base/memory_limit.h"
+#include "base/parse_cache.h"
 #include "sparql/call.h"
 #include "sparql/parameters.h"
-#include "value/iri.h"
-#include "value/memory_limit.h"
-#include "value/parse_cache.h"
+#include "value/rdf/iri.h"
 
 /* A request's cache key: this header, the base IRI, then the text. */
 typedef struct RequestKey

@@ -5,7 +5,7 @@
 #include "fmgr.h"
 
 #include "sparql/parse/parse.h"
-#include "store/rdf_terms.h"
+#include "store/model/rdf_terms.h"
 
 typedef struct SparqlCall
 {

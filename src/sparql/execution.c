@@ -1,13 +1,13 @@
 /* execution.c: sets up a query's dataset, source and parameters, and runs its plan. */
 #include "graticule.h"
 
-#include "settings.h"
+#include "base/settings.h"
+#include "base/spelling.h"
 #include "sparql/functions/geo_call.h"
 #include "sparql/operators/operators.h"
 #include "sparql/parameters.h"
 #include "sparql/plan/planner.h"
 #include "sparql/source/entailment.h"
-#include "value/spelling.h"
 #include "value/id_set.h"
 
 static GraphNames

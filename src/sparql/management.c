@@ -11,11 +11,11 @@
 #include "utils/memutils.h"
 #include "utils/resowner.h"
 
+#include "base/memory_limit.h"
 #include "formats/format.h"
 #include "sparql/call.h"
 #include "sparql/update.h"
-#include "store/loader.h"
-#include "value/memory_limit.h"
+#include "store/load/loader.h"
 
 static TermId
 graph_id(Graph *graph, const RdfTerm *name, MissingTerm missing)

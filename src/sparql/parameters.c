@@ -1,13 +1,13 @@
 /* parameters.c: reads the terms that the argument params binds to variables. */
 #include "graticule.h"
 
+#include "base/memory_limit.h"
+#include "base/params.h"
 #include "formats/rdf/characters.h"
 #include "sparql/parameters.h"
 #include "sparql/plain.h"
-#include "value/decimal.h"
-#include "value/iri.h"
-#include "value/memory_limit.h"
-#include "value/params.h"
+#include "value/rdf/iri.h"
+#include "value/scalar/decimal.h"
 
 /* The list of these keeps the order of jsonb's keys. */
 typedef struct Parameter

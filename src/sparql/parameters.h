@@ -5,7 +5,7 @@
 #include "nodes/pg_list.h"
 #include "utils/jsonb.h"
 
-#include "value/rdf_term.h"
+#include "value/rdf/rdf_term.h"
 
 /* Raises 22023. The terms point into the JSON. */
 extern List *parameters_from_json(Jsonb *json);

@@ -6,8 +6,8 @@
 #include "formats/rdf/term_text.h"
 #include "sparql/functions/operand.h"
 #include "sparql/plain.h"
-#include "value/decimal.h"
-#include "value/geo_literal.h"
+#include "value/rdf/geo_literal.h"
+#include "value/scalar/decimal.h"
 
 static JsonbValue
 json_string(RdfText text)

@@ -2,7 +2,7 @@
 #ifndef SPARQL_PLAIN_H
 #define SPARQL_PLAIN_H
 
-#include "store/rdf_terms.h"
+#include "store/model/rdf_terms.h"
 #include "value/record.h"
 
 /*

@@ -1,8 +1,8 @@
 /* template.c: fills the template of a CONSTRUCT, an INSERT or a DELETE from solutions. */
 #include "graticule.h"
 
+#include "base/memory_limit.h"
 #include "sparql/template.h"
-#include "value/memory_limit.h"
 
 static bool
 has_blank(const PatternTerm *term)

@@ -1,9 +1,9 @@
 /* unparse.c: writes parts of the algebra in SPARQL's syntax, for sparql_explain. */
 #include "graticule.h"
 
+#include "base/memory_limit.h"
 #include "formats/rdf/term_text.h"
 #include "sparql/unparse.h"
-#include "value/memory_limit.h"
 
 static const char *const operator_spellings[] = {
     [EXPRESSION_OR] = " || ",        [EXPRESSION_AND] = " && ",

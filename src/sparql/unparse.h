@@ -3,7 +3,7 @@
 #define SPARQL_UNPARSE_H
 
 #include "sparql/algebra.h"
-#include "value/text_map.h"
+#include "value/rdf/text_map.h"
 #include "lib/stringinfo.h"
 
 typedef struct Unparser

@@ -3,10 +3,10 @@
 
 #include "utils/memutils.h"
 
+#include "base/memory_limit.h"
 #include "sparql/template.h"
 #include "sparql/update.h"
-#include "store/loader.h"
-#include "value/memory_limit.h"
+#include "store/load/loader.h"
 
 /* From this many quads on, it pays to add them through the loader. */
 #define BULK_INSERT 1000

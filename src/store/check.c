@@ -5,12 +5,12 @@
 #include "utils/builtins.h"
 #include "utils/tuplestore.h"
 
-#include "store/dictionary.h"
-#include "store/elements.h"
-#include "store/history.h"
-#include "store/replica.h"
-#include "store/term_pages.h"
-#include "store/tree.h"
+#include "store/btree/tree.h"
+#include "store/dictionary/dictionary.h"
+#include "store/dictionary/term_pages.h"
+#include "store/log/history.h"
+#include "store/log/replica.h"
+#include "store/model/elements.h"
 
 #define MAX_LINES 1000
 

@@ -3,8 +3,8 @@
 
 #include "port/pg_bitutils.h"
 
-#include "store/replica.h"
-#include "store/tree.h"
+#include "store/btree/tree.h"
+#include "store/log/replica.h"
 
 struct FactCursor
 {

@@ -4,11 +4,11 @@
 #include "access/xact.h"
 #include "utils/memutils.h"
 
-#include "store/dictionary.h"
-#include "store/fold.h"
-#include "store/history.h"
-#include "store/replica.h"
-#include "store/sweep.h"
+#include "store/dictionary/dictionary.h"
+#include "store/dictionary/sweep.h"
+#include "store/log/fold.h"
+#include "store/log/history.h"
+#include "store/log/replica.h"
 
 /* Prefixes are a convenience that every backend reads, so those past the limits are not kept. */
 #define MAX_PREFIXES 1024

@@ -14,8 +14,8 @@
 #include "utils/builtins.h"
 #include "utils/lsyscache.h"
 
-#include "store/history.h"
-#include "store/sweep.h"
+#include "store/dictionary/sweep.h"
+#include "store/log/history.h"
 
 typedef struct AccessLevel
 {

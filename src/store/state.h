@@ -12,9 +12,9 @@
 #include "lib/ilist.h"
 
 #include "store/cursor.h"
-#include "store/delta.h"
-#include "store/tables.h"
-#include "store/term_table.h"
+#include "store/dictionary/term_table.h"
+#include "store/heap/tables.h"
+#include "store/log/delta.h"
 
 #define STORE_FORMAT_VERSION 1
 #define MAX_TREE_HEIGHT 16

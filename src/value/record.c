@@ -11,11 +11,11 @@
 #include "utils/syscache.h"
 #include "utils/timestamp.h"
 
+#include "base/text.h"
 #include "geometry/io/formats.h"
-#include "value/decimal.h"
-#include "value/real.h"
 #include "value/record.h"
-#include "value/text.h"
+#include "value/scalar/decimal.h"
+#include "value/scalar/real.h"
 
 bool
 sql_type_is_geometry(Oid type)

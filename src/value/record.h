@@ -11,7 +11,7 @@
 #include "access/tupdesc.h"
 #include "utils/jsonb.h"
 
-#include "value/calendar.h"
+#include "value/scalar/calendar.h"
 
 typedef enum RecordColumnKind
 {

@@ -57,7 +57,7 @@ typedef enum TermTag
 #define TERM_PAYLOAD_BITS 56
 #define TERM_PAYLOAD_MAX ((UINT64CONST(1) << TERM_PAYLOAD_BITS) - 1)
 
-/* The predicates of the facts that property graphs keep for themselves; see store/elements.h. */
+/* The predicates of the facts that property graphs keep for themselves; see store/model/elements.h. */
 #define TERM_LABEL ((TermId) 1)
 #define TERM_SUPPLIED_ID ((TermId) 2)
 

@@ -11,9 +11,9 @@
 #include "utils/builtins.h"
 #include "utils/resowner.h"
 
-#include "store/block.h"
-#include "store/replica.h"
-#include "store/value_codec.h"
+#include "store/btree/block.h"
+#include "store/log/replica.h"
+#include "store/model/value_codec.h"
 
 /* An input is cancelled after one tick of CPU time, and has hung if it lasts this many. */
 #define TICK_MICROSECONDS 100000

@@ -11,15 +11,15 @@
 #include "utils/memutils.h"
 #include "utils/tuplestore.h"
 
+#include "base/memory_limit.h"
+#include "base/text.h"
 #include "formats/property/builder.h"
 #include "store/cursor.h"
-#include "store/elements.h"
-#include "store/loader.h"
-#include "store/value_terms.h"
+#include "store/load/loader.h"
+#include "store/model/elements.h"
+#include "store/model/value_terms.h"
 #include "value/id_set.h"
-#include "value/memory_limit.h"
-#include "value/number.h"
-#include "value/text.h"
+#include "value/property/number.h"
 
 /* A fact, a line and a column. */
 #define CLAIM_COLUMNS (FACT_COLUMNS + 2)

@@ -4,7 +4,7 @@
 
 #include "formats/source.h"
 #include "store/graph.h"
-#include "value/value.h"
+#include "value/property/value.h"
 
 /* Errors are 22P02, and give the position that the reader has last set. */
 typedef struct GraphBuilder

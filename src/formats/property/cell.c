@@ -1,11 +1,11 @@
 /* cell.c: the types of CSV columns and GraphML keys, and their text forms. */
 #include "graticule.h"
 
+#include "base/text.h"
 #include "formats/property/cell.h"
 #include "formats/value_json.h"
 #include "geometry/io/formats.h"
-#include "value/number.h"
-#include "value/text.h"
+#include "value/property/number.h"
 
 #define WHOLE "digits without separators"
 #define FRACTION "a number such as 1234.5, with a decimal point and no separators"

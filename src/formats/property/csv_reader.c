@@ -3,13 +3,13 @@
 
 #include "utils/memutils.h"
 
+#include "base/memory_limit.h"
+#include "base/text.h"
 #include "formats/property/cell.h"
 #include "formats/property/csv_records.h"
 #include "formats/property/property.h"
 #include "formats/property/table.h"
-#include "store/elements.h"
-#include "value/memory_limit.h"
-#include "value/text.h"
+#include "store/model/elements.h"
 
 #define DELIMITERS ",;\t|"
 #define TITLE_LINE_LIMIT 20

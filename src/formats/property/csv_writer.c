@@ -4,7 +4,7 @@
 #include "formats/csv_field.h"
 #include "formats/property/property.h"
 #include "formats/property/walk.h"
-#include "store/value_terms.h"
+#include "store/model/value_terms.h"
 
 typedef struct CsvWriter
 {

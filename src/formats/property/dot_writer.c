@@ -8,7 +8,7 @@
 
 #include "formats/property/property.h"
 #include "formats/property/walk.h"
-#include "store/value_terms.h"
+#include "store/model/value_terms.h"
 
 typedef struct DotWriter
 {

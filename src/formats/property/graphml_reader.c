@@ -1,10 +1,10 @@
 /* graphml_reader.c: loads GraphML, with labels under the keys labelV and labelE. */
 #include "graticule.h"
 
+#include "base/text.h"
 #include "formats/property/cell.h"
 #include "formats/property/property.h"
 #include "formats/xml.h"
-#include "value/text.h"
 
 typedef struct Key
 {

@@ -4,7 +4,7 @@
 #include "formats/property/property.h"
 #include "formats/property/walk.h"
 #include "geometry/io/xml_support.h"
-#include "store/value_terms.h"
+#include "store/model/value_terms.h"
 
 typedef struct Domain
 {

@@ -3,7 +3,7 @@
 
 #include "formats/property/cell.h"
 #include "formats/property/property.h"
-#include "store/elements.h"
+#include "store/model/elements.h"
 
 static const ValueMap *
 as_object(GraphBuilder *builder, Value value, const char *what)

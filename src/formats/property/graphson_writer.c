@@ -5,7 +5,7 @@
 #include "formats/property/walk.h"
 #include "formats/value_json.h"
 #include "store/cursor.h"
-#include "store/value_terms.h"
+#include "store/model/value_terms.h"
 
 typedef struct GraphsonWriter
 {

@@ -9,11 +9,11 @@
 #include "utils/lsyscache.h"
 #include "utils/timestamp.h"
 
+#include "base/memory_limit.h"
 #include "formats/property/cell.h"
 #include "formats/property/table.h"
-#include "value/decimal.h"
-#include "value/memory_limit.h"
 #include "value/record.h"
+#include "value/scalar/decimal.h"
 
 #define FETCH_ROWS 1000
 

@@ -1,8 +1,8 @@
 /* table.c: the columns ~id, ~label, ~from and ~to. */
 #include "graticule.h"
 
+#include "base/text.h"
 #include "formats/property/table.h"
-#include "value/text.h"
 
 static const char *const role_names[] = {"~id", "~label", "~from", "~to"};
 

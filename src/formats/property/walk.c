@@ -6,7 +6,7 @@
 #include "formats/element_view.h"
 #include "formats/property/walk.h"
 #include "store/cursor.h"
-#include "store/value_terms.h"
+#include "store/model/value_terms.h"
 
 static WalkedElement
 element_of_fact(Graph *graph, const Fact *fact)

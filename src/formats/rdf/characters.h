@@ -2,8 +2,8 @@
 #ifndef RDF_CHARACTERS_H
 #define RDF_CHARACTERS_H
 
-#include "value/rdf_term.h"
-#include "value/text.h"
+#include "base/text.h"
+#include "value/rdf/rdf_term.h"
 
 static inline bool
 is_ascii_letter(int32 c)

@@ -3,7 +3,7 @@
 #define RDF_LEXER_H
 
 #include "formats/source.h"
-#include "value/rdf_term.h"
+#include "value/rdf/rdf_term.h"
 
 typedef enum RdfTokenKind
 {

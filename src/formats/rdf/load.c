@@ -3,11 +3,11 @@
 
 #include "utils/memutils.h"
 
+#include "base/memory_limit.h"
 #include "formats/rdf/characters.h"
 #include "formats/rdf/load.h"
-#include "store/term_batch.h"
-#include "value/iri.h"
-#include "value/memory_limit.h"
+#include "store/dictionary/term_batch.h"
+#include "value/rdf/iri.h"
 
 #define MAX_WAITING_FACTS (2 * TERM_BATCH_SIZE)
 

@@ -3,8 +3,8 @@
 #define RDF_LOAD_H
 
 #include "formats/format.h"
-#include "store/loader.h"
-#include "store/rdf_terms.h"
+#include "store/load/loader.h"
+#include "store/model/rdf_terms.h"
 
 typedef struct RdfLoad
 {

@@ -1,10 +1,10 @@
 /* property_view.c: turns a triple pattern into ranges of facts, and those facts into triples. */
 #include "graticule.h"
 
+#include "base/memory_limit.h"
 #include "formats/rdf/property_view.h"
-#include "store/elements.h"
-#include "store/rdf_terms.h"
-#include "value/memory_limit.h"
+#include "store/model/elements.h"
+#include "store/model/rdf_terms.h"
 
 /* A name can be a key and an edge label, each with its ranges; then four kinds of reifier. */
 #define MAX_SEGMENTS (2 * STORED_RANGES_LIMIT + 4)

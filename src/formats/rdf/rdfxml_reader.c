@@ -8,7 +8,7 @@
 #include "formats/rdf/reader.h"
 #include "formats/rdf/xml_literal.h"
 #include "value/id_set.h"
-#include "value/iri.h"
+#include "value/rdf/iri.h"
 
 #define XML_NAMESPACE "http://www.w3.org/XML/1998/namespace"
 

@@ -3,11 +3,11 @@
 
 #include "utils/memutils.h"
 
+#include "base/memory_limit.h"
 #include "formats/csv_field.h"
 #include "formats/rdf/results.h"
 #include "formats/rdf/term_text.h"
 #include "geometry/io/xml_support.h"
-#include "value/memory_limit.h"
 
 #define XML_START                                                                                  \
     "<?xml version=\"1.0\"?>\n<sparql xmlns=\"http://www.w3.org/2005/sparql-results#\">\n"

@@ -4,7 +4,7 @@
 
 #include "lib/stringinfo.h"
 
-#include "store/rdf_terms.h"
+#include "store/model/rdf_terms.h"
 
 typedef struct ResultFormat ResultFormat;
 typedef struct ResultWriter ResultWriter;

@@ -5,7 +5,7 @@
 
 #include "formats/rdf/characters.h"
 #include "formats/rdf/scan.h"
-#include "value/iri.h"
+#include "value/rdf/iri.h"
 
 static const char *const spellings[] = {
     [RDF_TOKEN_DOT] = ".",

@@ -3,7 +3,7 @@
 
 #include "formats/rdf/characters.h"
 #include "formats/rdf/term_text.h"
-#include "value/real.h"
+#include "value/scalar/real.h"
 
 typedef struct Style
 {

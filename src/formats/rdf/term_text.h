@@ -2,8 +2,8 @@
 #ifndef RDF_TERM_TEXT_H
 #define RDF_TERM_TEXT_H
 
-#include "value/text.h"
-#include "value/text_map.h"
+#include "base/text.h"
+#include "value/rdf/text_map.h"
 
 /* Appends a term as canonical N-Triples writes it. */
 extern void ntriples_append_term(StringInfo out, const RdfTerm *term);

@@ -6,8 +6,8 @@
 #include "formats/rdf/lexer.h"
 #include "formats/rdf/load.h"
 #include "formats/rdf/reader.h"
-#include "value/iri.h"
-#include "value/text_map.h"
+#include "value/rdf/iri.h"
+#include "value/rdf/text_map.h"
 
 #define MAX_NESTING 2000
 

@@ -5,10 +5,10 @@
 
 #include "formats/rdf/view_terms.h"
 #include "formats/value_json.h"
-#include "store/rdf_terms.h"
-#include "store/value_terms.h"
-#include "value/decimal.h"
-#include "value/geo_literal.h"
+#include "store/model/rdf_terms.h"
+#include "store/model/value_terms.h"
+#include "value/rdf/geo_literal.h"
+#include "value/scalar/decimal.h"
 
 #define UUID_NAMESPACE "urn:uuid:"
 

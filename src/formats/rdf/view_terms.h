@@ -7,7 +7,7 @@
 #ifndef RDF_VIEW_TERMS_H
 #define RDF_VIEW_TERMS_H
 
-#include "store/view_iri.h"
+#include "store/model/view_iri.h"
 
 #define STORED_RANGES_LIMIT 3
 

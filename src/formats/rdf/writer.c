@@ -7,7 +7,7 @@
 #include "formats/rdf/property_view.h"
 #include "formats/rdf/writer.h"
 #include "store/cursor.h"
-#include "value/iri.h"
+#include "value/rdf/iri.h"
 
 #define INDENT "    "
 

@@ -4,7 +4,7 @@
 
 #include "formats/rdf/term_text.h"
 #include "formats/sink.h"
-#include "store/rdf_terms.h"
+#include "store/model/rdf_terms.h"
 
 typedef struct RdfWriter RdfWriter;
 

@@ -4,7 +4,7 @@
 #include "nodes/pg_list.h"
 
 #include "formats/rdf/xml_literal.h"
-#include "value/text_map.h"
+#include "value/rdf/text_map.h"
 
 /* What a prefix meant before an open element declared it. */
 typedef struct Shadowed

@@ -1,11 +1,11 @@
 /* union.c: the union of many geometries, and the polygons that many lines enclose. */
 #include "graticule.h"
 
+#include "base/settings.h"
 #include "geometry/functions/library.h"
 #include "geometry/functions/neighbours.h"
 #include "geometry/geos/task.h"
 #include "geometry/operations.h"
-#include "settings.h"
 
 /* With more neighbours than this to a polygon, finding groups would cost more than it saves. */
 #define MAX_MEAN_NEIGHBOURS 256

@@ -4,9 +4,9 @@
 #include "common/shortest_dec.h"
 #include "utils/builtins.h"
 
+#include "base/powers_of_ten.h"
+#include "base/settings.h"
 #include "geometry/io/formats.h"
-#include "powers_of_ten.h"
-#include "settings.h"
 
 /* Numbers between these are written without an exponent. */
 #define SMALLEST_PLAIN 1e-8

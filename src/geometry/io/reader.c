@@ -1,8 +1,8 @@
 /* reader.c: errors, checks and numbers for the readers of geometry formats. */
 #include "graticule.h"
 
+#include "base/powers_of_ten.h"
 #include "geometry/io/reader.h"
-#include "powers_of_ten.h"
 
 void
 reader_init(Reader *reader, const char *format, const char *input, size_t length, char **problem)

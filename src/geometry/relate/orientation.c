@@ -3,8 +3,8 @@
 
 #include <float.h>
 
+#include "base/settings.h"
 #include "geometry/relate/planar.h"
-#include "settings.h"
 
 /* Within this, no product of ordinates overflows. */
 #define MAX_EXACT_ORDINATE 1e150

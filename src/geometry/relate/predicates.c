@@ -1,9 +1,9 @@
 /* predicates.c: the named spatial predicates, by box, then by fast path, then by GEOS. */
 #include "graticule.h"
 
+#include "base/settings.h"
 #include "geometry/relate/matrix.h"
 #include "geometry/relate/planar.h"
-#include "settings.h"
 
 typedef char (*PlainTest)(GEOSContextHandle_t, const GEOSGeometry *, const GEOSGeometry *);
 typedef char (*PreparedTest)(GEOSContextHandle_t, const GEOSPreparedGeometry *,

@@ -2,8 +2,8 @@
 #ifndef GREMLIN_NEIGHBOURS_H
 #define GREMLIN_NEIGHBOURS_H
 
-#include "gremlin/child.h"
-#include "gremlin/view.h"
+#include "gremlin/access/view.h"
+#include "gremlin/exec/child.h"
 
 /* One of the two is set. */
 typedef struct Neighbours

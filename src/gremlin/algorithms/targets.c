@@ -1,9 +1,9 @@
 /* targets.c: the vertices at which a search is to end. */
 #include "graticule.h"
 
+#include "base/settings.h"
+#include "gremlin/access/condition.h"
 #include "gremlin/algorithms/targets.h"
-#include "gremlin/condition.h"
-#include "settings.h"
 
 /* With more, listing them might cost more than a short search does. */
 #define FEW_CANDIDATES 1000

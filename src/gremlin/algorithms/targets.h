@@ -2,7 +2,7 @@
 #ifndef GREMLIN_TARGETS_H
 #define GREMLIN_TARGETS_H
 
-#include "gremlin/child.h"
+#include "gremlin/exec/child.h"
 
 typedef struct Targets
 {

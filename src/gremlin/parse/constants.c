@@ -1,9 +1,9 @@
 /* constants.c: the names that stand for tokens, for the keys of options and for their values. */
 #include "graticule.h"
 
+#include "base/text.h"
+#include "gremlin/exec/stage.h"
 #include "gremlin/parse/grammar.h"
-#include "gremlin/stage.h"
-#include "value/text.h"
 
 typedef struct Constant
 {

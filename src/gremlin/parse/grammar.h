@@ -2,9 +2,9 @@
 #ifndef GREMLIN_GRAMMAR_H
 #define GREMLIN_GRAMMAR_H
 
+#include "base/spelling.h"
 #include "gremlin/parse/lexer.h"
 #include "gremlin/parse/parser.h"
-#include "value/spelling.h"
 
 typedef struct Parser
 {

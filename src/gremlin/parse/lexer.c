@@ -3,12 +3,12 @@
 
 #include "mb/pg_wchar.h"
 
+#include "base/memory_limit.h"
+#include "base/position.h"
+#include "base/text.h"
 #include "gremlin/parse/lexer.h"
-#include "gremlin/radix.h"
-#include "value/memory_limit.h"
-#include "value/number.h"
-#include "value/position.h"
-#include "value/text.h"
+#include "gremlin/parse/radix.h"
+#include "value/property/number.h"
 
 #define DIGITS "0123456789"
 #define HEX_DIGITS DIGITS "abcdefABCDEF"

@@ -2,7 +2,7 @@
 #ifndef GREMLIN_LEXER_H
 #define GREMLIN_LEXER_H
 
-#include "value/value.h"
+#include "value/property/value.h"
 
 /* Punctuation stands for itself, as its character. */
 enum

@@ -3,11 +3,11 @@
 
 #include <math.h>
 
+#include "base/memory_limit.h"
+#include "base/text.h"
+#include "gremlin/exec/run.h"
 #include "gremlin/parse/grammar.h"
-#include "gremlin/predicate.h"
-#include "gremlin/run.h"
-#include "value/memory_limit.h"
-#include "value/text.h"
+#include "gremlin/predicate/predicate.h"
 
 #define RANGE_LIMIT 1000000
 

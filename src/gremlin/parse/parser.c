@@ -1,11 +1,11 @@
 /* parser.c: reads statements and chains of steps, and gives each modulator to its step. */
 #include "graticule.h"
 
+#include "base/text.h"
+#include "gremlin/exec/stage.h"
 #include "gremlin/parse/grammar.h"
-#include "gremlin/signature.h"
-#include "gremlin/stage.h"
-#include "gremlin/strategy.h"
-#include "value/text.h"
+#include "gremlin/parse/signature.h"
+#include "gremlin/plan/strategy.h"
 
 static const StepDef configuration_methods[] = {
     {"with", "sv?"},

@@ -2,7 +2,7 @@
 #ifndef GREMLIN_PARSER_H
 #define GREMLIN_PARSER_H
 
-#include "gremlin/syntax.h"
+#include "gremlin/parse/syntax.h"
 
 /* How deep traversals, predicates and collections may lie inside each other. */
 #define GREMLIN_NESTING_LIMIT 256

@@ -1,11 +1,11 @@
 /* cache.c: keeps the plans of recent queries. */
 #include "graticule.h"
 
+#include "base/parse_cache.h"
+#include "base/settings.h"
+#include "base/text.h"
 #include "gremlin/parse/parser.h"
 #include "gremlin/plan/plan.h"
-#include "settings.h"
-#include "value/parse_cache.h"
-#include "value/text.h"
 
 /*
  * A key is all that a plan depends on: a byte for graticule.optimize, then the text and the names

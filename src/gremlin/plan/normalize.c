@@ -1,8 +1,8 @@
 /* normalize.c: rewrites the forms that have no stage of their own, and refuses illegal ones. */
 #include "graticule.h"
 
+#include "gremlin/exec/stage.h"
 #include "gremlin/plan/plan.h"
-#include "gremlin/stage.h"
 
 static bool
 is_infix(const Step *step, const char *name)

@@ -1,8 +1,8 @@
 /* optimize.c: the rewrites that change a traversal's speed and not its results. */
 #include "graticule.h"
 
+#include "gremlin/exec/stage.h"
 #include "gremlin/plan/plan.h"
-#include "gremlin/stage.h"
 #include "gremlin/steps/parts.h"
 
 #define MOST_UNROLLED_STEPS 64

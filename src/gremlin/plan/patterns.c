@@ -1,8 +1,8 @@
 /* patterns.c: works out which labels each pattern of a match() needs and binds. */
 #include "graticule.h"
 
+#include "gremlin/exec/stage.h"
 #include "gremlin/plan/plan.h"
-#include "gremlin/stage.h"
 
 /* What a group of patterns has in all. */
 typedef struct Variables

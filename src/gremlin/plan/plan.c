@@ -1,11 +1,11 @@
 /* plan.c: takes each statement through the planner's passes, and notes what later steps need. */
 #include "graticule.h"
 
+#include "base/settings.h"
+#include "gremlin/exec/stage.h"
 #include "gremlin/plan/plan.h"
-#include "gremlin/stage.h"
+#include "gremlin/plan/strategy.h"
 #include "gremlin/steps/parts.h"
-#include "gremlin/strategy.h"
-#include "settings.h"
 
 /* What is asked of a step's output. */
 typedef struct Demand

@@ -2,7 +2,7 @@
 #ifndef GREMLIN_PLAN_H
 #define GREMLIN_PLAN_H
 
-#include "gremlin/syntax.h"
+#include "gremlin/parse/syntax.h"
 
 /*
  * Parses and plans, or finds the plan of an earlier call. It is good until the current memory

@@ -2,9 +2,9 @@
 #include "graticule.h"
 
 #include "gremlin/algorithms/neighbours.h"
-#include "gremlin/stage.h"
+#include "gremlin/exec/stage.h"
+#include "gremlin/plan/strategy.h"
 #include "gremlin/steps/parts.h"
-#include "gremlin/strategy.h"
 
 /* What a strategy does to a plan cannot wait for parameters. */
 static Value

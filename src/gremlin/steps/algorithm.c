@@ -4,9 +4,9 @@
 #include "utils/memutils.h"
 
 #include "gremlin/algorithms/programs.h"
-#include "gremlin/hold.h"
+#include "gremlin/exec/hold.h"
 #include "gremlin/steps/steps.h"
-#include "value/number.h"
+#include "value/property/number.h"
 
 #define DEFAULT_DAMPING 0.85
 

@@ -3,10 +3,10 @@
 
 #include "utils/memutils.h"
 
-#include "gremlin/hold.h"
-#include "gremlin/operator.h"
+#include "gremlin/exec/hold.h"
+#include "gremlin/exec/operator.h"
 #include "gremlin/steps/steps.h"
-#include "value/number.h"
+#include "value/property/number.h"
 
 static void
 count_create(Stage *stage)

@@ -1,8 +1,8 @@
 /* branch.c: steps that send a traverser down child traversals, whose results go on. */
 #include "graticule.h"
 
-#include "gremlin/hold.h"
-#include "gremlin/pipeline.h"
+#include "gremlin/exec/hold.h"
+#include "gremlin/exec/pipeline.h"
 #include "gremlin/steps/steps.h"
 
 typedef struct Branch

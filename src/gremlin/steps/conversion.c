@@ -3,11 +3,11 @@
 
 #include "common/int.h"
 
-#include "gremlin/radix.h"
+#include "base/text.h"
+#include "gremlin/parse/radix.h"
 #include "gremlin/steps/steps.h"
-#include "value/decimal.h"
-#include "value/number.h"
-#include "value/text.h"
+#include "value/property/number.h"
+#include "value/scalar/decimal.h"
 
 #define NANOS_PER_MILLISECOND 1000000
 

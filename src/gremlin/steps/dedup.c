@@ -1,8 +1,8 @@
 /* dedup.c: dedup(), which passes the first of each value. */
 #include "graticule.h"
 
+#include "gremlin/exec/tally.h"
 #include "gremlin/steps/steps.h"
-#include "gremlin/tally.h"
 
 typedef struct Dedup
 {

@@ -1,7 +1,7 @@
 /* effects.c: holds traversers back until a side effect has all that they add. */
 #include "graticule.h"
 
-#include "gremlin/pipeline.h"
+#include "gremlin/exec/pipeline.h"
 #include "gremlin/steps/effects.h"
 
 void

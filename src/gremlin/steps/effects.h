@@ -2,8 +2,8 @@
 #ifndef GREMLIN_EFFECTS_H
 #define GREMLIN_EFFECTS_H
 
-#include "gremlin/hold.h"
-#include "gremlin/side_effect.h"
+#include "gremlin/exec/hold.h"
+#include "gremlin/exec/side_effect.h"
 
 /* Must come first in the stage's state. */
 typedef struct Effect

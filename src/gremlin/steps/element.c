@@ -1,7 +1,7 @@
 /* element.c: steps that read an element's id, label and properties. */
 #include "graticule.h"
 
-#include "gremlin/pipeline.h"
+#include "gremlin/exec/pipeline.h"
 #include "gremlin/steps/parts.h"
 #include "gremlin/steps/steps.h"
 

@@ -1,11 +1,11 @@
 /* group.c: group(), which gathers traversers by key and reduces each group. */
 #include "graticule.h"
 
-#include "gremlin/operator.h"
-#include "gremlin/pipeline.h"
+#include "gremlin/exec/operator.h"
+#include "gremlin/exec/pipeline.h"
+#include "gremlin/exec/tally.h"
 #include "gremlin/steps/grouping.h"
 #include "gremlin/steps/steps.h"
-#include "gremlin/tally.h"
 
 /*
  * The second by() of group() is cut at its first barrier. The steps before that run for each

@@ -1,7 +1,7 @@
 /* has.c: has() and its kin. */
 #include "graticule.h"
 
-#include "gremlin/condition.h"
+#include "gremlin/access/condition.h"
 #include "gremlin/steps/steps.h"
 
 static void

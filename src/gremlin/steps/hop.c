@@ -1,12 +1,12 @@
 /* hop.c: the steps between vertices and edges. */
 #include "graticule.h"
 
-#include "gremlin/pipeline.h"
+#include "base/settings.h"
+#include "gremlin/exec/pipeline.h"
+#include "gremlin/exec/tally.h"
 #include "gremlin/steps/parts.h"
-#include "gremlin/steps/steps.h"
 #include "gremlin/steps/peers.h"
-#include "gremlin/tally.h"
-#include "settings.h"
+#include "gremlin/steps/steps.h"
 
 /* Looking for one edge costs about as much as listing this many. */
 #define EDGES_FOR_A_PROBE 16

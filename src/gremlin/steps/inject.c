@@ -1,8 +1,8 @@
 /* inject.c: inject(), which starts traversers at given values. */
 #include "graticule.h"
 
-#include "gremlin/hold.h"
-#include "gremlin/pipeline.h"
+#include "gremlin/exec/hold.h"
+#include "gremlin/exec/pipeline.h"
 #include "gremlin/steps/steps.h"
 
 typedef struct Injection

@@ -1,8 +1,8 @@
 /* list.c: steps that combine, test and number the items of collections. */
 #include "graticule.h"
 
+#include "base/text.h"
 #include "gremlin/steps/steps.h"
-#include "value/text.h"
 
 static const ValueList *
 incoming_items(Stage *stage, Value value)

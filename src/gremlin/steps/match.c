@@ -1,7 +1,7 @@
 /* match.c: solves the patterns of match(), in an order that fits the labels bound so far. */
 #include "graticule.h"
 
-#include "gremlin/pipeline.h"
+#include "gremlin/exec/pipeline.h"
 #include "gremlin/steps/steps.h"
 
 /*

@@ -3,7 +3,7 @@
 
 #include "utils/memutils.h"
 
-#include "gremlin/hold.h"
+#include "gremlin/exec/hold.h"
 #include "gremlin/steps/parts.h"
 #include "gremlin/steps/peers.h"
 #include "gremlin/steps/random.h"

@@ -2,8 +2,8 @@
 #ifndef GREMLIN_PARTS_H
 #define GREMLIN_PARTS_H
 
-#include "gremlin/stage.h"
-#include "gremlin/view.h"
+#include "gremlin/access/view.h"
+#include "gremlin/exec/stage.h"
 
 /* The part that a T or a Column names. Raises an error for a value that has none. */
 extern Value value_part(Run *run, Value value, Token part);

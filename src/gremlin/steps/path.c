@@ -1,9 +1,9 @@
 /* path.c: steps that read a traverser's whole path. */
 #include "graticule.h"
 
+#include "base/settings.h"
+#include "gremlin/exec/tally.h"
 #include "gremlin/steps/steps.h"
-#include "gremlin/tally.h"
-#include "settings.h"
 
 /* Up to this length, comparing every pair of objects beats hashing them. */
 #define SHORT_PATH 12

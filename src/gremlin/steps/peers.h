@@ -2,7 +2,7 @@
 #ifndef GREMLIN_PEERS_H
 #define GREMLIN_PEERS_H
 
-#include "gremlin/stage.h"
+#include "gremlin/exec/stage.h"
 
 /* If above zero, a limit after the stage reads no more of its output than this. */
 extern int64 stage_wanted(const Stage *stage);

@@ -1,7 +1,7 @@
 /* profile.c: the profile() step. */
 #include "graticule.h"
 
-#include "gremlin/profile.h"
+#include "gremlin/exec/profile.h"
 #include "gremlin/steps/steps.h"
 
 static Value

@@ -2,7 +2,7 @@
 #ifndef GREMLIN_RANDOM_H
 #define GREMLIN_RANDOM_H
 
-#include "gremlin/run.h"
+#include "gremlin/exec/run.h"
 
 /* The generator that Java specifies, so that SeedStrategy makes TinkerPop's choices. */
 typedef struct Random

@@ -1,11 +1,11 @@
 /* range.c: steps that pass traversers, or the items of a collection, by their position. */
 #include "graticule.h"
 
-#include "gremlin/hold.h"
-#include "gremlin/pipeline.h"
+#include "base/settings.h"
+#include "gremlin/exec/hold.h"
+#include "gremlin/exec/pipeline.h"
 #include "gremlin/steps/peers.h"
 #include "gremlin/steps/steps.h"
-#include "settings.h"
 
 typedef struct Range
 {

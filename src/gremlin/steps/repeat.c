@@ -1,12 +1,12 @@
 /* repeat.c: repeat(), which runs its body round by round, and loops(). */
 #include "graticule.h"
 
-#include "gremlin/hold.h"
-#include "gremlin/pipeline.h"
+#include "base/settings.h"
+#include "gremlin/exec/hold.h"
+#include "gremlin/exec/pipeline.h"
+#include "gremlin/exec/tally.h"
 #include "gremlin/steps/parts.h"
 #include "gremlin/steps/steps.h"
-#include "gremlin/tally.h"
-#include "settings.h"
 
 /* How many starts go round together, when they need not but may. */
 #define STARTS_TOGETHER 65536

@@ -3,12 +3,12 @@
 
 #include "common/pg_prng.h"
 
-#include "gremlin/hold.h"
+#include "gremlin/exec/hold.h"
+#include "gremlin/exec/tally.h"
 #include "gremlin/steps/parts.h"
 #include "gremlin/steps/random.h"
 #include "gremlin/steps/steps.h"
-#include "gremlin/tally.h"
-#include "value/number.h"
+#include "value/property/number.h"
 
 /* A larger bulk is scaled by the probability, instead of being tossed for one by one. */
 #define TOSS_LIMIT 100

@@ -1,8 +1,8 @@
 /* service.c: call(), and the services that TinkerGraph offers through it. */
 #include "graticule.h"
 
+#include "base/text.h"
 #include "gremlin/steps/steps.h"
-#include "value/text.h"
 
 typedef struct ServiceCall ServiceCall;
 

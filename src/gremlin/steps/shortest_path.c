@@ -11,7 +11,7 @@
 #include "gremlin/algorithms/neighbours.h"
 #include "gremlin/algorithms/targets.h"
 #include "gremlin/steps/steps.h"
-#include "value/number.h"
+#include "value/property/number.h"
 
 typedef struct ShortestPath
 {

@@ -1,10 +1,10 @@
 /* side_effect.c: aggregate(), cap(), sideEffect(), fail() and sacks. */
 #include "graticule.h"
 
-#include "gremlin/operator.h"
+#include "base/text.h"
+#include "gremlin/exec/operator.h"
 #include "gremlin/steps/effects.h"
 #include "gremlin/steps/steps.h"
-#include "value/text.h"
 
 /* Distinct values, each with how often it has come. */
 typedef struct Bag

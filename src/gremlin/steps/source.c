@@ -3,13 +3,13 @@
 
 #include "utils/memutils.h"
 
-#include "gremlin/column.h"
-#include "gremlin/join.h"
-#include "gremlin/pipeline.h"
+#include "base/settings.h"
+#include "gremlin/access/column.h"
+#include "gremlin/access/join.h"
+#include "gremlin/exec/pipeline.h"
 #include "gremlin/steps/peers.h"
 #include "gremlin/steps/steps.h"
-#include "settings.h"
-#include "store/elements.h"
+#include "store/model/elements.h"
 
 /* A condition that leaves this few is not worth comparing with the others. */
 #define FEW_ENOUGH 8

@@ -4,7 +4,7 @@
 #include "utils/memutils.h"
 
 #include "gremlin/steps/steps.h"
-#include "value/number.h"
+#include "value/property/number.h"
 
 typedef enum StatisticKind
 {

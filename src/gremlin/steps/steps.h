@@ -2,10 +2,10 @@
 #ifndef GREMLIN_STEPS_H
 #define GREMLIN_STEPS_H
 
-#include "gremlin/child.h"
-#include "gremlin/predicate.h"
-#include "gremlin/side_effect.h"
-#include "gremlin/view.h"
+#include "gremlin/access/view.h"
+#include "gremlin/exec/child.h"
+#include "gremlin/exec/side_effect.h"
+#include "gremlin/predicate/predicate.h"
 
 /* A table is named after its file. */
 /* clang-format off */

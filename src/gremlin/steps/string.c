@@ -1,8 +1,8 @@
 /* string.c: steps that work on strings. */
 #include "graticule.h"
 
+#include "base/text.h"
 #include "gremlin/steps/steps.h"
-#include "value/text.h"
 
 static Value
 length_of(Stage *stage, Value string)

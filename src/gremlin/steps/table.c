@@ -3,8 +3,8 @@
 
 #include "utils/memutils.h"
 
+#include "base/text.h"
 #include "gremlin/steps/steps.h"
-#include "value/text.h"
 
 #define LIST_STEP_TABLE(name) name##_steps,
 static const StepDef *const tables[] = {STEP_TABLES(LIST_STEP_TABLE)};

@@ -1,10 +1,10 @@
 /* template.c: math() and format(), which fill the variables of a text from a traverser's scope. */
 #include "graticule.h"
 
-#include "gremlin/equation.h"
+#include "base/text.h"
+#include "gremlin/parse/equation.h"
 #include "gremlin/steps/steps.h"
-#include "value/number.h"
-#include "value/text.h"
+#include "value/property/number.h"
 
 /* NULL for "_", which stands for the current object. */
 static const Symbol *

@@ -1,9 +1,9 @@
 /* where.c: compares a traverser with labelled objects and side effects. */
 #include "graticule.h"
 
-#include "gremlin/pipeline.h"
-#include "gremlin/steps/steps.h"
+#include "gremlin/exec/pipeline.h"
 #include "gremlin/steps/peers.h"
+#include "gremlin/steps/steps.h"
 
 /* What one leaf of the predicate compares with. */
 typedef struct Operand

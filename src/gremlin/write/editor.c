@@ -1,12 +1,12 @@
 /* editor.c: changes to elements, as changes to facts. */
 #include "graticule.h"
 
-#include "gremlin/strategy.h"
+#include "base/memory_limit.h"
+#include "base/text.h"
+#include "gremlin/plan/strategy.h"
 #include "gremlin/write/editor.h"
-#include "store/elements.h"
-#include "store/value_terms.h"
-#include "value/memory_limit.h"
-#include "value/text.h"
+#include "store/model/elements.h"
+#include "store/model/value_terms.h"
 
 Editor
 editor_open(Run *run)

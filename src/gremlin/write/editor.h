@@ -2,7 +2,7 @@
 #ifndef GREMLIN_WRITE_EDITOR_H
 #define GREMLIN_WRITE_EDITOR_H
 
-#include "gremlin/run.h"
+#include "gremlin/exec/run.h"
 #include "store/cursor.h"
 
 typedef struct Editor

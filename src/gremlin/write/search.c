@@ -1,10 +1,10 @@
 /* search.c: the indexed look-up behind an upsert. */
 #include "graticule.h"
 
-#include "gremlin/predicate.h"
+#include "base/memory_limit.h"
+#include "gremlin/predicate/predicate.h"
 #include "gremlin/write/search.h"
-#include "store/elements.h"
-#include "value/memory_limit.h"
+#include "store/model/elements.h"
 
 typedef struct PropertyTest
 {

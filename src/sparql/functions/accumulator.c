@@ -3,10 +3,10 @@
 
 #include "utils/memutils.h"
 
+#include "base/text.h"
 #include "sparql/functions/accumulator.h"
 #include "sparql/functions/call.h"
 #include "sparql/functions/ordering.h"
-#include "value/text.h"
 
 /* A query may have millions of groups, so a joined text starts small. */
 #define FIRST_TEXT_CAPACITY 32

@@ -3,10 +3,10 @@
 
 #include "utils/memutils.h"
 
-#include "settings.h"
+#include "base/memory_limit.h"
+#include "base/settings.h"
 #include "sparql/functions/call.h"
 #include "sparql/functions/member_index.h"
-#include "value/memory_limit.h"
 
 /* Calls with up to this many arguments keep them on the stack. */
 #define FEW_ARGUMENTS 3

@@ -8,7 +8,7 @@
 #define SPARQL_EVALUATOR_H
 
 #include "sparql/expression.h"
-#include "store/rdf_terms.h"
+#include "store/model/rdf_terms.h"
 
 typedef struct Evaluator Evaluator;
 

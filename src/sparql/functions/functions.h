@@ -4,7 +4,7 @@
 
 #include "nodes/pg_list.h"
 
-#include "value/rdf_term.h"
+#include "value/rdf/rdf_term.h"
 
 #define ANY_ARGUMENT_COUNT PG_INT32_MAX
 

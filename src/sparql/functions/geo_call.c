@@ -4,7 +4,7 @@
 #include "utils/hsearch.h"
 #include "utils/memutils.h"
 
-#include "settings.h"
+#include "base/settings.h"
 #include "sparql/functions/geo_call.h"
 
 /* A literal shorter than this is parsed about as fast as it is looked up. */

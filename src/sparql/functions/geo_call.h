@@ -3,7 +3,7 @@
 #define SPARQL_GEO_CALL_H
 
 #include "sparql/functions/call.h"
-#include "value/geo_literal.h"
+#include "value/rdf/geo_literal.h"
 
 #define GEOF_NAMESPACE "http://www.opengis.net/def/function/geosparql/"
 

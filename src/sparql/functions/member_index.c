@@ -10,9 +10,9 @@
 
 #include "common/hashfn.h"
 
+#include "base/memory_limit.h"
 #include "sparql/functions/member_index.h"
 #include "value/id_set.h"
-#include "value/memory_limit.h"
 
 typedef struct Member
 {

@@ -3,9 +3,9 @@
 #ifndef SPARQL_OPERAND_H
 #define SPARQL_OPERAND_H
 
-#include "store/rdf_terms.h"
-#include "value/xsd_number.h"
-#include "value/xsd_time.h"
+#include "store/model/rdf_terms.h"
+#include "value/xsd/number.h"
+#include "value/xsd/time.h"
 
 typedef enum OperandType
 {

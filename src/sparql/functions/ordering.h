@@ -2,7 +2,7 @@
 #ifndef SPARQL_ORDERING_H
 #define SPARQL_ORDERING_H
 
-#include "store/rdf_terms.h"
+#include "store/model/rdf_terms.h"
 
 /* Rank and prefix decide most comparisons without following a pointer. */
 typedef struct SortKey

@@ -1,10 +1,10 @@
 /* regex.c: REGEX and REPLACE, which rewrite XPath's patterns for PCRE2. */
 #include "graticule.h"
 
+#include "base/memory_limit.h"
+#include "base/regex.h"
+#include "base/text.h"
 #include "sparql/functions/call.h"
-#include "value/memory_limit.h"
-#include "value/regex.h"
-#include "value/text.h"
 
 /* XPath's "x" flag, which we apply ourselves: PCRE2's own would also make "#" a comment. */
 #define IGNORE_SPACE 0x1000

@@ -7,10 +7,10 @@
 #include "common/sha2.h"
 #include "utils/builtins.h"
 
+#include "base/memory_limit.h"
+#include "base/text.h"
 #include "formats/rdf/characters.h"
 #include "sparql/functions/call.h"
-#include "value/memory_limit.h"
-#include "value/text.h"
 
 typedef enum Search
 {

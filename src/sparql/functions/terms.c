@@ -4,7 +4,7 @@
 #include "utils/fmgrprotos.h"
 
 #include "sparql/functions/call.h"
-#include "value/iri.h"
+#include "value/rdf/iri.h"
 
 static bool
 compute_bound(const Call *call, Operand *result)

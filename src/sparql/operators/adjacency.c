@@ -3,10 +3,10 @@
 
 #include "utils/memutils.h"
 
-#include "settings.h"
+#include "base/memory_limit.h"
+#include "base/settings.h"
 #include "sparql/operators/adjacency.h"
 #include "value/id_set.h"
-#include "value/memory_limit.h"
 
 #define LOOKUPS_BEFORE_PRICING 32
 #define TRIPLES_PER_SEEK 32 /* copying this many costs about one seek */

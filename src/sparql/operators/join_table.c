@@ -6,9 +6,9 @@
  */
 #include "graticule.h"
 
+#include "base/memory_limit.h"
 #include "sparql/operators/join_table.h"
 #include "sparql/operators/row_set.h"
-#include "value/memory_limit.h"
 
 #define MAX_INDEXES 16
 #define END_OF_CHAIN (-1)

@@ -1,9 +1,9 @@
 /* neighbourhood.c: loads one key's neighbours, once its look-ups have cost as much as that will. */
 #include "graticule.h"
 
+#include "base/memory_limit.h"
 #include "sparql/operators/neighbourhood.h"
 #include "value/id_set.h"
-#include "value/memory_limit.h"
 
 /* How many neighbours can be loaded in the time of one look-up without them. */
 #define NEIGHBOURS_PER_SEEK 32

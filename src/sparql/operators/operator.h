@@ -13,8 +13,8 @@
 
 #include "common/int.h"
 
+#include "base/memory_limit.h"
 #include "sparql/execution.h"
-#include "value/memory_limit.h"
 
 typedef struct Operator Operator;
 

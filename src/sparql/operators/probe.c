@@ -1,7 +1,7 @@
 /* probe.c: EXISTS and MINUS, which stop at the first match and remember their answers. */
 #include "graticule.h"
 
-#include "settings.h"
+#include "base/settings.h"
 #include "sparql/operators/operators.h"
 #include "sparql/operators/row_set.h"
 

@@ -1,8 +1,8 @@
 /* row_set.c: the memory of a set of rows. */
 #include "graticule.h"
 
+#include "base/memory_limit.h"
 #include "sparql/operators/row_set.h"
-#include "value/memory_limit.h"
 
 #define FIRST_CAPACITY 16
 #define MAX_CAPACITY (1 << 30) /* buckets are numbered in 32 bits */

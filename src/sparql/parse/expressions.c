@@ -1,10 +1,10 @@
 /* expressions.c: parses expressions, calls and aggregates. */
 #include "graticule.h"
 
+#include "base/memory_limit.h"
 #include "sparql/functions/functions.h"
 #include "sparql/functions/member_index.h"
 #include "sparql/parse/parser.h"
-#include "value/memory_limit.h"
 
 static const struct
 {

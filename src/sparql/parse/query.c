@@ -4,7 +4,7 @@
 #include "common/int.h"
 
 #include "sparql/parse/parser.h"
-#include "store/view_iri.h"
+#include "store/model/view_iri.h"
 
 typedef struct Assignment
 {

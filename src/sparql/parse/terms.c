@@ -2,7 +2,7 @@
 #include "graticule.h"
 
 #include "sparql/parse/parser.h"
-#include "value/iri.h"
+#include "value/rdf/iri.h"
 
 const RdfTerm *
 parser_term(RdfTerm term)

@@ -3,10 +3,10 @@
 
 #include "lib/stringinfo.h"
 
+#include "base/memory_limit.h"
+#include "base/spelling.h"
 #include "sparql/functions/functions.h"
 #include "sparql/parse/parser.h"
-#include "value/memory_limit.h"
-#include "value/spelling.h"
 
 /* For hints only: the grammar names its keywords where it uses them. */
 static const char *const keywords[] = {

@@ -1,9 +1,9 @@
 /* derived.c: scans over triples that are worked out at each seek, or else passed through. */
 #include "graticule.h"
 
+#include "base/memory_limit.h"
 #include "sparql/source/entailment.h"
-#include "store/rdf_terms.h"
-#include "value/memory_limit.h"
+#include "store/model/rdf_terms.h"
 
 typedef struct DerivedScan
 {

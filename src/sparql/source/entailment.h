@@ -4,7 +4,7 @@
 
 #include "sparql/operators/row_set.h"
 #include "sparql/source/source.h"
-#include "value/rdf_term.h"
+#include "value/rdf/rdf_term.h"
 
 /*
  * rdfs.c: subclasses, subproperties, domains and ranges. A schema triple in any graph of the

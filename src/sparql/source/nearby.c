@@ -9,16 +9,16 @@
 
 #include "utils/memutils.h"
 
+#include "base/memory_limit.h"
 #include "formats/rdf/view_terms.h"
 #include "geometry/earth/geodesic.h"
 #include "geometry/earth/projection.h"
 #include "sparql/source/nearby.h"
-#include "store/rdf_terms.h"
-#include "store/spatial.h"
-#include "value/geo_bounds.h"
-#include "value/geo_literal.h"
+#include "store/model/rdf_terms.h"
+#include "store/spatial/spatial.h"
 #include "value/id_set.h"
-#include "value/memory_limit.h"
+#include "value/rdf/geo_bounds.h"
+#include "value/rdf/geo_literal.h"
 
 /* About a metre, for the rounding of transformations. */
 #define MARGIN_DEGREES 1e-5

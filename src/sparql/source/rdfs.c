@@ -6,8 +6,8 @@
  */
 #include "graticule.h"
 
+#include "base/memory_limit.h"
 #include "sparql/source/entailment.h"
-#include "value/memory_limit.h"
 
 /* The ids that a walk over the schema found. */
 typedef struct Terms

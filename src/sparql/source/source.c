@@ -1,8 +1,8 @@
 /* source.c: what all sources of triples share. */
 #include "graticule.h"
 
+#include "base/memory_limit.h"
 #include "sparql/source/source.h"
-#include "value/memory_limit.h"
 
 int64
 scan_count(TripleScan *scan)

@@ -1,8 +1,8 @@
 /* stored.c: the quads of an RDF graph as a source of triples, cut down to a dataset. */
 #include "graticule.h"
 
+#include "base/memory_limit.h"
 #include "sparql/source/source.h"
-#include "value/memory_limit.h"
 
 typedef struct StoredSource
 {

@@ -1,0 +1,155 @@
+/* loader.c: sorts a load's facts into every order, and merges them into the trees. */
+#include "graticule.h"
+
+#include "utils/memutils.h"
+
+#include "base/settings.h"
+#include "store/load/key_sort.h"
+#include "store/load/loader.h"
+#include "store/load/runs.h"
+#include "store/log/fold.h"
+#include "store/log/history.h"
+
+#define FIRST_CAPACITY 1024
+#define LEAST_RUN (64 * 1024)
+
+struct FactLoader
+{
+    Graph *graph;
+    MemoryContext context;
+    KeyArray facts; /* by column name; scratch is allocated by the first sort */
+    int64 capacity;
+    int64 run_size;
+    Runs runs;
+};
+
+FactLoader *
+loader_begin(Graph *graph)
+{
+    MemoryContext context =
+        AllocSetContextCreate(graph->context, "graph load", ALLOCSET_DEFAULT_SIZES);
+    FactLoader *loader = MemoryContextAllocZero(context, sizeof(FactLoader));
+
+    graph_require_write(graph);
+    loader->graph = graph;
+    loader->context = context;
+    loader->capacity = FIRST_CAPACITY;
+    loader->facts.keys = MemoryContextAlloc(context, FIRST_CAPACITY * sizeof(Key));
+
+    /* Half the memory, since the other half is for new terms, and sorting needs two arrays. */
+    loader->run_size = Max((int64) maintenance_work_mem * 1024 / 4 / sizeof(Key), LEAST_RUN);
+    return loader;
+}
+
+/* Hands the facts, which are sorted in this order, to its tree or its runs. */
+static void
+emit(FactLoader *loader, FactOrder order, bool spill)
+{
+    const KeyArray *facts = &loader->facts;
+
+    for (int64 i = 0; i < facts->count; i++)
+        facts->scratch[i] = key_from_fact(order, facts->keys[i].part);
+    if (spill)
+        runs_write(&loader->runs, order, facts->scratch, facts->count);
+    else
+        tree_add_keys(loader->graph, order, facts->scratch, facts->count);
+}
+
+/* The sort is stable, so each order follows from the one before by sorting on a column or two. */
+static void
+emit_all_orders(FactLoader *loader, bool spill)
+{
+    KeyArray *facts = &loader->facts;
+    int64 kept = 0;
+
+    if (facts->scratch == NULL)
+        facts->scratch = MemoryContextAllocHuge(loader->context, loader->capacity * sizeof(Key));
+    keys_sort(facts);
+    emit(loader, ORDER_SPOX, spill);
+    keys_sort_by(facts, FACT_PREDICATE);
+    emit(loader, ORDER_PSOX, spill);
+    keys_sort_by(facts, FACT_OBJECT);
+    emit(loader, ORDER_OPSX, spill);
+    keys_sort_by(facts, FACT_PREDICATE);
+    emit(loader, ORDER_POSX, spill);
+
+    for (int64 i = 0; i < facts->count; i++)
+        if (order_holds(ORDER_XSPO, facts->keys[i].part))
+            facts->keys[kept++] = facts->keys[i];
+    facts->count = kept;
+    keys_sort_by(facts, FACT_SUBJECT);
+    keys_sort_by(facts, FACT_EXTRA);
+    emit(loader, ORDER_XSPO, spill);
+    facts->count = 0;
+}
+
+static void
+make_room(FactLoader *loader)
+{
+    MemoryContext caller = MemoryContextSwitchTo(loader->context);
+
+    if (loader->capacity < loader->run_size)
+    {
+        loader->capacity = Min(2 * loader->capacity, loader->run_size);
+        loader->facts.keys = repalloc_huge(loader->facts.keys, loader->capacity * sizeof(Key));
+    }
+    else
+        emit_all_orders(loader, true);
+    MemoryContextSwitchTo(caller);
+}
+
+void
+loader_add(FactLoader *loader, const Fact *fact)
+{
+    if (loader->facts.count == loader->capacity)
+        make_room(loader);
+    memcpy(&loader->facts.keys[loader->facts.count++], fact, sizeof(Key));
+}
+
+static int64
+add_as_changes(FactLoader *loader)
+{
+    int64 added = 0;
+
+    for (int64 i = 0; i < loader->facts.count; i++)
+    {
+        Fact fact;
+
+        CHECK_FOR_INTERRUPTS();
+        memcpy(&fact, &loader->facts.keys[i], sizeof fact);
+        added += graph_add(loader->graph, &fact);
+    }
+    return added;
+}
+
+static int64
+add_as_blocks(FactLoader *loader)
+{
+    Graph *graph = loader->graph;
+    const TreeRoot *root = &graph->replica->base.roots[ORDER_SPOX];
+    bool spill = loader->runs.file != NULL;
+
+    graph_fold(graph);
+
+    int64 before = root->count;
+
+    history_begin_base(graph->replica);
+    emit_all_orders(loader, spill);
+    for (FactOrder order = 0; spill && order < FACT_ORDERS; order++)
+        runs_add_to_tree(&loader->runs, order, graph);
+    runs_close(&loader->runs);
+    history_write_base(graph);
+    return root->count - before;
+}
+
+int64
+loader_finish(FactLoader *loader)
+{
+    MemoryContext caller = MemoryContextSwitchTo(loader->context);
+    bool small = loader->runs.file == NULL && loader->facts.count < setting_fold_threshold;
+    int64 added = small ? add_as_changes(loader) : add_as_blocks(loader);
+
+    MemoryContextSwitchTo(caller);
+    MemoryContextDelete(loader->context);
+    return added;
+}

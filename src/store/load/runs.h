@@ -1,0 +1,24 @@
+/* runs.h: sorted runs of keys in a temporary file, packed as blocks, and their merge. */
+#ifndef STORE_RUNS_H
+#define STORE_RUNS_H
+
+#include "storage/buffile.h"
+
+#include "store/btree/tree.h"
+
+/* Empty when zeroed. */
+typedef struct Runs
+{
+    BufFile *file;
+    List *lists[FACT_ORDERS];
+} Runs;
+
+/* Appends a sorted run for an order. It keeps a few bytes in the current memory context. */
+extern void runs_write(Runs *runs, FactOrder order, const Key *keys, int64 count);
+
+/* Merges an order's runs into its tree. */
+extern void runs_add_to_tree(Runs *runs, FactOrder order, Graph *graph);
+
+extern void runs_close(Runs *runs);
+
+#endif

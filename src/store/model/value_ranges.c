@@ -1,0 +1,135 @@
+/* value_ranges.c: where in the order of term ids a property graph keeps given values. */
+#include "graticule.h"
+
+#include <float.h>
+
+#include "store/model/value_terms.h"
+#include "value/property/number.h"
+
+/* Where doubles begin and cease to fit in an id. */
+#define LEAST_INLINE_DOUBLE 0x1p-127
+#define GREATEST_INLINE_DOUBLE 0x1.fffffffffffffp127
+
+#define MILLION 1e6
+
+static void
+add_range(TermRanges *ranges, TermRange range)
+{
+    if (range.first <= range.last && range.first != TERM_NONE)
+        ranges->ranges[ranges->count++] = range;
+}
+
+static void
+add_fixed_range(TermRanges *ranges, TermTag tag, double low, double high)
+{
+    low = Max(ceil(low), TERM_INTEGER_MIN);
+    high = Min(floor(high), TERM_INTEGER_MAX);
+    if (low <= high)
+        add_range(ranges, (TermRange){term_from_fixed(tag, (int64) low, 0),
+                                      term_from_fixed(tag, (int64) high, TERM_VARIANT_MASK)});
+}
+
+/* direction is -1 for a lower bound and 1 for an upper one, which takes in both zeros. */
+static TermId
+double_bound(double bound, int direction)
+{
+    if (fabs(bound) < LEAST_INLINE_DOUBLE)
+        return term_from_double(copysign(0, direction));
+    return term_from_double(copysign(Min(fabs(bound), GREATEST_INLINE_DOUBLE), bound));
+}
+
+static TermId
+float_bound(double bound, int direction)
+{
+    return term_from_float(nextafterf((float) bound, (float) direction * INFINITY));
+}
+
+/*
+ * Numbers of different types are rounded to be compared, so a bound moves outwards by more than
+ * that rounding: a float's if it is one, else a double's.
+ */
+static double
+widen(const Value *bound, int direction)
+{
+    if (bound == NULL)
+        return direction * INFINITY;
+
+    double number = number_to_double(*bound);
+    double error = bound->type == VALUE_FLOAT ? FLT_EPSILON : 4 * DBL_EPSILON;
+
+    return isinf(number) ? number : number + direction * fabs(number) * error;
+}
+
+static void
+add_inline_numbers(TermRanges *ranges, const Value *low_bound, const Value *high_bound)
+{
+    double low = widen(low_bound, -1);
+    double high = widen(high_bound, 1);
+
+    add_fixed_range(ranges, TAG_INTEGER, low, high);
+    add_fixed_range(ranges, TAG_DECIMAL, low * MILLION, high * MILLION);
+    add_range(ranges, (TermRange){float_bound(low, -1), float_bound(high, 1)});
+    add_range(ranges, (TermRange){double_bound(low, -1), double_bound(high, 1)});
+}
+
+TermRanges
+value_ranges_between(const Value *low, const Value *high)
+{
+    Value sample = low ? *low : *high;
+    Value other = high ? *high : *low;
+    TermRanges ranges = {0};
+
+    if (value_is_number(sample))
+    {
+        if (value_is_number(other) && !value_is_nan(sample) && !value_is_nan(other))
+        {
+            add_range(&ranges, term_tag_range(TAG_VALUE));
+            add_range(&ranges, term_tag_range(TAG_NUMBER));
+            add_inline_numbers(&ranges, low, high);
+        }
+        return ranges;
+    }
+
+    /* The dictionary numbers its terms as they come, so only the type narrows. */
+    add_range(&ranges, term_tag_range(sample.type == VALUE_STRING     ? TAG_STRING
+                                      : sample.type == VALUE_BOOLEAN  ? TAG_BOOLEAN
+                                      : sample.type == VALUE_GEOMETRY ? TAG_GEOMETRY
+                                                                      : TAG_VALUE));
+    return ranges;
+}
+
+static TermRanges
+integer_ranges(Graph *graph, Value integer)
+{
+    TermRanges ranges = {0};
+
+    add_range(&ranges, term_tag_range(TAG_VALUE));
+    if (term_from_integer(integer.integer, WIDTH_LONG) == TERM_NONE)
+    {
+        TermId as_long = value_term_find(graph, integer);
+        TermId as_big = value_term_find(graph, number_cast(integer, VALUE_BIG_INTEGER));
+
+        add_range(&ranges, (TermRange){Min(as_long, as_big), Min(as_long, as_big)});
+        add_range(&ranges, (TermRange){Max(as_long, as_big), Max(as_long, as_big)});
+    }
+    add_inline_numbers(&ranges, &integer, &integer);
+    return ranges;
+}
+
+TermRanges
+value_ranges_equal(Graph *graph, Value value)
+{
+    if (value_is_integer(value))
+        return integer_ranges(graph, value);
+
+    /* These have many equal forms: by width, by offset, or by the order and widths of members. */
+    if (value_is_number(value) || value.type == VALUE_DATETIME ||
+        VALUE_TYPE_IN(value, VALUE_SET, VALUE_ENTRY))
+        return value_ranges_between(&value, &value);
+
+    TermId term = value_term_find(graph, value);
+    TermRanges ranges = {0};
+
+    add_range(&ranges, (TermRange){term, term});
+    return ranges;
+}

@@ -1,0 +1,292 @@
+/* collection.c: lists, and sets and maps that keep their order of insertion. */
+#include "graticule.h"
+
+#include "utils/memutils.h"
+
+#include "base/memory_limit.h"
+#include "value/property/value.h"
+
+#define ITEM_LIMIT (1 << 25)
+
+/* Up to this many members, looking at each is quicker than hashing. */
+#define UNINDEXED_LIMIT 8
+
+static void
+check_capacity(int capacity)
+{
+    if (capacity > ITEM_LIMIT)
+        fail(ERRCODE_PROGRAM_LIMIT_EXCEEDED, "a list, set or map may hold at most %d items",
+             ITEM_LIMIT);
+    memory_limit_reserve(capacity * sizeof(Value));
+}
+
+static ValueList
+empty_list(int capacity)
+{
+    check_capacity(capacity);
+    return (ValueList){0, capacity, palloc(capacity * sizeof(Value))};
+}
+
+ValueList *
+list_create(int capacity)
+{
+    ValueList *list = palloc(sizeof(ValueList));
+
+    *list = empty_list(capacity);
+    return list;
+}
+
+void
+list_grow(ValueList *list)
+{
+    int capacity = Max(Min(list->capacity * 2, ITEM_LIMIT), Max(list->capacity + 1, 4));
+
+    check_capacity(capacity);
+    list->items = repalloc(list->items, capacity * sizeof(Value));
+    list->capacity = capacity;
+}
+
+void
+list_add_all(ValueList *list, const ValueList *items)
+{
+    for (int i = 0, count = items->count; i < count; i++)
+        list_add(list, items->items[i]);
+}
+
+typedef struct RankedValue
+{
+    Value value;
+    int position;
+} RankedValue;
+
+static int
+compare_ranked(const void *a, const void *b, void *terms)
+{
+    const RankedValue *left = a;
+    const RankedValue *right = b;
+    int order = value_order(left->value, right->value, terms);
+
+    CHECK_FOR_INTERRUPTS();
+    return order != 0 ? order : left->position - right->position;
+}
+
+void
+list_order(ValueList *list, const TermReader *terms)
+{
+    memory_limit_reserve(list->count * sizeof(RankedValue));
+
+    RankedValue *ranked = palloc(list->count * sizeof(RankedValue));
+
+    for (int i = 0; i < list->count; i++)
+        ranked[i] = (RankedValue){list->items[i], i};
+    qsort_arg(ranked, list->count, sizeof(RankedValue), compare_ranked, (void *) terms);
+    for (int i = 0; i < list->count; i++)
+        list->items[i] = ranked[i].value;
+    pfree(ranked);
+}
+
+ValueSet *
+set_create(int capacity)
+{
+    ValueSet *set = palloc(sizeof(ValueSet));
+
+    *set = (ValueSet){empty_list(capacity)};
+    return set;
+}
+
+ValueSet *
+set_from_list(const ValueList *items)
+{
+    ValueSet *set = set_create(items->count);
+
+    for (int i = 0; i < items->count; i++)
+    {
+        CHECK_FOR_INTERRUPTS();
+        set_add(set, items->items[i]);
+    }
+    return set;
+}
+
+static void
+place_slot(ValueSet *set, ValueSlot slot)
+{
+    uint32 i = slot.hash & set->slot_mask;
+
+    while (set->slots[i].number != 0)
+        i = (i + 1) & set->slot_mask;
+    set->slots[i] = slot;
+}
+
+static void
+grow_index(ValueSet *set)
+{
+    ValueSlot *old = set->slots;
+    uint32 old_count = set->slot_mask + 1;
+    uint32 count = old == NULL ? 4 * UNINDEXED_LIMIT : 2 * old_count;
+
+    memory_limit_reserve(count * sizeof(ValueSlot));
+    set->slots = MemoryContextAllocZero(GetMemoryChunkContext(set->members.items),
+                                        count * sizeof(ValueSlot));
+    set->slot_mask = count - 1;
+    if (old == NULL)
+    {
+        for (int i = 0; i < set->members.count; i++)
+            place_slot(set, (ValueSlot){value_hash(set->members.items[i]), i + 1});
+        return;
+    }
+    for (uint32 i = 0; i < old_count; i++)
+    {
+        if (old[i].number != 0)
+            place_slot(set, old[i]);
+    }
+    pfree(old);
+}
+
+static inline bool
+is_same(Value left, Value right)
+{
+    if (left.type != right.type)
+        return false;
+    if (left.type == VALUE_VERTEX)
+        return left.vertex == right.vertex;
+    return (left.type != VALUE_STRING || left.length == right.length) && value_same(left, right);
+}
+
+/* The member's slot, or the empty one where it would go. */
+static inline ValueSlot *
+find_slot(const ValueSet *set, Value member, uint32 hash)
+{
+    for (uint32 i = hash & set->slot_mask;; i = (i + 1) & set->slot_mask)
+    {
+        ValueSlot *slot = &set->slots[i];
+
+        if (slot->number == 0 ||
+            (slot->hash == hash && is_same(set->members.items[slot->number - 1], member)))
+            return slot;
+    }
+}
+
+int
+set_find(const ValueSet *set, Value member)
+{
+    if (set->slots != NULL)
+        return (int) find_slot(set, member, value_hash(member))->number - 1;
+    for (int i = 0; i < set->members.count; i++)
+    {
+        if (is_same(set->members.items[i], member))
+            return i;
+    }
+    return -1;
+}
+
+static int
+find_or_add(ValueSet *set, Value member)
+{
+    int count = set->members.count;
+
+    if (set->slots == NULL)
+    {
+        int position = set_find(set, member);
+
+        if (position >= 0)
+            return position;
+        list_add(&set->members, member);
+        if (count == UNINDEXED_LIMIT)
+            grow_index(set);
+        return count;
+    }
+
+    uint32 hash = value_hash(member);
+    ValueSlot *slot = find_slot(set, member, hash);
+
+    if (slot->number != 0)
+        return (int) slot->number - 1;
+    list_add(&set->members, member);
+    *slot = (ValueSlot){hash, count + 1};
+    if ((uint32) count > set->slot_mask / 2)
+        grow_index(set);
+    return count;
+}
+
+bool
+set_add(ValueSet *set, Value member)
+{
+    int count = set->members.count;
+
+    return find_or_add(set, member) == count;
+}
+
+ValueMap *
+map_create(int capacity)
+{
+    ValueMap *map = palloc(sizeof(ValueMap));
+
+    map->keys = (ValueSet){empty_list(capacity)};
+    map->values = palloc(capacity * sizeof(Value));
+    return map;
+}
+
+Value *
+map_find(const ValueMap *map, Value key)
+{
+    int position = set_find(&map->keys, key);
+
+    return position < 0 ? NULL : &map->values[position];
+}
+
+Value
+map_member(const ValueMap *map, const char *key)
+{
+    const Value *found = map_find(map, value_cstring(key));
+
+    return found != NULL ? *found : value_null();
+}
+
+Value *
+map_slot(ValueMap *map, Value key, bool *added)
+{
+    int count = map_count(map);
+    int capacity = map->keys.members.capacity;
+    int position = find_or_add(&map->keys, key);
+
+    if (map->keys.members.capacity != capacity)
+        map->values = repalloc(map->values, map->keys.members.capacity * sizeof(Value));
+    if (position == count)
+        map->values[position] = value_null();
+    if (added != NULL)
+        *added = position == count;
+    return &map->values[position];
+}
+
+void
+map_put(ValueMap *map, Value key, Value value)
+{
+    *map_slot(map, key, NULL) = value;
+}
+
+ValueList *
+map_entries(const ValueMap *map)
+{
+    ValueList *entries = list_create(map_count(map));
+
+    for (int i = 0; i < map_count(map); i++)
+    {
+        query_tick();
+        list_add(entries, value_entry(map_key(map, i), map->values[i]));
+    }
+    return entries;
+}
+
+const ValueList *
+value_items(Value value)
+{
+    if (value_is_sequence(value))
+        return value.list;
+    if (value_is_map(value))
+        return map_entries(value.map);
+
+    ValueList *only = list_create(1);
+
+    list_add(only, value);
+    return only;
+}
