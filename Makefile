@@ -1,14 +1,15 @@
 EXTENSION = graticule
-EXTVERSION = 0.1.0
+EXTVERSION = 0.2.0
 
 MODULE_big = graticule
 SOURCES := $(sort $(shell find src -name '*.c'))
 OBJS = $(SOURCES:.c=.o)
 
-# The install script is the files of sql/extension, in the order of their names.
-SCRIPT_PARTS := $(sort $(wildcard sql/extension/*.sql))
-DATA_built = $(EXTENSION)--$(EXTVERSION).sql
-DATA = $(wildcard sql/extension/updates/*.sql)
+# A script is the files of one folder, in the order of their names: sql/extension to install, and
+# sql/extension/updates/OLD--NEW to update.
+CREATE_SCRIPT = $(EXTENSION)--$(EXTVERSION).sql
+UPDATE_SCRIPTS := $(patsubst sql/extension/updates/%,$(EXTENSION)--%.sql,$(wildcard sql/extension/updates/*))
+DATA_built = $(CREATE_SCRIPT) $(UPDATE_SCRIPTS)
 
 REGRESS = $(sort $(basename $(notdir $(wildcard sql/*.sql))))
 REGRESS_OPTS = --load-extension=$(EXTENSION) --encoding=UTF8 --no-locale
@@ -33,8 +34,11 @@ PG_CONFIG ?= pg_config
 PGXS := $(shell $(PG_CONFIG) --pgxs)
 include $(PGXS)
 
-$(DATA_built): $(SCRIPT_PARTS) sql/extension
-	cat $(SCRIPT_PARTS) > $@
+$(CREATE_SCRIPT): sql/extension $(wildcard sql/extension/*.sql)
+	cat $(sort $(wildcard $</*.sql)) > $@
+
+$(UPDATE_SCRIPTS): $(EXTENSION)--%.sql: sql/extension/updates/% $(wildcard sql/extension/updates/*/*.sql)
+	cat $(sort $(wildcard $</*.sql)) > $@
 
 # The last commit as a PGXN distribution.
 .PHONY: dist

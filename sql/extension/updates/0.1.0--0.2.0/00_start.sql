@@ -1,0 +1,1 @@
+\echo Use "ALTER EXTENSION graticule UPDATE" to load this file. \quit
