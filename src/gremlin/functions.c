@@ -132,7 +132,7 @@ call_gremlin(FunctionCallInfo fcinfo, Action action, ResultVisitor visit)
 {
     ReturnSetInfo *set = (ReturnSetInfo *) fcinfo->resultinfo;
 
-    InitMaterializedSRF(fcinfo, visit == put_record ? MAT_SRF_BLESS : MAT_SRF_USE_EXPECTED_DESC);
+    InitMaterializedSRF(fcinfo, MAT_SRF_USE_EXPECTED_DESC);
 
     MemoryContext memory =
         AllocSetContextCreate(CurrentMemoryContext, "Gremlin call", ALLOCSET_DEFAULT_SIZES);

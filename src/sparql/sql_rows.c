@@ -143,7 +143,7 @@ best_source(const RecordColumn *column, const List *names)
 
 SQL_FUNCTION(sparql_rows)
 {
-    InitMaterializedSRF(fcinfo, 0);
+    InitMaterializedSRF(fcinfo, MAT_SRF_USE_EXPECTED_DESC);
 
     SparqlCall *call = sparql_call_begin(fcinfo, 2, REQUEST_QUERY);
 
