@@ -4,6 +4,7 @@
 #include "utils/builtins.h"
 #include "utils/memutils.h"
 
+#include "base/interrupt.h"
 #include "geometry/geos/bridge.h"
 
 typedef struct OwnedObject
@@ -37,7 +38,7 @@ remember_error(const char *message, void *unused)
 static void
 poll_for_interrupt(void)
 {
-    if ((QueryCancelPending || ProcDiePending) && INTERRUPTS_CAN_BE_PROCESSED())
+    if (interrupt_must_stop())
         GEOS_interruptRequest();
     else if (other_interrupt_callback != NULL)
         other_interrupt_callback();
@@ -107,7 +108,7 @@ geos_heed_cancel(void)
 {
     /* A request that GEOS did not consume would stop PostGIS's next call. */
     GEOS_interruptCancel();
-    CHECK_FOR_INTERRUPTS();
+    interrupt_raise();
 }
 
 const char *
