@@ -57,7 +57,6 @@ SELECT pg_temp.outcome($$SELECT * FROM sparql_rows('kb', 'SELECT ("many" AS ?n) 
 SELECT pg_temp.query('SELECT * { ?s <x:absent> ?o SERVICE <http://example.org/> { ?s ?p ?o } }');
 SELECT pg_temp.query('SELECT * { SERVICE SILENT <http://example.org/> { ?s ?p ?o } }');
 SELECT pg_temp.query('ASK { FILTER <http://www.opengis.net/def/function/geosparql/sfWithinn>(1, 2) }');
-SELECT sparql('kb', 'SELECT (COALESCE(<x:unknown>(), <x:unknown>(2), 1) AS ?n) {}');
 SELECT pg_temp.outcome($$SELECT sparql_update('people', 'INSERT DATA { v:1 :name "Ann" }')$$);
 BEGIN READ ONLY;
 SELECT pg_temp.outcome($$SELECT sparql_update('kb', 'DROP ALL')$$);

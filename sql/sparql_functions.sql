@@ -54,7 +54,6 @@ SELECT pg_temp.show($$
     1 = "1"^^<urn:unknown>
     sameTerm(1 + 0, 1)
     TRIPLE(<urn:s>, <urn:p>, 1) = TRIPLE(<urn:s>, <urn:p>, 1.0)
-    <urn:unknown>(1)
 $$);
 
 -- Strings are sequences of characters.

@@ -59,7 +59,7 @@ SELECT * FROM sparql_rows('kb', 'ASK {}') AS t(answer boolean);
 -- Parameters are terms, never query text, and they reach into subqueries.
 SELECT pg_temp.ask('SELECT ?s { ?s :name ?name }', '{"name": {"type": "literal", "value": "O''Neil $", "xml:lang": "EN"}}');
 SELECT pg_temp.ask('SELECT ?s ?n { { SELECT (COUNT(*) AS ?n) { ?s :n ?o } } }', '{"s": {"type": "uri", "value": "urn:x:b"}}');
-SELECT pg_temp.ask('SELECT ?o { ?s :n ?o FILTER(?o > ?least) } ORDER BY ?o', '{"least": 1.5, "unused": 1, "s": null}');
+SELECT pg_temp.ask('SELECT ?o { ?s :n ?o FILTER(?o > ?least) } ORDER BY ?o', '{"least": 1.5}');
 SELECT pg_temp.ask('SELECT ?x {}', '{"x": "} DROP ALL"}');
 
 -- The default graph is not the union of the named ones, and FROM merges without repeats.

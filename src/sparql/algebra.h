@@ -144,7 +144,7 @@ typedef struct SparqlQuery
     List *template;       /* of QuadPattern, for CONSTRUCT */
     List *described;      /* of PatternTerm */
     List *variable_names; /* C strings by Variable; NULL for one that the parser made up */
-    List *unknown_calls;  /* of Expression: the first of each function in the request */
+    const Expression *unknown_call; /* the first, or NULL */
     int blank_count;
     int slot_count;
 } SparqlQuery;

@@ -16,6 +16,10 @@ struct Answer
     bool found;
     Template template;
     RowSet described;
+
+    List *rows;
+    int next_row;
+    bool has_run;
 };
 
 List *
@@ -176,4 +180,33 @@ answer_run(Answer *answer, RowFunction receive, void *state)
         receive(state, (TermId[]){term_from_boolean(answer->found)});
     else if (form == QUERY_DESCRIBE)
         describe_resources(answer);
+}
+
+double
+answer_estimate(const Answer *answer)
+{
+    const Operator *last = answer->execution->plan;
+
+    while (last->next != NULL)
+        last = last->next;
+    return answer->execution->query->form == QUERY_ASK ? 1 : last->estimate;
+}
+
+static void
+keep_row(void *state, const TermId *ids)
+{
+    Answer *answer = state;
+    Size size = list_length(answer_columns(answer->execution->query)) * sizeof(TermId);
+
+    answer->rows = lappend(answer->rows, memcpy(palloc(size), ids, size));
+}
+
+const TermId *
+answer_next(Answer *answer)
+{
+    if (!answer->has_run)
+        answer_run(answer, keep_row, answer);
+    answer->has_run = true;
+    return answer->next_row < list_length(answer->rows) ? list_nth(answer->rows, answer->next_row++)
+                                                        : NULL;
 }

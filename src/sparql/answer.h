@@ -20,6 +20,15 @@ extern Answer *answer_prepare(SparqlCall *call);
 
 extern Execution *answer_execution(const Answer *answer);
 
+/* How many rows the planner expects. */
+extern double answer_estimate(const Answer *answer);
+
+/*
+ * The next row, valid until the next call; NULL at the end. It has an id for each column, TERM_NONE
+ * where a variable is unbound. Call it in the memory context that answer_prepare ran in.
+ */
+extern const TermId *answer_next(Answer *answer);
+
 extern void answer_run(Answer *answer, RowFunction receive, void *state);
 
 #endif

@@ -2,8 +2,7 @@
 #include "graticule.h"
 
 #include "base/settings.h"
-#include "base/spelling.h"
-#include "sparql/functions/geo_call.h"
+#include "sparql/mistakes.h"
 #include "sparql/operators/operators.h"
 #include "sparql/parameters.h"
 #include "sparql/plan/planner.h"
@@ -57,12 +56,18 @@ bind_parameters(Execution *execution)
     for (Variable variable = 0; variable < execution->width; variable++)
     {
         const char *name = list_nth(execution->query->variable_names, variable);
-        const RdfTerm *term = name ? parameters_find(execution->call->parameters, name) : NULL;
+        const Parameter *parameter = parameters_find(execution->call->parameters, name);
 
-        if (term == NULL)
+        if (parameter == NULL)
             continue;
         query_tick();
-        execution->first_row[variable] = rdf_term_id(execution->graph, term, MISSING_IS_LOCAL);
+        if (parameter->is_null)
+        {
+            execution->nulls = bms_add_member(execution->nulls, variable);
+            continue;
+        }
+        execution->first_row[variable] =
+            rdf_term_id(execution->graph, &parameter->term, MISSING_IS_LOCAL);
         execution->parameters = bms_add_member(execution->parameters, variable);
     }
 }
@@ -109,42 +114,10 @@ execution_plan(Execution *execution, VariableSet *needed, SolutionFunction recei
     pipeline_prepare(execution->plan);
 }
 
-/* An unknown function is a type error, which would otherwise empty a result without a word. */
-static void
-report_unknown_call(const Expression *call)
-{
-    char *name = rdf_text_excerpt(rdf_text(call->name));
-    bool is_geosparql = strncmp(call->name, GEOF_NAMESPACE, strlen(GEOF_NAMESPACE)) == 0;
-    Spelling spelling = spelling_start(is_geosparql ? call->name + strlen(GEOF_NAMESPACE) : "");
-
-    if (sparql_function_by_iri(rdf_text(call->name)) != NULL)
-        ereport(WARNING,
-                (errmsg("function <%s> cannot take %d arguments, so every call of it fails",
-                        call->name, call->argument_count)));
-    else if (!is_geosparql)
-        ereport(WARNING, (errmsg("function <%s> is unknown, so every call of it fails", name)));
-    else
-    {
-        const SparqlFunction *const tables[] = {geo_relation_functions, geo_shape_functions,
-                                                geo_measure_functions};
-
-        for (size_t i = 0; i < lengthof(tables); i++)
-            for (const SparqlFunction *known = tables[i]; known->name != NULL; known++)
-                spelling_consider(&spelling, known->name + strlen(GEOF_NAMESPACE));
-        ereport(ERROR, (errcode(ERRCODE_FEATURE_NOT_SUPPORTED),
-                        errmsg("GeoSPARQL function \"%s\" is not supported",
-                               rdf_text_excerpt(rdf_text(spelling.given))),
-                        errhint_spelling(&spelling)));
-    }
-}
-
 void
 execution_run(Execution *execution)
 {
-    ListCell *cell;
-
-    foreach (cell, execution->query->unknown_calls)
-        report_unknown_call(lfirst(cell));
+    require_known_functions(execution->query);
     if (execution->calls_service)
         ereport(ERROR, (errcode(ERRCODE_FEATURE_NOT_SUPPORTED), errmsg("SERVICE is not supported"),
                         errdetail("The server opens no network connection.")));

@@ -22,6 +22,7 @@ typedef struct Execution
     int width;               /* of a row: the number of variables */
     TermId *first_row;       /* binds the parameters alone */
     VariableSet *parameters; /* the variables that it binds */
+    VariableSet *nulls;      /* the parameters that are null */
 
     TripleScan *estimators[2][2]; /* by whether they read named graphs, and lead by object */
     struct Operator *plan;

@@ -44,7 +44,7 @@ typedef struct Expression
 
     const struct RdfTerm *term;
     Variable variable;
-    const struct SparqlFunction *function; /* NULL for an unknown IRI, which gives a type error */
+    const struct SparqlFunction *function; /* NULL for an unknown IRI; such a query never runs */
     const char *name;                      /* a call's keyword or IRI */
     const char *base_iri;                  /* in force at a call, or NULL */
     struct Algebra *pattern;

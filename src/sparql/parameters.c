@@ -3,18 +3,12 @@
 
 #include "base/memory_limit.h"
 #include "base/params.h"
+#include "base/spelling.h"
 #include "formats/rdf/characters.h"
 #include "sparql/parameters.h"
 #include "sparql/plain.h"
 #include "value/rdf/iri.h"
 #include "value/scalar/decimal.h"
-
-/* The list of these keeps the order of jsonb's keys. */
-typedef struct Parameter
-{
-    const char *name;
-    RdfTerm term;
-} Parameter;
 
 static RdfTerm term_from_json(const char *name, const JsonbValue *value, int depth);
 
@@ -143,8 +137,74 @@ term_from_json(const char *name, const JsonbValue *value, int depth)
     return term_from_object(name, value, depth);
 }
 
+static int
+compare_with_parameter(const void *name, const void *cell)
+{
+    return plain_compare_keys(name, ((const Parameter *) lfirst((const ListCell *) cell))->name);
+}
+
+/* The list keeps the order of jsonb's keys. */
+static const ListCell *
+find_cell(const List *parameters, const char *name)
+{
+    if (parameters == NIL || name == NULL)
+        return NULL;
+    return bsearch(name, list_head(parameters), list_length(parameters), sizeof(ListCell),
+                   compare_with_parameter);
+}
+
+const Parameter *
+parameters_find(const List *parameters, const char *name)
+{
+    const ListCell *cell = find_cell(parameters, name);
+
+    return cell == NULL ? NULL : lfirst(cell);
+}
+
+static List *
+variable_names(const Request *request)
+{
+    List *names = request->query != NULL ? request->query->variable_names : NIL;
+    ListCell *cell;
+
+    foreach (cell, request->updates)
+        if (((const Update *) lfirst(cell))->where != NULL)
+            names = list_concat(names, ((const Update *) lfirst(cell))->where->variable_names);
+    return names;
+}
+
+/* A misspelt name would leave its variable free to match everything. */
+static void
+require_all_used(const List *parameters, const List *names)
+{
+    Bitmapset *unused = bms_add_range(NULL, 0, list_length(parameters) - 1);
+    ListCell *cell;
+
+    foreach (cell, names)
+    {
+        const ListCell *found = find_cell(parameters, lfirst(cell));
+
+        query_tick();
+        if (found != NULL)
+            unused = bms_del_member(unused, list_cell_number(parameters, found));
+    }
+    if (bms_is_empty(unused))
+        return;
+
+    const Parameter *first = list_nth(parameters, bms_next_member(unused, -1));
+    Spelling spelling = spelling_start(first->name);
+
+    foreach (cell, names)
+        if (lfirst(cell) != NULL)
+            spelling_consider(&spelling, lfirst(cell));
+    ereport(ERROR, (errcode(ERRCODE_INVALID_PARAMETER_VALUE),
+                    errmsg("parameter \"%s\" is not a variable of the SPARQL text",
+                           rdf_text_excerpt(rdf_text(first->name))),
+                    errhint_spelling(&spelling)));
+}
+
 List *
-parameters_from_json(Jsonb *json)
+parameters_from_json(Jsonb *json, const Request *request)
 {
     List *parameters = NIL;
     ListCell *cell;
@@ -152,36 +212,18 @@ parameters_from_json(Jsonb *json)
     foreach (cell, params_members(json))
     {
         const JsonbPair *given = lfirst(cell);
-
-        query_tick();
-        if (given->value.type == jbvNull)
-            continue;
-
         Parameter *parameter = palloc(sizeof(Parameter));
 
+        query_tick();
         parameter->name = pnstrdup(given->key.val.string.val, given->key.val.string.len);
         if (parameter->name[0] == '?' || parameter->name[0] == '$')
             refuse(parameter->name, "must be named without \"?\" or \"$\"");
-        parameter->term = term_from_json(parameter->name, &given->value, 0);
+        parameter->is_null = given->value.type == jbvNull;
+        if (!parameter->is_null)
+            parameter->term = term_from_json(parameter->name, &given->value, 0);
         parameters = lappend(parameters, parameter);
     }
+    if (parameters != NIL)
+        require_all_used(parameters, variable_names(request));
     return parameters;
-}
-
-static int
-compare_with_parameter(const void *name, const void *cell)
-{
-    return plain_compare_keys(name, ((const Parameter *) lfirst((const ListCell *) cell))->name);
-}
-
-const RdfTerm *
-parameters_find(const List *parameters, const char *name)
-{
-    if (parameters == NIL)
-        return NULL;
-
-    const ListCell *cell = bsearch(name, list_head(parameters), list_length(parameters),
-                                   sizeof(ListCell), compare_with_parameter);
-
-    return cell == NULL ? NULL : &((const Parameter *) lfirst(cell))->term;
 }

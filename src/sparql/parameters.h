@@ -5,12 +5,19 @@
 #include "nodes/pg_list.h"
 #include "utils/jsonb.h"
 
-#include "value/rdf/rdf_term.h"
+#include "sparql/algebra.h"
 
-/* Raises 22023. The terms point into the JSON. */
-extern List *parameters_from_json(Jsonb *json);
+typedef struct Parameter
+{
+    const char *name;
+    bool is_null; /* it is unbound to expressions and templates, and no pattern matches it */
+    RdfTerm term;
+} Parameter;
 
-/* NULL if the variable of that name is left unbound. */
-extern const RdfTerm *parameters_find(const List *parameters, const char *name);
+/* Raises 22023, also for a name that the request does not use. The terms point into the JSON. */
+extern List *parameters_from_json(Jsonb *json, const Request *request);
+
+/* NULL if there is none of that name. */
+extern const Parameter *parameters_find(const List *parameters, const char *name);
 
 #endif

@@ -4,6 +4,7 @@
 #include "utils/memutils.h"
 
 #include "base/memory_limit.h"
+#include "sparql/mistakes.h"
 #include "sparql/template.h"
 #include "sparql/update.h"
 #include "store/load/loader.h"
@@ -13,6 +14,7 @@
 
 struct Modification
 {
+    const Update *update;
     Execution *execution;
     Template deleted;
     Template inserted;
@@ -37,8 +39,9 @@ modification_prepare(SparqlCall *call, const Update *update)
                       ? TERM_NONE
                       : rdf_term_id(call->graph, update->target, MISSING_IS_LOCAL);
 
-    *modification = (Modification){execution, template_make(execution, update->deleted, with),
-                                   template_make(execution, update->inserted, with)};
+    *modification =
+        (Modification){update, execution, template_make(execution, update->deleted, with),
+                       template_make(execution, update->inserted, with)};
     execution_plan(
         execution,
         template_add_variables(template_add_variables(NULL, update->deleted), update->inserted),
@@ -92,9 +95,12 @@ insert_quads(Graph *graph, const Template *inserted)
 int64
 modification_apply(Modification *modification)
 {
-    Graph *graph = modification->execution->graph;
+    Execution *execution = modification->execution;
+    Graph *graph = execution->graph;
 
-    execution_run(modification->execution);
+    require_bound_replacements(modification->update,
+                               bms_union(execution->parameters, execution->nulls));
+    execution_run(execution);
 
     int64 removed = delete_quads(graph, &modification->deleted, &modification->inserted);
 

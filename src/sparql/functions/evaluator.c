@@ -306,6 +306,7 @@ evaluate_call(Evaluator *evaluator, const Expression *expression, const TermId *
     const SparqlFunction *function = expression->function;
     int count = expression->argument_count;
 
+    /* Only while a plan is made: the planner computes some expressions over constants. */
     if (function == NULL)
         return false;
 

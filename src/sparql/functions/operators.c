@@ -56,7 +56,12 @@ operands_compare(Graph *graph, Operand *a, Operand *b, Comparison *order)
             *order = xsd_number_compare(&a->number, &b->number);
             return true;
         case OPERAND_STRING:
+        case OPERAND_LANGUAGE_STRING:
         {
+            if (!rdf_text_equal(a->term.language, b->term.language) ||
+                a->term.direction != b->term.direction)
+                return false;
+
             int difference = rdf_text_compare(a->term.text, b->term.text);
 
             *order = (difference > 0) - (difference < 0);

@@ -70,7 +70,7 @@ make_call(Parser *parser, const SparqlFunction *function, const char *name, List
 
     if (function != NULL && (count < function->min_arguments || count > function->max_arguments))
     {
-        /* The grammar fixes the arguments of keywords only; an IRI's misuse is a type error. */
+        /* The grammar fixes the arguments of keywords only; an IRI's misuse is refused when run. */
         if (sparql_function_by_keyword(rdf_text(name)) != NULL)
             parser_fail(parser, "%s cannot take %d argument%s", name, count, count == 1 ? "" : "s");
         function = NULL;
@@ -81,8 +81,8 @@ make_call(Parser *parser, const SparqlFunction *function, const char *name, List
     call->function = function;
     call->name = name;
     call->base_iri = parser->base.length > 0 ? parser->base.data : NULL;
-    if (function == NULL && parser_note_unknown_function(parser, name))
-        parser->query->unknown_calls = lappend(parser->query->unknown_calls, call);
+    if (function == NULL && parser->query->unknown_call == NULL)
+        parser->query->unknown_call = call;
     return call;
 }
 

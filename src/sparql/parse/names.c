@@ -75,15 +75,6 @@ parser_prefix_iri(Parser *parser, RdfText name)
     return rdf_text(entry->prefix->iri);
 }
 
-bool
-parser_note_unknown_function(Parser *parser, const char *iri)
-{
-    bool found;
-
-    names_insert(parser->unknown_functions->names, rdf_text(iri), &found);
-    return !found;
-}
-
 static Variable
 add_variable(SparqlQuery *query, char *name)
 {

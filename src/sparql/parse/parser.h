@@ -24,7 +24,6 @@ typedef struct Parser
     Request *request;
     RdfText base;
     NameTable *prefixes;
-    NameTable *unknown_functions;
 
     SparqlQuery *query; /* the one being read */
     NameTable *variables;
@@ -80,7 +79,6 @@ extern NameTable *name_table_create(void);
 extern SparqlQuery *parser_begin_query(Parser *parser);
 extern void parser_declare_prefix(Parser *parser, RdfText name, RdfText iri);
 extern RdfText parser_prefix_iri(Parser *parser, RdfText name);
-extern bool parser_note_unknown_function(Parser *parser, const char *iri); /* true if it is new */
 extern Variable parser_hidden_variable(Parser *parser);
 extern const char *parser_variable_name(const Parser *parser, Variable variable);
 extern Variable parse_variable(Parser *parser);

@@ -384,7 +384,6 @@ sparql_parse(const RequestText *request)
                      .request = palloc0(sizeof(Request)),
                      .base = rdf_text_copy(request->base_iri),
                      .prefixes = name_table_create(),
-                     .unknown_functions = name_table_create(),
                      .blank_labels = name_table_create()};
 
     List *declared = request->on_property_graph ? view_prefixes() : NIL;

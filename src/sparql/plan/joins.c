@@ -465,7 +465,10 @@ plan_join(Stream *stream, const List *members)
     join.members = palloc((join.count + MAX_FINDERS) * sizeof(Member));
     join.bound = palloc(stream->execution->width);
     for (int i = 0; i < join.count; i++)
+    {
+        plan_nulls(stream, list_nth(members, i));
         join.members[i] = make_member(stream, list_nth(members, i));
+    }
     for (int i = 0; i < list_length(stream->pending) * 2; i++)
         if (join.count < list_length(members) + MAX_FINDERS)
             add_finder(&join, ((Pending *) list_nth(stream->pending, i / 2))->condition, i % 2);

@@ -96,6 +96,19 @@ plan_values(Stream *stream, const Algebra *node)
                 bms_is_empty(plan.shared) ? list_length(node->rows) : 1);
 }
 
+void
+plan_nulls(Stream *stream, const Algebra *node)
+{
+    const VariableSet *nulls = stream->execution->nulls;
+    bool matches_null = node->kind == ALGEBRA_EXTEND && bms_is_member(node->variable, nulls);
+
+    for (size_t i = 0; i < lengthof(node->terms); i++)
+        matches_null |= node->terms[i].kind == PATTERN_VARIABLE &&
+                        bms_is_member(node->terms[i].variable, nulls);
+    if (matches_null || (node->kind == ALGEBRA_VALUES && bms_overlap(node->in_scope, nulls)))
+        plan_values(stream, algebra_make((Algebra){.kind = ALGEBRA_VALUES}));
+}
+
 static void
 plan_member(Stream *stream, const Algebra *node)
 {
@@ -452,7 +465,10 @@ plan_pattern(Stream *stream, const Algebra *node)
     check_stack_depth();
     query_tick();
     if (takes_bindings(stream, node))
+    {
+        plan_nulls(stream, node);
         planners[node->kind](stream, node);
+    }
     else
         plan_hash_join(stream, node, NULL);
     stream_apply_ready_filters(stream);

@@ -92,6 +92,9 @@ extern void plan_anti_join(Stream *stream, const Algebra *right, VariableSet *ov
 /* patterns.c */
 extern void plan_pattern(Stream *stream, const Algebra *node);
 
+/* Drops every row if the node itself would have to match a null parameter. */
+extern void plan_nulls(Stream *stream, const Algebra *node);
+
 /* Evaluates a pattern on its own, and joins the stream with that. overlap is for MINUS. */
 extern void plan_hash_join(Stream *stream, const Algebra *node, VariableSet *overlap);
 

@@ -1,0 +1,100 @@
+/* mistakes.c: finds unknown functions, and variables that nothing binds. */
+#include "graticule.h"
+
+#include "base/memory_limit.h"
+#include "base/spelling.h"
+#include "sparql/functions/geo_call.h"
+#include "sparql/mistakes.h"
+
+static _Noreturn void
+refuse_geosparql_function(const char *name)
+{
+    const SparqlFunction *const tables[] = {geo_relation_functions, geo_shape_functions,
+                                            geo_measure_functions};
+    Spelling spelling = spelling_start(name);
+
+    for (size_t i = 0; i < lengthof(tables); i++)
+        for (const SparqlFunction *known = tables[i]; known->name != NULL; known++)
+            spelling_consider(&spelling, known->name + strlen(GEOF_NAMESPACE));
+    ereport(ERROR,
+            (errcode(ERRCODE_FEATURE_NOT_SUPPORTED),
+             errmsg("GeoSPARQL function \"%s\" is not supported", rdf_text_excerpt(rdf_text(name))),
+             errhint_spelling(&spelling)));
+}
+
+void
+require_known_functions(const SparqlQuery *query)
+{
+    const Expression *call = query->unknown_call;
+
+    if (call == NULL)
+        return;
+    if (sparql_function_by_iri(rdf_text(call->name)) != NULL)
+        fail(ERRCODE_INVALID_PARAMETER_VALUE, "function <%s> cannot take %d argument%s", call->name,
+             call->argument_count, call->argument_count == 1 ? "" : "s");
+    if (strncmp(call->name, GEOF_NAMESPACE, strlen(GEOF_NAMESPACE)) == 0)
+        refuse_geosparql_function(call->name + strlen(GEOF_NAMESPACE));
+    fail(ERRCODE_FEATURE_NOT_SUPPORTED, "function <%s> is unknown",
+         rdf_text_excerpt(rdf_text(call->name)));
+}
+
+typedef struct VariableUse
+{
+    VariableSet *bound;
+    VariableSet *required;
+} VariableUse;
+
+/* BOUND, COALESCE and IF are how a text asks for a variable that may be left out. */
+static void
+add_required(VariableUse *use, const Expression *expression)
+{
+    check_stack_depth();
+    if (expression->kind == EXPRESSION_VARIABLE)
+        use->required = bms_add_member(use->required, expression->variable);
+    for (int i = 0; !expression_calls(expression, FUNCTION_LAZY) && i < expression->argument_count;
+         i++)
+        add_required(use, expression->arguments[i]);
+}
+
+static void
+gather_use(VariableUse *use, const Algebra *node)
+{
+    check_stack_depth();
+    for (; node != NULL; node = node->input)
+    {
+        query_tick();
+        use->bound = bms_add_members(use->bound, node->in_scope);
+        if (node->expression != NULL)
+            add_required(use, node->expression);
+        gather_use(use, node->right);
+        for (int i = 0; i < list_length(node->children); i++)
+            gather_use(use, list_nth(node->children, i));
+    }
+}
+
+void
+require_bound_replacements(const Update *update, const VariableSet *given)
+{
+    if (update->deleted == NIL || update->inserted == NIL)
+        return;
+
+    const List *names = update->where->variable_names;
+    VariableUse use = {bms_copy(given), template_add_variables(NULL, update->inserted)};
+
+    gather_use(&use, update->where->pattern);
+
+    Variable unbound = bms_next_member(bms_difference(use.required, use.bound), -1);
+
+    if (unbound < 0)
+        return;
+
+    Spelling spelling = spelling_start(list_nth(names, unbound));
+
+    foreach_variable (variable, use.bound)
+        if (list_nth(names, variable) != NULL)
+            spelling_consider(&spelling, list_nth(names, variable));
+    ereport(ERROR, (errcode(ERRCODE_INVALID_PARAMETER_VALUE),
+                    errmsg("nothing binds ?%s, so the update would delete and not insert",
+                           rdf_text_excerpt(rdf_text(spelling.given))),
+                    errhint_spelling(&spelling)));
+}
