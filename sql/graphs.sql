@@ -8,7 +8,7 @@ SELECT sparql_update('Odd "name"; --', 'INSERT DATA { <urn:a> <urn:p> 1, 2 GRAPH
 SELECT name, model, owner = current_user AS mine, vertices, edges, properties, quads, bytes > 0 AS has_bytes
 FROM graphs ORDER BY name COLLATE "C";
 
--- A fold leaves one row of history and the same graph.
+-- A compaction leaves one row of history and the same graph.
 SELECT count(*) FROM people.recent;
 SELECT graph_pack('people');
 SELECT count(*) FROM people.recent;

@@ -3,12 +3,12 @@
 
 #include "base/position.h"
 
-SourcePosition
-position_advance(SourcePosition position, const char *start, const char *end)
+TextPosition
+position_advance(TextPosition position, const char *start, const char *end)
 {
     for (const char *newline; (newline = memchr(start, '\n', end - start)) != NULL;)
     {
-        position = (SourcePosition){position.line + 1, 1};
+        position = (TextPosition){position.line + 1, 1};
         start = newline + 1;
     }
     for (; start < end; start++)

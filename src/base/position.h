@@ -3,13 +3,13 @@
 #define VALUE_POSITION_H
 
 /* Both count from 1, and a column is a character. */
-typedef struct SourcePosition
+typedef struct TextPosition
 {
     int64 line;
     int64 column;
-} SourcePosition;
+} TextPosition;
 
 /* Where end lies, if start is at position. */
-extern SourcePosition position_advance(SourcePosition position, const char *start, const char *end);
+extern TextPosition position_advance(TextPosition position, const char *start, const char *end);
 
 #endif

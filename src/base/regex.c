@@ -25,17 +25,17 @@
 #define JIT_STACK_LIMIT (16 * 1024 * 1024)
 #define HEAP_LIMIT_KILOBYTES (64 * 1024)
 
-typedef struct Pattern
+typedef struct CompiledRegex
 {
     char *text;
     Size length;
     int flags;
     uint32 hash;
-} Pattern;
+} CompiledRegex;
 
 typedef struct Compiled
 {
-    Pattern pattern;
+    CompiledRegex pattern;
     uint64 serial; /* 0 while the entry is empty */
     uint64 last_use;
     pcre2_code *quick;
@@ -45,7 +45,7 @@ typedef struct Compiled
 
 struct Regex
 {
-    Pattern pattern;
+    CompiledRegex pattern;
     Compiled *compiled; /* good while its serial is this one */
     uint64 serial;
 };
@@ -114,7 +114,7 @@ error_text(int error)
 }
 
 static pcre2_code *
-compile(const Pattern *pattern, uint32 more_options, char **problem)
+compile(const CompiledRegex *pattern, uint32 more_options, char **problem)
 {
     int error;
     PCRE2_SIZE offset;
@@ -142,7 +142,7 @@ empty_entry(Compiled *entry)
 }
 
 static Compiled *
-find_or_compile(const Pattern *pattern, char **problem)
+find_or_compile(const CompiledRegex *pattern, char **problem)
 {
     Compiled *oldest = cache;
 
@@ -201,15 +201,15 @@ regex_compile(const char *pattern, Size length, int flags, char **problem)
 }
 
 /* A search for one or more matches in a text, which share one budget. */
-typedef struct Search
+typedef struct RegexSearch
 {
     Compiled *compiled;
     const char *text;
     Size length;
     bool watched;
-} Search;
+} RegexSearch;
 
-static Search
+static RegexSearch
 search_start(Regex *regex, const char *text, Size length)
 {
     char *problem;
@@ -219,11 +219,12 @@ search_start(Regex *regex, const char *text, Size length)
     if (!utf8_is_valid(text, length))
         fail(ERRCODE_CHARACTER_NOT_IN_REPERTOIRE, "cannot match text that is not UTF-8");
     steps_left = STEP_BUDGET + (int64) length * STEPS_PER_BYTE;
-    return (Search){regex->compiled, length == 0 ? "" : text, length, length > QUICK_TEXT_LIMIT};
+    return (RegexSearch){regex->compiled, length == 0 ? "" : text, length,
+                         length > QUICK_TEXT_LIMIT};
 }
 
 static int
-run_once(const Search *search, Size start)
+run_once(const RegexSearch *search, Size start)
 {
     Compiled *compiled = search->compiled;
     char *problem;
@@ -254,7 +255,7 @@ run_once(const Search *search, Size start)
 }
 
 static bool
-search_from(Search *search, Size start)
+search_from(RegexSearch *search, Size start)
 {
     int result;
 
@@ -282,7 +283,7 @@ search_from(Search *search, Size start)
 bool
 regex_matches(Regex *regex, const char *text, Size length)
 {
-    Search search = search_start(regex, text, length);
+    RegexSearch search = search_start(regex, text, length);
 
     return search_from(&search, 0);
 }
@@ -304,7 +305,7 @@ replacement_is_valid(const char *replacement, Size length)
 }
 
 static void
-append_replacement(StringInfo out, const Search *search, const char *replacement, Size length)
+append_replacement(StringInfo out, const RegexSearch *search, const char *replacement, Size length)
 {
     const PCRE2_SIZE *bounds = pcre2_get_ovector_pointer(search->compiled->match);
     Size groups = pcre2_get_ovector_count(search->compiled->match);
@@ -341,7 +342,7 @@ regex_replace(Regex *regex, const char *text, Size length, const char *replaceme
         (!literal && !replacement_is_valid(replacement, replacement_length)))
         return false;
 
-    Search search = search_start(regex, text, length);
+    RegexSearch search = search_start(regex, text, length);
     const PCRE2_SIZE *bounds = pcre2_get_ovector_pointer(search.compiled->match);
     Size done = 0;
 

@@ -12,10 +12,10 @@ typedef enum Entailment
 extern int setting_memory_limit;        /* kB that one graph query may hold */
 extern int setting_cache_size;          /* kB of graph blocks and terms that a backend keeps */
 extern int setting_geometry_cache_size; /* kB of geometries that a backend keeps */
-extern int setting_fold_threshold;      /* recent changes that a graph gathers before a fold */
-extern int setting_entailment;          /* an Entailment */
-extern bool setting_fast_paths;         /* off: every geometry answer comes from plain GEOS */
-extern bool setting_optimize;           /* off: graph queries run as written */
+extern int setting_fold_threshold; /* recent changes that a graph gathers before a compaction */
+extern int setting_entailment;     /* an Entailment */
+extern bool setting_fast_paths;    /* off: every geometry answer comes from plain GEOS */
+extern bool setting_optimize;      /* off: graph queries run as written */
 
 extern void settings_define(void);
 

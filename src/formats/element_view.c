@@ -31,12 +31,13 @@ static ValueList *
 stored_properties(void *graph, Value element)
 {
     FactCursor *cursor = cursor_open(graph, ORDER_SPOX, WANT_ALL);
-    ValueList *properties = list_create(4);
+    ValueList *properties = value_list_create(4);
     Fact fact = {.subject = value_element_term(element)};
 
     cursor_seek_range(cursor, &fact, 1, term_tag_range(TAG_KEY));
     while (cursor_next_fact(cursor, &fact))
-        list_add(properties, value_property(element, fact.predicate, fact.object, fact.extra));
+        value_list_add(properties,
+                       value_property(element, fact.predicate, fact.object, fact.extra));
     cursor_close(cursor);
     qsort(properties->items, properties->count, sizeof(Value), compare_properties);
     return properties;
@@ -62,8 +63,8 @@ element_view_properties(const ElementView *view, Value element)
             map_slot(by_key, value_read_term(&view->terms, property.property->key), &added);
 
         if (added)
-            *group = value_list(list_create(1));
-        list_add(group->list, property);
+            *group = value_list(value_list_create(1));
+        value_list_add(group->list, property);
     }
     return by_key;
 }

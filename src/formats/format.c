@@ -91,10 +91,10 @@ format_load(const Format *format, const LoadRequest *request)
     if (format->model != MODEL_RDF && (request->base_iri != NULL || request->named_graph != NULL))
         fail(ERRCODE_INVALID_PARAMETER_VALUE, "base_iri and named_graph do not apply to %s",
              format->title);
-    request->source->format = format->title;
+    request->input->format = format->title;
 
     int64 added = format->load(request);
-    source_close(request->source);
+    input_close(request->input);
     return added;
 }
 

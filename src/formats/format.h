@@ -2,14 +2,14 @@
 #ifndef FORMATS_FORMAT_H
 #define FORMATS_FORMAT_H
 
+#include "formats/input.h"
 #include "formats/sink.h"
-#include "formats/source.h"
 #include "store/graph.h"
 
 typedef struct LoadRequest
 {
     Graph *graph; /* open for writing, and of the format's model */
-    Source *source;
+    Input *input;
     const char *base_iri;    /* or NULL */
     const char *named_graph; /* or NULL */
 } LoadRequest;

@@ -22,13 +22,13 @@ require_argument(FunctionCallInfo fcinfo, int argument, const char *name)
 }
 
 static Datum
-load(FunctionCallInfo fcinfo, const Format *format, Source *source)
+load(FunctionCallInfo fcinfo, const Format *format, Input *input)
 {
     require_argument(fcinfo, 0, "graph");
 
     LoadRequest request = {
         .graph = graph_open(optional_text(fcinfo, 0), GRAPH_WRITE),
-        .source = source,
+        .input = input,
         .base_iri = optional_text(fcinfo, 3),
         .named_graph = optional_text(fcinfo, 4),
     };
@@ -46,7 +46,7 @@ load_data(FunctionCallInfo fcinfo, bool is_text)
 
     struct varlena *data = PG_GETARG_VARLENA_PP(1);
     return load(fcinfo, format_named(optional_text(fcinfo, 2)),
-                source_open_bytes(VARDATA_ANY(data), VARSIZE_ANY_EXHDR(data), is_text));
+                input_open_bytes(VARDATA_ANY(data), VARSIZE_ANY_EXHDR(data), is_text));
 }
 
 SQL_FUNCTION(graph_load_text)
@@ -65,9 +65,9 @@ SQL_FUNCTION(graph_load_file)
 
     const char *path = optional_text(fcinfo, 1);
     const char *name = optional_text(fcinfo, 2);
-    Source *source = source_open_file(path);
+    Input *input = input_open_file(path);
 
-    return load(fcinfo, name != NULL ? format_named(name) : format_of_path(path), source);
+    return load(fcinfo, name != NULL ? format_named(name) : format_of_path(path), input);
 }
 
 SQL_FUNCTION(graph_export)

@@ -144,12 +144,12 @@ plain_number(Value text)
 static Value
 read_array(JsonReader *reader)
 {
-    ValueList *list = list_create(0);
+    ValueList *list = value_list_create(0);
 
     if (take(reader, JSON_TOKEN_ARRAY_END))
         return value_list(list);
     do
-        list_add(list, read_value(reader));
+        value_list_add(list, read_value(reader));
     while (take(reader, JSON_TOKEN_COMMA));
     require(reader, take(reader, JSON_TOKEN_ARRAY_END), "expected \",\" or \"]\"");
     return value_list(list);

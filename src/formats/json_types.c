@@ -96,13 +96,13 @@ read_bulk_set(const Typed *typed, Value *result)
 {
     const ValueList *items = typed->content.list;
 
-    *result = value_list(list_create(items->count / 2));
+    *result = value_list(value_list_create(items->count / 2));
     for (int i = 0; i + 1 < items->count; i += 2)
     {
         if (!value_is_integer(items->items[i + 1]))
             return false;
         for (int64 bulk = items->items[i + 1].integer; bulk > 0; bulk--)
-            list_add(result->list, items->items[i]);
+            value_list_add(result->list, items->items[i]);
     }
     return items->count % 2 == 0;
 }

@@ -9,8 +9,8 @@
 #include "utils/acl.h"
 #include "utils/builtins.h"
 
+#include "formats/input.h"
 #include "formats/sink.h"
-#include "formats/source.h"
 
 Sink *
 sink_open_document(void)

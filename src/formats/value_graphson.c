@@ -58,11 +58,11 @@ write_tree(StringInfo out, const ValueMap *tree, const ElementView *view)
 static void
 write_path(StringInfo out, ValuePath *path, const ElementView *view)
 {
-    ValueList *labels = list_create(path->objects.count);
+    ValueList *labels = value_list_create(path->objects.count);
     Value no_labels = value_set(set_create(0));
 
     for (int i = 0; i < path->objects.count; i++)
-        list_add(labels, value_is_null(path->labels[i]) ? no_labels : path->labels[i]);
+        value_list_add(labels, value_is_null(path->labels[i]) ? no_labels : path->labels[i]);
     write_member(out, "{\"labels\":", value_list(labels), view);
     write_member(out, ",\"objects\":", value_list(&path->objects), view);
     appendStringInfoChar(out, '}');

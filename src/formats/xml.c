@@ -14,7 +14,7 @@
 
 struct XmlReader
 {
-    Source *source;
+    Input *input;
     const XmlHandlers *handlers;
     void *state;
     XML_Parser parser;
@@ -49,7 +49,7 @@ on_start(void *argument, const char *name, const char **pairs)
     query_tick();
     if (++reader->depth > XML_DEPTH_LIMIT)
         fail(ERRCODE_STATEMENT_TOO_COMPLEX, "%s at line %lld nests deeper than the limit of %d",
-             reader->source->format, (long long) xml_position(reader).line, XML_DEPTH_LIMIT);
+             reader->input->format, (long long) xml_position(reader).line, XML_DEPTH_LIMIT);
     while (pairs[2 * count] != NULL)
         count++;
 
@@ -113,8 +113,8 @@ on_external_entity(XML_Parser parser, const char *context, const char *base, con
 {
     XmlReader *reader = XML_GetUserData(parser);
 
-    source_fail_at(reader->source, xml_position(reader), "external entity \"%s\" is not loaded",
-                   system_id);
+    input_fail_at(reader->input, xml_position(reader), "external entity \"%s\" is not loaded",
+                  system_id);
 }
 
 static void
@@ -123,21 +123,21 @@ on_skipped_entity(void *argument, const char *name, int is_parameter)
     XmlReader *reader = argument;
 
     if (!is_parameter)
-        source_fail_at(reader->source, xml_position(reader), "undefined entity \"%s\"", name);
+        input_fail_at(reader->input, xml_position(reader), "undefined entity \"%s\"", name);
 }
 
 XmlReader *
-xml_open(Source *source, const XmlHandlers *handlers, void *state)
+xml_open(Input *input, const XmlHandlers *handlers, void *state)
 {
     static const char separator[] = {NAME_SEPARATOR, '\0'};
     XmlReader *reader = palloc(sizeof(XmlReader));
 
-    source->unchecked = true;
+    input->unchecked = true;
     *reader = (XmlReader){
-        .source = source,
+        .input = input,
         .handlers = handlers,
         .state = state,
-        .parser = xml_parser_create(source->is_text ? "UTF-8" : NULL, separator),
+        .parser = xml_parser_create(input->is_text ? "UTF-8" : NULL, separator),
         .scratch = AllocSetContextCreate(CurrentMemoryContext, "XML names", ALLOCSET_DEFAULT_SIZES),
     };
     XML_SetUserData(reader->parser, reader);
@@ -159,14 +159,14 @@ raise_parse_error(XmlReader *reader)
 
     if (code == XML_ERROR_NO_MEMORY || code == XML_ERROR_AMPLIFICATION_LIMIT_BREACH)
         fail(ERRCODE_PROGRAM_LIMIT_EXCEEDED, "%s at line %lld is too large to read: %s",
-             reader->source->format, (long long) xml_position(reader).line, XML_ErrorString(code));
-    source_raise(reader->source, xml_position(reader), XML_ErrorString(code));
+             reader->input->format, (long long) xml_position(reader).line, XML_ErrorString(code));
+    input_raise(reader->input, xml_position(reader), XML_ErrorString(code));
 }
 
 void
 xml_read(XmlReader *reader)
 {
-    Source *source = reader->source;
+    Input *input = reader->input;
     int64 fed = 0;
 
     for (bool more = true; more;)
@@ -175,21 +175,21 @@ xml_read(XmlReader *reader)
         int64 pending = fed - Max(XML_GetCurrentByteIndex(reader->parser), 0);
 
         do
-            more = source_fill(source);
-        while (more && source->end - source->next < pending);
+            more = input_fill(input);
+        while (more && input->end - input->next < pending);
 
-        int length = (int) (source->end - source->next);
-        if (XML_Parse(reader->parser, source->next, length, !more) != XML_STATUS_OK)
+        int length = (int) (input->end - input->next);
+        if (XML_Parse(reader->parser, input->next, length, !more) != XML_STATUS_OK)
             raise_parse_error(reader);
         memory_limit_reserve(length); /* a DTD takes memory without calling any handler */
         fed += length;
-        source->next = source->end;
+        input->next = input->end;
     }
 }
 
-SourcePosition
+TextPosition
 xml_position(const XmlReader *reader)
 {
-    return (SourcePosition){(int64) XML_GetCurrentLineNumber(reader->parser),
-                            (int64) XML_GetCurrentColumnNumber(reader->parser) + 1};
+    return (TextPosition){(int64) XML_GetCurrentLineNumber(reader->parser),
+                          (int64) XML_GetCurrentColumnNumber(reader->parser) + 1};
 }

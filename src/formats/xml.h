@@ -2,7 +2,7 @@
 #ifndef FORMATS_XML_H
 #define FORMATS_XML_H
 
-#include "formats/source.h"
+#include "formats/input.h"
 
 #define XML_DEPTH_LIMIT 10000
 
@@ -37,12 +37,12 @@ typedef struct XmlHandlers
 } XmlHandlers;
 
 /* The source must be unread. It may be in UTF-8, UTF-16 or ISO-8859-1, as it declares. */
-extern XmlReader *xml_open(Source *source, const XmlHandlers *handlers, void *state);
+extern XmlReader *xml_open(Input *input, const XmlHandlers *handlers, void *state);
 
 /* Reads the whole document, in the memory context of xml_open. Malformed XML raises 22P02. */
 extern void xml_read(XmlReader *reader);
 
 /* Where the event that is being handled starts. */
-extern SourcePosition xml_position(const XmlReader *reader);
+extern TextPosition xml_position(const XmlReader *reader);
 
 #endif

@@ -192,7 +192,7 @@ load_document(Graph *graph, const Update *update)
                         errhint("Use a file: IRI with an absolute path, or graph_load.")));
 
     const char *path = percent_decode(local_path(iri));
-    LoadRequest request = {graph, source_open_file(path), iri,
+    LoadRequest request = {graph, input_open_file(path), iri,
                            update->target ? rdf_text_copy(update->target->text).data : NULL};
 
     return format_load(format_of_path(path), &request);

@@ -6,10 +6,10 @@
 #include "utils/tuplestore.h"
 
 #include "store/btree/tree.h"
+#include "store/cache.h"
 #include "store/dictionary/dictionary.h"
 #include "store/dictionary/term_pages.h"
 #include "store/log/history.h"
-#include "store/log/replica.h"
 #include "store/model/elements.h"
 
 #define MAX_LINES 1000
@@ -74,7 +74,7 @@ leaf_is_in_order(Check *check, const PackedBlock *leaf)
 static void
 check_node(Check *check, int64 id, int height, int64 count, const Key *first)
 {
-    TreeNode *node = node_read(table_get(&check->graph->tables, TABLE_BLOCKS, id), height, count,
+    TreeNode *node = node_read(tables_get(&check->graph->tables, TABLE_BLOCKS, id), height, count,
                                CurrentMemoryContext);
     Key own_first = height == 0 ? block_key(leaf_block(node), 0) : node->firsts[0];
 
@@ -93,24 +93,24 @@ check_node(Check *check, int64 id, int height, int64 count, const Key *first)
 static int64
 count_rows(Check *check, TableKind kind)
 {
-    RowScan scan =
-        table_scan(&check->graph->tables, kind, PG_INT64_MIN, PG_INT64_MAX, ForwardScanDirection);
+    RowScan scan = row_scan_begin(&check->graph->tables, kind, PG_INT64_MIN, PG_INT64_MAX,
+                                  ForwardScanDirection);
     int64 count = 0;
 
-    for (Row row; table_scan_next(&scan, &row); count++)
+    for (Row row; row_scan_next(&scan, &row); count++)
         pfree(row.memory);
-    table_scan_end(&scan);
+    row_scan_end(&scan);
     return count;
 }
 
 static void
 check_rows(Check *check)
 {
-    const Replica *replica = check->graph->replica;
+    const GraphCache *cache = check->graph->cache;
 
     for (TreeId tree = 0; tree < TREE_COUNT; tree++)
     {
-        const TreeRoot *root = &replica->base.roots[tree];
+        const TreeRoot *root = &cache->base.roots[tree];
 
         check->has_last_key = false;
         if (root->block != 0)
@@ -118,8 +118,8 @@ check_rows(Check *check)
     }
     if (count_rows(check, TABLE_BLOCKS) != check->blocks)
         report(check, pstrdup("table \"blocks\" has rows that no tree refers to"));
-    if (count_rows(check, TABLE_RECENT) != replica->recent.checkpoint_count)
-        report(check, pstrdup("table \"recent\" has rows from before the last fold"));
+    if (count_rows(check, TABLE_RECENT) != cache->recent.mark_count)
+        report(check, pstrdup("table \"recent\" has rows from before the last compaction"));
 }
 
 static void
@@ -240,18 +240,18 @@ check_term(Check *check, uint64 number, TermEntry term)
 static void
 check_terms(Check *check)
 {
-    const Replica *replica = check->graph->replica;
+    const GraphCache *cache = check->graph->cache;
     RowScan pages = term_pages_scan(check->graph);
     int64 packed = 0;
 
-    for (Row row; table_scan_next(&pages, &row); pfree(row.memory))
+    for (Row row; row_scan_next(&pages, &row); pfree(row.memory))
         for (uint64 number = row.id * PAGE_TERMS; number < (row.id + 1) * PAGE_TERMS; number++)
             packed += check_term(check, number, term_pages_get(check->graph, number));
-    table_scan_end(&pages);
-    if (packed != replica->base.roots[TREE_TERM_HASHES].count)
+    row_scan_end(&pages);
+    if (packed != cache->base.roots[TREE_TERM_HASHES].count)
         report(check, pstrdup("the dictionary and its index hold different terms"));
-    for (uint32 i = 0; i < replica->recent.terms.count; i++)
-        check_term(check, replica->base.packed_terms + i, replica->recent.terms.entries[i]);
+    for (uint32 i = 0; i < cache->recent.terms.count; i++)
+        check_term(check, cache->base.packed_terms + i, cache->recent.terms.entries[i]);
 }
 
 SQL_FUNCTION(graph_inconsistencies)
@@ -262,8 +262,8 @@ SQL_FUNCTION(graph_inconsistencies)
     Check check = {.graph = graph, .result = (ReturnSetInfo *) fcinfo->resultinfo};
 
     /* What counts is the tables, not this backend's memory of them. */
-    cache_clear(graph->replica);
-    recent_clear(graph->replica);
+    cache_clear(graph->cache);
+    recent_clear(graph->cache);
     history_read(graph);
 
     check_rows(&check);

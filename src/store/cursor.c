@@ -4,7 +4,7 @@
 #include "port/pg_bitutils.h"
 
 #include "store/btree/tree.h"
-#include "store/log/replica.h"
+#include "store/cache.h"
 
 struct FactCursor
 {

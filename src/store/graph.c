@@ -4,11 +4,11 @@
 #include "access/xact.h"
 #include "utils/memutils.h"
 
+#include "store/cache.h"
 #include "store/dictionary/dictionary.h"
 #include "store/dictionary/sweep.h"
-#include "store/log/fold.h"
+#include "store/log/compaction.h"
 #include "store/log/history.h"
-#include "store/log/replica.h"
 
 /* Prefixes are a convenience that every backend reads, so those past the limits are not kept. */
 #define MAX_PREFIXES 1024
@@ -18,7 +18,7 @@
 static void
 abandon(void *argument)
 {
-    replica_release(argument);
+    cache_release(argument);
 }
 
 Graph *
@@ -37,7 +37,7 @@ graph_open(const char *name, GraphAccess access)
     MemoryContextRegisterResetCallback(context, &graph->on_reset);
 
     tables_open(&graph->tables, name, access);
-    replica_acquire(graph);
+    cache_acquire(graph);
     history_read(graph);
     MemoryContextSwitchTo(caller);
     return graph;
@@ -48,14 +48,14 @@ graph_close(Graph *graph)
 {
     MemoryContext caller = MemoryContextSwitchTo(graph->context);
 
-    if (graph->version > 0 && fold_is_due(graph))
-        graph_fold(graph);
+    if (graph->version > 0 && compaction_is_due(graph))
+        graph_compact(graph);
     else if (graph->version > 0)
         history_write_changes(graph);
     if (graph->version > 0 && sweep_is_due(graph))
         graph_sweep(graph);
     tables_close(&graph->tables);
-    replica_release(graph);
+    cache_release(graph);
     MemoryContextSwitchTo(caller);
     MemoryContextDelete(graph->context);
 }
@@ -69,7 +69,7 @@ graph_name(const Graph *graph)
 GraphModel
 graph_model(const Graph *graph)
 {
-    return graph->replica->base.model;
+    return graph->cache->base.model;
 }
 
 uint64
@@ -106,9 +106,9 @@ change_fact(Graph *graph, const Fact *fact, int weight)
     graph_require_write(graph);
     if (graph_contains(graph, fact) == (weight > 0))
         return false;
-    recent_append(graph->replica, &(Change){key_from_fact(ORDER_SPOX, fact->term), weight});
+    recent_append(graph->cache, &(Change){key_from_fact(ORDER_SPOX, fact->term), weight});
     graph->version++;
-    fold_if_full(graph);
+    compact_if_full(graph);
     return true;
 }
 
@@ -129,17 +129,17 @@ graph_remove(Graph *graph, const Fact *fact)
 uint64
 graph_next_serial(Graph *graph)
 {
-    Replica *replica = graph->replica;
-    uint64 serial = Max(replica->next_serial, replica->issued_serial);
+    GraphCache *cache = graph->cache;
+    uint64 serial = Max(cache->next_serial, cache->issued_serial);
 
-    replica->next_serial = replica->issued_serial = serial + 1;
+    cache->next_serial = cache->issued_serial = serial + 1;
     return serial;
 }
 
 void
 graph_reserve_serial(Graph *graph, uint64 serial)
 {
-    graph->replica->next_serial = Max(graph->replica->next_serial, serial + 1);
+    graph->cache->next_serial = Max(graph->cache->next_serial, serial + 1);
 }
 
 static List *
@@ -157,7 +157,7 @@ graph_prefixes(Graph *graph)
     List *copy = NIL;
     ListCell *cell;
 
-    foreach (cell, graph->replica->recent.prefixes)
+    foreach (cell, graph->cache->recent.prefixes)
         copy = append_prefix(copy, ((Prefix *) lfirst(cell))->name, ((Prefix *) lfirst(cell))->iri);
     return copy;
 }
@@ -165,7 +165,7 @@ graph_prefixes(Graph *graph)
 void
 graph_add_prefix(Graph *graph, const char *name, const char *iri)
 {
-    Recent *recent = &graph->replica->recent;
+    Recent *recent = &graph->cache->recent;
     ListCell *cell;
 
     graph_require_write(graph);
@@ -176,7 +176,7 @@ graph_add_prefix(Graph *graph, const char *name, const char *iri)
         if (strcmp(((Prefix *) lfirst(cell))->name, name) == 0)
             return;
 
-    MemoryContext caller = MemoryContextSwitchTo(graph->replica->recent_context);
+    MemoryContext caller = MemoryContextSwitchTo(graph->cache->recent_context);
 
     recent->prefixes = append_prefix(recent->prefixes, name, iri);
     MemoryContextSwitchTo(caller);

@@ -62,7 +62,7 @@ model_named(const char *name)
 static void
 create_table(const char *graph, TableKind kind)
 {
-    const char *table = quote_qualified_identifier(graph, table_names[kind]);
+    const char *table = quote_qualified_identifier(graph, graph_table_names[kind]);
 
     run_sql(psprintf("CREATE TABLE %s OF graticule.graph_row (PRIMARY KEY (id), data NOT NULL) "
                      "USING heap WITH (toast_tuple_target = 8160);"
@@ -111,10 +111,10 @@ owned_tables(const char *graph, bool missing_ok)
         return NULL;
     for (TableKind kind = 0; kind < TABLE_KINDS; kind++)
     {
-        Oid table = get_relname_relid(table_names[kind], schema);
-        char *name = quote_qualified_identifier(graph, table_names[kind]);
+        Oid table = get_relname_relid(graph_table_names[kind], schema);
+        char *name = quote_qualified_identifier(graph, graph_table_names[kind]);
 
-        if (!table_belongs_to_graph(table))
+        if (!is_graph_table(table))
             continue;
         if (!relation_is_owned(table))
             fail(ERRCODE_INSUFFICIENT_PRIVILEGE, "must be owner of graph \"%s\"", graph);

@@ -1,7 +1,7 @@
 /*
  * state.h: what the store knows of an open graph. Private to src/store.
  *
- * A graph is a base, which the last fold wrote, and the changes since. Each is one row of the
+ * A graph is a base, which the last compaction wrote, and the changes since. Each is one row of the
  * table "recent", numbered in turn. Blocks are never changed, only replaced under new
  * numbers, and a dictionary page only ever loses terms that nothing refers to. So a backend may
  * keep its copies of both for as long as the graph's history only grows.
@@ -19,7 +19,7 @@
 #define STORE_FORMAT_VERSION 1
 #define MAX_TREE_HEIGHT 16
 #define LINEAGE_LENGTH 16
-#define RECENT_TERM_BYTES (4 * 1024 * 1024) /* at which a call folds as it ends */
+#define RECENT_TERM_BYTES (4 * 1024 * 1024) /* at which a call compacts as it ends */
 
 typedef struct TreeRoot
 {
@@ -40,15 +40,15 @@ typedef struct Base
 } Base;
 
 /* How things stood after one row of "recent". */
-typedef struct Checkpoint
+typedef struct LogMark
 {
     uint64 stamp; /* the row's own, which is random, since a rollback frees its number for reuse */
     uint64 next_serial;
     int64 change_count;
     uint32 term_count;
-} Checkpoint;
+} LogMark;
 
-/* What has happened since the base. Whatever is past the last checkpoint is not in the table. */
+/* What has happened since the base. Whatever is past the last mark is not in the table. */
 typedef struct Recent
 {
     TermTable terms; /* numbered from base.packed_terms */
@@ -57,14 +57,14 @@ typedef struct Recent
     int64 change_capacity;
     Delta deltas[TREE_COUNT]; /* each brought up to date when it is read */
     List *prefixes;           /* all of them, the base's too */
-    bool has_new_prefixes;    /* which only a fold stores */
-    Checkpoint *checkpoints;  /* for the base's row and each since; none until the base is read */
-    int64 checkpoint_count;
-    int64 checkpoint_capacity;
+    bool has_new_prefixes;    /* which only a compaction stores */
+    LogMark *marks;           /* for the base's row and each since; none until the base is read */
+    int64 mark_count;
+    int64 mark_capacity;
 } Recent;
 
 /* One backend's copy of one graph, as of one row of "recent". Used by one call at a time. */
-typedef struct Replica
+typedef struct GraphCache
 {
     dlist_node node;
     Oid table;
@@ -75,10 +75,10 @@ typedef struct Replica
     Recent recent;
     MemoryContext context;
     MemoryContext recent_context;
-    MemoryContext cache_context;
+    MemoryContext block_context;
     struct cached_hash *cached;
     Size cached_bytes;
-} Replica;
+} GraphCache;
 
 struct Graph
 {
@@ -88,7 +88,7 @@ struct Graph
     GraphAccess access;
     SubTransactionId subtransaction; /* in which it was opened */
     Tables tables;
-    Replica *replica;
+    GraphCache *cache;
     uint64 version;
     TermTable local_terms;
     StringInfoData view_iri;          /* the last that view_iri.c spelt */
@@ -99,27 +99,27 @@ struct Graph
 };
 
 /* recent.c */
-extern void recent_clear(Replica *replica);
-extern void recent_append(Replica *replica, const Change *change);
+extern void recent_clear(GraphCache *cache);
+extern void recent_append(GraphCache *cache, const Change *change);
 extern const Delta *recent_catch_up(Graph *graph, TreeId tree);
 
 /* Notes that all so far is in the table, up to a row with this stamp. */
-extern void recent_add_checkpoint(Replica *replica, uint64 stamp);
+extern void recent_add_mark(GraphCache *cache, uint64 stamp);
 
-/* Undoes all that came after a row, which must have a checkpoint. */
-extern void recent_rewind(Replica *replica, int64 sequence);
+/* Undoes all that came after a row, which must have a mark. */
+extern void recent_rewind(GraphCache *cache, int64 sequence);
 
 /* The number of the last row that was read or written. */
 static inline int64
-replica_sequence(const Replica *replica)
+cache_sequence(const GraphCache *cache)
 {
-    return replica->base.sequence + replica->recent.checkpoint_count - 1;
+    return cache->base.sequence + cache->recent.mark_count - 1;
 }
 
 static inline const Delta *
 recent_delta(Graph *graph, TreeId tree)
 {
-    const Recent *recent = &graph->replica->recent;
+    const Recent *recent = &graph->cache->recent;
     int64 source = tree < FACT_ORDERS ? recent->change_count : recent->terms.count;
 
     return likely(recent->deltas[tree].applied == source) ? &recent->deltas[tree]

@@ -12,7 +12,7 @@
 #include "utils/resowner.h"
 
 #include "store/btree/block.h"
-#include "store/log/replica.h"
+#include "store/cache.h"
 #include "store/model/value_codec.h"
 
 /* An input is cancelled after one tick of CPU time, and has hung if it lasts this many. */
@@ -135,11 +135,11 @@ SQL_FUNCTION(fuzz_row)
 
     row_begin(&row);
     appendBinaryStringInfo(&row, reader.next, reader.end - reader.next);
-    table_delete(&graph->tables, kind, id);
-    table_insert(&graph->tables, kind, id, &row);
+    tables_delete(&graph->tables, kind, id);
+    tables_insert(&graph->tables, kind, id, &row);
     tables_advance(&graph->tables);
-    cache_clear(graph->replica);
-    recent_clear(graph->replica);
+    cache_clear(graph->cache);
+    recent_clear(graph->cache);
     graph_close(graph);
     PG_RETURN_VOID();
 }

@@ -1,4 +1,4 @@
-"""Readers, writers and folds at once. Transfers between accounts must keep the total."""
+"""Readers, writers and compactions at once. Transfers between accounts must keep the total."""
 
 import random
 import threading

@@ -1,4 +1,4 @@
-"""Random writes, rollbacks, savepoints and folds, against a set of quads and a dict of vertices."""
+"""Random writes, rollbacks, savepoints and compactions, against a set of quads and a dict of vertices."""
 
 import copy
 import random

@@ -1,4 +1,4 @@
-"""The server is killed during loads, writes and folds."""
+"""The server is killed during loads, writes and compactions."""
 
 import os
 import random

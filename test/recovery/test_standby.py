@@ -1,4 +1,4 @@
-"""A streaming standby answers reads while the primary writes and folds."""
+"""A streaming standby answers reads while the primary writes and compacts."""
 
 import time
 

@@ -27,7 +27,7 @@
 typedef struct Builder
 {
     GraphBuilder public;
-    const Source *source;
+    const Input *input;
     MemoryContext memory;
     MemoryContext scratch;
     FactLoader *loader;
@@ -55,8 +55,8 @@ builder_raise(GraphBuilder *builder, const char *cause)
 {
     Builder *self = (Builder *) builder;
 
-    if (self->source != NULL)
-        source_raise(self->source, builder->position, cause);
+    if (self->input != NULL)
+        input_raise(self->input, builder->position, cause);
     fail(ERRCODE_INVALID_TEXT_REPRESENTATION, "invalid query result at row %lld, column %lld: %s",
          (long long) builder->position.line, (long long) builder->position.column, cause);
 }
@@ -67,7 +67,7 @@ builder_warn(GraphBuilder *builder, const char *doubt, const char *hint)
     Builder *self = (Builder *) builder;
 
     if (!self->has_warned)
-        ereport(WARNING, (errmsg("%s at line %lld: %s", self->source->format,
+        ereport(WARNING, (errmsg("%s at line %lld: %s", self->input->format,
                                  (long long) builder->position.line, doubt),
                           errhint("%s", hint)));
     self->has_warned = true;
@@ -194,7 +194,7 @@ add_position_to_error(void *argument)
     long long line = builder->public.position.line;
 
     if (line > 0 && geterrcode() != ERRCODE_INVALID_TEXT_REPRESENTATION)
-        errcontext("loading %s %lld", builder->source != NULL ? "line" : "row", line);
+        errcontext("loading %s %lld", builder->input != NULL ? "line" : "row", line);
 }
 
 /* The limit is on what the reader holds. The loader and the sets keep to maintenance_work_mem. */
@@ -214,7 +214,7 @@ run_reader(Builder *builder, GraphReader read, void *state)
 }
 
 int64
-build_graph(Graph *graph, const Source *source, GraphReader read, void *state)
+build_graph(Graph *graph, const Input *input, GraphReader read, void *state)
 {
     MemoryContext memory =
         AllocSetContextCreate(CurrentMemoryContext, "graph builder", ALLOCSET_DEFAULT_SIZES);
@@ -226,7 +226,7 @@ build_graph(Graph *graph, const Source *source, GraphReader read, void *state)
 
     Builder builder = {
         .public.graph = graph,
-        .source = source,
+        .input = input,
         .memory = memory,
         .set_memory = AllocSetContextCreate(memory, "element ids", ALLOCSET_DEFAULT_SIZES),
         .claims = tuplestore_begin_heap(false, false, work_mem),

@@ -2,7 +2,7 @@
 #ifndef FORMATS_PROPERTY_BUILDER_H
 #define FORMATS_PROPERTY_BUILDER_H
 
-#include "formats/source.h"
+#include "formats/input.h"
 #include "store/graph.h"
 #include "value/property/value.h"
 
@@ -10,7 +10,7 @@
 typedef struct GraphBuilder
 {
     Graph *graph;
-    SourcePosition position;
+    TextPosition position;
     bool ends_may_follow; /* whether an edge may come before its vertices */
 } GraphBuilder;
 
@@ -20,7 +20,7 @@ typedef void (*GraphReader)(GraphBuilder *builder, void *state);
  * Runs a reader, and returns how many vertices and edges it added. Without a source, positions
  * are rows and columns of a query's result.
  */
-extern int64 build_graph(Graph *graph, const Source *source, GraphReader read, void *state);
+extern int64 build_graph(Graph *graph, const Input *input, GraphReader read, void *state);
 
 #define builder_fail(builder, ...) builder_raise(builder, psprintf(__VA_ARGS__))
 extern void builder_raise(GraphBuilder *builder, const char *cause) __attribute__((noreturn));

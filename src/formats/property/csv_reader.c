@@ -8,7 +8,7 @@
 #include "formats/property/cell.h"
 #include "formats/property/csv_records.h"
 #include "formats/property/property.h"
-#include "formats/property/table.h"
+#include "formats/property/tabular.h"
 #include "store/model/elements.h"
 
 #define DELIMITERS ",;\t|"
@@ -28,15 +28,15 @@ typedef struct Column
 
 typedef struct CsvReader
 {
-    Source *source;
+    Input *input;
     GraphBuilder *builder;
     char delimiter;
     CsvRecord record;
     int64 row;
-    SourcePosition *positions; /* of the record's fields */
+    TextPosition *positions; /* of the record's fields */
 
     MemoryContext header_memory;
-    TableShape shape;
+    TabularShape shape;
     Column *columns;
     int column_count;
     bool quotes_all;  /* the writer quotes blanks too, so "" is not an empty string */
@@ -79,26 +79,26 @@ header_delimiter(const char *line, size_t length)
 static bool
 find_header(CsvReader *reader)
 {
-    Source *source = reader->source;
+    Input *input = reader->input;
     int titles = 0;
 
     while (titles <= TITLE_LINE_LIMIT)
     {
-        size_t length = strcspn(source->next, "\r\n");
+        size_t length = strcspn(input->next, "\r\n");
 
-        if (source->next + length == source->end && source_fill(source))
+        if (input->next + length == input->end && input_fill(input))
             continue;
-        if (source->next == source->end)
+        if (input->next == input->end)
             break;
-        reader->delimiter = header_delimiter(source->next, length);
+        reader->delimiter = header_delimiter(input->next, length);
         if (reader->delimiter != 0)
             return true;
-        titles += strspn(source->next, DELIMITERS " ") < length;
-        source->next = Min(source->next + length + 1, source->end);
+        titles += strspn(input->next, DELIMITERS " ") < length;
+        input->next = Min(input->next + length + 1, input->end);
     }
     if (titles > 0)
-        source_raise(source, (SourcePosition){1, 1},
-                     "there is no header row with a column ~id, or columns ~from and ~to");
+        input_raise(input, (TextPosition){1, 1},
+                    "there is no header row with a column ~id, or columns ~from and ~to");
     return false;
 }
 
@@ -183,27 +183,27 @@ read_header(CsvReader *reader)
     ValueMap *firsts = map_create(record->count);
     ValueSet *seen = set_create(record->count);
 
-    reader->shape = EMPTY_TABLE_SHAPE;
+    reader->shape = EMPTY_TABULAR_SHAPE;
     reader->column_count = record->count;
     reader->columns = palloc0(record->count * sizeof(Column));
-    reader->positions = palloc(record->count * sizeof(SourcePosition));
+    reader->positions = palloc(record->count * sizeof(TextPosition));
     reader->quotes_all = true;
     for (int i = 0; i < record->count; i++)
     {
         const CsvField *field = &record->fields[i];
         Column *column = &reader->columns[i];
 
-        reader->builder->position = source_position(reader->source, field->start);
+        reader->builder->position = input_position(reader->input, field->start);
         reader->quotes_all &= field->quoted || field->length == 0;
         column->role =
-            table_add_column(reader->builder, &reader->shape, i, field->text, field->length);
+            tabular_add_column(reader->builder, &reader->shape, i, field->text, field->length);
         if (column->role == ROLE_PROPERTY && field->length > 0)
         {
             parse_property_column(reader, column, field);
             link_column(reader, i, firsts, seen);
         }
     }
-    table_check(reader->builder, &reader->shape);
+    tabular_check(reader->builder, &reader->shape);
     MemoryContextSwitchTo(outer);
 }
 
@@ -229,7 +229,7 @@ read_role(void *state, int column, ColumnRole role)
 static ValueList *
 read_many(CsvReader *reader, const Column *column, const CsvField *field)
 {
-    ValueList *values = list_create(4);
+    ValueList *values = value_list_create(4);
     char *item = palloc(field->length);
     size_t length = 0;
 
@@ -238,7 +238,8 @@ read_many(CsvReader *reader, const Column *column, const CsvField *field)
         if (i == field->length || field->text[i] == ';')
         {
             query_tick();
-            list_add(values, cell_read(reader->builder, column->type, column->name, item, length));
+            value_list_add(values,
+                           cell_read(reader->builder, column->type, column->name, item, length));
             item += length;
             length = 0;
             continue;
@@ -295,14 +296,14 @@ read_row(CsvReader *reader)
            reader->columns[needed - 1].name == NULL)
         needed--;
     if (count != needed)
-        source_fail(reader->source, record->fields[Min(count - 1, needed)].start,
-                    "the header has %d columns and this row has %d", reader->column_count, count);
+        input_fail(reader->input, record->fields[Min(count - 1, needed)].start,
+                   "the header has %d columns and this row has %d", reader->column_count, count);
 
     reader->row++;
     for (int i = 0; i < count; i++)
-        reader->positions[i] = source_position(reader->source, record->fields[i].start);
+        reader->positions[i] = input_position(reader->input, record->fields[i].start);
 
-    TermId element = table_add_element(reader->builder, &reader->shape, read_role, reader);
+    TermId element = tabular_add_element(reader->builder, &reader->shape, read_role, reader);
     for (int i = 0; i < count; i++)
     {
         const Column *column = &reader->columns[i];
@@ -377,15 +378,15 @@ read_csv(GraphBuilder *builder, void *state)
         AllocSetContextCreate(CurrentMemoryContext, "CSV header", ALLOCSET_DEFAULT_SIZES);
     if (!find_header(reader))
         return;
-    csv_read_record(reader->source, reader->delimiter, &reader->record);
+    csv_read_record(reader->input, reader->delimiter, &reader->record);
     if (!is_header(&reader->record))
-        source_fail(reader->source, reader->record.fields[0].start,
-                    "the header row's columns are quoted as one field, or separated unevenly");
+        input_fail(reader->input, reader->record.fields[0].start,
+                   "the header row's columns are quoted as one field, or separated unevenly");
     read_header(reader);
     for (;;)
     {
         MemoryContextSwitchTo(builder_scratch(builder));
-        if (!csv_read_record(reader->source, reader->delimiter, &reader->record))
+        if (!csv_read_record(reader->input, reader->delimiter, &reader->record))
             break;
         if (starts_section(reader))
         {
@@ -404,7 +405,7 @@ read_csv(GraphBuilder *builder, void *state)
 int64
 csv_load(const LoadRequest *request)
 {
-    CsvReader reader = {.source = request->source};
+    CsvReader reader = {.input = request->input};
 
-    return build_graph(request->graph, request->source, read_csv, &reader);
+    return build_graph(request->graph, request->input, read_csv, &reader);
 }

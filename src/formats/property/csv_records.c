@@ -3,13 +3,13 @@
 
 #include "formats/property/csv_records.h"
 
-typedef struct Scan
+typedef struct CsvScanner
 {
-    Source *source;
+    Input *input;
     const char *next;
     char delimiter;
     bool last; /* the window reaches the end of input */
-} Scan;
+} CsvScanner;
 
 CsvRecord
 csv_record_create(void)
@@ -18,16 +18,16 @@ csv_record_create(void)
 }
 
 static void
-skip_spaces(Scan *scan)
+skip_spaces(CsvScanner *scanner)
 {
-    while (*scan->next == ' ')
-        scan->next++;
+    while (*scanner->next == ' ')
+        scanner->next++;
 }
 
 static inline bool
-ends_field(const Scan *scan, const char *at)
+ends_field(const CsvScanner *scanner, const char *at)
 {
-    return *at == scan->delimiter || *at == '\n' || *at == '\r' || at == scan->source->end;
+    return *at == scanner->delimiter || *at == '\n' || *at == '\r' || at == scanner->input->end;
 }
 
 static void
@@ -43,10 +43,10 @@ undouble_quotes(CsvField *field)
 }
 
 static void
-scan_quoted(Scan *scan, CsvField *field)
+scan_quoted(CsvScanner *scanner, CsvField *field)
 {
-    const char *end = scan->source->end;
-    const char *quote = field->text = scan->next + 1;
+    const char *end = scanner->input->end;
+    const char *quote = field->text = scanner->next + 1;
     bool doubled = false;
 
     while ((quote = memchr(quote, '"', end - quote)) != NULL && quote[1] == '"')
@@ -54,40 +54,40 @@ scan_quoted(Scan *scan, CsvField *field)
         doubled = true;
         quote += 2;
     }
-    if (quote == NULL && scan->last)
-        source_fail(scan->source, scan->next, "this quote is never closed");
-    scan->next = quote != NULL ? quote + 1 : end;
+    if (quote == NULL && scanner->last)
+        input_fail(scanner->input, scanner->next, "this quote is never closed");
+    scanner->next = quote != NULL ? quote + 1 : end;
     if (quote == NULL)
         return;
     field->length = quote - field->text;
     if (doubled)
         undouble_quotes(field);
-    skip_spaces(scan);
-    if (!ends_field(scan, scan->next))
-        source_fail(scan->source, scan->next,
-                    "text follows a closing quote; write a quote inside a field as two");
+    skip_spaces(scanner);
+    if (!ends_field(scanner, scanner->next))
+        input_fail(scanner->input, scanner->next,
+                   "text follows a closing quote; write a quote inside a field as two");
 }
 
 static void
-scan_bare(Scan *scan, CsvField *field)
+scan_bare(CsvScanner *scanner, CsvField *field)
 {
-    const char *at = field->text = scan->next;
+    const char *at = field->text = scanner->next;
 
-    while (!ends_field(scan, at))
+    while (!ends_field(scanner, at))
         at++;
-    scan->next = at;
+    scanner->next = at;
     while (at > field->text && at[-1] == ' ')
         at--;
     field->length = at - field->text;
 }
 
 static CsvField *
-add_field(const Scan *scan, CsvRecord *record)
+add_field(const CsvScanner *scanner, CsvRecord *record)
 {
     if (record->count == CSV_FIELD_LIMIT)
         fail(ERRCODE_PROGRAM_LIMIT_EXCEEDED,
              "CSV at line %lld has more than the limit of %d columns",
-             (long long) source_position(scan->source, scan->next).line, CSV_FIELD_LIMIT);
+             (long long) input_position(scanner->input, scanner->next).line, CSV_FIELD_LIMIT);
     if (record->count == record->capacity)
     {
         record->capacity *= 2;
@@ -98,42 +98,42 @@ add_field(const Scan *scan, CsvRecord *record)
 
 /* False if the record may go on past the window. */
 static bool
-scan_record(Scan *scan, CsvRecord *record)
+scan_record(CsvScanner *scanner, CsvRecord *record)
 {
-    const char *end = scan->source->end;
+    const char *end = scanner->input->end;
 
     record->count = 0;
-    for (scan->next = scan->source->next;; scan->next++)
+    for (scanner->next = scanner->input->next;; scanner->next++)
     {
-        CsvField *field = add_field(scan, record);
+        CsvField *field = add_field(scanner, record);
 
-        skip_spaces(scan);
-        field->start = scan->next;
-        field->quoted = *scan->next == '"';
+        skip_spaces(scanner);
+        field->start = scanner->next;
+        field->quoted = *scanner->next == '"';
         if (field->quoted)
-            scan_quoted(scan, field);
+            scan_quoted(scanner, field);
         else
-            scan_bare(scan, field);
-        if (*scan->next != scan->delimiter)
+            scan_bare(scanner, field);
+        if (*scanner->next != scanner->delimiter)
             break;
     }
-    if (scan->next == end)
-        return scan->last;
+    if (scanner->next == end)
+        return scanner->last;
 
     /* A CRLF that the window cuts in two leaves an empty record, which means nothing. */
-    scan->next += scan->next[0] == '\r' && scan->next[1] == '\n' ? 2 : 1;
+    scanner->next += scanner->next[0] == '\r' && scanner->next[1] == '\n' ? 2 : 1;
     return true;
 }
 
 bool
-csv_read_record(Source *source, char delimiter, CsvRecord *record)
+csv_read_record(Input *input, char delimiter, CsvRecord *record)
 {
-    Scan scan = {.source = source, .delimiter = delimiter};
+    CsvScanner scanner = {.input = input, .delimiter = delimiter};
 
-    while (!scan_record(&scan, record))
-        scan.last = !source_fill(source);
-    if (scan.next == source->next)
+    while (!scan_record(&scanner, record))
+        scanner.last = !input_fill(input);
+    if (scanner.next == input->next)
         return false;
-    source->next = scan.next;
+    input->next = scanner.next;
     return true;
 }

@@ -2,7 +2,7 @@
 #ifndef FORMATS_PROPERTY_CSV_RECORDS_H
 #define FORMATS_PROPERTY_CSV_RECORDS_H
 
-#include "formats/source.h"
+#include "formats/input.h"
 
 #define CSV_FIELD_LIMIT 100000
 
@@ -27,6 +27,6 @@ extern CsvRecord csv_record_create(void);
  * Reads up to a LF, CRLF or CR outside quotes; false at the end of input. The fields last until
  * the next call. Those with doubled quotes are copied to the current memory context.
  */
-extern bool csv_read_record(Source *source, char delimiter, CsvRecord *record);
+extern bool csv_read_record(Input *input, char delimiter, CsvRecord *record);
 
 #endif

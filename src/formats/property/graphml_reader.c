@@ -29,7 +29,7 @@ typedef struct Element
     bool open;
     bool is_edge;
     int64 number;
-    SourcePosition position;
+    TextPosition position;
     Value id, label;
     TermId from, to;
     List *properties;
@@ -37,7 +37,7 @@ typedef struct Element
 
 typedef struct GraphmlReader
 {
-    Source *source;
+    Input *input;
     GraphBuilder *builder;
     XmlReader *xml;
     MemoryContext memory;
@@ -53,7 +53,7 @@ typedef struct GraphmlReader
     int depth;
     Key *key;
     bool has_markup;
-    SourcePosition text_position;
+    TextPosition text_position;
     StringInfoData text;
 } GraphmlReader;
 
@@ -328,10 +328,10 @@ on_text(void *state, const char *text, int length)
 
     if (reader->depth != 1 || reader->key == NULL)
         return;
-    if ((size_t) reader->text.len + length > SOURCE_WINDOW_LIMIT)
+    if ((size_t) reader->text.len + length > INPUT_WINDOW_LIMIT)
         fail(ERRCODE_PROGRAM_LIMIT_EXCEEDED,
              "GraphML at line %lld has a value longer than the limit of %zu MB",
-             (long long) reader->text_position.line, SOURCE_WINDOW_LIMIT >> 20);
+             (long long) reader->text_position.line, INPUT_WINDOW_LIMIT >> 20);
     appendBinaryStringInfo(&reader->text, text, length);
 }
 
@@ -347,14 +347,14 @@ read_graphml(GraphBuilder *builder, void *state)
     reader->scratch = builder_scratch(builder);
     reader->keys = map_create(0);
     initStringInfo(&reader->text);
-    reader->xml = xml_open(reader->source, &handlers, reader);
+    reader->xml = xml_open(reader->input, &handlers, reader);
     xml_read(reader->xml);
 }
 
 int64
 graphml_load(const LoadRequest *request)
 {
-    GraphmlReader reader = {.source = request->source};
+    GraphmlReader reader = {.input = request->input};
 
-    return build_graph(request->graph, request->source, read_graphml, &reader);
+    return build_graph(request->graph, request->input, read_graphml, &reader);
 }

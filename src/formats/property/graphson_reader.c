@@ -154,17 +154,17 @@ read_wrapped(GraphBuilder *builder, const ValueList *vertices)
 static void
 read_lines(GraphBuilder *builder, void *state)
 {
-    Source *source = state;
+    Input *input = state;
     const char *line;
     size_t length;
 
     builder->ends_may_follow = true;
-    while (source_read_line(source, &line, &length))
+    while (input_read_line(input, &line, &length))
     {
         MemoryContextSwitchTo(builder_scratch(builder));
         if (strspn(line, " \t\r") >= length)
             continue;
-        builder->position = source_position(source, line);
+        builder->position = input_position(input, line);
         if (line[length - 1] == '{' || line[length - 1] == '[' || line[length - 1] == ',')
             builder_fail(builder, "the JSON goes on past its line; expected a whole vertex a line");
 
@@ -183,5 +183,5 @@ read_lines(GraphBuilder *builder, void *state)
 int64
 graphson_load(const LoadRequest *request)
 {
-    return build_graph(request->graph, request->source, read_lines, request->source);
+    return build_graph(request->graph, request->input, read_lines, request->input);
 }

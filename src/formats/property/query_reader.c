@@ -11,7 +11,7 @@
 
 #include "base/memory_limit.h"
 #include "formats/property/cell.h"
-#include "formats/property/table.h"
+#include "formats/property/tabular.h"
 #include "value/record.h"
 #include "value/scalar/decimal.h"
 
@@ -67,7 +67,7 @@ static Value
 convert_dimension(GraphBuilder *builder, Conversion *element, const char *name, ArrayIterator items,
                   const int *sizes, int dimensions)
 {
-    ValueList *list = list_create(0);
+    ValueList *list = value_list_create(0);
 
     for (int i = 0; dimensions > 0 && i < sizes[0]; i++)
     {
@@ -76,10 +76,10 @@ convert_dimension(GraphBuilder *builder, Conversion *element, const char *name, 
 
         query_tick();
         if (dimensions > 1)
-            list_add(list,
-                     convert_dimension(builder, element, name, items, sizes + 1, dimensions - 1));
+            value_list_add(
+                list, convert_dimension(builder, element, name, items, sizes + 1, dimensions - 1));
         else if (array_iterate(items, &item, &null))
-            list_add(list, null ? value_null() : convert(builder, element, name, item));
+            value_list_add(list, null ? value_null() : convert(builder, element, name, item));
     }
     return value_list(list);
 }
@@ -172,7 +172,7 @@ read_field(void *state, int column, ColumnRole role)
 
 /* Returns each column's key; TERM_NONE for those with another role. */
 static TermId *
-read_columns(QueryReader *reader, TableShape *shape)
+read_columns(QueryReader *reader, TabularShape *shape)
 {
     GraphBuilder *builder = reader->builder;
     TupleDesc columns = reader->row->tts_tupleDescriptor;
@@ -184,15 +184,15 @@ read_columns(QueryReader *reader, TableShape *shape)
     {
         Value name = value_cstring(column_name(reader, i));
 
-        builder->position = (SourcePosition){1, i + 1};
+        builder->position = (TextPosition){1, i + 1};
         reader->conversions[i] = conversion_create(builder, TupleDescAttr(columns, i)->atttypid);
-        if (table_add_column(builder, shape, i, name.string, name.length) == ROLE_PROPERTY)
+        if (tabular_add_column(builder, shape, i, name.string, name.length) == ROLE_PROPERTY)
             keys[i] = builder_key(builder, name);
         if (!set_add(names, name))
             builder_fail(builder, "there are two columns named \"%s\"", name.string);
     }
-    table_check(builder, shape);
-    if (!table_has_edges(shape) && shape->column[ROLE_ID] < 0 && shape->column[ROLE_LABEL] < 0)
+    tabular_check(builder, shape);
+    if (!tabular_has_edges(shape) && shape->column[ROLE_ID] < 0 && shape->column[ROLE_LABEL] < 0)
         ereport(ERROR, (errcode(ERRCODE_INVALID_PARAMETER_VALUE),
                         errmsg("the query has no column \"~id\", \"~label\" or \"~from\""),
                         errhint("Name the columns in double quotes: SELECT id AS \"~id\".")));
@@ -203,7 +203,7 @@ static void
 read_rows(GraphBuilder *builder, void *state)
 {
     QueryReader *reader = state;
-    TableShape shape = EMPTY_TABLE_SHAPE;
+    TabularShape shape = EMPTY_TABULAR_SHAPE;
 
     reader->builder = builder;
 
@@ -220,7 +220,7 @@ read_rows(GraphBuilder *builder, void *state)
                     (errmsg("loading a query's result: %lld of %lld rows read", (long long) row,
                             (long long) tuplestore_tuple_count(reader->rows))));
 
-        TermId element = table_add_element(builder, &shape, read_field, reader);
+        TermId element = tabular_add_element(builder, &shape, read_field, reader);
         for (int i = 0; i < reader->row->tts_nvalid; i++)
             if (keys[i] != TERM_NONE)
                 builder_add_property(builder, element, keys[i],

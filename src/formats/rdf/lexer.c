@@ -4,12 +4,12 @@
 #include "lib/stringinfo.h"
 #include "mb/pg_wchar.h"
 
-#include "formats/rdf/scan.h"
+#include "formats/rdf/scanner.h"
 
 struct RdfLexer
 {
-    Source *source;
-    Scan scan;
+    Input *input;
+    RdfScanner scanner;
     bool exhausted; /* the window holds all that is left */
     bool at_line_start;
     const char *token_start;
@@ -21,22 +21,22 @@ refill(RdfLexer *lexer)
 {
     if (lexer->exhausted)
         return false;
-    lexer->exhausted = !source_fill(lexer->source);
-    lexer->scan.end = lexer->source->end;
-    lexer->scan.no_prefix_before = NULL;
+    lexer->exhausted = !input_fill(lexer->input);
+    lexer->scanner.end = lexer->input->end;
+    lexer->scanner.no_prefix_before = NULL;
     return true;
 }
 
 RdfLexer *
-rdf_lexer_for_document(Source *source)
+rdf_lexer_for_document(Input *input)
 {
     RdfLexer *lexer = palloc(sizeof(RdfLexer));
 
     *lexer = (RdfLexer){
-        .source = source,
-        .scan.end = source->end,
+        .input = input,
+        .scanner.end = input->end,
         .at_line_start = true,
-        .token_start = source->next,
+        .token_start = input->next,
     };
     initStringInfo(&lexer->unescaped);
     return lexer;
@@ -45,23 +45,23 @@ rdf_lexer_for_document(Source *source)
 RdfLexer *
 rdf_lexer_for_query(const char *text, int length)
 {
-    RdfLexer *lexer = rdf_lexer_for_document(source_open_bytes(text, length, true));
+    RdfLexer *lexer = rdf_lexer_for_document(input_open_bytes(text, length, true));
 
-    lexer->source->format = "SPARQL";
-    lexer->scan.is_query = true;
+    lexer->input->format = "SPARQL";
+    lexer->scanner.is_query = true;
     while (refill(lexer))
         ;
-    lexer->token_start = lexer->source->next;
+    lexer->token_start = lexer->input->next;
     return lexer;
 }
 
 static _Noreturn void
 fail_at(RdfLexer *lexer, const char *at, const char *problem)
 {
-    SourcePosition position = source_position(lexer->source, at);
+    TextPosition position = input_position(lexer->input, at);
 
-    if (!lexer->scan.is_query)
-        source_raise(lexer->source, position, problem);
+    if (!lexer->scanner.is_query)
+        input_raise(lexer->input, position, problem);
     fail(ERRCODE_SYNTAX_ERROR, "SPARQL syntax error at line %lld, column %lld: %s",
          (long long) position.line, (long long) position.column, problem);
 }
@@ -69,11 +69,11 @@ fail_at(RdfLexer *lexer, const char *at, const char *problem)
 static _Noreturn void
 fail_to_scan(RdfLexer *lexer)
 {
-    const char *at = lexer->scan.reach;
-    const char *problem = lexer->scan.problem;
+    const char *at = lexer->scanner.reach;
+    const char *problem = lexer->scanner.problem;
 
     /* A string that runs to the end of the input went wrong where it started. */
-    if (at == lexer->scan.end)
+    if (at == lexer->scanner.end)
         fail_at(lexer, lexer->token_start, problem);
     if (strstr(problem, SCAN_BAD_CHARACTER) != NULL)
         problem = psprintf((uint8) *at > ' ' && (uint8) *at < 0x7F ? "%s \"%c\"" : "%s U+%04X",
@@ -85,14 +85,14 @@ fail_to_scan(RdfLexer *lexer)
 static void
 skip_space(RdfLexer *lexer)
 {
-    Source *source = lexer->source;
+    Input *input = lexer->input;
     bool in_comment = false;
 
     do
     {
-        const char *p = source->next;
+        const char *p = input->next;
 
-        for (; p < source->end; p++)
+        for (; p < input->end; p++)
         {
             if (*p == '\n' || *p == '\r')
             {
@@ -104,8 +104,8 @@ skip_space(RdfLexer *lexer)
             else if (!in_comment && *p != ' ' && *p != '\t')
                 break;
         }
-        source->next = p;
-    } while (source->next == source->end && refill(lexer));
+        input->next = p;
+    } while (input->next == input->end && refill(lexer));
 }
 
 static RdfText
@@ -113,44 +113,44 @@ unescape(RdfLexer *lexer, RdfText text)
 {
     char *out;
 
-    if (lexer->scan.is_query)
+    if (lexer->scanner.is_query)
         out = palloc(text.length);
     else
     {
         enlargeStringInfo(&lexer->unescaped, text.length);
         out = lexer->unescaped.data;
     }
-    return (RdfText){out, scan_unescape(text, out)};
+    return (RdfText){out, scanner_unescape(text, out)};
 }
 
 void
 rdf_lexer_next(RdfLexer *lexer, RdfToken *token)
 {
-    Source *source = lexer->source;
-    Scan *scan = &lexer->scan;
+    Input *input = lexer->input;
+    RdfScanner *scanner = &lexer->scanner;
 
     CHECK_FOR_INTERRUPTS();
     skip_space(lexer);
 
     /* A token that comes near the window's end may go on past it, so it is scanned again. */
     do
-        scan_token(scan, source->next, token);
-    while (scan->end - scan->reach < SCAN_LOOKAHEAD && refill(lexer));
+        scanner_token(scanner, input->next, token);
+    while (scanner->end - scanner->reach < SCAN_LOOKAHEAD && refill(lexer));
 
-    lexer->token_start = source->next;
-    if (scan->problem != NULL)
+    lexer->token_start = input->next;
+    if (scanner->problem != NULL)
         fail_to_scan(lexer);
-    if (scan->has_escapes)
+    if (scanner->has_escapes)
         token->text = unescape(lexer, token->text);
     token->starts_line = lexer->at_line_start;
     lexer->at_line_start = false;
-    source->next += token->source.length;
+    input->next += token->source.length;
 }
 
 RdfPosition
 rdf_lexer_position(RdfLexer *lexer)
 {
-    return source_position(lexer->source, lexer->token_start);
+    return input_position(lexer->input, lexer->token_start);
 }
 
 void

@@ -2,7 +2,7 @@
 #ifndef RDF_LEXER_H
 #define RDF_LEXER_H
 
-#include "formats/source.h"
+#include "formats/input.h"
 #include "value/rdf/rdf_term.h"
 
 typedef enum RdfTokenKind
@@ -64,7 +64,7 @@ typedef struct RdfToken
     bool starts_line;
 } RdfToken;
 
-typedef SourcePosition RdfPosition;
+typedef TextPosition RdfPosition;
 
 typedef struct RdfLexer RdfLexer;
 
@@ -75,7 +75,7 @@ extern RdfLexer *rdf_lexer_for_query(const char *text, int length);
  * Reads a document, of which only the current token is in memory: a token's texts last until the
  * next one is read. Errors are 22P02.
  */
-extern RdfLexer *rdf_lexer_for_document(Source *source);
+extern RdfLexer *rdf_lexer_for_document(Input *input);
 
 /* Reads the next token, past space and comments. */
 extern void rdf_lexer_next(RdfLexer *lexer, RdfToken *token);

@@ -20,12 +20,12 @@ typedef struct ViewScan ViewScan;
 extern ViewScan *view_scan_open(Graph *graph, int wanted, bool by_object);
 
 /* TERM_NONE in pattern matches anything. objects, unless NULL, limits an open object. */
-extern void view_scan_seek(ViewScan *scan, const Fact *pattern, const TermRange *objects);
+extern void view_scan_seek(ViewScan *scanner, const Fact *pattern, const TermRange *objects);
 
 /* As cursor_next. Parallel edges are one triple. */
-extern bool view_scan_next(ViewScan *scan, FactBatch *batch);
+extern bool view_scan_next(ViewScan *scanner, FactBatch *batch);
 
 /* Straight after a seek: at least as many as it selected. */
-extern int64 view_scan_estimate(ViewScan *scan);
+extern int64 view_scan_estimate(ViewScan *scanner);
 
 #endif

@@ -103,15 +103,14 @@ typedef struct Frame
 typedef struct Reader
 {
     RdfLoad load;
-    Source *source;
+    Input *input;
     XmlReader *xml;
     Frame *frame;
     StringInfoData text; /* of the innermost property element */
     IdSet *used_ids;
 } Reader;
 
-#define refuse(reader, ...)                                                                        \
-    source_fail_at((reader)->source, xml_position((reader)->xml), __VA_ARGS__)
+#define refuse(reader, ...) input_fail_at((reader)->input, xml_position((reader)->xml), __VA_ARGS__)
 
 static const char *
 excerpt(const char *text)
@@ -598,14 +597,14 @@ rdfxml_load(const LoadRequest *request)
 {
     static const XmlHandlers handlers = {on_start,   on_end,     on_text,
                                          on_declare, on_comment, on_instruction};
-    Reader reader = {.load = rdf_load_begin(request), .source = request->source};
+    Reader reader = {.load = rdf_load_begin(request), .input = request->input};
     Frame document = {.scope.base = reader.load.base_iri, .content = CONTENT_DOCUMENT};
     MemoryContext caller = MemoryContextSwitchTo(reader.load.memory);
 
     reader.frame = &document;
     reader.used_ids = id_set_create(reader.load.memory);
     initStringInfo(&reader.text);
-    reader.xml = xml_open(request->source, &handlers, &reader);
+    reader.xml = xml_open(request->input, &handlers, &reader);
     xml_read(reader.xml);
     MemoryContextSwitchTo(caller);
     return rdf_load_finish(&reader.load);

@@ -539,7 +539,7 @@ read_document(const LoadRequest *request, Parser parser)
     parser.load = rdf_load_begin(request);
 
     MemoryContext caller = MemoryContextSwitchTo(parser.load.memory);
-    parser.lexer = rdf_lexer_for_document(request->source);
+    parser.lexer = rdf_lexer_for_document(request->input);
     parser.prefixes = text_map_create();
     parser.expects_new_line = true;
     initStringInfo(&parser.base);

@@ -179,12 +179,12 @@ write_facts(RdfWriter *writer, FactOrder order)
 static void
 write_property_graph(RdfWriter *writer)
 {
-    ViewScan *scan = view_scan_open(writer->graph, WANT_ALL, false);
+    ViewScan *scanner = view_scan_open(writer->graph, WANT_ALL, false);
     uint32 locals = dictionary_count_locals(writer->graph);
     FactBatch batch;
 
-    view_scan_seek(scan, &(Fact){0}, NULL);
-    while (view_scan_next(scan, &batch))
+    view_scan_seek(scanner, &(Fact){0}, NULL);
+    while (view_scan_next(scanner, &batch))
     {
         for (int i = 0; i < batch.count; i++)
             rdf_writer_add(writer, &(Fact){.term = {batch.column[0][i], batch.column[1][i],

@@ -23,13 +23,13 @@ typedef struct Ball
 } Ball;
 
 /* A run of consecutive arcs. Its ball is balls[node], and those of its halves 2 node and next. */
-typedef struct Run
+typedef struct ArcRun
 {
     const Arc *arcs;
     int count;
     Ball *balls;
     size_t node;
-} Run;
+} ArcRun;
 
 /* The best pair so far, and the straight line between them. */
 typedef struct Pair
@@ -137,18 +137,18 @@ compare_arcs(Pair *best, Arc a, Arc b)
     consider(best, nearest_on_arc(a, normal_a, b.to), b.to);
 }
 
-static Run
-run_half(Run run, int half)
+static ArcRun
+run_half(ArcRun run, int half)
 {
     int first_count = run.count / 2;
 
-    return (Run){run.arcs + half * first_count, half ? run.count - first_count : first_count,
-                 run.balls, 2 * run.node + half};
+    return (ArcRun){run.arcs + half * first_count, half ? run.count - first_count : first_count,
+                    run.balls, 2 * run.node + half};
 }
 
 /* The ball on an arc's chord holds the whole arc. */
 static void
-fill_balls(Run run)
+fill_balls(ArcRun run)
 {
     Ball ball = {{0}, 0};
 
@@ -168,14 +168,14 @@ fill_balls(Run run)
         fill_balls(run_half(run, half));
 }
 
-static Run
+static ArcRun
 all_arcs(const Geometry *geometry)
 {
     size_t capacity = geometry_points(geometry).count;
     Arc *arcs = palloc_extended(capacity * sizeof(Arc), MCXT_ALLOC_HUGE);
     Ball *balls =
         palloc_extended((4 * capacity / ARCS_PER_LEAF + 4) * sizeof(Ball), MCXT_ALLOC_HUGE);
-    Run run = {arcs, 0, balls, 1};
+    ArcRun run = {arcs, 0, balls, 1};
     ShapeWalk walk;
     Shape path;
 
@@ -194,7 +194,7 @@ all_arcs(const Geometry *geometry)
 }
 
 static double
-least_chord(Run a, Run b)
+least_chord(ArcRun a, ArcRun b)
 {
     Ball first = a.balls[a.node];
     Ball second = b.balls[b.node];
@@ -203,7 +203,7 @@ least_chord(Run a, Run b)
 }
 
 static void
-compare_runs(Pair *best, Run a, Run b)
+compare_runs(Pair *best, ArcRun a, ArcRun b)
 {
     if (best->chord == 0 || least_chord(a, b) >= best->chord)
         return;
@@ -218,8 +218,8 @@ compare_runs(Pair *best, Run a, Run b)
 
     bool splits_a = b.count <= ARCS_PER_LEAF ||
                     (a.count > ARCS_PER_LEAF && a.balls[a.node].radius > b.balls[b.node].radius);
-    Run as[] = {splits_a ? run_half(a, 0) : a, splits_a ? run_half(a, 1) : a};
-    Run bs[] = {splits_a ? b : run_half(b, 0), splits_a ? b : run_half(b, 1)};
+    ArcRun as[] = {splits_a ? run_half(a, 0) : a, splits_a ? run_half(a, 1) : a};
+    ArcRun bs[] = {splits_a ? b : run_half(b, 0), splits_a ? b : run_half(b, 1)};
     int nearer = least_chord(as[1], bs[1]) < least_chord(as[0], bs[0]);
 
     compare_runs(best, as[nearer], bs[nearer]);

@@ -3,7 +3,7 @@
 
 #include "base/memory_limit.h"
 #include "base/text.h"
-#include "gremlin/access/route.h"
+#include "gremlin/access/incidence.h"
 #include "gremlin/access/view_rdf.h"
 
 /* Up to this many edges are worth sorting before the first is visited. */
@@ -14,7 +14,7 @@ struct Access
     Run *run;
     TermTag tag; /* of the predicates */
     int count;
-    Route *routes;
+    Incidence *incidences;
     bool keeps_order;
     ValueVisitor shows;
     void *shows_context;
@@ -27,11 +27,12 @@ struct Access
 };
 
 static Access *
-access_make(Run *run, TermTag tag, int routes)
+access_make(Run *run, TermTag tag, int incidences)
 {
     Access *access = MemoryContextAlloc(run->memory, sizeof(Access));
 
-    *access = (Access){run, tag, 0, MemoryContextAlloc(run->memory, routes * sizeof(Route))};
+    *access =
+        (Access){run, tag, 0, MemoryContextAlloc(run->memory, incidences * sizeof(Incidence))};
     return access;
 }
 
@@ -43,8 +44,8 @@ access_edges(Run *run, Token direction, const Value *labels, int count)
     for (int inward = direction == TOKEN_DIRECTION_IN; inward <= (direction != TOKEN_DIRECTION_OUT);
          inward++)
         for (int i = 0; i < Max(count, 1); i++)
-            access->routes[access->count++] =
-                (Route){run, TAG_EDGE_LABEL, count == 0 ? NULL : &labels[i], inward};
+            access->incidences[access->count++] =
+                (Incidence){run, TAG_EDGE_LABEL, count == 0 ? NULL : &labels[i], inward};
     return access;
 }
 
@@ -56,7 +57,8 @@ access_properties(Run *run, const Value *keys, int count)
 
     for (int i = 0; i < Max(count, 1); i++)
         if (distinct == NULL || set_add(distinct, keys[i]))
-            access->routes[access->count++] = (Route){run, TAG_KEY, count == 0 ? NULL : &keys[i]};
+            access->incidences[access->count++] =
+                (Incidence){run, TAG_KEY, count == 0 ? NULL : &keys[i]};
     return access;
 }
 
@@ -105,18 +107,18 @@ compare_ids(const Fact *left, const Fact *right)
 #include "lib/sort_template.h"
 
 static void
-gather_route(Access *access, Route *route, TermId element)
+gather_incidence(Access *access, Incidence *incidence, TermId element)
 {
     int64 first = access->fact_count;
     Slice slice;
 
-    for (bool more = route_first(route, element, DETAIL_ALL, &slice); more;
-         more = route_next(route, &slice))
+    for (bool more = incidence_first(incidence, element, DETAIL_ALL, &slice); more;
+         more = incidence_next(incidence, &slice))
     {
         Fact *facts = reserve_facts(access, slice.count);
 
         for (int64 i = 0; i < slice.count; i++)
-            facts[i] = route_fact(route, element, &slice, i);
+            facts[i] = incidence_fact(incidence, element, &slice, i);
     }
 
     int64 count = access->fact_count - first;
@@ -133,14 +135,14 @@ static void
 gather(Access *access, TermId element)
 {
     for (int i = 0; i < access->count; i++)
-        gather_route(access, &access->routes[i], element);
+        gather_incidence(access, &access->incidences[i], element);
 }
 
 static bool
 reads_key(const Access *access, Value key)
 {
     for (int i = 0; i < access->count; i++)
-        if (access->routes[i].name == NULL || value_same(*access->routes[i].name, key))
+        if (access->incidences[i].name == NULL || value_same(*access->incidences[i].name, key))
             return true;
     return false;
 }
@@ -239,10 +241,10 @@ access_terms(Access *access, Value element, const TermId **terms)
 
     /* Ids are needed only to order several values. */
     require_element(access, element);
-    if (access->count == 1 && access->routes->name != NULL && access->shows == NULL &&
+    if (access->count == 1 && access->incidences->name != NULL && access->shows == NULL &&
         !view->is_rdf && view->overlays == NIL)
     {
-        if (!route_first(access->routes, value_element_term(element), DETAIL_ENDS, &slice))
+        if (!incidence_first(access->incidences, value_element_term(element), DETAIL_ENDS, &slice))
             return 0;
         *terms = slice.ends;
         if (slice.count == 1)
@@ -295,20 +297,21 @@ order_few_edges(const Slice *slice, uint8 *order)
 static bool
 stream_edges(Access *access, TermId vertex, bool ends, ValueVisitor visit, void *context)
 {
-    for (Route *route = access->routes; route < access->routes + access->count; route++)
+    for (Incidence *incidence = access->incidences; incidence < access->incidences + access->count;
+         incidence++)
     {
         Slice slice;
-        bool more = route_first(route, vertex, DETAIL_ALL, &slice);
+        bool more = incidence_first(incidence, vertex, DETAIL_ALL, &slice);
         bool sorts = more && access->keeps_order && slice.count <= FEW_EDGES;
         uint8 order[FEW_EDGES];
 
         if (sorts)
             order_few_edges(&slice, order);
-        for (; more; more = route_next(route, &slice), sorts = false)
+        for (; more; more = incidence_next(incidence, &slice), sorts = false)
             for (int64 next = 0; next < slice.count; next++)
             {
                 int64 i = sorts ? order[next] : next;
-                Fact fact = route_fact(route, vertex, &slice, i);
+                Fact fact = incidence_fact(incidence, vertex, &slice, i);
                 ValueEdge edge = {fact.subject, fact.predicate, fact.object, fact.extra};
 
                 query_tick();
@@ -343,13 +346,14 @@ access_each(Access *access, Value element, ValueVisitor visit, void *context)
 static bool
 stream_neighbours(Access *access, TermId vertex, ValueVisitor visit, void *context)
 {
-    for (Route *route = access->routes; route < access->routes + access->count; route++)
+    for (Incidence *incidence = access->incidences; incidence < access->incidences + access->count;
+         incidence++)
     {
         Slice slice;
 
         query_tick();
-        for (bool more = route_first(route, vertex, DETAIL_ENDS, &slice); more;
-             more = route_next(route, &slice))
+        for (bool more = incidence_first(incidence, vertex, DETAIL_ENDS, &slice); more;
+             more = incidence_next(incidence, &slice))
             for (int64 i = 0; i < slice.count; i++)
                 if (!visit(context, value_vertex(slice.ends[i])))
                     return false;
@@ -405,7 +409,8 @@ access_count(Access *access, Value element)
     {
         Slice slice;
 
-        if (route_first(&access->routes[i], value_element_term(element), DETAIL_COUNT, &slice))
+        if (incidence_first(&access->incidences[i], value_element_term(element), DETAIL_COUNT,
+                            &slice))
             count += slice.count;
     }
     return count;
@@ -437,6 +442,6 @@ access_count_between(Access *access, TermId vertex, TermId far_end)
         return counting.count;
     }
     for (int i = 0; i < access->count; i++)
-        counting.count += route_count_to(&access->routes[i], vertex, far_end);
+        counting.count += incidence_count_to(&access->incidences[i], vertex, far_end);
     return counting.count;
 }

@@ -80,7 +80,7 @@ count_in(const Column *column, FactCursor *cursor, TermRange range)
 /* Adds the elements in a range that pass the test, which may be NULL. */
 static void
 add_range(const Column *column, FactCursor *cursor, TermRange range, ElementTest test,
-          void *context, Tally *leaders)
+          void *context, IdMap *leaders)
 {
     Fact fact = {.predicate = column->key};
 
@@ -89,14 +89,14 @@ add_range(const Column *column, FactCursor *cursor, TermRange range, ElementTest
     {
         query_tick();
         if (is_of_type(column, fact.subject) && (test == NULL || test(context, fact.subject)))
-            tally_enter(leaders, fact.subject);
+            id_map_enter(leaders, fact.subject);
     }
 }
 
 /* Ids order as their values do only within one tag of numbers, so all other values are leaders. */
 bool
 column_leaders(const Column *column, bool descending, int64 wanted, ElementTest test, void *context,
-               Tally *leaders)
+               IdMap *leaders)
 {
     FactCursor *cursor = cursor_open(column->run->graph, ORDER_POSX, 0);
     TermTag tag = term_tag(value_at(column, cursor, (TermRange){0, TERM_MAX}, column->count / 2));
@@ -127,6 +127,6 @@ column_leaders(const Column *column, bool descending, int64 wanted, ElementTest 
         add_range(column, cursor, (TermRange){0, numbers.first - 1}, NULL, NULL, leaders);
         add_range(column, cursor, (TermRange){numbers.last + 1, TERM_MAX}, NULL, NULL, leaders);
     }
-    tally_sort(leaders);
+    id_map_sort(leaders);
     return true;
 }

@@ -31,6 +31,6 @@ extern bool column_each_run(const Column *column, const TermSet *only, bool sing
  */
 typedef bool (*ElementTest)(void *context, TermId element);
 extern bool column_leaders(const Column *column, bool descending, int64 wanted, ElementTest test,
-                           void *context, Tally *leaders);
+                           void *context, IdMap *leaders);
 
 #endif

@@ -4,7 +4,7 @@
 #include "base/settings.h"
 #include "gremlin/access/condition.h"
 #include "gremlin/access/view_rdf.h"
-#include "gremlin/steps/parts.h"
+#include "gremlin/steps/accessors.h"
 
 /* A probe for one element costs about as much as reading this many facts in order. */
 #define FACTS_FOR_A_PROBE 24

@@ -3,8 +3,8 @@
 #define GREMLIN_CONDITION_H
 
 #include "gremlin/access/view.h"
+#include "gremlin/exec/id_map.h"
 #include "gremlin/exec/stage.h"
-#include "gremlin/exec/tally.h"
 #include "gremlin/predicate/predicate.h"
 
 typedef enum ConditionKind

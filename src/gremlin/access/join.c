@@ -94,13 +94,13 @@ join_create(Stage *scan, ValueType type)
 static bool
 add_partner(void *partners, TermId element, const ValueEdge *edge)
 {
-    tally_enter(partners, element);
+    id_map_enter(partners, element);
     return true;
 }
 
 /* An equal id finds its element, unless it is a number of a type that no id has. */
 static bool
-add_partner_by_id(const Join *join, Value id, Tally *partners)
+add_partner_by_id(const Join *join, Value id, IdMap *partners)
 {
     Value element;
 
@@ -108,12 +108,12 @@ add_partner_by_id(const Join *join, Value id, Tally *partners)
         (!value_is_integer(id) && id.type != VALUE_STRING && id.type != VALUE_UUID))
         return false;
     if (view_find(join->condition->run, join->type, id, &element))
-        tally_enter(partners, value_element_term(element));
+        id_map_enter(partners, value_element_term(element));
     return true;
 }
 
 bool
-join_partners(Join *join, const Traverser *traverser, int64 limit, Tally *partners)
+join_partners(Join *join, const Traverser *traverser, int64 limit, IdMap *partners)
 {
     const Traverser *outer = traverser_find_label(traverser, join->outer);
     Value operand;
@@ -133,6 +133,6 @@ join_partners(Join *join, const Traverser *traverser, int64 limit, Tally *partne
     if (!lookup_prepare(join->condition, join->type, &lookup) || lookup.estimate >= limit)
         return false;
     lookup_each(&lookup, false, add_partner, partners);
-    tally_sort(partners);
+    id_map_sort(partners);
     return true;
 }

@@ -25,6 +25,6 @@ typedef struct Join
 extern Join *join_create(Stage *scan, ValueType type);
 
 /* Finds the elements that may pass, in order. False if there might be limit of them or more. */
-extern bool join_partners(Join *join, const Traverser *traverser, int64 limit, Tally *partners);
+extern bool join_partners(Join *join, const Traverser *traverser, int64 limit, IdMap *partners);
 
 #endif

@@ -21,14 +21,14 @@ static void
 prepare_labels(Lookup *lookup)
 {
     const ValueList *labels = lookup->condition->alternatives;
-    Tally terms = {CurrentMemoryContext};
+    IdMap terms = {CurrentMemoryContext};
 
     for (int i = 0; i < labels->count; i++)
-        tally_enter(&terms,
-                    view_name_term(lookup->condition->run,
-                                   finds_edge_facts(lookup) ? TAG_EDGE_LABEL : TAG_VERTEX_LABEL,
-                                   labels->items[i]));
-    tally_sort(&terms);
+        id_map_enter(&terms,
+                     view_name_term(lookup->condition->run,
+                                    finds_edge_facts(lookup) ? TAG_EDGE_LABEL : TAG_VERTEX_LABEL,
+                                    labels->items[i]));
+    id_map_sort(&terms);
     lookup->predicate = lookup->condition->run->view->label_predicate;
     lookup->ranges = palloc(terms.count * sizeof(TermRange));
     for (uint32 i = 0; i < terms.count; i++)
@@ -237,9 +237,9 @@ read_facts(const Lookup *lookup, bool by_subject, TermVisitor visit, void *conte
 }
 
 static bool
-add_to_tally(void *context, TermId element, const ValueEdge *edge)
+add_to_counts(void *context, TermId element, const ValueEdge *edge)
 {
-    tally_enter(context, element);
+    id_map_enter(context, element);
     return true;
 }
 
@@ -265,9 +265,9 @@ lookup_each(const Lookup *lookup, bool in_order, TermVisitor visit, void *contex
     if (!lookup->condition->run->writes && (by_subject || ranges_suffice))
         return read_facts(lookup, by_subject, visit, context);
 
-    Tally found = {CurrentMemoryContext};
-    read_facts(lookup, by_subject, add_to_tally, &found);
-    tally_sort(&found);
+    IdMap found = {CurrentMemoryContext};
+    read_facts(lookup, by_subject, add_to_counts, &found);
+    id_map_sort(&found);
     for (uint32 i = 0; i < found.count; i++)
     {
         query_tick();

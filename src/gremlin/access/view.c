@@ -142,7 +142,7 @@ each_stored(Run *run, ValueType type, ValueVisitor visit, void *context)
 static bool
 add_to_list(void *context, Value element)
 {
-    list_add(context, value_copy(element));
+    value_list_add(context, value_copy(element));
     return true;
 }
 
@@ -154,7 +154,7 @@ view_each(Run *run, ValueType type, ValueVisitor visit, void *context)
     if (!run->writes)
         return each_stored(run, type, visit, context);
 
-    ValueList *elements = list_create(16);
+    ValueList *elements = value_list_create(16);
     each_stored(run, type, add_to_list, elements);
     for (int i = 0; i < elements->count; i++)
     {
@@ -271,7 +271,7 @@ static ValueList *
 shown_properties(void *source, Value element)
 {
     Run *run = source;
-    ValueList *properties = list_create(4);
+    ValueList *properties = value_list_create(4);
 
     if (run->gives_references)
         return properties;

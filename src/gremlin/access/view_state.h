@@ -18,7 +18,7 @@ typedef struct View
     bool is_rdf;
     TermId label_predicate; /* TERM_NONE in an RDF graph without types */
     List *overlays;
-    List *unpacked; /* of route.h */
+    List *unpacked; /* of incidence.h */
     double unpacked_size;
     FactCursor *labels;
     TermId *label_buffer;

@@ -7,7 +7,7 @@
 #include "gremlin/exec/child.h"
 #include "gremlin/exec/pipeline.h"
 #include "gremlin/predicate/predicate.h"
-#include "gremlin/steps/parts.h"
+#include "gremlin/steps/accessors.h"
 
 /* Gives the first result without a pipeline. */
 typedef bool (*Shortcut)(Child *child, Value input, Value *result);

@@ -10,7 +10,7 @@
 /* A stage that runs no more often than this leaves its garbage to the stage before it. */
 #define CALLS_WITHOUT_SCRATCH 16
 
-/* Even among lean stages, one in so many checks the depth of the stack. */
+/* Even among stages that allocate nothing, one in so many checks the depth of the stack. */
 #define GUARD_INTERVAL 16
 
 struct Labeller
@@ -143,11 +143,12 @@ profiled_push(Stage *stage, Traverser *traverser)
 }
 
 static Stage *
-prepend_stage(Pipeline *pipeline, Run *run, PushFunction push, void *state)
+prepend_stage(Pipeline *pipeline, Run *run, StagePush push, void *state)
 {
     Stage *stage = palloc(sizeof(Stage));
 
-    *stage = (Stage){push, pipeline->first, state, .run = run, .lean = true, .pipeline = pipeline};
+    *stage =
+        (Stage){push, pipeline->first, state, .run = run, .no_alloc = true, .pipeline = pipeline};
     stage->number = ++run->stages;
     pipeline->first = stage;
     return stage;
@@ -162,7 +163,7 @@ guard_stage(Stage *stage, bool checks_stack)
         stage->profile = palloc0(sizeof(StageProfile));
         stage->push = profiled_push;
     }
-    else if (!stage->lean || checks_stack)
+    else if (!stage->no_alloc || checks_stack)
         stage->push = guarded_push;
 }
 
@@ -173,7 +174,7 @@ prepend_step(Pipeline *pipeline, Run *run, const Step *step)
     Stage *stage = prepend_stage(pipeline, run, local_push, NULL);
 
     stage->step = run_bind_step(run, step);
-    stage->lean = (step_flags(step) & STEP_LEAN) != 0;
+    stage->no_alloc = (step_flags(step) & STEP_NO_ALLOC) != 0;
     if (!step->local || def->local == NULL)
     {
         stage->push = def->map != NULL ? map_push : def->filter != NULL ? filter_push : def->push;
@@ -187,14 +188,14 @@ prepend_step(Pipeline *pipeline, Run *run, const Step *step)
 }
 
 Pipeline *
-pipeline_create(Run *run, Stage *parent, List *steps, PushFunction sink, void *sink_state)
+pipeline_create(Run *run, Stage *parent, List *steps, StagePush sink, void *sink_state)
 {
     Pipeline *pipeline = palloc0(sizeof(Pipeline));
 
     check_stack_depth();
     pipeline->parent = parent;
     pipeline->sink = prepend_stage(pipeline, run, sink, sink_state);
-    pipeline->sink->lean = parent != NULL && !step_is(parent->step, "repeat");
+    pipeline->sink->no_alloc = parent != NULL && !step_is(parent->step, "repeat");
     guard_stage(pipeline->sink, false);
     for (int i = list_length(steps) - 1; i >= 0; i--)
     {

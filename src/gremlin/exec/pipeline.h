@@ -16,7 +16,7 @@ typedef struct Pipeline
 } Pipeline;
 
 /* sink is given the results, on a stage whose state is sink_state. */
-extern Pipeline *pipeline_create(Run *run, Stage *parent, List *steps, PushFunction sink,
+extern Pipeline *pipeline_create(Run *run, Stage *parent, List *steps, StagePush sink,
                                  void *sink_state);
 
 static inline bool

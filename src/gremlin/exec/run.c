@@ -148,9 +148,9 @@ run_bind(Run *run, Value value)
         return value_map(map);
     }
 
-    ValueList *items = list_create(value.list->count);
-    list_add_all(items, &(ValueList){value.list->count, value.list->count,
-                                     bind_values(run, value.list->items, value.list->count)});
+    ValueList *items = value_list_create(value.list->count);
+    value_list_add_all(items, &(ValueList){value.list->count, value.list->count,
+                                           bind_values(run, value.list->items, value.list->count)});
     return value.type == VALUE_SET ? value_set(set_from_list(items)) : value_list(items);
 }
 

@@ -38,7 +38,7 @@ typedef struct Run
     int stages;
     int last_finished;
 
-    uint64 keepers; /* how many there have been */
+    uint64 arenas; /* how many there have been */
 } Run;
 
 static inline Value

@@ -18,7 +18,7 @@
 typedef struct Stage Stage;
 
 /* Takes a traverser. False when no more are wanted, though more may come. */
-typedef bool (*PushFunction)(Stage *stage, Traverser *traverser);
+typedef bool (*StagePush)(Stage *stage, Traverser *traverser);
 
 typedef Value (*MapFunction)(Stage *stage, Value value);
 
@@ -31,7 +31,7 @@ typedef Value (*MapFunction)(Stage *stage, Value value);
 #define STEP_READS_LABELS 0x0040 /* calls traverser_select() or the like */
 #define STEP_READS_PATH 0x0080
 #define STEP_ANY_ORDER 0x0100 /* its output does not depend on the order of its input */
-#define STEP_LEAN 0x0200      /* allocates nothing that needs freeing after each traverser */
+#define STEP_NO_ALLOC 0x0200  /* allocates nothing that needs freeing after each traverser */
 #define STEP_MODULATOR 0x0400 /* never a stage: it belongs to the step before it */
 #define STEP_INTERNAL 0x0800  /* made by the planner, and unknown to the parser */
 #define STEP_BRANCHES 0x1000  /* its children's traversers go on, with their paths */
@@ -58,7 +58,7 @@ typedef struct StepDef
     const char *modulators; /* the names it takes, parted by spaces; as() needs no mention */
 
     void (*create)(Stage *stage); /* runs in the run's memory, after the next stage's */
-    PushFunction push;
+    StagePush push;
     MapFunction map;
     bool (*filter)(Stage *stage, Traverser *traverser);
     MapFunction local; /* given Scope.local, this runs instead of all but create */
@@ -75,20 +75,20 @@ typedef struct StepDef
 
 struct Stage
 {
-    PushFunction push; /* create may set this, finish, reset and lean, which start as the row's */
+    StagePush push; /* create may set this, finish, reset and no_alloc, which start as the row's */
     Stage *next;
     void *state;      /* the step's own */
     const Step *step; /* with its variables bound */
     Run *run;
     void (*finish)(Stage *stage);
     void (*reset)(Stage *stage);
-    bool lean;
+    bool no_alloc;
 
     /* The rest is the evaluator's. */
     struct Pipeline *pipeline;
     int number;     /* see Run */
     List *children; /* Pipelines */
-    PushFunction guarded;
+    StagePush guarded;
     MemoryContext scratch;
     MemoryContext memory;
     int64 calls;

@@ -202,7 +202,7 @@ collect(void *context, Run *run, Value result, int64 bulk)
 static Value
 evaluate(const Session *session, const Statement *statement, const TermReader *terms)
 {
-    Collector collector = {CurrentMemoryContext, list_create(1)};
+    Collector collector = {CurrentMemoryContext, value_list_create(1)};
     const Step *terminal = statement->terminal;
     Value value = value_list(collector.items);
 

@@ -35,9 +35,9 @@ traverser_select(const Traverser *traverser, const Symbol *name, Token pop, Valu
     if (pop == TOKEN_POP_LAST)
         return true;
 
-    ValueList *all = list_create(4);
+    ValueList *all = value_list_create(4);
     for (; labelled != NULL; labelled = traverser_find_label(labelled->previous, name))
-        list_add(all, labelled->value);
+        value_list_add(all, labelled->value);
     reverse(all);
     *found = pop == TOKEN_POP_FIRST || (pop == TOKEN_POP_MIXED && all->count == 1)
                  ? all->items[0]
@@ -59,10 +59,10 @@ traverser_require(const Traverser *traverser, const Symbol *name)
 static Value
 label_set(const Labels *labels)
 {
-    ValueList *names = list_create(1);
+    ValueList *names = value_list_create(1);
 
     for (; labels != NULL; labels = labels->next)
-        list_add(names, labels->name->text);
+        value_list_add(names, labels->name->text);
     reverse(names);
     return value_set(set_from_list(names));
 }

@@ -51,6 +51,6 @@ list_add_times(ValueList *list, Value item, int64 times)
     for (; times > 0; times--)
     {
         query_tick();
-        list_add(list, item);
+        value_list_add(list, item);
     }
 }

@@ -27,7 +27,7 @@ typedef struct Scanner
 char *
 gremlin_position(const char *text, int offset)
 {
-    SourcePosition position = position_advance((SourcePosition){1, 1}, text, text + offset);
+    TextPosition position = position_advance((TextPosition){1, 1}, text, text + offset);
 
     return psprintf("line " INT64_FORMAT ", column " INT64_FORMAT, position.line, position.column);
 }

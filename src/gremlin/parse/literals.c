@@ -36,7 +36,7 @@ parse_list(Parser *parser, ValueList *items, int closer, const char *expected)
     if (items->count == 0 ? !grammar_accept(parser, closer) : grammar_accept(parser, ','))
     {
         do
-            list_add(items, parse_value(parser));
+            value_list_add(items, parse_value(parser));
         while (grammar_accept(parser, ','));
     }
     else if (items->count == 0)
@@ -49,7 +49,7 @@ ValueList *
 parse_arguments(Parser *parser)
 {
     grammar_expect(parser, '(', "\"(\"");
-    return parse_list(parser, list_create(2), ')', "\",\" or \")\"");
+    return parse_list(parser, value_list_create(2), ')', "\",\" or \")\"");
 }
 
 static Value
@@ -70,7 +70,7 @@ static Value
 parse_bracketed(Parser *parser)
 {
     if (grammar_accept(parser, ']'))
-        return value_list(list_create(0));
+        return value_list(value_list_create(0));
     if (grammar_accept(parser, ':'))
     {
         grammar_expect(parser, ']', "\"]\"");
@@ -80,9 +80,9 @@ parse_bracketed(Parser *parser)
     Value key = parse_map_key(parser);
     if (parser->at->kind != ':')
     {
-        ValueList *items = list_create(4);
+        ValueList *items = value_list_create(4);
 
-        list_add(items, key);
+        value_list_add(items, key);
         return value_list(parse_list(parser, items, ']', "\",\" or \"]\""));
     }
 
@@ -132,7 +132,7 @@ parse_range(Parser *parser, const Lexeme *first)
     if (count > RANGE_LIMIT)
         fail(ERRCODE_PROGRAM_LIMIT_EXCEEDED, "a range holds at most %d items", RANGE_LIMIT);
 
-    ValueList *items = list_create(count);
+    ValueList *items = value_list_create(count);
     StringInfoData text;
     initStringInfo(&text);
     for (int i = 0; i < count; i++)
@@ -146,8 +146,8 @@ parse_range(Parser *parser, const Lexeme *first)
             text_append(&text, low.string, prefix);
             utf8_append(&text, item);
         }
-        list_add(items,
-                 of_strings ? value_copy(value_string(text.data, text.len)) : value_int(item));
+        value_list_add(items, of_strings ? value_copy(value_string(text.data, text.len))
+                                         : value_int(item));
     }
     return value_list(items);
 }
@@ -351,7 +351,8 @@ parse_value(Parser *parser)
     else if (grammar_accept(parser, '['))
         value = parse_bracketed(parser);
     else if (grammar_accept(parser, '{'))
-        value = value_set(set_from_list(parse_list(parser, list_create(4), '}', "\",\" or \"}\"")));
+        value = value_set(
+            set_from_list(parse_list(parser, value_list_create(4), '}', "\",\" or \"}\"")));
     else
         grammar_expected(parser, "an argument");
     parser->depth--;

@@ -91,12 +91,12 @@ print_value(StringInfo out, Value value)
 static void
 print_call(StringInfo out, const Step *step)
 {
-    ValueList *arguments = list_create(step->count + 1);
+    ValueList *arguments = value_list_create(step->count + 1);
 
     if (step->local)
-        list_add(arguments, value_token(TOKEN_SCOPE_LOCAL));
+        value_list_add(arguments, value_token(TOKEN_SCOPE_LOCAL));
     for (int i = 0; i < step->count; i++)
-        list_add(arguments, step->arguments[i]);
+        value_list_add(arguments, step->arguments[i]);
     appendStringInfoString(out, step->def->name);
     print_values(out, "()", arguments->items, arguments->count);
 }

@@ -111,7 +111,8 @@ step_flags(const Step *step)
     ListCell *cell;
 
     if (step->local)
-        flags &= ~(STEP_BARRIER | STEP_REDUCES | STEP_ANY_ORDER | STEP_LEAN | STEP_READS_LABELS);
+        flags &=
+            ~(STEP_BARRIER | STEP_REDUCES | STEP_ANY_ORDER | STEP_NO_ALLOC | STEP_READS_LABELS);
     if ((flags & STEP_KEYED) != 0 && step->count > 0)
         flags = (flags & ~(STEP_REDUCES | STEP_ANY_ORDER)) | STEP_SIDE_EFFECT;
     if (step->count == 0 && step_is(step, "dedup"))

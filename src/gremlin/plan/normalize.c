@@ -14,7 +14,7 @@ is_infix(const Step *step, const char *name)
 static List *
 join_infix(List *steps, const char *name)
 {
-    ValueList *operands = list_create(2);
+    ValueList *operands = value_list_create(2);
     List *current = NIL;
     ListCell *cell;
 
@@ -27,7 +27,7 @@ join_infix(List *steps, const char *name)
             current = lappend(current, step);
             continue;
         }
-        list_add(operands, traversal_make(current));
+        value_list_add(operands, traversal_make(current));
         current = NIL;
         if (step->labels != NIL)
         {
@@ -37,7 +37,7 @@ join_infix(List *steps, const char *name)
     }
     if (operands->count == 0)
         return steps;
-    list_add(operands, traversal_make(current));
+    value_list_add(operands, traversal_make(current));
 
     Step *joined = step_make(name, 0);
     joined->count = operands->count;

@@ -3,7 +3,7 @@
 
 #include "gremlin/exec/stage.h"
 #include "gremlin/plan/plan.h"
-#include "gremlin/steps/parts.h"
+#include "gremlin/steps/accessors.h"
 
 #define MOST_UNROLLED_STEPS 64
 

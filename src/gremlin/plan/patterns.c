@@ -85,7 +85,7 @@ read_alternatives(Pattern *pattern, const Step *either, Variables *variables)
         }
         add_all(pattern->binds, bound);
         branches->arguments[i] =
-            traversal_make(list_make1(solve_step(side, value_null(), list_create(0))));
+            traversal_make(list_make1(solve_step(side, value_null(), value_list_create(0))));
     }
     linitial(pattern->steps) = branches;
 }
@@ -193,20 +193,20 @@ complete_needs(List *patterns, const ValueSet *bound)
 static Step *
 solve_step(List *patterns, Value result, ValueList *starts)
 {
-    ValueList *arguments = list_create(2 + list_length(patterns));
+    ValueList *arguments = value_list_create(2 + list_length(patterns));
     ListCell *cell;
 
-    list_add(arguments, result);
-    list_add(arguments, value_list(starts));
+    value_list_add(arguments, result);
+    value_list_add(arguments, value_list(starts));
     foreach (cell, patterns)
     {
         const Pattern *pattern = lfirst(cell);
-        ValueList *needs = list_create(2);
+        ValueList *needs = value_list_create(2);
 
-        list_add(needs, pattern->end);
-        list_add_all(needs, &pattern->needs->members);
-        list_add(arguments,
-                 traversal_make(lcons(step_with_arguments("needs", needs), pattern->steps)));
+        value_list_add(needs, pattern->end);
+        value_list_add_all(needs, &pattern->needs->members);
+        value_list_add(arguments,
+                       traversal_make(lcons(step_with_arguments("needs", needs), pattern->steps)));
     }
     return step_with_arguments("solve", arguments);
 }
@@ -273,10 +273,10 @@ match_normalize(const Step *match)
 {
     Variables variables = {set_create(0), set_create(0), set_create(0)};
     List *patterns = read_patterns(NIL, match->arguments, match->count, &variables);
-    ValueList *starts = list_create(0);
+    ValueList *starts = value_list_create(0);
 
     complete_needs(patterns, variables.all);
-    list_add_all(starts, &variables.starts->members);
+    value_list_add_all(starts, &variables.starts->members);
     choose_start(patterns, starts, variables.ends);
     return solve_step(patterns, value_list(&variables.all->members), starts);
 }

@@ -5,7 +5,7 @@
 #include "gremlin/exec/stage.h"
 #include "gremlin/plan/plan.h"
 #include "gremlin/plan/strategy.h"
-#include "gremlin/steps/parts.h"
+#include "gremlin/steps/accessors.h"
 
 /* What is asked of a step's output. */
 typedef struct Demand

@@ -4,7 +4,7 @@
 #include "gremlin/algorithms/neighbours.h"
 #include "gremlin/exec/stage.h"
 #include "gremlin/plan/strategy.h"
-#include "gremlin/steps/parts.h"
+#include "gremlin/steps/accessors.h"
 
 /* What a strategy does to a plan cannot wait for parameters. */
 static Value
@@ -175,7 +175,7 @@ partition_apply(Statement *statement, const ValueMap *options)
 
     Partitions partitions = {
         *key,
-        readable != NULL ? *readable : value_list(list_create(0)),
+        readable != NULL ? *readable : value_list(value_list_create(0)),
         option(options, "includeMetaProperties", VALUE_BOOLEAN, value_boolean(false)).boolean,
     };
     algorithms_spell_out_edges(statement);

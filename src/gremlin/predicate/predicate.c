@@ -59,9 +59,9 @@ members_of(const Value *arguments, int count)
     if (count == 1 && value_is_collection(arguments[0]))
         return arguments[0];
 
-    ValueList *members = list_create(count);
+    ValueList *members = value_list_create(count);
 
-    list_add_all(members, &(ValueList){count, count, (Value *) arguments});
+    value_list_add_all(members, &(ValueList){count, count, (Value *) arguments});
     return value_list(members);
 }
 
@@ -278,11 +278,11 @@ predicate_map(const Predicate *predicate, OperandResolver resolve, void *argumen
     {
         const ValueList *members = predicate->operands[0].list;
 
-        operands[0] = value_list(list_create(members->count));
+        operands[0] = value_list(value_list_create(members->count));
         for (int i = 0; i < members->count; i++)
         {
             query_tick();
-            list_add(operands[0].list, resolve(argument, members->items[i]));
+            value_list_add(operands[0].list, resolve(argument, members->items[i]));
         }
     }
     return predicate_create(predicate->def->name, operands, Max(predicate->def->operands, 1));
@@ -310,9 +310,9 @@ predicate_alternatives(const Predicate *predicate)
     if (!is_equality(predicate))
         return NULL;
 
-    ValueList *only = list_create(1);
+    ValueList *only = value_list_create(1);
 
-    list_add(only, predicate->operands[0]);
+    value_list_add(only, predicate->operands[0]);
     return only;
 }
 

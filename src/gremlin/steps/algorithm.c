@@ -4,7 +4,7 @@
 #include "utils/memutils.h"
 
 #include "gremlin/algorithms/programs.h"
-#include "gremlin/exec/hold.h"
+#include "gremlin/exec/traverser_set.h"
 #include "gremlin/steps/steps.h"
 #include "value/property/number.h"
 
@@ -29,7 +29,7 @@ typedef struct Algorithm
     Value property;
     int64 times;
     bool weighted;
-    Hold hold;
+    TraverserSet held;
 } Algorithm;
 
 static bool
@@ -67,7 +67,7 @@ algorithm_create(Stage *stage)
     algorithm->program = program;
     algorithm->neighbours = neighbours_create(stage);
     algorithm->weighted = follows_other_steps(stage);
-    algorithm->hold = hold_make(stage, true);
+    algorithm->held = traverser_set_make(stage, true);
 
     if (!algorithm_option(stage, "propertyName", &algorithm->property))
         algorithm->property = value_cstring(program->property);
@@ -85,22 +85,22 @@ algorithm_push(Stage *stage, Traverser *traverser)
 {
     Algorithm *algorithm = stage->state;
 
-    hold_add(&algorithm->hold, traverser);
+    traverser_set_add(&algorithm->held, traverser);
     return true;
 }
 
 static double *
-count_traversers(const Hold *hold, const Topology *topology)
+count_traversers(const TraverserSet *held, const Topology *topology)
 {
     double *weights = palloc0(topology->count * sizeof(double));
 
-    for (int64 i = 0; i < hold->count; i++)
+    for (int64 i = 0; i < held->count; i++)
     {
-        int number = set_find(&topology->vertices->keys, hold->items[i].value);
+        int number = set_find(&topology->vertices->keys, held->items[i].value);
 
         CHECK_FOR_INTERRUPTS();
         if (number >= 0)
-            weights[number] += (double) hold->items[i].bulk;
+            weights[number] += (double) held->items[i].bulk;
     }
     return weights;
 }
@@ -110,7 +110,7 @@ algorithm_finish(Stage *stage)
 {
     Algorithm *algorithm = stage->state;
 
-    if (algorithm->hold.count == 0)
+    if (algorithm->held.count == 0)
         return;
 
     MemoryContext work =
@@ -122,12 +122,12 @@ algorithm_finish(Stage *stage)
     if (stage->step->count > 0)
         input.damping = number_to_double(stage_argument(stage, 0));
     if (algorithm->weighted)
-        input.weights = count_traversers(&algorithm->hold, &input.topology);
+        input.weights = count_traversers(&algorithm->held, &input.topology);
     algorithm->program->compute(&input);
     view_overlay(stage->run, algorithm->property, input.topology.vertices);
     MemoryContextSwitchTo(outer);
     MemoryContextDelete(work);
-    hold_release(&algorithm->hold);
+    traverser_set_release(&algorithm->held);
 }
 
 static void
@@ -135,7 +135,7 @@ algorithm_reset(Stage *stage)
 {
     Algorithm *algorithm = stage->state;
 
-    hold_clear(&algorithm->hold);
+    traverser_set_clear(&algorithm->held);
 }
 
 #define RUNS_PROGRAM                                                                               \

@@ -3,8 +3,8 @@
 
 #include "utils/memutils.h"
 
-#include "gremlin/exec/hold.h"
-#include "gremlin/exec/operator.h"
+#include "gremlin/exec/combine.h"
+#include "gremlin/exec/traverser_set.h"
 #include "gremlin/steps/steps.h"
 #include "value/property/number.h"
 
@@ -54,7 +54,7 @@ static void
 fold_create(Stage *stage)
 {
     stage->state = palloc0(sizeof(Fold));
-    stage->lean = stage->step->count == 0;
+    stage->no_alloc = stage->step->count == 0;
 }
 
 static Value *
@@ -66,7 +66,7 @@ fold_total(Stage *stage)
     {
         MemoryContext caller = MemoryContextSwitchTo(stage_memory(stage));
 
-        fold->total = stage->step->count == 0 ? value_list(list_create(8))
+        fold->total = stage->step->count == 0 ? value_list(value_list_create(8))
                                               : value_copy(stage_argument(stage, 0));
         fold->started = true;
         MemoryContextSwitchTo(caller);
@@ -88,14 +88,14 @@ fold_push(Stage *stage, Traverser *traverser)
     Token token = stage_argument(stage, 1).token;
     if (value_is_collection(stage_argument(stage, 0)))
     {
-        ValueList *items = list_create(1);
+        ValueList *items = value_list_create(1);
 
         list_add_times(items, traverser->value, traverser->bulk);
-        operator_accumulate(token, stage_memory(stage), total, value_list(items));
+        combine_into(token, stage_memory(stage), total, value_list(items));
     }
     else
         for (int64 i = 0; i < traverser->bulk; i++)
-            operator_accumulate(token, stage_memory(stage), total, traverser->value);
+            combine_into(token, stage_memory(stage), total, traverser->value);
     return true;
 }
 
@@ -116,41 +116,41 @@ fold_finish(Stage *stage)
 static void
 barrier_create(Stage *stage)
 {
-    STAGE_STATE(Hold, hold, stage);
+    STAGE_STATE(TraverserSet, held, stage);
 
-    *hold = hold_make(stage, true);
+    *held = traverser_set_make(stage, true);
 }
 
 static bool
 barrier_push(Stage *stage, Traverser *traverser)
 {
-    Hold *hold = stage->state;
+    TraverserSet *held = stage->state;
 
-    hold_add(hold, traverser);
+    traverser_set_add(held, traverser);
     if (stage->step->count > 0 && value_is_integer(stage_argument(stage, 0)) &&
-        hold->count >= stage_argument(stage, 0).integer)
-        return hold_release(hold);
+        held->count >= stage_argument(stage, 0).integer)
+        return traverser_set_release(held);
     return true;
 }
 
 /* Scales the sacks so that they add up to one. */
 static void
-normalize_sacks(Run *run, Hold *hold)
+normalize_sacks(Run *run, TraverserSet *held)
 {
-    Value *shares = MemoryContextAllocHuge(CurrentMemoryContext, hold->count * sizeof(Value));
+    Value *shares = MemoryContextAllocHuge(CurrentMemoryContext, held->count * sizeof(Value));
     Value total = value_double(0);
 
-    for (int64 i = 0; i < hold->count; i++)
+    for (int64 i = 0; i < held->count; i++)
     {
         query_tick();
-        shares[i] = number_calculate(ARITHMETIC_MULTIPLY, traverser_sack(run, &hold->items[i]),
-                                     value_long(hold->items[i].bulk));
+        shares[i] = number_calculate(ARITHMETIC_MULTIPLY, traverser_sack(run, &held->items[i]),
+                                     value_long(held->items[i].bulk));
         total = number_calculate(ARITHMETIC_ADD, total, shares[i]);
     }
-    for (int64 i = 0; i < hold->count; i++)
+    for (int64 i = 0; i < held->count; i++)
     {
         shares[i] = number_calculate(ARITHMETIC_DIVIDE, shares[i], total);
-        hold->items[i].sack = &shares[i];
+        held->items[i].sack = &shares[i];
     }
 }
 
@@ -159,20 +159,20 @@ barrier_finish(Stage *stage)
 {
     if (stage->step->count > 0 && stage_argument(stage, 0).type == VALUE_TOKEN)
         normalize_sacks(stage->run, stage->state);
-    hold_release(stage->state);
+    traverser_set_release(stage->state);
 }
 
 static void
 barrier_reset(Stage *stage)
 {
-    hold_clear(stage->state);
+    traverser_set_clear(stage->state);
 }
 
 const StepDef barrier_steps[] = {
     {"barrier", "|i|B", STEP_BARRIER, NULL, barrier_create, barrier_push, .finish = barrier_finish,
      .reset = barrier_reset},
-    {"count", "S?", STEP_BARRIER | STEP_REDUCES | STEP_ANY_ORDER | STEP_LEAN, NULL, count_create,
-     count_push, .local = count_local, .finish = count_finish, .reset = count_reset},
+    {"count", "S?", STEP_BARRIER | STEP_REDUCES | STEP_ANY_ORDER | STEP_NO_ALLOC, NULL,
+     count_create, count_push, .local = count_local, .finish = count_finish, .reset = count_reset},
     {"fold", "|vF", STEP_BARRIER | STEP_REDUCES, NULL, fold_create, fold_push,
      .finish = fold_finish, .reset = fold_reset},
     {0},

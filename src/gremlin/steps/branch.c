@@ -1,8 +1,8 @@
 /* branch.c: steps that send a traverser down child traversals, whose results go on. */
 #include "graticule.h"
 
-#include "gremlin/exec/hold.h"
 #include "gremlin/exec/pipeline.h"
+#include "gremlin/exec/traverser_set.h"
 #include "gremlin/steps/steps.h"
 
 typedef struct Branch
@@ -11,7 +11,7 @@ typedef struct Branch
     Value pick;  /* a Pick token, or else null */
     Child *test; /* of the choice, when there is no pick */
     bool waits;  /* its input waits until the branches before it have finished */
-    Hold waiting;
+    TraverserSet waiting;
     bool fed;
     bool satisfied;
 } Branch;
@@ -94,7 +94,7 @@ arrange_branches(Branching *branching)
         Branch *branch = &branching->branches[i];
 
         branch->waits = !stage->step->starts && !is_silent_until_finished(branch->pipeline);
-        branch->waiting = hold_make(stage, false);
+        branch->waiting = traverser_set_make(stage, false);
     }
 }
 
@@ -103,7 +103,7 @@ feed(Branch *branch, Traverser *traverser)
 {
     branch->fed = true;
     if (branch->waits)
-        hold_add(&branch->waiting, traverser);
+        traverser_set_add(&branch->waiting, traverser);
     else if (!branch->satisfied)
         branch->satisfied = !pipeline_push(branch->pipeline, traverser);
 }
@@ -113,11 +113,11 @@ finish_branch(const Branching *branching, Branch *branch)
 {
     if (branch->fed && !branching->satisfied)
     {
-        hold_push_all(&branch->waiting, branch->pipeline->first);
+        traverser_set_push_all(&branch->waiting, branch->pipeline->first);
         pipeline_finish(branch->pipeline);
     }
     if (branch->waits)
-        hold_clear(&branch->waiting);
+        traverser_set_clear(&branch->waiting);
     branch->fed = branch->satisfied = false;
 }
 
@@ -142,7 +142,7 @@ branching_reset(Stage *stage)
     {
         pipeline_reset(branch->pipeline);
         if (branch->waits)
-            hold_clear(&branch->waiting);
+            traverser_set_clear(&branch->waiting);
         branch->fed = branch->satisfied = false;
     }
     branching->satisfied = false;

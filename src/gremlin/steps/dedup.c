@@ -1,7 +1,7 @@
 /* dedup.c: dedup(), which passes the first of each value. */
 #include "graticule.h"
 
-#include "gremlin/exec/tally.h"
+#include "gremlin/exec/id_map.h"
 #include "gremlin/steps/steps.h"
 
 typedef struct Dedup
@@ -67,14 +67,14 @@ static bool
 labels_push(Stage *stage, Traverser *traverser)
 {
     Dedup *dedup = stage->state;
-    ValueList *key = list_create(stage->step->count);
+    ValueList *key = value_list_create(stage->step->count);
     Value value;
 
     for (int i = 0; i < stage->step->count; i++)
     {
         if (!child_first_of(dedup->by, traverser_require(traverser, dedup->labels[i]), &value))
             return true;
-        list_add(key, value);
+        value_list_add(key, value);
     }
     return !is_new(stage, value_list(key)) || pass_one(stage, traverser);
 }
@@ -91,8 +91,8 @@ dedup_create(Stage *stage)
     dedup->labels = palloc(stage->step->count * sizeof(Symbol *));
     for (int i = 0; i < stage->step->count; i++)
         dedup->labels[i] = run_name(stage->run, stage_argument(stage, i));
-    stage->lean = stage->step->count == 0 && child_is_identity(dedup->by);
-    stage->push = stage->lean ? plain_push : stage->step->count == 0 ? by_push : labels_push;
+    stage->no_alloc = stage->step->count == 0 && child_is_identity(dedup->by);
+    stage->push = stage->no_alloc ? plain_push : stage->step->count == 0 ? by_push : labels_push;
 }
 
 static void

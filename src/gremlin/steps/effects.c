@@ -10,7 +10,7 @@ effect_start(Effect *effect, Stage *stage, Value initial)
     effect->side_effect = side_effect_declare(stage->run, stage_argument(stage, 0), initial);
     if (effect->side_effect->last_writer == 0)
         effect->side_effect->last_writer = stage->number;
-    effect->hold = hold_make(stage, true);
+    effect->held = traverser_set_make(stage, true);
     effect->holds = !stage_is(stage->next, "cap") && !stage_is(stage->next, "discard");
 }
 
@@ -18,7 +18,7 @@ bool
 effect_hold(Effect *effect, Traverser *traverser)
 {
     if (effect->holds)
-        hold_add(&effect->hold, traverser);
+        traverser_set_add(&effect->held, traverser);
     return true;
 }
 
@@ -27,11 +27,11 @@ effect_finish(Stage *stage)
 {
     if (stage->pipeline->parent == NULL)
         stage->run->last_finished = stage->number;
-    hold_release(&((Effect *) stage->state)->hold);
+    traverser_set_release(&((Effect *) stage->state)->held);
 }
 
 void
 effect_reset(Stage *stage)
 {
-    hold_clear(&((Effect *) stage->state)->hold);
+    traverser_set_clear(&((Effect *) stage->state)->held);
 }

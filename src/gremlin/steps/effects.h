@@ -2,14 +2,14 @@
 #ifndef GREMLIN_EFFECTS_H
 #define GREMLIN_EFFECTS_H
 
-#include "gremlin/exec/hold.h"
 #include "gremlin/exec/side_effect.h"
+#include "gremlin/exec/traverser_set.h"
 
 /* Must come first in the stage's state. */
 typedef struct Effect
 {
     SideEffect *side_effect;
-    Hold hold;
+    TraverserSet held;
     bool holds; /* false if the next stage ignores its input */
 } Effect;
 

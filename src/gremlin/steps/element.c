@@ -2,7 +2,7 @@
 #include "graticule.h"
 
 #include "gremlin/exec/pipeline.h"
-#include "gremlin/steps/parts.h"
+#include "gremlin/steps/accessors.h"
 #include "gremlin/steps/steps.h"
 
 /* The bits of WithOptions. */
@@ -15,10 +15,10 @@
 static Value
 list_of(const Value *items, int count)
 {
-    ValueList *list = list_create(count);
+    ValueList *list = value_list_create(count);
 
     for (int i = 0; i < count; i++)
-        list_add(list, items[i]);
+        value_list_add(list, items[i]);
     return value_list(list);
 }
 
@@ -235,7 +235,7 @@ put_property(void *context, Value property)
     else if (added)
         *slot = list_of(&value, 1);
     else
-        list_add(slot->list, value);
+        value_list_add(slot->list, value);
     return true;
 }
 
@@ -284,7 +284,7 @@ element_map_map(Stage *stage, Value element)
 }
 
 const StepDef element_steps[] = {
-    {"element", "", STEP_LEAN, .map = owner_map},
+    {"element", "", STEP_NO_ALLOC, .map = owner_map},
     {"elementMap", "n*", 0, NULL, properties_create, .map = element_map_map},
     {"id", "", .map = id_map},
     {"key", "", .map = key_map},

@@ -83,14 +83,14 @@ time_limit_reset(Stage *stage)
 
 const StepDef filter_steps[] = {
     {"and", "t*", STEP_FILTER, .create = stage_create_children, .filter = and_filter},
-    {"discard", "", STEP_LEAN, .push = discard_push},
+    {"discard", "", STEP_NO_ALLOC, .push = discard_push},
     {"filter", "p|t", STEP_FILTER, .create = stage_create_children, .filter = and_filter},
-    {"identity", "", STEP_FILTER | STEP_LEAN, .push = identity_push},
+    {"identity", "", STEP_FILTER | STEP_NO_ALLOC, .push = identity_push},
     {"is", "p|v", STEP_FILTER, .create = is_create, .filter = is_filter},
     {"not", "t", STEP_FILTER, .create = stage_create_children, .filter = not_filter},
     {"or", "t*", STEP_FILTER, .create = stage_create_children, .filter = or_filter},
-    {"start", "", STEP_FILTER | STEP_LEAN | STEP_INTERNAL, .push = identity_push},
-    {"timeLimit", "i", STEP_SIDE_EFFECT | STEP_LEAN, .create = time_limit_create,
+    {"start", "", STEP_FILTER | STEP_NO_ALLOC | STEP_INTERNAL, .push = identity_push},
+    {"timeLimit", "i", STEP_SIDE_EFFECT | STEP_NO_ALLOC, .create = time_limit_create,
      .push = time_limit_push, .reset = time_limit_reset},
     {0},
 };

@@ -1,8 +1,8 @@
 /* gather.c: the barrier that the planner puts after a hop, so that each vertex goes on once. */
 #include "graticule.h"
 
+#include "gremlin/exec/id_map.h"
 #include "gremlin/exec/pipeline.h"
-#include "gremlin/exec/tally.h"
 #include "gremlin/steps/steps.h"
 
 /* How many different vertices it gathers before it lets them go. */
@@ -14,7 +14,7 @@
 
 typedef struct Gather
 {
-    Tally tally;
+    IdMap counts;
     uint64 span; /* of bulks, which is for the vertices whose ids are less */
     int64 *bulks;
 } Gather;
@@ -24,7 +24,7 @@ gather_create(Stage *stage)
 {
     STAGE_STATE(Gather, gather, stage);
 
-    gather->tally.memory = stage->run->memory;
+    gather->counts.memory = stage->run->memory;
 }
 
 static void
@@ -32,7 +32,7 @@ gather_reset(Stage *stage)
 {
     Gather *gather = stage->state;
 
-    tally_clear(&gather->tally);
+    id_map_clear(&gather->counts);
     if (gather->bulks != NULL)
         pfree(gather->bulks);
     gather->bulks = NULL;
@@ -54,22 +54,22 @@ static bool
 release(Stage *stage, bool feeds)
 {
     Gather *gather = stage->state;
-    Tally *tally = &gather->tally;
+    IdMap *counts = &gather->counts;
     Run *run = stage->run;
     bool more = true;
 
     if (stage->step->unordered)
-        tally_sort(tally);
+        id_map_sort(counts);
     if (feeds)
     {
         run->fed = 0;
-        run->to_feed = gather->span + tally->count;
+        run->to_feed = gather->span + counts->count;
     }
     for (uint64 id = 0; more && id < gather->span; id++, run->fed += feeds)
         more = gather->bulks[id] == 0 ||
                pass_vertex(stage, term_make(TAG_VERTEX, id), gather->bulks[id]);
-    for (uint32 i = 0; more && i < tally->count; i++, run->fed += feeds)
-        more = pass_vertex(stage, tally->entries[i].term, tally->entries[i].count);
+    for (uint32 i = 0; more && i < counts->count; i++, run->fed += feeds)
+        more = pass_vertex(stage, counts->entries[i].term, counts->entries[i].count);
     gather_reset(stage);
     return more;
 }
@@ -78,20 +78,20 @@ release(Stage *stage, bool feeds)
 static void
 consider_array(Gather *gather)
 {
-    Tally *tally = &gather->tally;
+    IdMap *counts = &gather->counts;
     TermId highest = TERM_NONE;
 
-    for (uint32 i = 0; i < tally->count; i++)
-        highest = Max(highest, tally->entries[i].term);
+    for (uint32 i = 0; i < counts->count; i++)
+        highest = Max(highest, counts->entries[i].term);
     if (term_tag(highest) != TAG_VERTEX ||
-        term_payload(highest) > (uint64) tally->count * PLACES_FOR_A_VERTEX ||
+        term_payload(highest) > (uint64) counts->count * PLACES_FOR_A_VERTEX ||
         term_payload(highest) > GATHER_LIMIT * 4)
         return;
     gather->span = term_payload(highest) * 9 / 8 + 1;
-    gather->bulks = MemoryContextAllocZero(tally->memory, gather->span * sizeof(int64));
-    for (uint32 i = 0; i < tally->count; i++)
-        gather->bulks[term_payload(tally->entries[i].term)] = tally->entries[i].count;
-    tally_clear(tally);
+    gather->bulks = MemoryContextAllocZero(counts->memory, gather->span * sizeof(int64));
+    for (uint32 i = 0; i < counts->count; i++)
+        gather->bulks[term_payload(counts->entries[i].term)] = counts->entries[i].count;
+    id_map_clear(counts);
 }
 
 /* It is given only vertices, whose past nothing reads. */
@@ -101,14 +101,14 @@ gather_push(Stage *stage, Traverser *traverser)
     Gather *gather = stage->state;
     uint64 id = traverser->value.vertex - term_make(TAG_VERTEX, 0);
     int64 *bulk = id < gather->span ? &gather->bulks[id]
-                                    : tally_enter(&gather->tally, traverser->value.vertex);
+                                    : id_map_enter(&gather->counts, traverser->value.vertex);
     bool is_new = *bulk == 0;
 
     *bulk = bulk_add(*bulk, traverser->bulk);
-    if (gather->span == 0 && is_new && gather->tally.count >= MANY_VERTICES &&
-        gather->tally.count == gather->tally.capacity && stage->step->unordered)
+    if (gather->span == 0 && is_new && gather->counts.count >= MANY_VERTICES &&
+        gather->counts.count == gather->counts.capacity && stage->step->unordered)
         consider_array(gather);
-    return gather->tally.count < GATHER_LIMIT || release(stage, false);
+    return gather->counts.count < GATHER_LIMIT || release(stage, false);
 }
 
 static void
@@ -118,7 +118,7 @@ gather_finish(Stage *stage)
 }
 
 const StepDef gather_steps[] = {
-    {"gather", "", STEP_INTERNAL | STEP_LEAN, NULL, gather_create, gather_push,
+    {"gather", "", STEP_INTERNAL | STEP_NO_ALLOC, NULL, gather_create, gather_push,
      .finish = gather_finish, .reset = gather_reset},
     {0},
 };

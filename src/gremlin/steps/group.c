@@ -1,9 +1,9 @@
 /* group.c: group(), which gathers traversers by key and reduces each group. */
 #include "graticule.h"
 
-#include "gremlin/exec/operator.h"
+#include "gremlin/exec/combine.h"
+#include "gremlin/exec/id_map.h"
 #include "gremlin/exec/pipeline.h"
-#include "gremlin/exec/tally.h"
 #include "gremlin/steps/grouping.h"
 #include "gremlin/steps/steps.h"
 
@@ -14,7 +14,7 @@
  */
 typedef struct Members
 {
-    Hold hold;
+    TraverserSet held;
     int64 *earlier; /* for each traverser, the position of the one before it in its group, or -1 */
     int64 capacity;
     Pipeline *reducer; /* NULL if the last member is the value */
@@ -38,7 +38,7 @@ typedef struct Group
     Child *member;
     bool all_results; /* of member, and not just its first */
     Members *members; /* shared by the steps that have one side effect */
-    Tally positions;  /* for keys that are terms, one more than their place in the map */
+    IdMap positions;  /* for keys that are terms, one more than their place in the map */
     int64 last;       /* of the group at hand */
 } Group;
 
@@ -61,7 +61,7 @@ reduce(Members *members, int64 last, Value *result)
 
     if (members->reducer == NULL)
     {
-        *result = last < 0 ? value_null() : members->hold.items[last].value;
+        *result = last < 0 ? value_null() : members->held.items[last].value;
         return last >= 0;
     }
 
@@ -81,7 +81,7 @@ reduce(Members *members, int64 last, Value *result)
         int64 later = members->earlier[first];
 
         query_tick();
-        pipeline_push(members->reducer, &members->hold.items[first]);
+        pipeline_push(members->reducer, &members->held.items[first]);
         members->earlier[first] = last;
         last = first;
         first = later;
@@ -139,9 +139,9 @@ members_create(Stage *stage, List *reducer, int history)
 {
     Members *members = palloc0(sizeof(Members));
 
-    members->hold = hold_make(stage, false);
-    members->hold.keeper->history = history;
-    members->hold.keeper->lasting = grouping_is_side_effect(stage);
+    members->held = traverser_set_make(stage, false);
+    members->held.arena->history = history;
+    members->held.arena->lasting = grouping_is_side_effect(stage);
     members->earlier = array_grow(NULL, &members->capacity, 1, sizeof(int64));
     if (reducer != NIL)
     {
@@ -211,8 +211,8 @@ combine(const Members *members, Traverser *last, const Traverser *newcomer)
     if (value_is_null(members->combiner) || last->bulk != 1 || newcomer->bulk != 1 ||
         !value_is_number(last->value) || !value_is_number(newcomer->value))
         return false;
-    last->value = keeper_value(members->hold.keeper, operator_apply(members->combiner.token,
-                                                                    last->value, newcomer->value));
+    last->value = arena_value(
+        members->held.arena, combine_values(members->combiner.token, last->value, newcomer->value));
     return true;
 }
 
@@ -222,14 +222,14 @@ add_member(void *context, Traverser *traverser)
     Group *group = context;
     Members *members = group->members;
 
-    if (group->last >= 0 && combine(members, &members->hold.items[group->last], traverser))
+    if (group->last >= 0 && combine(members, &members->held.items[group->last], traverser))
         return true;
-    hold_add(&members->hold, traverser);
-    if (members->hold.count > members->capacity)
+    traverser_set_add(&members->held, traverser);
+    if (members->held.count > members->capacity)
         members->earlier =
-            array_grow(members->earlier, &members->capacity, members->hold.count, sizeof(int64));
-    members->earlier[members->hold.count - 1] = group->last;
-    group->last = members->hold.count - 1;
+            array_grow(members->earlier, &members->capacity, members->held.count, sizeof(int64));
+    members->earlier[members->held.count - 1] = group->last;
+    group->last = members->held.count - 1;
     return true;
 }
 
@@ -256,7 +256,7 @@ find_group(Stage *stage, ValueMap *groups, Traverser *traverser)
     if (term == TERM_NONE)
         return -1;
 
-    int64 *known = tally_enter(&group->positions, term);
+    int64 *known = id_map_enter(&group->positions, term);
     if (*known == 0)
         *known = 1 + lasting_position(groups, grouping_memory(stage),
                                       value_read_term(&stage->run->terms, term));
@@ -293,9 +293,9 @@ group_reset(Stage *stage)
 {
     Group *group = stage->state;
 
-    tally_clear(&group->positions);
+    id_map_clear(&group->positions);
     if (!grouping_is_side_effect(stage))
-        hold_clear(&group->members->hold);
+        traverser_set_clear(&group->members->held);
     grouping_reset(stage);
 }
 

@@ -1,7 +1,7 @@
 /* grouping.c: groupCount() and tree(), and what they share with group(). */
 #include "graticule.h"
 
-#include "gremlin/exec/tally.h"
+#include "gremlin/exec/id_map.h"
 #include "gremlin/steps/grouping.h"
 #include "gremlin/steps/steps.h"
 
@@ -61,7 +61,7 @@ typedef struct GroupCount
 {
     Grouping grouping;
     Child *by;
-    Tally terms; /* keys that are counted undecoded */
+    IdMap terms; /* keys that are counted undecoded */
     bool of_vertices;
 } GroupCount;
 
@@ -98,7 +98,7 @@ group_count_push(Stage *stage, Traverser *traverser)
     else if (count->of_vertices ? key.type == VALUE_VERTEX
                                 : child_first_term(count->by, key, &term))
     {
-        int64 *sum = term == TERM_NONE ? NULL : tally_enter(&count->terms, term);
+        int64 *sum = term == TERM_NONE ? NULL : id_map_enter(&count->terms, term);
 
         if (sum != NULL)
             *sum = bulk_add(*sum, traverser->bulk);
@@ -111,7 +111,7 @@ group_count_push(Stage *stage, Traverser *traverser)
 static void
 group_count_reset(Stage *stage)
 {
-    tally_clear(&((GroupCount *) stage->state)->terms);
+    id_map_clear(&((GroupCount *) stage->state)->terms);
     grouping_reset(stage);
 }
 
@@ -122,7 +122,7 @@ group_count_finish(Stage *stage)
 
     for (uint32 i = 0; i < count->terms.count; i++)
     {
-        TallyEntry entry = count->terms.entries[i];
+        IdMapEntry entry = count->terms.entries[i];
 
         query_tick();
         add_count(stage,

@@ -2,10 +2,10 @@
 #include "graticule.h"
 
 #include "base/settings.h"
+#include "gremlin/exec/id_map.h"
 #include "gremlin/exec/pipeline.h"
-#include "gremlin/exec/tally.h"
-#include "gremlin/steps/parts.h"
-#include "gremlin/steps/peers.h"
+#include "gremlin/steps/accessors.h"
+#include "gremlin/steps/lookahead.h"
 #include "gremlin/steps/steps.h"
 
 /* Looking for one edge costs about as much as listing this many. */
@@ -22,7 +22,7 @@ typedef struct Hop
     TermId target;
     int64 probes;  /* for this target */
     int64 degree;  /* of the target, once known */
-    Tally sources; /* once listed, the vertices with edges to the target */
+    IdMap sources; /* once listed, the vertices with edges to the target */
     bool listed;
 } Hop;
 
@@ -105,7 +105,7 @@ degree_push(Stage *stage, Traverser *traverser)
 static bool
 add_source(void *context, Value vertex)
 {
-    (*tally_enter(context, vertex.vertex))++;
+    (*id_map_enter(context, vertex.vertex))++;
     return true;
 }
 
@@ -123,11 +123,11 @@ edges_to_target(Hop *hop, TermId vertex, Value target)
         hop->degree = access_count(hop->reverse, target);
     if (!hop->listed && hop->probes >= 2 && hop->probes * EDGES_FOR_A_PROBE >= hop->degree)
     {
-        tally_clear(&hop->sources);
+        id_map_clear(&hop->sources);
         access_each_end(hop->reverse, target, add_source, &hop->sources);
         hop->listed = true;
     }
-    return hop->listed ? tally_count(&hop->sources, vertex)
+    return hop->listed ? id_map_get(&hop->sources, vertex)
                        : access_count_between(hop->access, vertex, target.vertex);
 }
 
@@ -154,10 +154,10 @@ hop_create(Stage *stage)
     hop->next = stage->next;
     if (!stage->step->unordered)
         access_keep_order(hop->access);
-    stage->lean = view_is_plain(run) && !run->writes;
+    stage->no_alloc = view_is_plain(run) && !run->writes;
     if (stage_only_counts(stage->next))
         stage->push = degree_push;
-    else if (setting_optimize && stage->lean && !run->without_bulk &&
+    else if (setting_optimize && stage->no_alloc && !run->without_bulk &&
              stage->push == neighbours_push && where_has_target(stage->next))
     {
         if (direction != TOKEN_DIRECTION_BOTH)
@@ -236,10 +236,10 @@ const StepDef hop_steps[] = {
     HOP("outE", "n*", edges_push),
     HOP("to", "Dn*|x", neighbours_push),
     HOP("toE", "Dn*", edges_push),
-    {"bothV", "", STEP_LEAN, "with", .push = ends_push},
-    {"inV", "", STEP_LEAN, "with", .push = ends_push},
-    {"otherV", "", STEP_LEAN, .push = other_end_push},
-    {"outV", "", STEP_LEAN, "with", .push = ends_push},
-    {"toV", "D", STEP_LEAN, "with", .push = ends_push},
+    {"bothV", "", STEP_NO_ALLOC, "with", .push = ends_push},
+    {"inV", "", STEP_NO_ALLOC, "with", .push = ends_push},
+    {"otherV", "", STEP_NO_ALLOC, .push = other_end_push},
+    {"outV", "", STEP_NO_ALLOC, "with", .push = ends_push},
+    {"toV", "D", STEP_NO_ALLOC, "with", .push = ends_push},
     {0},
 };

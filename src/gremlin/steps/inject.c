@@ -1,13 +1,13 @@
 /* inject.c: inject(), which starts traversers at given values. */
 #include "graticule.h"
 
-#include "gremlin/exec/hold.h"
 #include "gremlin/exec/pipeline.h"
+#include "gremlin/exec/traverser_set.h"
 #include "gremlin/steps/steps.h"
 
 typedef struct Injection
 {
-    Hold hold;
+    TraverserSet held;
     bool done;
 } Injection;
 
@@ -16,7 +16,7 @@ inject_create(Stage *stage)
 {
     STAGE_STATE(Injection, injection, stage);
 
-    injection->hold = hold_make(stage, !stage->run->without_bulk);
+    injection->held = traverser_set_make(stage, !stage->run->without_bulk);
 }
 
 /* The injected values come first, and equal ones come together. */
@@ -32,9 +32,9 @@ inject_once(Stage *stage)
     {
         Traverser start = traverser_start(stage_argument(stage, i));
 
-        hold_add(&injection->hold, &start);
+        traverser_set_add(&injection->held, &start);
     }
-    return hold_release(&injection->hold);
+    return traverser_set_release(&injection->held);
 }
 
 static bool
@@ -56,7 +56,7 @@ inject_finish(Stage *stage)
 }
 
 const StepDef inject_steps[] = {
-    {"inject", "v*", STEP_START | STEP_SIDE_EFFECT | STEP_LEAN, NULL, inject_create, inject_push,
-     .finish = inject_finish},
+    {"inject", "v*", STEP_START | STEP_SIDE_EFFECT | STEP_NO_ALLOC, NULL, inject_create,
+     inject_push, .finish = inject_finish},
     {0},
 };

@@ -51,10 +51,10 @@ emit_combination(Stage *stage, Traverser *traverser, Combination combination)
 static Value
 concatenation(const ValueList *left, const ValueList *right)
 {
-    ValueList *both = list_create(left->count + right->count);
+    ValueList *both = value_list_create(left->count + right->count);
 
-    list_add_all(both, left);
-    list_add_all(both, right);
+    value_list_add_all(both, left);
+    value_list_add_all(both, right);
     return value_list(both);
 }
 
@@ -100,23 +100,23 @@ symmetric_difference(const ValueList *left, const ValueList *right)
 static Value
 pair_of(Value first, Value second)
 {
-    ValueList *pair = list_create(2);
+    ValueList *pair = value_list_create(2);
 
     query_tick();
-    list_add(pair, first);
-    list_add(pair, second);
+    value_list_add(pair, first);
+    value_list_add(pair, second);
     return value_list(pair);
 }
 
 static Value
 cartesian_product(const ValueList *left, const ValueList *right)
 {
-    ValueList *pairs = list_create(0);
+    ValueList *pairs = value_list_create(0);
 
     for (int i = 0; i < left->count; i++)
     {
         for (int j = 0; j < right->count; j++)
-            list_add(pairs, pair_of(left->items[i], right->items[j]));
+            value_list_add(pairs, pair_of(left->items[i], right->items[j]));
     }
     return value_list(pairs);
 }
@@ -246,14 +246,14 @@ index_map(Stage *stage, Value value)
     const bool *as_map = stage->state;
     const ValueList *items = value_items(value);
     Value result =
-        *as_map ? value_map(map_create(items->count)) : value_list(list_create(items->count));
+        *as_map ? value_map(map_create(items->count)) : value_list(value_list_create(items->count));
 
     for (int i = 0; i < items->count; i++)
     {
         if (*as_map)
             map_put(result.map, value_int(i), items->items[i]);
         else
-            list_add(result.list, pair_of(items->items[i], value_int(i)));
+            value_list_add(result.list, pair_of(items->items[i], value_int(i)));
     }
     return result;
 }

@@ -90,7 +90,7 @@ unfold_push(Stage *stage, Traverser *traverser)
 
 const StepDef map_steps[] = {
     {"coalesce", "t*", .create = stage_create_children, .push = coalesce_push},
-    {"constant", "v", STEP_LEAN, .map = constant_map},
+    {"constant", "v", STEP_NO_ALLOC, .map = constant_map},
     {"flatMap", "t", .create = stage_create_children, .push = coalesce_push},
     {"map", "t", .create = stage_create_children, .push = map_push},
     {"project", "ss*", 0, "by", project_create, project_push},

@@ -193,9 +193,9 @@ bind_push(Stage *stage, Traverser *traverser)
 #define PATTERN_FLAGS (STEP_INTERNAL | STEP_READS_LABELS)
 
 const StepDef match_steps[] = {
-    {"bind", "s", PATTERN_FLAGS | STEP_LEAN, NULL, bind_create, bind_push},
+    {"bind", "s", PATTERN_FLAGS | STEP_NO_ALLOC, NULL, bind_create, bind_push},
     {"match", "t*"},
-    {"needs", "ns*", PATTERN_FLAGS | STEP_LEAN, NULL, needs_create, needs_push},
+    {"needs", "ns*", PATTERN_FLAGS | STEP_NO_ALLOC, NULL, needs_create, needs_push},
     {"solve", "vvt*", PATTERN_FLAGS | STEP_BRANCHES, NULL, solve_create, solve_push},
     {0},
 };

@@ -172,7 +172,7 @@ typedef struct Parts
 static Parts
 gather_parts(Mutation *mutation, Traverser *traverser)
 {
-    Parts parts = {.properties = list_create(2 * list_length(mutation->early) + 2)};
+    Parts parts = {.properties = value_list_create(2 * list_length(mutation->early) + 2)};
     ListCell *cell;
 
     if (mutation->label != NULL)
@@ -191,8 +191,8 @@ gather_parts(Mutation *mutation, Traverser *traverser)
 
         if (part == NULL)
         {
-            list_add(parts.properties, key);
-            list_add(parts.properties, value);
+            value_list_add(parts.properties, key);
+            value_list_add(parts.properties, value);
         }
         else if (value_is_null(*part))
             *part = value;
@@ -202,8 +202,8 @@ gather_parts(Mutation *mutation, Traverser *traverser)
     }
     if (!value_is_null(mutation->editor.partition))
     {
-        list_add(parts.properties, mutation->editor.partition_key);
-        list_add(parts.properties, mutation->editor.partition);
+        value_list_add(parts.properties, mutation->editor.partition_key);
+        value_list_add(parts.properties, mutation->editor.partition);
     }
     return parts;
 }

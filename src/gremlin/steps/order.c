@@ -3,9 +3,9 @@
 
 #include "utils/memutils.h"
 
-#include "gremlin/exec/hold.h"
-#include "gremlin/steps/parts.h"
-#include "gremlin/steps/peers.h"
+#include "gremlin/exec/traverser_set.h"
+#include "gremlin/steps/accessors.h"
+#include "gremlin/steps/lookahead.h"
 #include "gremlin/steps/random.h"
 #include "gremlin/steps/steps.h"
 
@@ -29,7 +29,7 @@ typedef struct Ordering
     Random random;
     Value *keys; /* of the traverser at hand */
 
-    Hold hold;
+    TraverserSet held;
     Row *rows;
     int64 row_count;
     int64 row_capacity;
@@ -115,9 +115,9 @@ order_create(Stage *stage)
     }
     if (ordering->shuffles)
         ordering->random = random_start(run);
-    ordering->hold =
-        hold_make(stage, !value_is_null(run->seed) || !value_is_null(run->sack_merger));
-    if (!ordering->hold.merges &&
+    ordering->held =
+        traverser_set_make(stage, !value_is_null(run->seed) || !value_is_null(run->sack_merger));
+    if (!ordering->held.merges &&
         (step_flags_within(stage->step) & (STEP_SIDE_EFFECT | STEP_WRITES)) == 0)
         ordering->wanted = stage_wanted(stage);
     ordering->rows = array_grow(NULL, &ordering->row_capacity, 1, sizeof(Row));
@@ -177,12 +177,12 @@ prune(Ordering *ordering)
     arrange(ordering);
     for (int64 i = 0; i < ordering->wanted; i++)
     {
-        best[i] = ordering->hold.items[ordering->rows[i].position];
+        best[i] = ordering->held.items[ordering->rows[i].position];
         ordering->rows[i].position = i;
     }
-    memcpy(ordering->hold.items, best, ordering->wanted * sizeof(Traverser));
+    memcpy(ordering->held.items, best, ordering->wanted * sizeof(Traverser));
     pfree(best);
-    ordering->hold.count = ordering->row_count = ordering->wanted;
+    ordering->held.count = ordering->row_count = ordering->wanted;
     ordering->pruned = true;
 }
 
@@ -194,8 +194,8 @@ order_push(Stage *stage, Traverser *traverser)
     if (!find_keys(ordering, traverser,
                    ordering->pruned ? &ordering->rows[ordering->wanted - 1] : NULL))
         return true;
-    if (hold_add(&ordering->hold, traverser))
-        add_row(ordering, stage_memory(stage), ordering->hold.count - 1);
+    if (traverser_set_add(&ordering->held, traverser))
+        add_row(ordering, stage_memory(stage), ordering->held.count - 1);
     if (ordering->wanted > 0 && ordering->row_count >= FEWEST_BEFORE_PRUNING &&
         ordering->row_count / 2 >= ordering->wanted)
         prune(ordering);
@@ -207,7 +207,7 @@ order_reset(Stage *stage)
 {
     Ordering *ordering = stage->state;
 
-    hold_clear(&ordering->hold);
+    traverser_set_clear(&ordering->held);
     ordering->row_count = 0;
     ordering->pruned = false;
 }
@@ -221,7 +221,7 @@ order_finish(Stage *stage)
     for (int64 i = 0; i < ordering->row_count; i++)
     {
         query_tick();
-        if (!stage_pass(stage, &ordering->hold.items[ordering->rows[i].position]))
+        if (!stage_pass(stage, &ordering->held.items[ordering->rows[i].position]))
             break;
     }
     order_reset(stage);
@@ -249,9 +249,9 @@ order_local(Stage *stage, Value value)
     }
     arrange(ordering);
 
-    ValueList *sorted = list_create(ordering->row_count);
+    ValueList *sorted = value_list_create(ordering->row_count);
     for (int64 i = 0; i < ordering->row_count; i++)
-        list_add(sorted, items->items[ordering->rows[i].position]);
+        value_list_add(sorted, items->items[ordering->rows[i].position]);
     return value_is_map(value) ? value_map(map_from_entries(sorted)) : value_list(sorted);
 }
 

@@ -2,7 +2,7 @@
 #include "graticule.h"
 
 #include "base/settings.h"
-#include "gremlin/exec/tally.h"
+#include "gremlin/exec/id_map.h"
 #include "gremlin/steps/steps.h"
 
 /* Up to this length, comparing every pair of objects beats hashing them. */

@@ -23,14 +23,14 @@ stage_metrics(const Stage *stage)
 static Value
 metrics_before(const Stage *last)
 {
-    ValueList *steps = list_create(4);
+    ValueList *steps = value_list_create(4);
     ValueMap *whole = map_create(2);
     double total = 0;
 
     for (const Stage *stage = last->pipeline->first; stage != last; stage = stage->next)
         if (stage->step != NULL)
         {
-            list_add(steps, stage_metrics(stage));
+            value_list_add(steps, stage_metrics(stage));
             total += stage->profile->milliseconds;
         }
     map_put(whole, value_cstring("dur"), value_double(total));
@@ -74,6 +74,6 @@ profile_finish(Stage *stage)
 }
 
 const StepDef profile_steps[] = {
-    {"profile", "s?", STEP_LEAN, NULL, profile_create, profile_push, .finish = profile_finish},
+    {"profile", "s?", STEP_NO_ALLOC, NULL, profile_create, profile_push, .finish = profile_finish},
     {0},
 };

@@ -2,9 +2,9 @@
 #include "graticule.h"
 
 #include "base/settings.h"
-#include "gremlin/exec/hold.h"
 #include "gremlin/exec/pipeline.h"
-#include "gremlin/steps/peers.h"
+#include "gremlin/exec/traverser_set.h"
+#include "gremlin/steps/lookahead.h"
 #include "gremlin/steps/steps.h"
 
 typedef struct Range
@@ -89,9 +89,9 @@ slice(Value value, int64 low, int64 high)
     if (!value_is_sequence(value))
         return value;
 
-    ValueList *items = list_create(Max(high - low, 0));
+    ValueList *items = value_list_create(Max(high - low, 0));
     for (int64 i = low; i < high; i++)
-        list_add(items, value.list->items[i]);
+        value_list_add(items, value.list->items[i]);
     return value.type == VALUE_SET ? value_set(set_from_list(items)) : value_list(items);
 }
 
@@ -110,7 +110,7 @@ range_local(Stage *stage, Value value)
 typedef struct Tail
 {
     int64 wanted;
-    Hold holds[2]; /* the older and the newer traversers */
+    TraverserSet held[2]; /* the older and the newer traversers */
     int64 newer_bulk;
 } Tail;
 
@@ -122,8 +122,8 @@ tail_create(Stage *stage)
     tail->wanted = stage->step->count == 0 ? 1 : stage_argument(stage, 0).integer;
     if (tail->wanted < 0)
         fail(ERRCODE_INVALID_PARAMETER_VALUE, "tail() needs a count that is not negative");
-    tail->holds[0] = hold_make(stage, false);
-    tail->holds[1] = hold_make(stage, false);
+    tail->held[0] = traverser_set_make(stage, false);
+    tail->held[1] = traverser_set_make(stage, false);
 }
 
 static bool
@@ -131,16 +131,16 @@ tail_push(Stage *stage, Traverser *traverser)
 {
     Tail *tail = stage->state;
 
-    if (tail->newer_bulk >= tail->wanted && tail->holds[1].count >= FEWEST_TO_FREE)
+    if (tail->newer_bulk >= tail->wanted && tail->held[1].count >= FEWEST_TO_FREE)
     {
-        Hold older = tail->holds[0];
+        TraverserSet older = tail->held[0];
 
-        hold_clear(&older);
-        tail->holds[0] = tail->holds[1];
-        tail->holds[1] = older;
+        traverser_set_clear(&older);
+        tail->held[0] = tail->held[1];
+        tail->held[1] = older;
         tail->newer_bulk = 0;
     }
-    hold_add(&tail->holds[1], traverser);
+    traverser_set_add(&tail->held[1], traverser);
     tail->newer_bulk = bulk_add(tail->newer_bulk, traverser->bulk);
     return true;
 }
@@ -150,8 +150,8 @@ tail_reset(Stage *stage)
 {
     Tail *tail = stage->state;
 
-    hold_clear(&tail->holds[0]);
-    hold_clear(&tail->holds[1]);
+    traverser_set_clear(&tail->held[0]);
+    traverser_set_clear(&tail->held[1]);
     tail->newer_bulk = 0;
 }
 
@@ -163,18 +163,18 @@ tail_finish(Stage *stage)
     bool more = true;
 
     for (int age = 1; age >= 0; age--)
-        for (int64 i = tail->holds[age].count - 1; i >= 0; i--)
+        for (int64 i = tail->held[age].count - 1; i >= 0; i--)
         {
-            Traverser *item = &tail->holds[age].items[i];
+            Traverser *item = &tail->held[age].items[i];
 
             item->bulk = Min(item->bulk, left);
             left -= item->bulk;
         }
-    for (Hold *hold = tail->holds; hold <= &tail->holds[1]; hold++)
-        for (int64 i = 0; more && i < hold->count; i++)
+    for (TraverserSet *held = tail->held; held <= &tail->held[1]; held++)
+        for (int64 i = 0; more && i < held->count; i++)
         {
             query_tick();
-            more = hold->items[i].bulk == 0 || stage_pass(stage, &hold->items[i]);
+            more = held->items[i].bulk == 0 || stage_pass(stage, &held->items[i]);
         }
     tail_reset(stage);
 }
@@ -189,7 +189,7 @@ tail_local(Stage *stage, Value value)
 
 #define RANGE(name, signatures)                                                                    \
     {                                                                                              \
-        name, signatures, STEP_BARRIER | STEP_LEAN, NULL, range_create, range_push,                \
+        name, signatures, STEP_BARRIER | STEP_NO_ALLOC, NULL, range_create, range_push,            \
             .local = range_local, .finish = range_restart, .reset = range_restart                  \
     }
 
@@ -197,7 +197,7 @@ const StepDef range_steps[] = {
     RANGE("limit", "S?i"),
     RANGE("range", "S?ii"),
     RANGE("skip", "S?i"),
-    {"tail", "S?i?", STEP_BARRIER | STEP_LEAN, NULL, tail_create, tail_push, .local = tail_local,
-     .finish = tail_finish, .reset = tail_reset},
+    {"tail", "S?i?", STEP_BARRIER | STEP_NO_ALLOC, NULL, tail_create, tail_push,
+     .local = tail_local, .finish = tail_finish, .reset = tail_reset},
     {0},
 };

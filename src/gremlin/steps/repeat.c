@@ -2,10 +2,10 @@
 #include "graticule.h"
 
 #include "base/settings.h"
-#include "gremlin/exec/hold.h"
+#include "gremlin/exec/id_map.h"
 #include "gremlin/exec/pipeline.h"
-#include "gremlin/exec/tally.h"
-#include "gremlin/steps/parts.h"
+#include "gremlin/exec/traverser_set.h"
+#include "gremlin/steps/accessors.h"
 #include "gremlin/steps/steps.h"
 
 /* How many starts go round together, when they need not but may. */
@@ -28,9 +28,9 @@ typedef struct Repeat
     Check emit;
     int64 together;
 
-    /* The frontiers of this round and the next. They share a keeper if traversers have pasts. */
-    Hold frontiers[2];
-    Hold *next;
+    /* The frontiers of this round and the next. They share an arena if traversers have pasts. */
+    TraverserSet frontiers[2];
+    TraverserSet *next;
     int64 loops; /* all traversers of a round have made equally many */
     bool satisfied;
 
@@ -69,7 +69,7 @@ enter(Repeat *repeat, Traverser *traverser)
         leave(repeat, traverser);
         return;
     }
-    hold_add(repeat->next, traverser);
+    traverser_set_add(repeat->next, traverser);
     if (check_passes(repeat, &repeat->emit, true, traverser))
         leave(repeat, traverser);
 }
@@ -105,8 +105,8 @@ round_end(Stage *sink, Traverser *traverser)
 static void
 clear_frontiers(Repeat *repeat)
 {
-    hold_clear(&repeat->frontiers[0]);
-    hold_clear(&repeat->frontiers[1]);
+    traverser_set_clear(&repeat->frontiers[0]);
+    traverser_set_clear(&repeat->frontiers[1]);
     repeat->loops = 0;
 }
 
@@ -116,15 +116,15 @@ run_rounds(Repeat *repeat)
     check_stack_depth();
     for (; repeat->next->count > 0 && !is_over(repeat); repeat->loops++)
     {
-        Hold *current = repeat->next;
+        TraverserSet *current = repeat->next;
 
         repeat->next = &repeat->frontiers[current == &repeat->frontiers[0]];
-        hold_push_all(current, repeat->body->first);
+        traverser_set_push_all(current, repeat->body->first);
         pipeline_finish(repeat->body);
-        if (current->keeper == repeat->next->keeper)
-            hold_empty(current);
+        if (current->arena == repeat->next->arena)
+            traverser_set_empty(current);
         else
-            hold_clear(current);
+            traverser_set_clear(current);
     }
     clear_frontiers(repeat);
 }
@@ -149,7 +149,7 @@ repeat_push(Stage *stage, Traverser *traverser)
 
     /* Alone, it makes all its rounds before this returns. */
     if (repeat->together == 1)
-        repeat->frontiers[0].keeper->start = traverser;
+        repeat->frontiers[0].arena->start = traverser;
     if (!repeat->searches || search_first(repeat, traverser))
         enter(repeat, traverser);
     if (repeat->next->count >= repeat->together)
@@ -248,9 +248,9 @@ repeat_create(Stage *stage)
     repeat->until = check_create(stage, times != NULL ? times : step_modulator(step, "until"));
     repeat->emit = check_create(stage, step_modulator(step, "emit"));
 
-    repeat->frontiers[0] = hold_make(stage, !has_paths && !run->without_bulk);
+    repeat->frontiers[0] = traverser_set_make(stage, !has_paths && !run->without_bulk);
     repeat->frontiers[1] =
-        step->history != 0 ? repeat->frontiers[0] : hold_make(stage, !run->without_bulk);
+        step->history != 0 ? repeat->frontiers[0] : traverser_set_make(stage, !run->without_bulk);
     repeat->next = &repeat->frontiers[0];
     repeat->visited = term_set_make(run->memory);
     repeat->searches = setting_optimize && has_paths && !run->writes &&
@@ -299,7 +299,7 @@ loops_map(Stage *stage, Value value)
 }
 
 const StepDef repeat_steps[] = {
-    {"loops", "s?", STEP_LEAN, NULL, loops_create, .map = loops_map},
+    {"loops", "s?", STEP_NO_ALLOC, NULL, loops_create, .map = loops_map},
     {"repeat", "s?t", STEP_BRANCHES, "emit times until", repeat_create, repeat_push,
      .finish = repeat_finish, .reset = repeat_reset, .explain = repeat_explain},
     {0},

@@ -3,9 +3,9 @@
 
 #include "common/pg_prng.h"
 
-#include "gremlin/exec/hold.h"
-#include "gremlin/exec/tally.h"
-#include "gremlin/steps/parts.h"
+#include "gremlin/exec/id_map.h"
+#include "gremlin/exec/traverser_set.h"
+#include "gremlin/steps/accessors.h"
 #include "gremlin/steps/random.h"
 #include "gremlin/steps/steps.h"
 #include "value/property/number.h"
@@ -39,7 +39,7 @@ typedef struct Sample
     int64 wanted;
     Random random;
     Child *weigher; /* NULL if all weigh the same */
-    Hold hold;
+    TraverserSet held;
     double *weights;
     int64 capacity;
 } Sample;
@@ -53,7 +53,7 @@ sample_create(Stage *stage)
     sample->random = random_start(stage->run);
     if (step_modulator(stage->step, "by") != NULL)
         sample->weigher = child_from_only_by(stage, "Sample");
-    sample->hold = hold_make(stage, true);
+    sample->held = traverser_set_make(stage, true);
     sample->weights = array_grow(NULL, &sample->capacity, 1, sizeof(double));
 }
 
@@ -68,11 +68,11 @@ sample_push(Stage *stage, Traverser *traverser)
     if (!value_is_number(weight))
         fail(ERRCODE_DATA_EXCEPTION, "the by() of sample() gave %s, which is not a number",
              value_type_name(weight.type));
-    if (hold_add(&sample->hold, traverser))
+    if (traverser_set_add(&sample->held, traverser))
     {
         sample->weights =
-            array_grow(sample->weights, &sample->capacity, sample->hold.count, sizeof(double));
-        sample->weights[sample->hold.count - 1] = fmax(number_to_double(weight), 0);
+            array_grow(sample->weights, &sample->capacity, sample->held.count, sizeof(double));
+        sample->weights[sample->held.count - 1] = fmax(number_to_double(weight), 0);
     }
     return true;
 }
@@ -83,10 +83,10 @@ sample_push(Stage *stage, Traverser *traverser)
  * end.
  */
 static int64
-draw_by_walking(Sample *sample, const Tally *taken, double total)
+draw_by_walking(Sample *sample, const IdMap *taken, double total)
 {
-    for (int64 i = 0; i < sample->hold.count; i++)
-        for (int64 left = sample->hold.items[i].bulk - tally_count(taken, i); left > 0; left--)
+    for (int64 i = 0; i < sample->held.count; i++)
+        for (int64 left = sample->held.items[i].bulk - id_map_get(taken, i); left > 0; left--)
         {
             query_tick();
             if (random_fraction(&sample->random) < sample->weights[i] / total)
@@ -103,10 +103,10 @@ count_draws(const Sample *sample, double *total)
     int64 candidates = 0;
 
     *total = 0;
-    for (int64 i = 0; i < sample->hold.count; i++)
+    for (int64 i = 0; i < sample->held.count; i++)
     {
-        candidates += sample->weights[i] > 0 ? sample->hold.items[i].bulk : 0;
-        *total += sample->weights[i] * sample->hold.items[i].bulk;
+        candidates += sample->weights[i] > 0 ? sample->held.items[i].bulk : 0;
+        *total += sample->weights[i] * sample->held.items[i].bulk;
     }
     if (!isfinite(*total))
         fail(ERRCODE_DATA_EXCEPTION, "the weights of sample() must have a finite sum");
@@ -114,7 +114,7 @@ count_draws(const Sample *sample, double *total)
 }
 
 static void
-draw_seeded(Sample *sample, Tally *taken)
+draw_seeded(Sample *sample, IdMap *taken)
 {
     double total;
 
@@ -124,7 +124,7 @@ draw_seeded(Sample *sample, Tally *taken)
 
         if (position >= 0)
         {
-            (*tally_enter(taken, position))++;
+            (*id_map_enter(taken, position))++;
             left--;
         }
     }
@@ -135,10 +135,10 @@ draw_seeded(Sample *sample, Tally *taken)
  * node n has the children 2n and 2n + 1, and the traversers are the nodes from count on.
  */
 static void
-draw_weighted(Sample *sample, Tally *taken)
+draw_weighted(Sample *sample, IdMap *taken)
 {
-    const Traverser *items = sample->hold.items;
-    int64 count = sample->hold.count;
+    const Traverser *items = sample->held.items;
+    int64 count = sample->held.count;
     int64 capacity = 0;
     double *sums = array_grow(NULL, &capacity, 2 * count, sizeof(double));
     double total;
@@ -155,7 +155,7 @@ draw_weighted(Sample *sample, Tally *taken)
             node = 2 * node + (random_fraction(&sample->random) >= sums[2 * node] / sums[node]);
 
         int64 position = node - count;
-        int64 times = ++*tally_enter(taken, position);
+        int64 times = ++*id_map_enter(taken, position);
 
         sums[node] = sample->weights[position] * (items[position].bulk - times);
         for (node /= 2; node > 0; node /= 2)
@@ -166,9 +166,9 @@ draw_weighted(Sample *sample, Tally *taken)
 
 /* Floyd's choice of distinct places among all the bulks, in time that does not depend on them. */
 static void
-draw_evenly(Sample *sample, int64 total, Tally *taken)
+draw_evenly(Sample *sample, int64 total, IdMap *taken)
 {
-    Tally places = {CurrentMemoryContext};
+    IdMap places = {CurrentMemoryContext};
     int64 position = 0;
     int64 passed = 0;
 
@@ -177,14 +177,14 @@ draw_evenly(Sample *sample, int64 total, Tally *taken)
         uint64 place = pg_prng_uint64_range(&pg_global_prng_state, 0, last);
 
         query_tick();
-        *tally_enter(&places, tally_count(&places, place) == 0 ? place : (uint64) last) = 1;
+        *id_map_enter(&places, id_map_get(&places, place) == 0 ? place : (uint64) last) = 1;
     }
-    tally_sort(&places);
+    id_map_sort(&places);
     for (uint32 i = 0; i < places.count; i++)
     {
-        while (passed + sample->hold.items[position].bulk <= (int64) places.entries[i].term)
-            passed += sample->hold.items[position++].bulk;
-        (*tally_enter(taken, position))++;
+        while (passed + sample->held.items[position].bulk <= (int64) places.entries[i].term)
+            passed += sample->held.items[position++].bulk;
+        (*id_map_enter(taken, position))++;
     }
 }
 
@@ -192,14 +192,14 @@ static void
 sample_finish(Stage *stage)
 {
     Sample *sample = stage->state;
-    Tally taken = {CurrentMemoryContext}; /* by position */
+    IdMap taken = {CurrentMemoryContext}; /* by position */
     int64 total = 0;
 
-    for (int64 i = 0; i < sample->hold.count; i++)
-        total = bulk_add(total, sample->hold.items[i].bulk);
+    for (int64 i = 0; i < sample->held.count; i++)
+        total = bulk_add(total, sample->held.items[i].bulk);
     if (total <= sample->wanted)
     {
-        hold_release(&sample->hold);
+        traverser_set_release(&sample->held);
         return;
     }
     if (!value_is_null(stage->run->seed))
@@ -210,19 +210,19 @@ sample_finish(Stage *stage)
         draw_evenly(sample, total, &taken);
     for (uint32 i = 0; i < taken.count; i++)
     {
-        Traverser *item = &sample->hold.items[taken.entries[i].term];
+        Traverser *item = &sample->held.items[taken.entries[i].term];
 
         item->bulk = taken.entries[i].count;
         if (!stage_pass(stage, item))
             break;
     }
-    hold_clear(&sample->hold);
+    traverser_set_clear(&sample->held);
 }
 
 static void
 sample_reset(Stage *stage)
 {
-    hold_clear(&((Sample *) stage->state)->hold);
+    traverser_set_clear(&((Sample *) stage->state)->held);
 }
 
 static Value
@@ -233,19 +233,20 @@ sample_local(Stage *stage, Value value)
     if (!value_is_collection(value) && !value_is_map(value))
         return value;
 
-    ValueList *pool = value_is_map(value) ? map_entries(value.map) : list_create(value.list->count);
+    ValueList *pool =
+        value_is_map(value) ? map_entries(value.map) : value_list_create(value.list->count);
     if (!value_is_map(value))
-        list_add_all(pool, value.list);
+        value_list_add_all(pool, value.list);
     if (pool->count <= sample->wanted)
         return value;
 
-    ValueList *taken = list_create(sample->wanted);
+    ValueList *taken = value_list_create(sample->wanted);
     while (taken->count < sample->wanted)
     {
         int position = random_below(&sample->random, pool->count--);
 
         query_tick();
-        list_add(taken, pool->items[position]);
+        value_list_add(taken, pool->items[position]);
         if (value_is_null(stage->run->seed))
             pool->items[position] = pool->items[pool->count];
         else

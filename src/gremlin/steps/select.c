@@ -1,7 +1,7 @@
 /* select.c: select(), which reads labelled objects, side effects and the entries of maps. */
 #include "graticule.h"
 
-#include "gremlin/steps/parts.h"
+#include "gremlin/steps/accessors.h"
 #include "gremlin/steps/steps.h"
 
 typedef struct Select

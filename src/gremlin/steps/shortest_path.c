@@ -52,7 +52,7 @@ typedef struct Queue
     Place *last;
 } Queue;
 
-typedef struct Search
+typedef struct ShortestPaths
 {
     Stage *stage;
     const ShortestPath *options;
@@ -67,7 +67,7 @@ typedef struct Search
     /* With distances, the frontier is a heap. Hops need only a queue. */
     pairingheap *heap;
     Queue queue;
-} Search;
+} ShortestPaths;
 
 static void
 shortest_path_create(Stage *stage)
@@ -119,7 +119,7 @@ nearer_first(const pairingheap_node *left, const pairingheap_node *right, void *
 }
 
 static void
-frontier_add(Search *search, Place *place)
+frontier_add(ShortestPaths *search, Place *place)
 {
     if (search->heap != NULL)
         pairingheap_add(search->heap, &place->node);
@@ -129,7 +129,7 @@ frontier_add(Search *search, Place *place)
 
 /* The nearest place, or NULL if there is none or it is further than distance. */
 static Place *
-frontier_take(Search *search, const Value *distance)
+frontier_take(ShortestPaths *search, const Value *distance)
 {
     Place *place = search->heap ? (Place *) search->heap->ph_root : search->queue.first;
 
@@ -179,7 +179,7 @@ is_too_far(const ShortestPath *options, Value distance)
 
 /* The place, if no shorter way to it is known. Runs in the search's memory. */
 static Place *
-reach(Search *search, TermId vertex, Value distance)
+reach(ShortestPaths *search, TermId vertex, Value distance)
 {
     bool is_new;
     Value *slot = map_slot(search->places, value_vertex(vertex), &is_new);
@@ -206,7 +206,7 @@ reach(Search *search, TermId vertex, Value distance)
 static void
 follow_edge(void *context, TermId neighbour, Value edge)
 {
-    Search *search = context;
+    ShortestPaths *search = context;
     const ShortestPath *options = search->options;
     Place *from = search->current;
     Value distance =
@@ -234,7 +234,7 @@ follow_edge(void *context, TermId neighbour, Value edge)
 }
 
 static bool
-emit_path(Search *search, const Place *source)
+emit_path(ShortestPaths *search, const Place *source)
 {
     int count = 1;
 
@@ -268,7 +268,7 @@ step_back_to(Place *place, Place *onward)
 
 /* Edges of no length can close a cycle, so a path skips the places that it already has. */
 static bool
-emit_paths_to(Search *search, Place *target)
+emit_paths_to(ShortestPaths *search, Place *target)
 {
     for (Place *place = step_back_to(target, NULL); place != NULL;)
     {
@@ -288,7 +288,7 @@ emit_paths_to(Search *search, Place *target)
 }
 
 static void
-expand(Search *search, Place *place)
+expand(ShortestPaths *search, Place *place)
 {
     const ShortestPath *options = search->options;
 
@@ -301,7 +301,7 @@ expand(Search *search, Place *place)
 }
 
 static bool
-emit_if_target(Search *search, Place *place)
+emit_if_target(ShortestPaths *search, Place *place)
 {
     if (search->candidates != NULL)
     {
@@ -317,7 +317,7 @@ emit_if_target(Search *search, Place *place)
 }
 
 static bool
-has_all_targets(const Search *search)
+has_all_targets(const ShortestPaths *search)
 {
     return search->candidates != NULL && search->unreached == 0;
 }
@@ -327,7 +327,7 @@ has_all_targets(const Search *search)
  * only once all are expanded. With hops, expanding waits in case no more paths are wanted.
  */
 static bool
-search_level(Search *search, Place *nearest)
+search_level(ShortestPaths *search, Place *nearest)
 {
     Queue level = {0};
 
@@ -352,7 +352,7 @@ search_level(Search *search, Place *nearest)
 static bool
 shortest_path_push(Stage *stage, Traverser *traverser)
 {
-    Search search = {stage, stage->state, traverser};
+    ShortestPaths search = {stage, stage->state, traverser};
     bool more = true;
 
     algorithm_check_vertex(stage, traverser->value);

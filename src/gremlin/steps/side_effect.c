@@ -2,7 +2,7 @@
 #include "graticule.h"
 
 #include "base/text.h"
-#include "gremlin/exec/operator.h"
+#include "gremlin/exec/combine.h"
 #include "gremlin/steps/effects.h"
 #include "gremlin/steps/steps.h"
 
@@ -28,7 +28,7 @@ bag_list(const Bag *bag)
     if (!bag->repeats)
         return value_list(&bag->counts->keys.members);
 
-    ValueList *items = list_create(map_count(bag->counts));
+    ValueList *items = value_list_create(map_count(bag->counts));
     for (int i = 0; i < map_count(bag->counts); i++)
         list_add_times(items, map_key(bag->counts, i), bag->counts->values[i].integer);
     return value_list(items);
@@ -106,10 +106,10 @@ apply_batch(SideEffect *side_effect, Value batch)
     if (side_effect->shared_as_map)
         fail(ERRCODE_DATA_EXCEPTION, "aggregate() cannot add to a side effect that holds groups");
     if (token == TOKEN_OPERATOR_ADD_ALL || token == TOKEN_OPERATOR_ASSIGN)
-        operator_accumulate(token, memory, &side_effect->value, batch);
+        combine_into(token, memory, &side_effect->value, batch);
     else
         for (int i = 0; i < batch.list->count; i++)
-            operator_accumulate(token, memory, &side_effect->value, batch.list->items[i]);
+            combine_into(token, memory, &side_effect->value, batch.list->items[i]);
 }
 
 static void
@@ -190,7 +190,7 @@ sack_push(Stage *stage, Traverser *traverser)
         return stage_emit(stage, traverser, sack);
     if (!child_first(stage->state, traverser, &operand))
         return true;
-    sack = operator_apply(stage_argument(stage, 0).token, sack, operand);
+    sack = combine_values(stage_argument(stage, 0).token, sack, operand);
     changed.sack = &sack;
     return stage_pass(stage, &changed);
 }
@@ -198,8 +198,8 @@ sack_push(Stage *stage, Traverser *traverser)
 const StepDef side_effect_steps[] = {
     {"aggregate", "s", STEP_BARRIER | STEP_SIDE_EFFECT, "by", aggregate_create, aggregate_push,
      .finish = aggregate_finish, .reset = aggregate_reset},
-    {"cap", "ss*", STEP_BARRIER | STEP_REDUCES | STEP_SIDE_EFFECT | STEP_LEAN, .push = ignore_push,
-     .finish = cap_finish},
+    {"cap", "ss*", STEP_BARRIER | STEP_REDUCES | STEP_SIDE_EFFECT | STEP_NO_ALLOC,
+     .push = ignore_push, .finish = cap_finish},
     {"fail", "s?", STEP_SIDE_EFFECT, .push = fail_push},
     {"sack", "F?", 0, "by", sack_create, sack_push},
     {"sideEffect", "t", STEP_SIDE_EFFECT, NULL, stage_create_child, side_effect_push},

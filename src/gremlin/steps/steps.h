@@ -38,7 +38,7 @@
     X(service) \
     X(shortest_path) \
     X(side_effect) \
-    X(source) \
+    X(graph) \
     X(statistic) \
     X(string) \
     X(template) \

@@ -83,7 +83,7 @@ split_characters(ValueList *parts, Value string)
     {
         Size size = utf8_skip(string.string + position, string.length - position, 1);
 
-        list_add(parts, value_string(string.string + position, size));
+        value_list_add(parts, value_string(string.string + position, size));
         position += size;
     } while (position < string.length);
 }
@@ -100,11 +100,11 @@ split_words(ValueList *parts, Value string)
         if (!character_is_space(utf8_next(string.string, string.length, &position)))
             continue;
         if (before > start)
-            list_add(parts, value_string(string.string + start, before - start));
+            value_list_add(parts, value_string(string.string + start, before - start));
         start = position;
     }
     if (start < string.length)
-        list_add(parts, value_string(string.string + start, string.length - start));
+        value_list_add(parts, value_string(string.string + start, string.length - start));
 }
 
 /* As in TinkerPop, empty parts are dropped, but for one after a final separator. */
@@ -119,18 +119,18 @@ split_at(ValueList *parts, Value string, Value separator)
     {
         CHECK_FOR_INTERRUPTS();
         if (found > rest)
-            list_add(parts, value_string(rest, found - rest));
+            value_list_add(parts, value_string(rest, found - rest));
         rest = found + separator.length;
     }
     if (string.length > 0)
-        list_add(parts, value_string(rest, end - rest));
+        value_list_add(parts, value_string(rest, end - rest));
 }
 
 static Value
 split(Stage *stage, Value string)
 {
     Value separator = stage_argument(stage, 0);
-    ValueList *parts = list_create(4);
+    ValueList *parts = value_list_create(4);
 
     if (value_is_null(separator))
         split_words(parts, string);
@@ -211,12 +211,12 @@ map_each(Stage *stage, Value value)
     if (!value_is_sequence(value))
         return map(stage, value);
 
-    ValueList *results = list_create(value.list->count);
+    ValueList *results = value_list_create(value.list->count);
 
     for (int i = 0; i < value.list->count; i++)
     {
         query_tick();
-        list_add(results, map(stage, value.list->items[i]));
+        value_list_add(results, map(stage, value.list->items[i]));
     }
     return value_list(results);
 }
@@ -269,10 +269,10 @@ reverse_map(Stage *stage, Value value)
     if (!value_is_sequence(value))
         return value;
 
-    ValueList *reversed = list_create(value.list->count);
+    ValueList *reversed = value_list_create(value.list->count);
 
     for (int i = value.list->count - 1; i >= 0; i--)
-        list_add(reversed, value.list->items[i]);
+        value_list_add(reversed, value.list->items[i]);
     return value_list(reversed);
 }
 

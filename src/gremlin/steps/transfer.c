@@ -48,7 +48,7 @@ io_push(Stage *stage, Traverser *traverser)
 
     const Format *format = io_format(stage->step, path, reads);
     if (reads)
-        format_load(format, &(LoadRequest){graph, source_open_file(path)});
+        format_load(format, &(LoadRequest){graph, input_open_file(path)});
     else
     {
         Sink *sink = sink_open_file(path);

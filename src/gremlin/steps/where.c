@@ -2,7 +2,7 @@
 #include "graticule.h"
 
 #include "gremlin/exec/pipeline.h"
-#include "gremlin/steps/peers.h"
+#include "gremlin/steps/lookahead.h"
 #include "gremlin/steps/steps.h"
 
 /* What one leaf of the predicate compares with. */

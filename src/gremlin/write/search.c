@@ -13,7 +13,7 @@ typedef struct PropertyTest
     TermRanges ranges;
 } PropertyTest;
 
-typedef struct Search
+typedef struct ElementSearch
 {
     Editor *editor;
     bool for_edges;
@@ -22,11 +22,11 @@ typedef struct Search
     PropertyTest *conditions;
     int count;
     ValueSet *candidates;
-} Search;
+} ElementSearch;
 
 /* Each of these two is false if nothing can match. */
 static bool
-add_condition(Search *search, Value key, Value value)
+add_condition(ElementSearch *search, Value key, Value value)
 {
     Graph *graph = search->editor->graph;
 
@@ -41,7 +41,7 @@ add_condition(Search *search, Value key, Value value)
 }
 
 static bool
-add_token(Search *search, Token token, Value value)
+add_token(ElementSearch *search, Token token, Value value)
 {
     Graph *graph = search->editor->graph;
     Fact *shape = &search->shape;
@@ -64,7 +64,7 @@ add_token(Search *search, Token token, Value value)
 }
 
 static void
-consider_fact(Search *search, const Fact *fact)
+consider_fact(ElementSearch *search, const Fact *fact)
 {
     query_tick();
     for (int column = FACT_SUBJECT; column <= FACT_OBJECT; column++)
@@ -79,7 +79,7 @@ consider_fact(Search *search, const Fact *fact)
 }
 
 static void
-consider_element(Search *search, TermId element)
+consider_element(ElementSearch *search, TermId element)
 {
     Graph *graph = search->editor->graph;
     Fact fact = {{element, TERM_LABEL}};
@@ -92,7 +92,7 @@ consider_element(Search *search, TermId element)
 
 /* Selects the narrowest range that holds every fact of the shape. */
 static FactCursor *
-seek_shape(Search *search)
+seek_shape(ElementSearch *search)
 {
     static const FactOrder orders[] = {ORDER_SPOX, ORDER_OPSX, ORDER_PSOX};
     FactOrder best = ORDER_XSPO;
@@ -117,7 +117,7 @@ seek_shape(Search *search)
 }
 
 static FactCursor *
-seek_values(Search *search, const PropertyTest *condition, int range)
+seek_values(ElementSearch *search, const PropertyTest *condition, int range)
 {
     FactCursor *cursor = editor_cursor(search->editor, ORDER_POSX);
 
@@ -128,7 +128,7 @@ seek_values(Search *search, const PropertyTest *condition, int range)
 
 /* NULL if the shape itself leaves the fewest candidates. */
 static const PropertyTest *
-rarest_condition(Search *search)
+rarest_condition(ElementSearch *search)
 {
     const Fact *shape = &search->shape;
     const PropertyTest *rarest = NULL;
@@ -154,7 +154,7 @@ rarest_condition(Search *search)
 }
 
 static void
-gather_candidates(Search *search)
+gather_candidates(ElementSearch *search)
 {
     const PropertyTest *rarest = rarest_condition(search);
     Fact fact;
@@ -169,7 +169,7 @@ gather_candidates(Search *search)
 }
 
 static bool
-meets(Search *search, Value element, const PropertyTest *condition)
+meets(ElementSearch *search, Value element, const PropertyTest *condition)
 {
     FactCursor *cursor = editor_cursor(search->editor, ORDER_SPOX);
     Fact fact = {{value_element_term(element), condition->key}};
@@ -185,8 +185,8 @@ meets(Search *search, Value element, const PropertyTest *condition)
 ValueList *
 search_elements(Editor *editor, ValueType type, const ValueMap *description)
 {
-    ValueList *matches = list_create(1);
-    Search search = {
+    ValueList *matches = value_list_create(1);
+    ElementSearch search = {
         .editor = editor,
         .for_edges = type == VALUE_EDGE,
         .shape.predicate = type == VALUE_EDGE ? TERM_NONE : TERM_LABEL,
@@ -216,7 +216,7 @@ search_elements(Editor *editor, ValueType type, const ValueMap *description)
         while (met < search.count && meets(&search, element, &search.conditions[met]))
             met++;
         if (met == search.count)
-            list_add(matches, element);
+            value_list_add(matches, element);
     }
     return matches;
 }

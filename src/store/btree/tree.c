@@ -2,7 +2,7 @@
 #include "graticule.h"
 
 #include "store/btree/tree.h"
-#include "store/log/replica.h"
+#include "store/cache.h"
 
 #define PREFETCHED_BYTES 768
 
@@ -68,17 +68,17 @@ node_read(Row row, int height, int64 key_count, MemoryContext context)
 static TreeNode *
 node_get(Graph *graph, int64 id, int height, int64 key_count)
 {
-    Replica *replica = graph->replica;
-    TreeNode *node = cache_get(replica, TABLE_BLOCKS, id);
+    GraphCache *cache = graph->cache;
+    TreeNode *node = cache_get(cache, TABLE_BLOCKS, id);
 
     if (node != NULL)
     {
         check_node(node, id, height, key_count);
         return node;
     }
-    node = node_read(table_get(&graph->tables, TABLE_BLOCKS, id), height, key_count,
-                     replica->cache_context);
-    cache_put(replica, TABLE_BLOCKS, id, node, node->size);
+    node = node_read(tables_get(&graph->tables, TABLE_BLOCKS, id), height, key_count,
+                     cache->block_context);
+    cache_put(cache, TABLE_BLOCKS, id, node, node->size);
     return node;
 }
 
@@ -131,7 +131,7 @@ prefetch_leaf(const TreeNode *leaf)
 static void
 descend(Walker *walker, const Key *key)
 {
-    const TreeRoot *root = &walker->graph->replica->base.roots[walker->tree];
+    const TreeRoot *root = &walker->graph->cache->base.roots[walker->tree];
 
     TreeNode *node = walker->root;
 
@@ -180,7 +180,7 @@ walker_advance(Walker *walker)
 bool
 tree_key_at(Graph *graph, TreeId tree, int64 rank, Key *key)
 {
-    const TreeRoot *root = &graph->replica->base.roots[tree];
+    const TreeRoot *root = &graph->cache->base.roots[tree];
 
     if (root->block == 0 || rank >= root->count)
         return false;

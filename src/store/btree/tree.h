@@ -74,7 +74,7 @@ typedef struct ChangeStream
     bool (*next)(struct ChangeStream *stream, Change *change);
 } ChangeStream;
 
-/* Rewrites the nodes that the changes touch, and sets the tree's root in the replica's base. */
+/* Rewrites the nodes that the changes touch, and sets the tree's root in the cache's base. */
 extern void tree_merge(Graph *graph, TreeId tree, ChangeStream *stream);
 
 /* The same, for adding a sorted array. */

@@ -57,7 +57,7 @@ write_node(Merge *merge, int height, int count)
 {
     Queue *queue = merge->queues[height];
     int columns = columns_at(height);
-    Link link = {.block = merge->graph->replica->base.next_block++};
+    Link link = {.block = merge->graph->cache->base.next_block++};
     StringInfoData row;
 
     CHECK_FOR_INTERRUPTS();
@@ -67,7 +67,7 @@ write_node(Merge *merge, int height, int count)
     row_begin(&row);
     pq_sendint8(&row, height);
     block_write(&row, queue->numbers, count, columns);
-    table_insert(&merge->graph->tables, TABLE_BLOCKS, link.block, &row);
+    tables_insert(&merge->graph->tables, TABLE_BLOCKS, link.block, &row);
 
     queue->count -= count;
     memmove(queue->numbers, queue->numbers + count * columns,
@@ -149,8 +149,8 @@ merge_leaf(Merge *merge, const PackedBlock *leaf, const Key *limit)
 static void
 merge_node(Merge *merge, const Link *link, int height, const Key *limit)
 {
-    TreeNode *node = node_read(table_take(&merge->graph->tables, TABLE_BLOCKS, link->block), height,
-                               link->count, CurrentMemoryContext);
+    TreeNode *node = node_read(tables_take(&merge->graph->tables, TABLE_BLOCKS, link->block),
+                               height, link->count, CurrentMemoryContext);
 
     if (height == 0)
         merge_leaf(merge, leaf_block(node), limit);
@@ -198,7 +198,7 @@ finish_root(Merge *merge)
 void
 tree_merge(Graph *graph, TreeId tree, ChangeStream *stream)
 {
-    TreeRoot *root = &graph->replica->base.roots[tree];
+    TreeRoot *root = &graph->cache->base.roots[tree];
     Merge merge = {.graph = graph, .stream = stream};
 
     merge.has_change = stream->next(stream, &merge.change);

@@ -2,10 +2,10 @@
 #include "graticule.h"
 
 #include "store/btree/tree.h"
+#include "store/cache.h"
 #include "store/dictionary/dictionary.h"
 #include "store/dictionary/term_pages.h"
-#include "store/log/fold.h"
-#include "store/log/replica.h"
+#include "store/log/compaction.h"
 #include "store/model/view_iri.h"
 
 static Walker *
@@ -48,18 +48,18 @@ find_packed(Graph *graph, const TermProbe *probe)
 static TermId
 find(Graph *graph, const TermProbe *probe)
 {
-    const Replica *replica = graph->replica;
-    int64 position = term_table_find(&replica->recent.terms, probe);
+    const GraphCache *cache = graph->cache;
+    int64 position = term_table_find(&cache->recent.terms, probe);
 
     if (position >= 0)
-        return term_make(probe->entry.tag, replica->base.packed_terms + position);
+        return term_make(probe->entry.tag, cache->base.packed_terms + position);
     return find_packed(graph, probe);
 }
 
 static bool
 is_view_iri(const Graph *graph, TermTag tag)
 {
-    return tag == TAG_IRI && graph->replica->base.model == MODEL_PROPERTY;
+    return tag == TAG_IRI && graph->cache->base.model == MODEL_PROPERTY;
 }
 
 TermId
@@ -78,17 +78,17 @@ dictionary_find(Graph *graph, TermTag tag, const char *data, Size length)
 TermId
 dictionary_add(Graph *graph, TermTag tag, const char *data, Size length)
 {
-    Replica *replica = graph->replica;
+    GraphCache *cache = graph->cache;
     TermProbe probe = term_probe(tag, data, length);
     TermId id = find(graph, &probe);
 
     if (id == TERM_NONE)
     {
         graph_require_write(graph);
-        id = term_make(tag,
-                       replica->base.packed_terms + term_table_add(&replica->recent.terms, &probe));
+        id =
+            term_make(tag, cache->base.packed_terms + term_table_add(&cache->recent.terms, &probe));
         graph->version++;
-        fold_if_full(graph);
+        compact_if_full(graph);
     }
     cache_trim();
     return id;
@@ -127,18 +127,18 @@ dictionary_forget_locals(Graph *graph, uint32 count)
 static TermEntry
 entry_of(Graph *graph, TermId id)
 {
-    const Replica *replica = graph->replica;
+    const GraphCache *cache = graph->cache;
     uint64 number = term_payload(id);
 
-    if (number < replica->base.packed_terms)
+    if (number < cache->base.packed_terms)
     {
         cache_trim();
         return term_pages_get(graph, number);
     }
 
     bool local = (number & LOCAL_TERM_FLAG) != 0;
-    const TermTable *table = local ? &graph->local_terms : &replica->recent.terms;
-    uint64 position = number - (local ? LOCAL_TERM_FLAG : replica->base.packed_terms);
+    const TermTable *table = local ? &graph->local_terms : &cache->recent.terms;
+    uint64 position = number - (local ? LOCAL_TERM_FLAG : cache->base.packed_terms);
 
     if (position >= table->count)
         fail_damaged("term %llu is missing", (unsigned long long) number);

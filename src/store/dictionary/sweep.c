@@ -5,7 +5,7 @@
 #include "store/btree/tree.h"
 #include "store/dictionary/sweep.h"
 #include "store/dictionary/term_pages.h"
-#include "store/log/fold.h"
+#include "store/log/compaction.h"
 #include "store/log/history.h"
 #include "store/model/rdf_terms.h"
 #include "value/id_set.h"
@@ -27,7 +27,7 @@ typedef struct UnusedKeys
 bool
 sweep_is_due(const Graph *graph)
 {
-    const Base *base = &graph->replica->base;
+    const Base *base = &graph->cache->base;
 
     return base->churn >= (uint64) base->roots[ORDER_SPOX].count * CHURN_PER_FACT + LEAST_CHURN;
 }
@@ -94,20 +94,20 @@ sweep_tree(Graph *graph, IdSet *marks, TreeId tree, int term_column)
 void
 graph_sweep(Graph *graph)
 {
-    graph_fold(graph);
-    if (graph->replica->base.churn == 0)
+    graph_compact(graph);
+    if (graph->cache->base.churn == 0)
         return;
 
     IdSet *marks = mark_used_terms(graph);
     RowScan pages = term_pages_scan(graph);
 
-    history_begin_base(graph->replica);
-    for (Row row; table_scan_next(&pages, &row); pfree(row.memory))
+    history_begin_base(graph->cache);
+    for (Row row; row_scan_next(&pages, &row); pfree(row.memory))
         term_page_keep(graph, row.id, id_set_word(marks, row.id));
-    table_scan_end(&pages);
+    row_scan_end(&pages);
     sweep_tree(graph, marks, TREE_TERM_HASHES, 1);
     sweep_tree(graph, marks, TREE_SPATIAL, 3);
-    graph->replica->base.churn = 0;
+    graph->cache->base.churn = 0;
     history_write_base(graph);
     id_set_free(marks);
 }

@@ -7,7 +7,7 @@
 /* Whether writes have left enough behind to pay for reading the whole graph. */
 extern bool sweep_is_due(const Graph *graph);
 
-/* Folds first. Only for the end of a call, when no query holds a term's id. */
+/* Compacts first. Only for the end of a call, when no query holds a term's id. */
 extern void graph_sweep(Graph *graph);
 
 #endif

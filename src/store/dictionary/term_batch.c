@@ -2,11 +2,11 @@
 #include "graticule.h"
 
 #include "store/btree/tree.h"
+#include "store/cache.h"
 #include "store/dictionary/term_batch.h"
 #include "store/dictionary/term_pages.h"
 #include "store/load/key_sort.h"
-#include "store/log/fold.h"
-#include "store/log/replica.h"
+#include "store/log/compaction.h"
 
 /* A smaller dictionary stays in the processor's caches. */
 #define LEAST_PACKED_TERMS 100000
@@ -18,19 +18,19 @@
 #define SOUGHT 0   /* its hash, and later the number of the packed term that has that hash */
 #define POSITION 1 /* among the local terms */
 
-typedef struct Batch
+typedef struct PendingTerms
 {
     Graph *graph;
     const TermTable *terms;
     uint32 *hashes;
     TermId *ids; /* TERM_NONE until found */
     KeyArray sought;
-} Batch;
+} PendingTerms;
 
 bool
 term_batch_may_start(const Graph *graph)
 {
-    return graph->local_terms.count == 0 && graph->replica->base.packed_terms >= LEAST_PACKED_TERMS;
+    return graph->local_terms.count == 0 && graph->cache->base.packed_terms >= LEAST_PACKED_TERMS;
 }
 
 TermId
@@ -48,27 +48,27 @@ term_batch_put(Graph *graph, TermTag tag, const char *data, Size length)
 }
 
 static TermProbe
-probe_at(const Batch *batch, uint32 position)
+probe_at(const PendingTerms *batch, uint32 position)
 {
     return (TermProbe){batch->terms->entries[position], batch->hashes[position]};
 }
 
 static void
-find_recent(Batch *batch)
+find_recent(PendingTerms *batch)
 {
-    const Replica *replica = batch->graph->replica;
+    const GraphCache *cache = batch->graph->cache;
 
     for (uint32 i = 0; i < batch->terms->count; i++)
     {
         TermProbe probe = probe_at(batch, i);
 
         if (i + PREFETCH_DISTANCE < batch->terms->count)
-            term_table_prefetch(&replica->recent.terms, batch->hashes[i + PREFETCH_DISTANCE]);
+            term_table_prefetch(&cache->recent.terms, batch->hashes[i + PREFETCH_DISTANCE]);
 
-        int64 found = term_table_find(&replica->recent.terms, &probe);
+        int64 found = term_table_find(&cache->recent.terms, &probe);
 
         if (found >= 0)
-            batch->ids[i] = term_make(probe.entry.tag, replica->base.packed_terms + found);
+            batch->ids[i] = term_make(probe.entry.tag, cache->base.packed_terms + found);
         else
             batch->sought.keys[batch->sought.count++] = (Key){{probe.hash, i}};
     }
@@ -76,7 +76,7 @@ find_recent(Batch *batch)
 
 /* Keeps the keys whose hash one packed term has. The few that several may have are found singly. */
 static void
-find_hashes(Batch *batch)
+find_hashes(PendingTerms *batch)
 {
     Walker walker = {.graph = batch->graph, .tree = TREE_TERM_HASHES};
     KeyArray *sought = &batch->sought;
@@ -107,7 +107,7 @@ find_hashes(Batch *batch)
 }
 
 static void
-confirm_in_pages(Batch *batch)
+confirm_in_pages(PendingTerms *batch)
 {
     keys_sort_by(&batch->sought, SOUGHT);
     for (int64 i = 0; i < batch->sought.count; i++)
@@ -125,9 +125,9 @@ confirm_in_pages(Batch *batch)
 
 /* In the order of the document, in which neighbours share their starts and their facts. */
 static void
-add_missing(Batch *batch)
+add_missing(PendingTerms *batch)
 {
-    Replica *replica = batch->graph->replica;
+    GraphCache *cache = batch->graph->cache;
 
     graph_require_write(batch->graph);
     for (uint32 i = 0; i < batch->terms->count; i++)
@@ -136,12 +136,12 @@ add_missing(Batch *batch)
             continue;
 
         TermProbe probe = probe_at(batch, i);
-        int64 position = term_table_add(&replica->recent.terms, &probe);
+        int64 position = term_table_add(&cache->recent.terms, &probe);
 
-        batch->ids[i] = term_make(probe.entry.tag, replica->base.packed_terms + position);
+        batch->ids[i] = term_make(probe.entry.tag, cache->base.packed_terms + position);
         batch->graph->version++;
     }
-    fold_if_full(batch->graph);
+    compact_if_full(batch->graph);
 }
 
 void
@@ -149,11 +149,11 @@ term_batch_resolve(Graph *graph, Fact *facts, int count)
 {
     const TermTable *terms = &graph->local_terms;
     Key *keys = palloc(2 * sizeof(Key) * terms->count);
-    Batch batch = {graph,
-                   terms,
-                   palloc(terms->count * sizeof(uint32)),
-                   palloc0(terms->count * sizeof(TermId)),
-                   {keys, keys + terms->count}};
+    PendingTerms batch = {graph,
+                          terms,
+                          palloc(terms->count * sizeof(uint32)),
+                          palloc0(terms->count * sizeof(TermId)),
+                          {keys, keys + terms->count}};
 
     for (uint32 i = 0; i < terms->slot_count; i++)
         if (terms->slots[i].position != 0)

@@ -4,9 +4,9 @@
 #include "libpq/pqformat.h"
 #include "port/pg_bitutils.h"
 
+#include "store/cache.h"
 #include "store/dictionary/dictionary.h"
 #include "store/dictionary/term_pages.h"
-#include "store/log/replica.h"
 
 #define LONG_TERM 1024
 #define LOOK_BACK 8
@@ -87,7 +87,7 @@ write_page(Graph *graph, int64 id, const TermEntry *terms, int count)
         else
             pq_sendint8(&row, LONG_TERM_MARK);
     }
-    table_insert(&graph->tables, TABLE_DICTIONARY, id, &row);
+    tables_insert(&graph->tables, TABLE_DICTIONARY, id, &row);
 }
 
 static void
@@ -97,14 +97,14 @@ write_long_term(Graph *graph, uint64 number, const TermEntry *term)
 
     row_begin(&row);
     pq_sendbytes(&row, term->data, term->length);
-    table_insert(&graph->tables, TABLE_DICTIONARY, long_term_row(number), &row);
+    tables_insert(&graph->tables, TABLE_DICTIONARY, long_term_row(number), &row);
 }
 
 void
 term_pages_write(Graph *graph)
 {
-    const TermTable *terms = &graph->replica->recent.terms;
-    Base *base = &graph->replica->base;
+    const TermTable *terms = &graph->cache->recent.terms;
+    Base *base = &graph->cache->base;
 
     for (uint32 i = 0; i < terms->count; i++)
     {
@@ -178,38 +178,38 @@ expand_page(Row row, MemoryContext context)
 static TermEntry
 get_long_term(Graph *graph, uint64 number, uint8 tag)
 {
-    TermEntry *term = cache_get(graph->replica, TABLE_DICTIONARY, long_term_row(number));
+    TermEntry *term = cache_get(graph->cache, TABLE_DICTIONARY, long_term_row(number));
 
     if (term != NULL)
         return *term;
 
-    Row row = table_get(&graph->tables, TABLE_DICTIONARY, long_term_row(number));
+    Row row = tables_get(&graph->tables, TABLE_DICTIONARY, long_term_row(number));
     Size length = row.bytes.end - row.bytes.next;
     Size size = sizeof(TermEntry) + length + 1;
 
     if (length > TERM_LENGTH_LIMIT)
         fail_damaged("a term is too long");
-    term = MemoryContextAlloc(graph->replica->cache_context, size);
+    term = MemoryContextAlloc(graph->cache->block_context, size);
 
     char *text = memcpy(term + 1, row.bytes.next, length);
 
     text[length] = '\0';
     *term = (TermEntry){text, length, tag};
     pfree(row.memory);
-    cache_put(graph->replica, TABLE_DICTIONARY, row.id, term, size);
+    cache_put(graph->cache, TABLE_DICTIONARY, row.id, term, size);
     return *term;
 }
 
 static inline const TermPage *
 get_page(Graph *graph, int64 id)
 {
-    Replica *replica = graph->replica;
-    TermPage *page = cache_get(replica, TABLE_DICTIONARY, id);
+    GraphCache *cache = graph->cache;
+    TermPage *page = cache_get(cache, TABLE_DICTIONARY, id);
 
     if (page == NULL)
     {
-        page = expand_page(table_get(&graph->tables, TABLE_DICTIONARY, id), replica->cache_context);
-        cache_put(replica, TABLE_DICTIONARY, id, page, page->size);
+        page = expand_page(tables_get(&graph->tables, TABLE_DICTIONARY, id), cache->block_context);
+        cache_put(cache, TABLE_DICTIONARY, id, page, page->size);
     }
     return page;
 }
@@ -239,9 +239,9 @@ term_pages_get(Graph *graph, uint64 number)
 RowScan
 term_pages_scan(Graph *graph)
 {
-    return table_scan(&graph->tables, TABLE_DICTIONARY, 0,
-                      (int64) graph->replica->base.packed_terms / PAGE_TERMS - 1,
-                      ForwardScanDirection);
+    return row_scan_begin(&graph->tables, TABLE_DICTIONARY, 0,
+                          (int64) graph->cache->base.packed_terms / PAGE_TERMS - 1,
+                          ForwardScanDirection);
 }
 
 void
@@ -252,7 +252,7 @@ term_page_keep(Graph *graph, int64 id, uint64 kept)
 
     /* Not the cached copy, which may still have terms that an earlier sweep removed. */
     TermPage *page =
-        expand_page(table_get(&graph->tables, TABLE_DICTIONARY, id), CurrentMemoryContext);
+        expand_page(tables_get(&graph->tables, TABLE_DICTIONARY, id), CurrentMemoryContext);
     TermEntry terms[PAGE_TERMS];
     bool changed = false;
 
@@ -262,12 +262,12 @@ term_page_keep(Graph *graph, int64 id, uint64 kept)
         if ((kept >> i & 1) != 0 || terms[i].tag == TAG_RESERVED)
             continue;
         if (terms[i].data == NULL)
-            table_delete(&graph->tables, TABLE_DICTIONARY, long_term_row(id * PAGE_TERMS + i));
+            tables_delete(&graph->tables, TABLE_DICTIONARY, long_term_row(id * PAGE_TERMS + i));
         terms[i] = no_term;
         changed = true;
     }
     if (changed)
-        table_delete(&graph->tables, TABLE_DICTIONARY, id);
+        tables_delete(&graph->tables, TABLE_DICTIONARY, id);
     if (changed && kept != 0)
         write_page(graph, id, terms, pg_leftmost_one_pos64(kept) + 1);
     pfree(page);

@@ -28,7 +28,7 @@ is_plain_key(Relation index)
 
 /* Writers refuse any other index, since keeping it up could run its owner's code. */
 static Relation
-table_index(Tables *tables, TableKind kind)
+index_of(Tables *tables, TableKind kind)
 {
     if (tables->index[kind] != NULL)
         return tables->index[kind];
@@ -42,7 +42,7 @@ table_index(Tables *tables, TableKind kind)
     list_free(indexes);
     if (index == NULL || !is_plain_key(index))
         fail_damaged("table \"%s\" must have its primary key and no other index",
-                     table_names[kind]);
+                     graph_table_names[kind]);
     return tables->index[kind] = index;
 }
 
@@ -93,13 +93,13 @@ scan_as_of(Tables *tables, Snapshot snapshot, TableKind kind, int64 first, int64
         ScanKeyInit(&keys[0], 1, BTGreaterEqualStrategyNumber, F_INT8GE, Int64GetDatum(first));
         ScanKeyInit(&keys[1], 1, BTLessEqualStrategyNumber, F_INT8LE, Int64GetDatum(last));
     }
-    return (RowScan){systable_beginscan_ordered(heap, table_index(tables, kind), snapshot,
+    return (RowScan){systable_beginscan_ordered(heap, index_of(tables, kind), snapshot,
                                                 first == last ? 1 : 2, keys),
                      heap, ForwardScanDirection};
 }
 
 RowScan
-table_scan(Tables *tables, TableKind kind, int64 first, int64 last, ScanDirection direction)
+row_scan_begin(Tables *tables, TableKind kind, int64 first, int64 last, ScanDirection direction)
 {
     RowScan scan = scan_as_of(tables, tables->snapshot, kind, first, last);
 
@@ -115,7 +115,7 @@ next_tuple(RowScan *scan)
 }
 
 bool
-table_scan_next(RowScan *scan, Row *row)
+row_scan_next(RowScan *scan, Row *row)
 {
     HeapTuple tuple = next_tuple(scan);
 
@@ -125,19 +125,19 @@ table_scan_next(RowScan *scan, Row *row)
 }
 
 void
-table_scan_end(RowScan *scan)
+row_scan_end(RowScan *scan)
 {
     systable_endscan_ordered(scan->scan);
 }
 
 bool
-table_has_latest(Tables *tables, TableKind kind, int64 first)
+tables_has_latest(Tables *tables, TableKind kind, int64 first)
 {
     Snapshot latest = RegisterSnapshot(GetLatestSnapshot());
     RowScan scan = scan_as_of(tables, latest, kind, first, PG_INT64_MAX);
     bool found = next_tuple(&scan) != NULL;
 
-    table_scan_end(&scan);
+    row_scan_end(&scan);
     UnregisterSnapshot(latest);
     return found;
 }
@@ -151,7 +151,7 @@ delete_row(Tables *tables, TableKind kind, HeapTuple tuple)
     if (table_tuple_delete(tables->heap[kind], &tuple->t_self, GetCurrentCommandId(true),
                            tables->snapshot, InvalidSnapshot, true, &failure, false) != TM_Ok)
         fail_damaged("a row of table \"%s\" is used twice, or was changed by hand",
-                     table_names[kind]);
+                     graph_table_names[kind]);
 }
 
 static Row
@@ -161,36 +161,37 @@ fetch_row(Tables *tables, TableKind kind, int64 id, bool delete)
     HeapTuple tuple = next_tuple(&scan);
 
     if (tuple == NULL)
-        fail_damaged("row %lld of table \"%s\" is missing", (long long) id, table_names[kind]);
+        fail_damaged("row %lld of table \"%s\" is missing", (long long) id,
+                     graph_table_names[kind]);
 
     Row row = copy_row(scan.heap, tuple);
 
     if (delete)
         delete_row(tables, kind, tuple);
-    table_scan_end(&scan);
+    row_scan_end(&scan);
     return row;
 }
 
 Row
-table_get(Tables *tables, TableKind kind, int64 id)
+tables_get(Tables *tables, TableKind kind, int64 id)
 {
     return fetch_row(tables, kind, id, false);
 }
 
 Row
-table_take(Tables *tables, TableKind kind, int64 id)
+tables_take(Tables *tables, TableKind kind, int64 id)
 {
     return fetch_row(tables, kind, id, true);
 }
 
 void
-table_delete_range(Tables *tables, TableKind kind, int64 first, int64 last)
+tables_delete_range(Tables *tables, TableKind kind, int64 first, int64 last)
 {
     RowScan scan = scan_as_of(tables, tables->snapshot, kind, first, last);
 
     for (HeapTuple tuple = next_tuple(&scan); tuple != NULL; tuple = next_tuple(&scan))
         delete_row(tables, kind, tuple);
-    table_scan_end(&scan);
+    row_scan_end(&scan);
 }
 
 void
@@ -201,13 +202,13 @@ row_begin(StringInfo row)
 }
 
 void
-table_insert(Tables *tables, TableKind kind, int64 id, StringInfo row)
+tables_insert(Tables *tables, TableKind kind, int64 id, StringInfo row)
 {
     int header = VARHDRSZ + CHECKSUM_SIZE;
     uint32 crc = pg_hton32(checksum(id, row->data + header, row->len - header));
     Relation heap = tables->heap[kind];
 
-    (void) table_index(tables, kind);
+    (void) index_of(tables, kind);
     SET_VARSIZE(row->data, row->len);
     memcpy(row->data + VARHDRSZ, &crc, CHECKSUM_SIZE);
 

@@ -17,7 +17,7 @@
 
 #include "store/heap/tables.h"
 
-const char *const table_names[TABLE_KINDS] = {"recent", "dictionary", "blocks"};
+const char *const graph_table_names[TABLE_KINDS] = {"recent", "dictionary", "blocks"};
 
 typedef struct Opening
 {
@@ -27,7 +27,7 @@ typedef struct Opening
 } Opening;
 
 bool
-table_belongs_to_graph(Oid relation)
+is_graph_table(Oid relation)
 {
     HeapTuple tuple = SearchSysCache1(RELOID, ObjectIdGetDatum(relation));
 
@@ -69,7 +69,7 @@ authorize(const RangeVar *name, Oid relation, Oid previous, void *argument)
     bool writing = opening->access == GRAPH_WRITE;
     AclMode needed = writing ? ACL_SELECT | ACL_INSERT | ACL_DELETE : ACL_SELECT;
 
-    if (!table_belongs_to_graph(relation))
+    if (!is_graph_table(relation))
         return;
     if (pg_class_aclmask(relation, GetUserId(), needed, ACLMASK_ALL) != needed)
         fail(ERRCODE_INSUFFICIENT_PRIVILEGE, "permission denied to %s graph \"%s\"",
@@ -108,12 +108,12 @@ check_shape(Relation heap, const char *graph)
 static Relation
 open_table(Opening *opening, LOCKMODE lock)
 {
-    const char *table = table_names[opening->kind];
+    const char *table = graph_table_names[opening->kind];
     RangeVar *name = makeRangeVar((char *) opening->graph, (char *) table, -1);
     Oid relation = RangeVarGetRelidExtended(name, lock, RVR_MISSING_OK, authorize, opening);
 
     pfree(name);
-    if (!table_belongs_to_graph(relation))
+    if (!is_graph_table(relation))
     {
         if (opening->kind == TABLE_RECENT)
             fail_no_graph(opening->graph);

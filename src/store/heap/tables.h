@@ -22,7 +22,7 @@ typedef enum TableKind
 
 #define TABLE_KINDS 3
 
-extern const char *const table_names[TABLE_KINDS];
+extern const char *const graph_table_names[TABLE_KINDS];
 
 typedef struct Tables
 {
@@ -48,7 +48,7 @@ typedef struct RowScan
 } RowScan;
 
 /* Whether the relation is made of the extension's row type, which is what marks a graph. */
-extern bool table_belongs_to_graph(Oid relation);
+extern bool is_graph_table(Oid relation);
 
 /* Locks and checks the tables, takes the turn for GRAPH_WRITE, and then the snapshot. */
 extern void tables_open(Tables *tables, const char *graph, GraphAccess access);
@@ -58,27 +58,27 @@ extern void tables_close(Tables *tables);
 extern void tables_advance(Tables *tables);
 
 /* Whether a row from first on has been committed, even after the snapshot. */
-extern bool table_has_latest(Tables *tables, TableKind kind, int64 first);
+extern bool tables_has_latest(Tables *tables, TableKind kind, int64 first);
 
-/* XX001 if there is no such row. table_take also deletes it. */
-extern Row table_get(Tables *tables, TableKind kind, int64 id);
-extern Row table_take(Tables *tables, TableKind kind, int64 id);
+/* XX001 if there is no such row. tables_take also deletes it. */
+extern Row tables_get(Tables *tables, TableKind kind, int64 id);
+extern Row tables_take(Tables *tables, TableKind kind, int64 id);
 
-/* Starts the bytes of a row. Append to them, then hand them to table_insert, which frees them. */
+/* Starts the bytes of a row. Append to them, then hand them to tables_insert, which frees them. */
 extern void row_begin(StringInfo row);
-extern void table_insert(Tables *tables, TableKind kind, int64 id, StringInfo row);
+extern void tables_insert(Tables *tables, TableKind kind, int64 id, StringInfo row);
 
-extern void table_delete_range(Tables *tables, TableKind kind, int64 first, int64 last);
+extern void tables_delete_range(Tables *tables, TableKind kind, int64 first, int64 last);
 
 static inline void
-table_delete(Tables *tables, TableKind kind, int64 id)
+tables_delete(Tables *tables, TableKind kind, int64 id)
 {
-    table_delete_range(tables, kind, id, id);
+    tables_delete_range(tables, kind, id, id);
 }
 
-extern RowScan table_scan(Tables *tables, TableKind kind, int64 first, int64 last,
-                          ScanDirection direction);
-extern bool table_scan_next(RowScan *scan, Row *row);
-extern void table_scan_end(RowScan *scan);
+extern RowScan row_scan_begin(Tables *tables, TableKind kind, int64 first, int64 last,
+                              ScanDirection direction);
+extern bool row_scan_next(RowScan *scan, Row *row);
+extern void row_scan_end(RowScan *scan);
 
 #endif

@@ -7,7 +7,7 @@
 #include "store/load/key_sort.h"
 #include "store/load/loader.h"
 #include "store/load/runs.h"
-#include "store/log/fold.h"
+#include "store/log/compaction.h"
 #include "store/log/history.h"
 
 #define FIRST_CAPACITY 1024
@@ -126,14 +126,14 @@ static int64
 add_as_blocks(FactLoader *loader)
 {
     Graph *graph = loader->graph;
-    const TreeRoot *root = &graph->replica->base.roots[ORDER_SPOX];
+    const TreeRoot *root = &graph->cache->base.roots[ORDER_SPOX];
     bool spill = loader->runs.file != NULL;
 
-    graph_fold(graph);
+    graph_compact(graph);
 
     int64 before = root->count;
 
-    history_begin_base(graph->replica);
+    history_begin_base(graph->cache);
     emit_all_orders(loader, spill);
     for (FactOrder order = 0; spill && order < FACT_ORDERS; order++)
         runs_add_to_tree(&loader->runs, order, graph);

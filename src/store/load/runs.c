@@ -6,7 +6,7 @@
 
 #include "store/load/runs.h"
 
-typedef struct Run
+typedef struct SortedRun
 {
     int file_number;
     off_t offset;
@@ -14,7 +14,7 @@ typedef struct Run
     Key *keys;    /* the current block */
     int count;
     int next;
-} Run;
+} SortedRun;
 
 typedef struct RunStream
 {
@@ -36,7 +36,7 @@ runs_write(Runs *runs, FactOrder order, const Key *keys, int64 count)
         runs->file = BufFileCreateTemp(false);
     }
 
-    Run *run = palloc0(sizeof(Run));
+    SortedRun *run = palloc0(sizeof(SortedRun));
 
     BufFileTell(runs->file, &run->file_number, &run->offset);
     run->unread = count;
@@ -61,7 +61,7 @@ read_exactly(BufFile *file, void *into, Size length)
 }
 
 static void
-read_next_block(BufFile *file, Run *run)
+read_next_block(BufFile *file, SortedRun *run)
 {
     int length;
 
@@ -90,8 +90,8 @@ read_next_block(BufFile *file, Run *run)
 static int
 compare_runs(Datum left, Datum right, void *unused)
 {
-    const Run *left_run = (const Run *) DatumGetPointer(left);
-    const Run *right_run = (const Run *) DatumGetPointer(right);
+    const SortedRun *left_run = (const SortedRun *) DatumGetPointer(left);
+    const SortedRun *right_run = (const SortedRun *) DatumGetPointer(right);
 
     return key_compare(&right_run->keys[right_run->next], &left_run->keys[left_run->next]);
 }
@@ -104,7 +104,7 @@ next_in_runs(ChangeStream *stream, Change *change)
     if (binaryheap_empty(merge->heap))
         return false;
 
-    Run *run = (Run *) DatumGetPointer(binaryheap_first(merge->heap));
+    SortedRun *run = (SortedRun *) DatumGetPointer(binaryheap_first(merge->heap));
 
     *change = (Change){run->keys[run->next++], 1};
     if (run->next == run->count && run->unread > 0)
@@ -125,7 +125,7 @@ runs_add_to_tree(Runs *runs, FactOrder order, Graph *graph)
 
     for (int i = 0; i < count; i++)
     {
-        Run *run = list_nth(runs->lists[order], i);
+        SortedRun *run = list_nth(runs->lists[order], i);
 
         run->keys = keys + (Size) i * BLOCK_ROWS;
         read_next_block(runs->file, run);

@@ -5,8 +5,8 @@
 #include "common/pg_prng.h"
 #include "libpq/pqformat.h"
 
+#include "store/cache.h"
 #include "store/log/history.h"
-#include "store/log/replica.h"
 
 typedef enum RowKind
 {
@@ -38,7 +38,7 @@ read_counter(ByteReader *bytes)
 static bool
 next_entry(RowScan *scan, Entry *entry)
 {
-    if (!table_scan_next(scan, &entry->row))
+    if (!row_scan_next(scan, &entry->row))
         return false;
 
     ByteReader *bytes = &entry->row.bytes;
@@ -110,7 +110,7 @@ insert_base(Tables *tables, const Base *base, uint64 next_serial, const List *pr
         write_text(&row, prefix->name, strlen(prefix->name));
         write_text(&row, prefix->iri, strlen(prefix->iri));
     }
-    table_insert(tables, TABLE_RECENT, base->sequence, &row);
+    tables_insert(tables, TABLE_RECENT, base->sequence, &row);
     tables_advance(tables);
 }
 
@@ -140,20 +140,20 @@ read_base(Entry *entry)
 }
 
 static void
-apply_base(Replica *replica, Entry *entry)
+apply_base(GraphCache *cache, Entry *entry)
 {
     Base base = read_base(entry);
     bool descends = false;
 
     /* On another branch of history, such as a rolled-back one, numbers meant other things. */
     for (int i = 0; i < LINEAGE_LENGTH; i++)
-        descends |= base.lineage[i] == replica->base.lineage[0];
+        descends |= base.lineage[i] == cache->base.lineage[0];
     if (!descends)
-        cache_clear(replica);
-    replica->base = base;
-    recent_clear(replica);
+        cache_clear(cache);
+    cache->base = base;
+    recent_clear(cache);
 
-    MemoryContext caller = MemoryContextSwitchTo(replica->recent_context);
+    MemoryContext caller = MemoryContextSwitchTo(cache->recent_context);
 
     for (ByteReader *bytes = &entry->row.bytes; bytes->next < bytes->end;)
     {
@@ -161,13 +161,13 @@ apply_base(Replica *replica, Entry *entry)
 
         prefix->name = read_string(bytes);
         prefix->iri = read_string(bytes);
-        replica->recent.prefixes = lappend(replica->recent.prefixes, prefix);
+        cache->recent.prefixes = lappend(cache->recent.prefixes, prefix);
     }
     MemoryContextSwitchTo(caller);
 }
 
 static void
-apply_changes(Replica *replica, ByteReader *bytes)
+apply_changes(GraphCache *cache, ByteReader *bytes)
 {
     for (uint32 terms = bytes_number(bytes, 4); terms > 0; terms--)
     {
@@ -176,7 +176,7 @@ apply_changes(Replica *replica, ByteReader *bytes)
         TermProbe probe = term_probe(tag, bytes_take(bytes, length), length);
 
         CHECK_FOR_INTERRUPTS();
-        term_table_add(&replica->recent.terms, &probe);
+        term_table_add(&cache->recent.terms, &probe);
     }
     while (bytes->next < bytes->end)
     {
@@ -184,52 +184,53 @@ apply_changes(Replica *replica, ByteReader *bytes)
 
         for (int i = 0; i < FACT_COLUMNS; i++)
             change.key.part[i] = bytes_number(bytes, 8);
-        recent_append(replica, &change);
+        recent_append(cache, &change);
     }
 }
 
 /*
- * Whether the checkpoints can be gone back to. Not after a fold has begun or a prefix was added,
+ * Whether the marks can be gone back to. Not after a compaction has begun or a prefix was added,
  * and not once terms that were undone have left too many bytes behind.
  */
 static bool
-can_rewind(const Replica *replica)
+can_rewind(const GraphCache *cache)
 {
-    const Recent *recent = &replica->recent;
+    const Recent *recent = &cache->recent;
 
-    return recent->checkpoint_count > 0 &&
-           recent->checkpoints[0].stamp == replica->base.lineage[0] && !recent->has_new_prefixes &&
-           recent->terms.byte_count < RECENT_TERM_BYTES;
+    return recent->mark_count > 0 && recent->marks[0].stamp == cache->base.lineage[0] &&
+           !recent->has_new_prefixes && recent->terms.byte_count < RECENT_TERM_BYTES;
 }
 
 static bool
-has_checkpoint(const Replica *replica, const Entry *entry)
+has_mark(const GraphCache *cache, const Entry *entry)
 {
-    int64 index = entry->row.id - replica->base.sequence;
+    int64 index = entry->row.id - cache->base.sequence;
 
-    return index >= 0 && index < replica->recent.checkpoint_count &&
-           replica->recent.checkpoints[index].stamp == entry->stamp;
+    return index >= 0 && index < cache->recent.mark_count &&
+           cache->recent.marks[index].stamp == entry->stamp;
 }
 
 /* The usual case, in one short scan however many rows a writer has yet to commit. */
 static bool
 is_current(Graph *graph)
 {
-    int64 last = replica_sequence(graph->replica);
-    RowScan scan = table_scan(&graph->tables, TABLE_RECENT, last, last + 1, BackwardScanDirection);
+    int64 last = cache_sequence(graph->cache);
+    RowScan scan =
+        row_scan_begin(&graph->tables, TABLE_RECENT, last, last + 1, BackwardScanDirection);
     Entry entry;
-    bool current = next_entry(&scan, &entry) && has_checkpoint(graph->replica, &entry);
+    bool current = next_entry(&scan, &entry) && has_mark(graph->cache, &entry);
 
-    table_scan_end(&scan);
+    row_scan_end(&scan);
     return current;
 }
 
-/* Rewinds the replica to the last row that it shares with the table. Lists the rest, newest first.
+/* Rewinds the cache to the last row that it shares with the table. Lists the rest, newest first.
  */
 static List *
 rewind_to_shared_row(Graph *graph)
 {
-    RowScan scan = table_scan(&graph->tables, TABLE_RECENT, 0, PG_INT64_MAX, BackwardScanDirection);
+    RowScan scan =
+        row_scan_begin(&graph->tables, TABLE_RECENT, 0, PG_INT64_MAX, BackwardScanDirection);
     List *entries = NIL;
 
     for (const Entry *newer = NULL; newer == NULL || newer->kind != ROW_BASE;)
@@ -237,54 +238,54 @@ rewind_to_shared_row(Graph *graph)
         Entry *entry = palloc(sizeof(Entry));
         bool found = next_entry(&scan, entry);
 
-        if (!found && newer == NULL && table_has_latest(&graph->tables, TABLE_RECENT, 0))
+        if (!found && newer == NULL && tables_has_latest(&graph->tables, TABLE_RECENT, 0))
             fail(ERRCODE_UNDEFINED_OBJECT, "graph \"%s\" did not exist when the snapshot was taken",
                  graph->name);
         if (!found || (newer != NULL && entry->row.id != newer->row.id - 1))
             fail_damaged("a row of table \"recent\" is missing");
-        if (has_checkpoint(graph->replica, entry))
+        if (has_mark(graph->cache, entry))
         {
-            recent_rewind(graph->replica, entry->row.id);
+            recent_rewind(graph->cache, entry->row.id);
             break;
         }
         entries = lappend(entries, entry);
         newer = entry;
     }
-    table_scan_end(&scan);
+    row_scan_end(&scan);
     return entries;
 }
 
 static void
-apply_entry(Replica *replica, Entry *entry)
+apply_entry(GraphCache *cache, Entry *entry)
 {
     if (entry->kind == ROW_BASE)
-        apply_base(replica, entry);
+        apply_base(cache, entry);
     else
-        apply_changes(replica, &entry->row.bytes);
-    replica->next_serial = entry->next_serial;
-    recent_add_checkpoint(replica, entry->stamp);
+        apply_changes(cache, &entry->row.bytes);
+    cache->next_serial = entry->next_serial;
+    recent_add_mark(cache, entry->stamp);
     pfree(entry->row.memory);
 }
 
 void
 history_read(Graph *graph)
 {
-    Replica *replica = graph->replica;
+    GraphCache *cache = graph->cache;
 
-    if (!can_rewind(replica))
-        recent_clear(replica);
-    if (replica->recent.checkpoint_count > 0 && is_current(graph))
-        recent_rewind(replica, replica_sequence(replica));
+    if (!can_rewind(cache))
+        recent_clear(cache);
+    if (cache->recent.mark_count > 0 && is_current(graph))
+        recent_rewind(cache, cache_sequence(cache));
     else
     {
         List *entries = rewind_to_shared_row(graph);
 
         for (int i = list_length(entries) - 1; i >= 0; i--)
-            apply_entry(replica, list_nth(entries, i));
+            apply_entry(cache, list_nth(entries, i));
         list_free_deep(entries);
     }
     if (graph->access == GRAPH_WRITE && IsolationUsesXactSnapshot() &&
-        table_has_latest(&graph->tables, TABLE_RECENT, replica_sequence(replica) + 1))
+        tables_has_latest(&graph->tables, TABLE_RECENT, cache_sequence(cache) + 1))
         fail(ERRCODE_T_R_SERIALIZATION_FAILURE,
              "could not serialize access: graph \"%s\" changed after the snapshot was taken",
              graph->name);
@@ -307,15 +308,15 @@ history_start(Tables *tables, GraphModel model)
 void
 history_write_changes(Graph *graph)
 {
-    Replica *replica = graph->replica;
-    const Recent *recent = &replica->recent;
-    const Checkpoint *logged = &recent->checkpoints[recent->checkpoint_count - 1];
+    GraphCache *cache = graph->cache;
+    const Recent *recent = &cache->recent;
+    const LogMark *logged = &recent->marks[recent->mark_count - 1];
     uint64 stamp = new_stamp();
     StringInfoData row;
 
     if (recent->change_count == logged->change_count && recent->terms.count == logged->term_count)
         return;
-    begin_entry(&row, ROW_CHANGES, stamp, replica->next_serial);
+    begin_entry(&row, ROW_CHANGES, stamp, cache->next_serial);
     pq_sendint32(&row, recent->terms.count - logged->term_count);
     for (uint32 i = logged->term_count; i < recent->terms.count; i++)
     {
@@ -328,15 +329,15 @@ history_write_changes(Graph *graph)
         for (int column = 0; column < FACT_COLUMNS; column++)
             pq_sendint64(&row, recent->changes[i].key.part[column]);
     }
-    table_insert(&graph->tables, TABLE_RECENT, replica_sequence(replica) + 1, &row);
+    tables_insert(&graph->tables, TABLE_RECENT, cache_sequence(cache) + 1, &row);
     tables_advance(&graph->tables);
-    recent_add_checkpoint(replica, stamp);
+    recent_add_mark(cache, stamp);
 }
 
 void
-history_begin_base(Replica *replica)
+history_begin_base(GraphCache *cache)
 {
-    uint64 *lineage = replica->base.lineage;
+    uint64 *lineage = cache->base.lineage;
 
     memmove(lineage + 1, lineage, (LINEAGE_LENGTH - 1) * sizeof(uint64));
     lineage[0] = new_stamp();
@@ -345,14 +346,14 @@ history_begin_base(Replica *replica)
 void
 history_write_base(Graph *graph)
 {
-    Replica *replica = graph->replica;
-    int64 last = replica_sequence(replica);
+    GraphCache *cache = graph->cache;
+    int64 last = cache_sequence(cache);
 
-    table_delete_range(&graph->tables, TABLE_RECENT, replica->base.sequence, last);
-    replica->base.sequence = last + 1;
-    insert_base(&graph->tables, &replica->base, replica->next_serial, replica->recent.prefixes);
+    tables_delete_range(&graph->tables, TABLE_RECENT, cache->base.sequence, last);
+    cache->base.sequence = last + 1;
+    insert_base(&graph->tables, &cache->base, cache->next_serial, cache->recent.prefixes);
 
-    /* Reading the row back leaves the replica just as any other backend's would be. */
+    /* Reading the row back leaves the cache just as any other backend's would be. */
     history_read(graph);
     graph->version++;
     cache_generation++;

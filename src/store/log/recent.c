@@ -1,4 +1,4 @@
-/* recent.c: the changes since the last fold, in memory. */
+/* recent.c: the changes since the last compaction, in memory. */
 #include "graticule.h"
 
 #include "utils/memutils.h"
@@ -17,59 +17,59 @@ const uint8 fact_order_columns[TREE_COUNT][FACT_COLUMNS] = {
 };
 
 void
-recent_clear(Replica *replica)
+recent_clear(GraphCache *cache)
 {
-    replica->recent = (Recent){.terms.context = replica->recent_context};
-    MemoryContextReset(replica->recent_context);
+    cache->recent = (Recent){.terms.context = cache->recent_context};
+    MemoryContextReset(cache->recent_context);
 }
 
 /* Returns an array, perhaps a new one, with room for one more item than count. */
 static void *
-make_room(Replica *replica, void *array, int64 count, int64 *capacity, Size item_size)
+make_room(GraphCache *cache, void *array, int64 count, int64 *capacity, Size item_size)
 {
     int64 larger = Max(2 * count, 64);
 
     if (count < *capacity)
         return array;
-    array = array == NULL ? MemoryContextAlloc(replica->recent_context, larger * item_size)
+    array = array == NULL ? MemoryContextAlloc(cache->recent_context, larger * item_size)
                           : repalloc_huge(array, larger * item_size);
     *capacity = larger;
     return array;
 }
 
 void
-recent_append(Replica *replica, const Change *change)
+recent_append(GraphCache *cache, const Change *change)
 {
-    Recent *recent = &replica->recent;
+    Recent *recent = &cache->recent;
 
-    recent->changes = make_room(replica, recent->changes, recent->change_count,
+    recent->changes = make_room(cache, recent->changes, recent->change_count,
                                 &recent->change_capacity, sizeof(Change));
     recent->changes[recent->change_count++] = *change;
 }
 
 void
-recent_add_checkpoint(Replica *replica, uint64 stamp)
+recent_add_mark(GraphCache *cache, uint64 stamp)
 {
-    Recent *recent = &replica->recent;
+    Recent *recent = &cache->recent;
 
-    recent->checkpoints = make_room(replica, recent->checkpoints, recent->checkpoint_count,
-                                    &recent->checkpoint_capacity, sizeof(Checkpoint));
-    recent->checkpoints[recent->checkpoint_count++] =
-        (Checkpoint){stamp, replica->next_serial, recent->change_count, recent->terms.count};
+    recent->marks = make_room(cache, recent->marks, recent->mark_count, &recent->mark_capacity,
+                              sizeof(LogMark));
+    recent->marks[recent->mark_count++] =
+        (LogMark){stamp, cache->next_serial, recent->change_count, recent->terms.count};
 }
 
 /* What one change, or for the spatial tree one term, does to a tree. False if nothing. */
 static inline bool
-effect_on_tree(const Replica *replica, TreeId tree, int64 index, Change *effect)
+effect_on_tree(const GraphCache *cache, TreeId tree, int64 index, Change *effect)
 {
     if (tree == TREE_SPATIAL)
     {
         effect->weight = 1;
-        return spatial_key(&replica->recent.terms.entries[index],
-                           replica->base.packed_terms + index, &effect->key);
+        return spatial_key(&cache->recent.terms.entries[index], cache->base.packed_terms + index,
+                           &effect->key);
     }
 
-    const Change *fact = &replica->recent.changes[index];
+    const Change *fact = &cache->recent.changes[index];
 
     *effect = (Change){key_from_fact(tree, fact->key.part), fact->weight};
     return order_holds(tree, fact->key.part);
@@ -77,19 +77,19 @@ effect_on_tree(const Replica *replica, TreeId tree, int64 index, Change *effect)
 
 /* Moves a tree's delta forwards or back, until it reflects so many changes or terms. */
 static void
-move_delta(Replica *replica, TreeId tree, int64 target)
+move_delta(GraphCache *cache, TreeId tree, int64 target)
 {
-    Delta *delta = &replica->recent.deltas[tree];
+    Delta *delta = &cache->recent.deltas[tree];
     int step = delta->applied < target ? 1 : -1;
     Change effect;
 
     for (; delta->applied != target; delta->applied += step)
     {
         CHECK_FOR_INTERRUPTS();
-        if (effect_on_tree(replica, tree, delta->applied - (step < 0), &effect))
+        if (effect_on_tree(cache, tree, delta->applied - (step < 0), &effect))
         {
             effect.weight *= step;
-            delta_apply(delta, &effect, replica->recent_context);
+            delta_apply(delta, &effect, cache->recent_context);
         }
     }
 }
@@ -97,28 +97,28 @@ move_delta(Replica *replica, TreeId tree, int64 target)
 const Delta *
 recent_catch_up(Graph *graph, TreeId tree)
 {
-    Recent *recent = &graph->replica->recent;
+    Recent *recent = &graph->cache->recent;
 
-    move_delta(graph->replica, tree,
+    move_delta(graph->cache, tree,
                tree == TREE_SPATIAL ? recent->terms.count : recent->change_count);
     return &recent->deltas[tree];
 }
 
 void
-recent_rewind(Replica *replica, int64 sequence)
+recent_rewind(GraphCache *cache, int64 sequence)
 {
-    Recent *recent = &replica->recent;
-    const Checkpoint *point = &recent->checkpoints[sequence - replica->base.sequence];
+    Recent *recent = &cache->recent;
+    const LogMark *point = &recent->marks[sequence - cache->base.sequence];
 
-    recent->checkpoint_count = point - recent->checkpoints + 1;
+    recent->mark_count = point - recent->marks + 1;
     for (TreeId tree = 0; tree < TREE_COUNT; tree++)
     {
         int64 kept = tree == TREE_SPATIAL ? point->term_count : point->change_count;
 
         if (recent->deltas[tree].applied > kept)
-            move_delta(replica, tree, kept);
+            move_delta(cache, tree, kept);
     }
     recent->change_count = point->change_count;
     term_table_truncate(&recent->terms, point->term_count);
-    replica->next_serial = point->next_serial;
+    cache->next_serial = point->next_serial;
 }

@@ -238,7 +238,7 @@ decode_collection(Decoder *decoder, ValueType type, int depth)
     if (value_is_map(value))
         value.map = map_create(0);
     else
-        value.list = list_create(0);
+        value.list = value_list_create(0);
     for (uint64 left = take_number(decoder, 4); left > 0; left--)
     {
         Value item = decode(decoder, depth + 1);
@@ -251,7 +251,7 @@ decode_collection(Decoder *decoder, ValueType type, int depth)
             map_put(value.map, item, mapped);
         }
         else
-            list_add(value.list, item);
+            value_list_add(value.list, item);
     }
     return type == VALUE_SET ? value_set(set_from_list(value.list)) : value;
 }

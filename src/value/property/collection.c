@@ -28,7 +28,7 @@ empty_list(int capacity)
 }
 
 ValueList *
-list_create(int capacity)
+value_list_create(int capacity)
 {
     ValueList *list = palloc(sizeof(ValueList));
 
@@ -37,7 +37,7 @@ list_create(int capacity)
 }
 
 void
-list_grow(ValueList *list)
+value_list_grow(ValueList *list)
 {
     int capacity = Max(Min(list->capacity * 2, ITEM_LIMIT), Max(list->capacity + 1, 4));
 
@@ -47,10 +47,10 @@ list_grow(ValueList *list)
 }
 
 void
-list_add_all(ValueList *list, const ValueList *items)
+value_list_add_all(ValueList *list, const ValueList *items)
 {
     for (int i = 0, count = items->count; i < count; i++)
-        list_add(list, items->items[i]);
+        value_list_add(list, items->items[i]);
 }
 
 typedef struct RankedValue
@@ -71,7 +71,7 @@ compare_ranked(const void *a, const void *b, void *terms)
 }
 
 void
-list_order(ValueList *list, const TermReader *terms)
+value_list_order(ValueList *list, const TermReader *terms)
 {
     memory_limit_reserve(list->count * sizeof(RankedValue));
 
@@ -190,7 +190,7 @@ find_or_add(ValueSet *set, Value member)
 
         if (position >= 0)
             return position;
-        list_add(&set->members, member);
+        value_list_add(&set->members, member);
         if (count == UNINDEXED_LIMIT)
             grow_index(set);
         return count;
@@ -201,7 +201,7 @@ find_or_add(ValueSet *set, Value member)
 
     if (slot->number != 0)
         return (int) slot->number - 1;
-    list_add(&set->members, member);
+    value_list_add(&set->members, member);
     *slot = (ValueSlot){hash, count + 1};
     if ((uint32) count > set->slot_mask / 2)
         grow_index(set);
@@ -267,12 +267,12 @@ map_put(ValueMap *map, Value key, Value value)
 ValueList *
 map_entries(const ValueMap *map)
 {
-    ValueList *entries = list_create(map_count(map));
+    ValueList *entries = value_list_create(map_count(map));
 
     for (int i = 0; i < map_count(map); i++)
     {
         query_tick();
-        list_add(entries, value_entry(map_key(map, i), map->values[i]));
+        value_list_add(entries, value_entry(map_key(map, i), map->values[i]));
     }
     return entries;
 }
@@ -285,8 +285,8 @@ value_items(Value value)
     if (value_is_map(value))
         return map_entries(value.map);
 
-    ValueList *only = list_create(1);
+    ValueList *only = value_list_create(1);
 
-    list_add(only, value);
+    value_list_add(only, value);
     return only;
 }

@@ -63,10 +63,10 @@ sorted_members(Value collection, const TermReader *terms)
         members = map_entries(collection.map);
     else
     {
-        members = list_create(collection.list->count);
-        list_add_all(members, collection.list);
+        members = value_list_create(collection.list->count);
+        value_list_add_all(members, collection.list);
     }
-    list_order(members, terms);
+    value_list_order(members, terms);
     return members;
 }
 

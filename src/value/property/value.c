@@ -91,7 +91,7 @@ copy_items(Value *to, const Value *from, int count)
 static ValueList *
 copy_list(const ValueList *list)
 {
-    ValueList *copy = list_create(list->count);
+    ValueList *copy = value_list_create(list->count);
 
     copy_items(copy->items, list->items, list->count);
     copy->count = list->count;

@@ -250,21 +250,21 @@ extern const char *value_type_name(ValueType type);
 
 /* Lists, sets and maps (collection.c). One that outgrows its limit raises 54000. */
 
-extern ValueList *list_create(int capacity);
-extern void list_grow(ValueList *list);
+extern ValueList *value_list_create(int capacity);
+extern void value_list_grow(ValueList *list);
 
 static inline void
-list_add(ValueList *list, Value item)
+value_list_add(ValueList *list, Value item)
 {
     if (unlikely(list->count == list->capacity))
-        list_grow(list);
+        value_list_grow(list);
     list->items[list->count++] = item;
 }
 
-extern void list_add_all(ValueList *list, const ValueList *items);
+extern void value_list_add_all(ValueList *list, const ValueList *items);
 
 /* Sorts stably by value_order(). */
-extern void list_order(ValueList *list, const TermReader *terms);
+extern void value_list_order(ValueList *list, const TermReader *terms);
 
 extern ValueSet *set_create(int capacity);
 extern ValueSet *set_from_list(const ValueList *items);

@@ -1,6 +1,6 @@
-/* parts.h: what several steps read of values and of the graph. */
-#ifndef GREMLIN_PARTS_H
-#define GREMLIN_PARTS_H
+/* accessors.h: what several steps read of values and of the graph. */
+#ifndef GREMLIN_ACCESSORS_H
+#define GREMLIN_ACCESSORS_H
 
 #include "gremlin/access/view.h"
 #include "gremlin/exec/stage.h"

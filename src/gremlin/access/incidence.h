@@ -1,22 +1,22 @@
 /*
- * route.h: one range of facts for each element: its edges in one direction or its properties,
+ * incidence.h: one range of facts for each element: its edges in one direction or its properties,
  * under one name or under all.
  *
- * A route starts by probing the store for each element. Once that has cost as much as reading all
- * its facts in order would, it does so, into arrays that an element's id indexes.
+ * An incidence starts by probing the store for each element. Once that has cost as much as reading
+ * all its facts in order would, it does so, into arrays that an element's id indexes.
  */
-#ifndef GREMLIN_ROUTE_H
-#define GREMLIN_ROUTE_H
+#ifndef GREMLIN_INCIDENCE_H
+#define GREMLIN_INCIDENCE_H
 
 #include "gremlin/exec/run.h"
 #include "store/cursor.h"
 
-typedef enum RouteDetail
+typedef enum SliceDetail
 {
     DETAIL_COUNT,
     DETAIL_ENDS,
     DETAIL_ALL
-} RouteDetail;
+} SliceDetail;
 
 /* Some facts of one element. What the detail does not include is not set. */
 typedef struct Slice
@@ -24,7 +24,7 @@ typedef struct Slice
     int64 count;
     const TermId *ends; /* the vertices at the far end, or the values */
     const TermId *ids;
-    const TermId *names; /* NULL if the route has a name */
+    const TermId *names; /* NULL if the incidence has a name */
 } Slice;
 
 typedef struct Unpacked
@@ -33,12 +33,12 @@ typedef struct Unpacked
     uint64 span;    /* it has the elements from base to just below base + span */
     uint32 *starts; /* in all, of each element's facts; one more entry marks the end */
     Slice all;
-    RouteDetail detail;
-    const struct Route *route; /* the one that made it, though others like it may use it */
+    SliceDetail detail;
+    const struct Incidence *incidence; /* the one that made it, though others like it may use it */
 } Unpacked;
 
 /* Zero it and set the first four members. */
-typedef struct Route
+typedef struct Incidence
 {
     Run *run;
     TermTag tag;       /* TAG_EDGE_LABEL or TAG_KEY */
@@ -51,23 +51,23 @@ typedef struct Route
     FactCursor *reading; /* NULL if the last slice was all there is */
     int64 probes;
     Unpacked unpacked;
-} Route;
+} Incidence;
 
-extern bool route_probe(Route *route, TermId element, RouteDetail detail, Slice *slice);
-extern bool route_continue(Route *route, Slice *slice);
+extern bool incidence_probe(Incidence *incidence, TermId element, SliceDetail detail, Slice *slice);
+extern bool incidence_continue(Incidence *incidence, Slice *slice);
 
 /* The first slice, which for DETAIL_COUNT is the only one. False if there are no facts. */
 static inline bool
-route_first(Route *route, TermId element, RouteDetail detail, Slice *slice)
+incidence_first(Incidence *incidence, TermId element, SliceDetail detail, Slice *slice)
 {
-    const Unpacked *unpacked = &route->unpacked;
+    const Unpacked *unpacked = &incidence->unpacked;
     uint64 position = element - unpacked->base;
 
     if (position >= unpacked->span || detail > unpacked->detail)
-        return route_probe(route, element, detail, slice);
+        return incidence_probe(incidence, element, detail, slice);
 
     uint32 start = unpacked->starts[position];
-    route->reading = NULL;
+    incidence->reading = NULL;
     slice->count = unpacked->starts[position + 1] - start;
     if (detail >= DETAIL_ENDS)
         slice->ends = unpacked->all.ends + start;
@@ -81,24 +81,24 @@ route_first(Route *route, TermId element, RouteDetail detail, Slice *slice)
 
 /* The next slice, which replaces the last. */
 static inline bool
-route_next(Route *route, Slice *slice)
+incidence_next(Incidence *incidence, Slice *slice)
 {
-    return route->reading != NULL && route_continue(route, slice);
+    return incidence->reading != NULL && incidence_continue(incidence, slice);
 }
 
 /* A fact of a slice with DETAIL_ALL. */
 static inline Fact
-route_fact(const Route *route, TermId element, const Slice *slice, int64 position)
+incidence_fact(const Incidence *incidence, TermId element, const Slice *slice, int64 position)
 {
     TermId end = slice->ends[position];
 
-    return (Fact){.subject = route->inward ? end : element,
-                  .predicate = slice->names == NULL ? route->predicate : slice->names[position],
-                  .object = route->inward ? element : end,
+    return (Fact){.subject = incidence->inward ? end : element,
+                  .predicate = slice->names == NULL ? incidence->predicate : slice->names[position],
+                  .object = incidence->inward ? element : end,
                   .extra = slice->ids[position]};
 }
 
 /* How many of an element's facts have this far end. */
-extern int64 route_count_to(Route *route, TermId element, TermId end);
+extern int64 incidence_count_to(Incidence *incidence, TermId element, TermId end);
 
 #endif

@@ -1,10 +1,10 @@
-/* scan.c: the shapes of the tokens of Turtle and SPARQL. */
+/* scanner.c: the shapes of the tokens of Turtle and SPARQL. */
 #include "graticule.h"
 
 #include "mb/pg_wchar.h"
 
 #include "formats/rdf/characters.h"
-#include "formats/rdf/scan.h"
+#include "formats/rdf/scanner.h"
 #include "value/rdf/iri.h"
 
 static const char *const spellings[] = {
@@ -71,10 +71,10 @@ span(const char *start, const char *end)
 }
 
 static const char *
-refuse(Scan *scan, const char *at, const char *problem)
+refuse(RdfScanner *scanner, const char *at, const char *problem)
 {
-    scan->problem = problem;
-    scan->reach = at;
+    scanner->problem = problem;
+    scanner->reach = at;
     return NULL;
 }
 
@@ -115,7 +115,7 @@ read_code_point(const char *p, uint32 *character)
 }
 
 int
-scan_unescape(RdfText text, char *out)
+scanner_unescape(RdfText text, char *out)
 {
     char *start = out;
 
@@ -142,7 +142,7 @@ scan_unescape(RdfText text, char *out)
 /* Each scanner returns the end of its token, or NULL after refuse(). */
 
 static const char *
-scan_punctuation(Scan *scan, const char *start, RdfToken *token)
+scan_punctuation(RdfScanner *scanner, const char *start, RdfToken *token)
 {
     size_t longest = 0;
 
@@ -159,11 +159,11 @@ scan_punctuation(Scan *scan, const char *start, RdfToken *token)
         if (longest > 0 && kind <= RDF_TOKEN_OPEN_PARENTHESIS)
             break; /* the commonest marks start no longer one */
     }
-    return longest > 0 ? start + longest : refuse(scan, start, SCAN_BAD_CHARACTER);
+    return longest > 0 ? start + longest : refuse(scanner, start, SCAN_BAD_CHARACTER);
 }
 
 static const char *
-scan_iri(Scan *scan, const char *start, RdfToken *token)
+scan_iri(RdfScanner *scanner, const char *start, RdfToken *token)
 {
     const char *p = start + 1;
 
@@ -173,22 +173,22 @@ scan_iri(Scan *scan, const char *start, RdfToken *token)
             p++;
         if (*p == '>')
             break;
-        if (*p != '\\' && (scan->is_query || start[1] == '<'))
+        if (*p != '\\' && (scanner->is_query || start[1] == '<'))
         {
-            scan->has_escapes = false;
-            return scan_punctuation(scan, start, token);
+            scanner->has_escapes = false;
+            return scan_punctuation(scanner, start, token);
         }
         if (*p != '\\')
-            return refuse(scan, p,
-                          p == scan->end || *p == '\n' || *p == '\r'
+            return refuse(scanner, p,
+                          p == scanner->end || *p == '\n' || *p == '\r'
                               ? "an IRI has no closing \">\""
                               : "an IRI has an " SCAN_BAD_CHARACTER);
 
         uint32 character;
         const char *after = read_code_point(p, &character);
         if (after == NULL || !iri_allows_character(character))
-            return refuse(scan, p, "this escape does not give a character that an IRI can hold");
-        scan->has_escapes = true;
+            return refuse(scanner, p, "this escape does not give a character that an IRI can hold");
+        scanner->has_escapes = true;
         p = after;
     }
     token->kind = RDF_TOKEN_IRI;
@@ -197,7 +197,7 @@ scan_iri(Scan *scan, const char *start, RdfToken *token)
 }
 
 static const char *
-scan_string(Scan *scan, const char *start, RdfToken *token)
+scan_string(RdfScanner *scanner, const char *start, RdfToken *token)
 {
     char quote = *start;
     int quotes = start[1] == quote && start[2] == quote ? 3 : 1;
@@ -211,13 +211,13 @@ scan_string(Scan *scan, const char *start, RdfToken *token)
             p++;
         if (*p == quote && (quotes == 1 || (p[1] == quote && p[2] == quote)))
             break;
-        if (p == scan->end || (quotes == 1 && (*p == '\n' || *p == '\r')))
-            return refuse(scan, p, "a string has no closing quote");
+        if (p == scanner->end || (quotes == 1 && (*p == '\n' || *p == '\r')))
+            return refuse(scanner, p, "a string has no closing quote");
         if (*p == '\\')
         {
             if (!string_escapes[(uint8) p[1]] && read_code_point(p, &character) == NULL)
-                return refuse(scan, p, "invalid escape in a string");
-            scan->has_escapes = true;
+                return refuse(scanner, p, "invalid escape in a string");
+            scanner->has_escapes = true;
             p++;
         }
         p++;
@@ -248,7 +248,7 @@ skip_exponent(const char *p)
 }
 
 static const char *
-scan_number(Scan *scan, const char *start, RdfToken *token)
+scan_number(RdfScanner *scanner, const char *start, RdfToken *token)
 {
     const char *digits = start + (*start == '+' || *start == '-');
     const char *p = skip_digits(digits);
@@ -260,7 +260,7 @@ scan_number(Scan *scan, const char *start, RdfToken *token)
         p = skip_digits(p + 1);
     }
     if (p == digits)
-        return scan_punctuation(scan, start, token);
+        return scan_punctuation(scanner, start, token);
     if (skip_exponent(p) > p)
         token->kind = RDF_TOKEN_DOUBLE;
     token->text = span(start, skip_exponent(p));
@@ -268,7 +268,7 @@ scan_number(Scan *scan, const char *start, RdfToken *token)
 }
 
 static const char *
-scan_language(Scan *scan, const char *start, RdfToken *token)
+scan_language(RdfScanner *scanner, const char *start, RdfToken *token)
 {
     const char *p = start + 1;
 
@@ -280,7 +280,7 @@ scan_language(Scan *scan, const char *start, RdfToken *token)
     token->kind = RDF_TOKEN_LANGUAGE;
     token->text = span(start + 1, p);
     if (!rdf_language_is_valid(token->text))
-        return refuse(scan, start, "malformed language tag");
+        return refuse(scanner, start, "malformed language tag");
     if (p[0] != '-' || p[1] != '-' || !is_ascii_letter(p[2]))
         return p;
 
@@ -288,18 +288,18 @@ scan_language(Scan *scan, const char *start, RdfToken *token)
     for (p = name; is_ascii_letter(*p);)
         p++;
     token->direction = rdf_direction_from_name(span(name, p));
-    return token->direction ? p : refuse(scan, name, "a base direction is \"ltr\" or \"rtl\"");
+    return token->direction ? p : refuse(scanner, name, "a base direction is \"ltr\" or \"rtl\"");
 }
 
 /* How many bytes at p are a colon or an escape, which only a local name may hold. */
 static int
-local_extra_length(Scan *scan, const char *p)
+local_extra_length(RdfScanner *scanner, const char *p)
 {
     if (*p == '%')
         return is_hex_digit(p[1]) && is_hex_digit(p[2]) ? 3 : 0;
     if (*p == '\\' && p[1] != '\0' && strchr("_~.-!$&'()*+,;=/?#@%", p[1]) != NULL)
     {
-        scan->has_escapes = true;
+        scanner->has_escapes = true;
         return 2;
     }
     return *p == ':';
@@ -307,7 +307,7 @@ local_extra_length(Scan *scan, const char *p)
 
 /* Skips name characters, and dots that are followed by more of them. */
 static inline const char *
-skip_name(Scan *scan, const char *p, bool is_local)
+skip_name(RdfScanner *scanner, const char *p, bool is_local)
 {
     const char *end = p;
 
@@ -316,14 +316,14 @@ skip_name(Scan *scan, const char *p, bool is_local)
         int length;
 
         if (is_name_character(character_at(p, &length)) ||
-            (is_local && (length = local_extra_length(scan, p)) > 0))
+            (is_local && (length = local_extra_length(scanner, p)) > 0))
             end = p += length;
         else if (*p == '.')
             p++;
         else
             break;
     }
-    scan->reach = p;
+    scanner->reach = p;
     return end;
 }
 
@@ -339,45 +339,45 @@ skip_word(const char *p)
 }
 
 static const char *
-scan_blank_label(Scan *scan, const char *start, RdfToken *token)
+scan_blank_label(RdfScanner *scanner, const char *start, RdfToken *token)
 {
     if (start[1] != ':' || !starts_name(start + 2))
-        return refuse(scan, start, "a blank node is \"_:\" and a label");
+        return refuse(scanner, start, "a blank node is \"_:\" and a label");
 
-    const char *end = skip_name(scan, start + 2, false);
+    const char *end = skip_name(scanner, start + 2, false);
     token->kind = RDF_TOKEN_BLANK_LABEL;
     token->text = span(start + 2, end);
     return end;
 }
 
 static const char *
-scan_variable(Scan *scan, const char *start, RdfToken *token)
+scan_variable(RdfScanner *scanner, const char *start, RdfToken *token)
 {
     if (!starts_name(start + 1))
-        return scan_punctuation(scan, start, token);
+        return scan_punctuation(scanner, start, token);
     token->kind = RDF_TOKEN_VARIABLE;
     token->text = span(start + 1, skip_word(start + 1));
     return start + 1 + token->text.length;
 }
 
 static const char *
-scan_name(Scan *scan, const char *start, RdfToken *token)
+scan_name(RdfScanner *scanner, const char *start, RdfToken *token)
 {
-    bool may_be_prefix = scan->no_prefix_before == NULL || start >= scan->no_prefix_before;
-    const char *colon = may_be_prefix ? skip_name(scan, start, false) : start;
+    bool may_be_prefix = scanner->no_prefix_before == NULL || start >= scanner->no_prefix_before;
+    const char *colon = may_be_prefix ? skip_name(scanner, start, false) : start;
 
     if (*colon != ':')
     {
         if (may_be_prefix)
-            scan->no_prefix_before = scan->reach[0] == ':' ? colon : scan->reach;
+            scanner->no_prefix_before = scanner->reach[0] == ':' ? colon : scanner->reach;
         token->kind = RDF_TOKEN_WORD;
         token->text = span(start, skip_word(start));
         return start + token->text.length;
     }
 
     const char *end = colon + 1;
-    if (starts_name(end) || local_extra_length(scan, end) > 0)
-        end = skip_name(scan, end, true);
+    if (starts_name(end) || local_extra_length(scanner, end) > 0)
+        end = skip_name(scanner, end, true);
     token->kind = RDF_TOKEN_PREFIXED_NAME;
     token->prefix = span(start, colon);
     token->text = span(colon + 1, end);
@@ -385,48 +385,48 @@ scan_name(Scan *scan, const char *start, RdfToken *token)
 }
 
 static const char *
-scan_by_first_character(Scan *scan, const char *start, RdfToken *token)
+scan_by_first_character(RdfScanner *scanner, const char *start, RdfToken *token)
 {
     int length;
 
     switch (*start)
     {
         case '<':
-            return scan_iri(scan, start, token);
+            return scan_iri(scanner, start, token);
         case '"':
         case '\'':
-            return scan_string(scan, start, token);
+            return scan_string(scanner, start, token);
         case '@':
-            return scan_language(scan, start, token);
+            return scan_language(scanner, start, token);
         case '_':
-            return scan_blank_label(scan, start, token);
+            return scan_blank_label(scanner, start, token);
         case '?':
         case '$':
-            return scan_variable(scan, start, token);
+            return scan_variable(scanner, start, token);
         case '+':
         case '-':
         case '.':
         case '0' ... '9':
-            return scan_number(scan, start, token);
+            return scan_number(scanner, start, token);
         default:
             if (*start == ':' || is_name_letter(character_at(start, &length)))
-                return scan_name(scan, start, token);
-            return start == scan->end ? start : scan_punctuation(scan, start, token);
+                return scan_name(scanner, start, token);
+            return start == scanner->end ? start : scan_punctuation(scanner, start, token);
     }
 }
 
 void
-scan_token(Scan *scan, const char *start, RdfToken *token)
+scanner_token(RdfScanner *scanner, const char *start, RdfToken *token)
 {
     *token = (RdfToken){.kind = RDF_TOKEN_END};
-    scan->reach = start;
-    scan->problem = NULL;
-    scan->has_escapes = false;
+    scanner->reach = start;
+    scanner->problem = NULL;
+    scanner->has_escapes = false;
 
-    const char *end = scan_by_first_character(scan, start, token);
+    const char *end = scan_by_first_character(scanner, start, token);
     if (end != NULL)
     {
         token->source = span(start, end);
-        scan->reach = Max(scan->reach, end);
+        scanner->reach = Max(scanner->reach, end);
     }
 }

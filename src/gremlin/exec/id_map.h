@@ -1,72 +1,72 @@
-/* tally.h: a count for each of some terms, in the order of their arrival. */
-#ifndef GREMLIN_TALLY_H
-#define GREMLIN_TALLY_H
+/* id_map.h: a count for each of some terms, in the order of their arrival. */
+#ifndef GREMLIN_ID_MAP_H
+#define GREMLIN_ID_MAP_H
 
 #include "value/term.h"
 
-typedef struct TallyEntry
+typedef struct IdMapEntry
 {
     TermId term;
     int64 count;
-} TallyEntry;
+} IdMapEntry;
 
 /* Zeroed but for memory, it is empty. */
-typedef struct Tally
+typedef struct IdMap
 {
     MemoryContext memory;
-    TallyEntry *entries;
+    IdMapEntry *entries;
     uint32 count;
     uint32 capacity;
     uint32 *slots; /* twice capacity; each is zero, or one more than an entry's position */
-} Tally;
+} IdMap;
 
-extern void tally_grow(Tally *tally);
+extern void id_map_grow(IdMap *map);
 
 static inline uint32 *
-tally_slot(const Tally *tally, TermId term)
+id_map_slot(const IdMap *map, TermId term)
 {
-    uint32 mask = 2 * tally->capacity - 1;
+    uint32 mask = 2 * map->capacity - 1;
     uint32 position = term_hash(term) & mask;
 
-    while (tally->slots[position] != 0 && tally->entries[tally->slots[position] - 1].term != term)
+    while (map->slots[position] != 0 && map->entries[map->slots[position] - 1].term != term)
         position = (position + 1) & mask;
-    return &tally->slots[position];
+    return &map->slots[position];
 }
 
 /* Zero for a term that it does not have. */
 static inline int64
-tally_count(const Tally *tally, TermId term)
+id_map_get(const IdMap *map, TermId term)
 {
-    uint32 slot = tally->count == 0 ? 0 : *tally_slot(tally, term);
+    uint32 slot = map->count == 0 ? 0 : *id_map_slot(map, term);
 
-    return slot == 0 ? 0 : tally->entries[slot - 1].count;
+    return slot == 0 ? 0 : map->entries[slot - 1].count;
 }
 
 /* Where the term's count lies, until the next term is added. It starts at zero. */
 static inline int64 *
-tally_enter(Tally *tally, TermId term)
+id_map_enter(IdMap *map, TermId term)
 {
-    if (unlikely(tally->count == tally->capacity))
-        tally_grow(tally);
+    if (unlikely(map->count == map->capacity))
+        id_map_grow(map);
 
-    uint32 *slot = tally_slot(tally, term);
+    uint32 *slot = id_map_slot(map, term);
     if (*slot == 0)
     {
-        tally->entries[tally->count] = (TallyEntry){term, 0};
-        *slot = ++tally->count;
+        map->entries[map->count] = (IdMapEntry){term, 0};
+        *slot = ++map->count;
     }
-    return &tally->entries[*slot - 1].count;
+    return &map->entries[*slot - 1].count;
 }
 
-/* Orders the entries by term. Only tally_clear may follow. */
-extern void tally_sort(Tally *tally);
+/* Orders the entries by term. Only id_map_clear may follow. */
+extern void id_map_sort(IdMap *map);
 
-extern void tally_clear(Tally *tally);
+extern void id_map_clear(IdMap *map);
 
 /* A set of terms, which turns into a bitmap when it has many elements with small ids. */
 typedef struct TermSet
 {
-    Tally others; /* those that the bitmap has no place for */
+    IdMap others; /* those that the bitmap has no place for */
     TermId base;
     uint64 span; /* the bitmap is for the ids from base to just below base + span */
     uint64 *bits;
@@ -100,7 +100,7 @@ term_set_has(const TermSet *set, TermId term)
     uint64 position = term - set->base;
 
     if (position >= set->span)
-        return tally_count(&set->others, term) != 0;
+        return id_map_get(&set->others, term) != 0;
     return (set->bits[position / 64] >> position % 64 & 1) != 0;
 }
 

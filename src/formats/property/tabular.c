@@ -1,8 +1,8 @@
-/* table.c: the columns ~id, ~label, ~from and ~to. */
+/* tabular.c: the columns ~id, ~label, ~from and ~to. */
 #include "graticule.h"
 
 #include "base/text.h"
-#include "formats/property/table.h"
+#include "formats/property/tabular.h"
 
 static const char *const role_names[] = {"~id", "~label", "~from", "~to"};
 
@@ -18,8 +18,8 @@ column_role(const char *name, size_t length)
 }
 
 ColumnRole
-table_add_column(GraphBuilder *builder, TableShape *shape, int column, const char *name,
-                 size_t length)
+tabular_add_column(GraphBuilder *builder, TabularShape *shape, int column, const char *name,
+                   size_t length)
 {
     ColumnRole role = column_role(name, length);
 
@@ -37,17 +37,17 @@ table_add_column(GraphBuilder *builder, TableShape *shape, int column, const cha
 }
 
 void
-table_check(GraphBuilder *builder, const TableShape *shape)
+tabular_check(GraphBuilder *builder, const TabularShape *shape)
 {
-    if (table_has_edges(shape) != (shape->column[ROLE_TO] >= 0))
+    if (tabular_has_edges(shape) != (shape->column[ROLE_TO] >= 0))
         builder_fail(builder, "edges need both a ~from and a ~to column");
 }
 
 TermId
-table_add_element(GraphBuilder *builder, const TableShape *shape, FieldReader read, void *state)
+tabular_add_element(GraphBuilder *builder, const TabularShape *shape, FieldReader read, void *state)
 {
     Value values[ROLE_PROPERTY] = {0};
-    SourcePosition positions[ROLE_PROPERTY];
+    TextPosition positions[ROLE_PROPERTY];
 
     for (ColumnRole role = ROLE_ID; role < ROLE_PROPERTY; role++)
     {
@@ -61,13 +61,13 @@ table_add_element(GraphBuilder *builder, const TableShape *shape, FieldReader re
     }
 
     TermId ends[ROLE_PROPERTY] = {0};
-    for (ColumnRole role = ROLE_FROM; table_has_edges(shape) && role <= ROLE_TO; role++)
+    for (ColumnRole role = ROLE_FROM; tabular_has_edges(shape) && role <= ROLE_TO; role++)
     {
         builder->position = positions[role];
         ends[role] = builder_end(builder, values[role]);
     }
     builder->position = positions[shape->column[ROLE_ID] >= 0 ? ROLE_ID : ROLE_LABEL];
-    if (!table_has_edges(shape))
+    if (!tabular_has_edges(shape))
         return builder_add_vertex(builder, values[ROLE_ID], values[ROLE_LABEL]);
     return builder_add_edge(builder, values[ROLE_ID], values[ROLE_LABEL], ends[ROLE_FROM],
                             ends[ROLE_TO], LISTED_ONCE);

@@ -1,15 +1,16 @@
-/* fold.c: when to fold, and the fold itself. */
+/* compaction.c: when to compact, and the compaction itself. */
 #include "graticule.h"
 
 #include "base/settings.h"
 #include "store/btree/tree.h"
 #include "store/dictionary/term_pages.h"
 #include "store/load/key_sort.h"
-#include "store/log/fold.h"
+#include "store/log/compaction.h"
 #include "store/log/history.h"
 #include "store/spatial/spatial_key.h"
 
-/* A fold rewrites every block it touches, so one long call folds less often than short ones. */
+/* A compaction rewrites every block it touches, so one long call compacts less often than short
+ * ones. */
 #define CALL_THRESHOLD_FACTOR 32
 #define MAX_CALL_CHANGES (2 * 1000 * 1000)
 
@@ -49,8 +50,8 @@ sort_and_add(Graph *graph, TreeId tree, KeyArray *array)
 static void
 index_terms(Graph *graph)
 {
-    const TermTable *terms = &graph->replica->recent.terms;
-    uint64 first = graph->replica->base.packed_terms;
+    const TermTable *terms = &graph->cache->recent.terms;
+    uint64 first = graph->cache->base.packed_terms;
     Key *memory = MemoryContextAllocHuge(graph->context, 2 * sizeof(Key) * terms->count);
     KeyArray array = {memory, memory + terms->count, terms->count};
 
@@ -84,29 +85,29 @@ churn_of(const Recent *recent)
 }
 
 void
-graph_fold(Graph *graph)
+graph_compact(Graph *graph)
 {
-    const Recent *recent = &graph->replica->recent;
+    const Recent *recent = &graph->cache->recent;
 
     if (recent->change_count == 0 && recent->terms.count == 0 && !recent->has_new_prefixes)
         return;
-    history_begin_base(graph->replica);
+    history_begin_base(graph->cache);
     for (FactOrder order = 0; order < FACT_ORDERS; order++)
     {
         DeltaStream source = {{next_in_delta}, recent_delta(graph, order)};
 
         tree_merge(graph, order, &source.stream);
     }
-    graph->replica->base.churn += churn_of(recent);
+    graph->cache->base.churn += churn_of(recent);
     index_terms(graph);
     term_pages_write(graph);
     history_write_base(graph);
 }
 
 void
-fold_if_full(Graph *graph)
+compact_if_full(Graph *graph)
 {
-    const Recent *recent = &graph->replica->recent;
+    const Recent *recent = &graph->cache->recent;
     int64 change_limit =
         Min((int64) setting_fold_threshold * CALL_THRESHOLD_FACTOR, MAX_CALL_CHANGES);
 
@@ -115,13 +116,13 @@ fold_if_full(Graph *graph)
 
     if (recent->change_count >= change_limit ||
         recent->terms.byte_count + recent->terms.count * TERM_OVERHEAD >= term_limit)
-        graph_fold(graph);
+        graph_compact(graph);
 }
 
 bool
-fold_is_due(const Graph *graph)
+compaction_is_due(const Graph *graph)
 {
-    const Recent *recent = &graph->replica->recent;
+    const Recent *recent = &graph->cache->recent;
 
     return recent->has_new_prefixes || recent->change_count >= setting_fold_threshold ||
            recent->terms.count >= setting_fold_threshold ||

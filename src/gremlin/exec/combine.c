@@ -1,8 +1,8 @@
-/* operator.c: applies the Operator tokens. */
+/* combine.c: applies the Operator tokens. */
 #include "graticule.h"
 
 #include "base/memory_limit.h"
-#include "gremlin/exec/operator.h"
+#include "gremlin/exec/combine.h"
 #include "gremlin/exec/values.h"
 #include "value/property/number.h"
 
@@ -12,7 +12,7 @@ add_all(Value total, Value more)
     if (value_is_map(total) && value_is_map(more))
         map_put_all(total.map, more.map);
     else if (total.type == VALUE_LIST && value_is_collection(more))
-        list_add_all(total.list, more.list);
+        value_list_add_all(total.list, more.list);
     else if (total.type == VALUE_SET && value_is_collection(more))
         for (int i = 0; i < more.list->count; i++)
             set_add(total.set, more.list->items[i]);
@@ -38,7 +38,7 @@ apply_to_two(Token token, Value left, Value right)
 }
 
 Value
-operator_apply(Token token, Value left, Value right)
+combine_values(Token token, Value left, Value right)
 {
     switch (token)
     {
@@ -65,11 +65,11 @@ operator_apply(Token token, Value left, Value right)
 }
 
 void
-operator_accumulate(Token token, MemoryContext memory, Value *total, Value right)
+combine_into(Token token, MemoryContext memory, Value *total, Value right)
 {
     query_tick();
     if (token == TOKEN_OPERATOR_ADD_ALL && !value_is_null(*total) && !value_is_null(right))
         add_all(*total, value_copy_to(memory, right));
     else
-        *total = value_copy_to(memory, operator_apply(token, *total, right));
+        *total = value_copy_to(memory, combine_values(token, *total, right));
 }

@@ -1,8 +1,8 @@
-/* tally.c: grows, sorts and empties tallies. */
+/* id_map.c: grows, sorts and empties maps. */
 #include "graticule.h"
 
 #include "base/memory_limit.h"
-#include "gremlin/exec/tally.h"
+#include "gremlin/exec/id_map.h"
 
 #define FIRST_CAPACITY 32
 #define RADIX_BITS 8
@@ -11,10 +11,10 @@
 #define BITMAP_LIMIT (UINT64CONST(1) << 27)
 
 void
-tally_grow(Tally *tally)
+id_map_grow(IdMap *map)
 {
-    uint32 capacity = tally->capacity == 0 ? FIRST_CAPACITY : tally->capacity * 4;
-    Size size = capacity * sizeof(TallyEntry);
+    uint32 capacity = map->capacity == 0 ? FIRST_CAPACITY : map->capacity * 4;
+    Size size = capacity * sizeof(IdMapEntry);
 
     if (capacity > FIRST_CAPACITY * 64)
     {
@@ -22,37 +22,37 @@ tally_grow(Tally *tally)
         size /= 2;
         memory_limit_reserve(size);
     }
-    if (tally->entries == NULL)
-        tally->entries = MemoryContextAlloc(tally->memory, size);
+    if (map->entries == NULL)
+        map->entries = MemoryContextAlloc(map->memory, size);
     else
     {
-        tally->entries = repalloc(tally->entries, size);
-        pfree(tally->slots);
+        map->entries = repalloc(map->entries, size);
+        pfree(map->slots);
     }
-    tally->capacity = capacity;
-    tally->slots = MemoryContextAllocZero(tally->memory, 2 * sizeof(uint32) * capacity);
-    for (uint32 i = 0; i < tally->count; i++)
-        *tally_slot(tally, tally->entries[i].term) = i + 1;
+    map->capacity = capacity;
+    map->slots = MemoryContextAllocZero(map->memory, 2 * sizeof(uint32) * capacity);
+    for (uint32 i = 0; i < map->count; i++)
+        *id_map_slot(map, map->entries[i].term) = i + 1;
 }
 
 /* A radix sort, over only the bytes in which the terms differ: two or three, as a rule. */
 void
-tally_sort(Tally *tally)
+id_map_sort(IdMap *map)
 {
     TermId differing = 0;
     bool sorted = true;
 
-    for (uint32 i = 1; i < tally->count; i++)
+    for (uint32 i = 1; i < map->count; i++)
     {
-        differing |= tally->entries[i].term ^ tally->entries[0].term;
-        sorted &= tally->entries[i - 1].term < tally->entries[i].term;
+        differing |= map->entries[i].term ^ map->entries[0].term;
+        sorted &= map->entries[i - 1].term < map->entries[i].term;
     }
     if (sorted)
         return;
 
-    TallyEntry *from = tally->entries;
-    TallyEntry *spare = MemoryContextAlloc(tally->memory, tally->count * sizeof(TallyEntry));
-    TallyEntry *to = spare;
+    IdMapEntry *from = map->entries;
+    IdMapEntry *spare = MemoryContextAlloc(map->memory, map->count * sizeof(IdMapEntry));
+    IdMapEntry *to = spare;
     for (int shift = 0; shift < 64; shift += RADIX_BITS)
     {
         if ((differing >> shift) % RADIX == 0)
@@ -60,44 +60,44 @@ tally_sort(Tally *tally)
 
         uint32 starts[RADIX + 1] = {0};
         CHECK_FOR_INTERRUPTS();
-        for (uint32 i = 0; i < tally->count; i++)
+        for (uint32 i = 0; i < map->count; i++)
             starts[(from[i].term >> shift) % RADIX + 1]++;
         for (int digit = 1; digit < RADIX; digit++)
             starts[digit] += starts[digit - 1];
-        for (uint32 i = 0; i < tally->count; i++)
+        for (uint32 i = 0; i < map->count; i++)
             to[starts[(from[i].term >> shift) % RADIX]++] = from[i];
 
-        TallyEntry *filled = to;
+        IdMapEntry *filled = to;
         to = from;
         from = filled;
     }
     if (from == spare)
-        memcpy(tally->entries, spare, tally->count * sizeof(TallyEntry));
+        memcpy(map->entries, spare, map->count * sizeof(IdMapEntry));
     pfree(spare);
 }
 
 /* A table much larger than its last use is dropped, since wiping it would cost more than that. */
 void
-tally_clear(Tally *tally)
+id_map_clear(IdMap *map)
 {
-    if (tally->count == 0)
+    if (map->count == 0)
         return;
-    if (tally->capacity > FIRST_CAPACITY && tally->count < tally->capacity / 64)
+    if (map->capacity > FIRST_CAPACITY && map->count < map->capacity / 64)
     {
-        pfree(tally->entries);
-        pfree(tally->slots);
-        *tally = (Tally){tally->memory};
+        pfree(map->entries);
+        pfree(map->slots);
+        *map = (IdMap){map->memory};
         return;
     }
-    memset(tally->slots, 0, 2 * sizeof(uint32) * tally->capacity);
-    tally->count = 0;
+    memset(map->slots, 0, 2 * sizeof(uint32) * map->capacity);
+    map->count = 0;
 }
 
 /* Widens the bitmap to the terms that have the first one's tag, if that costs little for each. */
 static void
 consider_bitmap(TermSet *set)
 {
-    Tally *others = &set->others;
+    IdMap *others = &set->others;
     TermTag tag = term_tag(set->span != 0 ? set->base : others->entries[0].term);
     uint64 highest = 0;
 
@@ -116,13 +116,13 @@ consider_bitmap(TermSet *set)
         pfree(set->bits);
     }
 
-    Tally old = *others;
+    IdMap old = *others;
     *set = (TermSet){{old.memory}, term_make(tag, 0), words * 64, bits};
     for (uint32 i = 0; i < old.count; i++)
         if (old.entries[i].term - set->base < set->span)
             term_set_add(set, old.entries[i].term);
         else
-            *tally_enter(others, old.entries[i].term) = 1;
+            *id_map_enter(others, old.entries[i].term) = 1;
     pfree(old.entries);
     pfree(old.slots);
 }
@@ -130,7 +130,7 @@ consider_bitmap(TermSet *set)
 bool
 term_set_add_other(TermSet *set, TermId term)
 {
-    int64 *count = tally_enter(&set->others, term);
+    int64 *count = id_map_enter(&set->others, term);
 
     if (*count != 0)
         return false;
@@ -143,7 +143,7 @@ term_set_add_other(TermSet *set, TermId term)
 void
 term_set_clear(TermSet *set)
 {
-    tally_clear(&set->others);
+    id_map_clear(&set->others);
     if (set->bits != NULL)
         pfree(set->bits);
     *set = (TermSet){set->others};

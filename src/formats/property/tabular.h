@@ -1,6 +1,6 @@
-/* table.h: rows as vertices or edges, by the column names that CSV and queries share. */
-#ifndef FORMATS_PROPERTY_TABLE_H
-#define FORMATS_PROPERTY_TABLE_H
+/* tabular.h: rows as vertices or edges, by the column names that CSV and queries share. */
+#ifndef FORMATS_PROPERTY_TABULAR_H
+#define FORMATS_PROPERTY_TABULAR_H
 
 #include "formats/property/builder.h"
 
@@ -14,25 +14,25 @@ typedef enum ColumnRole
 } ColumnRole;
 
 /* Where the columns with a role are; -1 for those that are absent. */
-typedef struct TableShape
+typedef struct TabularShape
 {
     int column[ROLE_PROPERTY];
-} TableShape;
+} TabularShape;
 
-#define EMPTY_TABLE_SHAPE ((TableShape){{-1, -1, -1, -1}})
+#define EMPTY_TABULAR_SHAPE ((TabularShape){{-1, -1, -1, -1}})
 
 /* Ignores case. */
 extern ColumnRole column_role(const char *name, size_t length);
 
 /* Notes a column, and returns its role. Refuses a role that is unknown or taken. */
-extern ColumnRole table_add_column(GraphBuilder *builder, TableShape *shape, int column,
-                                   const char *name, size_t length);
+extern ColumnRole tabular_add_column(GraphBuilder *builder, TabularShape *shape, int column,
+                                     const char *name, size_t length);
 
 /* After the last column: refuses one end without the other. */
-extern void table_check(GraphBuilder *builder, const TableShape *shape);
+extern void tabular_check(GraphBuilder *builder, const TabularShape *shape);
 
 static inline bool
-table_has_edges(const TableShape *shape)
+tabular_has_edges(const TabularShape *shape)
 {
     return shape->column[ROLE_FROM] >= 0;
 }
@@ -41,7 +41,7 @@ table_has_edges(const TableShape *shape)
 typedef Value (*FieldReader)(void *state, int column, ColumnRole role);
 
 /* Adds the row's vertex or edge, without its properties. */
-extern TermId table_add_element(GraphBuilder *builder, const TableShape *shape, FieldReader read,
-                                void *state);
+extern TermId tabular_add_element(GraphBuilder *builder, const TabularShape *shape,
+                                  FieldReader read, void *state);
 
 #endif

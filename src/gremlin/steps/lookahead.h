@@ -1,6 +1,6 @@
-/* peers.h: what a stage may learn of the stages after it, so as to do less work for them. */
-#ifndef GREMLIN_PEERS_H
-#define GREMLIN_PEERS_H
+/* lookahead.h: what a stage may learn of the stages after it, so as to do less work for them. */
+#ifndef GREMLIN_LOOKAHEAD_H
+#define GREMLIN_LOOKAHEAD_H
 
 #include "gremlin/exec/stage.h"
 

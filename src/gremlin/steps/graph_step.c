@@ -1,4 +1,4 @@
-/* source.c: V() and E(). A scan starts from the most selective has() after it. */
+/* graph_step.c: V() and E(). A scan starts from the most selective has() after it. */
 #include "graticule.h"
 
 #include "utils/memutils.h"
@@ -7,7 +7,7 @@
 #include "gremlin/access/column.h"
 #include "gremlin/access/join.h"
 #include "gremlin/exec/pipeline.h"
-#include "gremlin/steps/peers.h"
+#include "gremlin/steps/lookahead.h"
 #include "gremlin/steps/steps.h"
 #include "store/model/elements.h"
 
@@ -20,7 +20,7 @@
 /* A probe for one element costs about as much as reading this many facts of a column. */
 #define FACTS_FOR_A_PROBE 16
 
-typedef struct Source
+typedef struct GraphStep
 {
     Stage *stage;
     ValueType type;
@@ -34,31 +34,31 @@ typedef struct Source
     bool ids_suffice;
     bool feeds; /* it is the statement's first step, and all of it is read */
     int64 count;
-} Source;
+} GraphStep;
 
 static void
-source_create(Stage *stage)
+graph_step_create(Stage *stage)
 {
-    STAGE_STATE(Source, source, stage);
+    STAGE_STATE(GraphStep, scan, stage);
 
-    source->stage = stage;
-    source->feeds = stage->step->starts && stage->step->drained && stage->step->count == 0 &&
-                    view_is_plain(stage->run);
-    source->type = step_is(stage->step, "V") ? VALUE_VERTEX : VALUE_EDGE;
-    source->join = join_create(stage, source->type);
+    scan->stage = stage;
+    scan->feeds = stage->step->starts && stage->step->drained && stage->step->count == 0 &&
+                  view_is_plain(stage->run);
+    scan->type = step_is(stage->step, "V") ? VALUE_VERTEX : VALUE_EDGE;
+    scan->join = join_create(stage, scan->type);
 }
 
 /* Labels come second, since they are seldom the most selective. */
 static void
-choose_condition(Source *source, bool labels)
+choose_condition(GraphStep *scan, bool labels)
 {
-    Lookup *best = &source->lookup;
+    Lookup *best = &scan->lookup;
 
-    for (Stage *next = source->stage->next;
-         stage_condition(next) != NULL || stage_is_labelling(next); next = next->next)
+    for (Stage *next = scan->stage->next; stage_condition(next) != NULL || stage_is_labelling(next);
+         next = next->next)
     {
         Condition *condition = stage_condition(next);
-        Lookup lookup = {condition, source->type};
+        Lookup lookup = {condition, scan->type};
 
         if (best->condition != NULL && best->estimate <= FEW_ENOUGH)
             return;
@@ -66,7 +66,7 @@ choose_condition(Source *source, bool labels)
             continue;
         if (condition->kind == CONDITION_ID && condition->alternatives != NULL)
             lookup.estimate = condition->alternatives->count;
-        else if (!lookup_prepare(condition, source->type, &lookup))
+        else if (!lookup_prepare(condition, scan->type, &lookup))
             continue;
         if (best->condition == NULL || lookup.estimate < best->estimate)
             *best = lookup;
@@ -83,61 +83,61 @@ reads_only_properties(const Stage *stage)
 }
 
 static void
-choose_lookup(Source *source)
+choose_lookup(GraphStep *scan)
 {
-    Stage *stage = source->stage;
+    Stage *stage = scan->stage;
     uint64 version = graph_version(stage->run->graph) + 1;
 
-    if (source->chosen == version && view_is_stored(stage->run))
+    if (scan->chosen == version && view_is_stored(stage->run))
         return;
-    source->chosen = version;
-    if (source->lookup.condition != NULL)
-        source->lookup.condition->assured = false;
-    source->lookup.condition = NULL;
-    source->consumer = stage->next;
+    scan->chosen = version;
+    if (scan->lookup.condition != NULL)
+        scan->lookup.condition->assured = false;
+    scan->lookup.condition = NULL;
+    scan->consumer = stage->next;
     if (!setting_optimize)
         return;
 
     /* A choice that holds for the whole run is made once. */
     bool lasts = !stage->run->writes && view_is_stored(stage->run);
     MemoryContext caller = MemoryContextSwitchTo(lasts ? stage->run->memory : CurrentMemoryContext);
-    choose_condition(source, false);
-    choose_condition(source, true);
+    choose_condition(scan, false);
+    choose_condition(scan, true);
     MemoryContextSwitchTo(caller);
     if (!lasts)
-        source->chosen = 0;
-    if (source->lookup.condition != NULL)
-        source->lookup.condition->assured = true;
-    if (stage->profile == NULL && source->lookup.condition != NULL &&
-        stage_condition(stage->next) == source->lookup.condition)
-        source->consumer = stage->next->next;
-    source->counts = stage_only_counts(source->consumer);
-    source->ids_suffice = reads_only_properties(source->consumer);
+        scan->chosen = 0;
+    if (scan->lookup.condition != NULL)
+        scan->lookup.condition->assured = true;
+    if (stage->profile == NULL && scan->lookup.condition != NULL &&
+        stage_condition(stage->next) == scan->lookup.condition)
+        scan->consumer = stage->next->next;
+    scan->counts = stage_only_counts(scan->consumer);
+    scan->ids_suffice = reads_only_properties(scan->consumer);
 }
 
 static bool
 visit_element(void *context, Value element)
 {
-    Source *source = context;
-    Traverser moved = traverser_extend(source->parent, element);
-    Run *run = source->stage->run;
+    GraphStep *scan = context;
+    Traverser moved = traverser_extend(scan->parent, element);
+    Run *run = scan->stage->run;
 
-    if (source->feeds && ++run->fed == WORTH_A_FORECAST)
-        run->to_feed = source->lookup.condition != NULL ? source->lookup.estimate
-                                                        : view_count(run, source->type);
+    if (scan->feeds && ++run->fed == WORTH_A_FORECAST)
+        run->to_feed =
+            scan->lookup.condition != NULL ? scan->lookup.estimate : view_count(run, scan->type);
 
-    return source->consumer->push(source->consumer, &moved);
+    return scan->consumer->push(scan->consumer, &moved);
 }
 
 /* element need not exist any more. */
 static bool
-element_of_term(const Source *source, TermId element, ValueEdge *storage, Value *value)
+element_of_term(const GraphStep *scan, TermId element, ValueEdge *storage, Value *value)
 {
     Fact fact = {.extra = element};
 
-    *value = source->type == VALUE_VERTEX ? value_vertex(element) : value_edge_at(storage);
-    if (source->type == VALUE_EDGE && !source->ids_suffice &&
-        !element_fact(source->stage->run->graph, element, &fact))
+    *value = scan->type == VALUE_VERTEX ? value_vertex(element) : value_edge_at(storage);
+    if (scan->type == VALUE_EDGE && !scan->ids_suffice &&
+        !element_fact(scan->stage->run->graph, element, &fact))
         return false;
     *storage = (ValueEdge){fact.subject, fact.predicate, fact.object, fact.extra};
     return true;
@@ -146,21 +146,21 @@ element_of_term(const Source *source, TermId element, ValueEdge *storage, Value 
 static bool
 visit_term(void *context, TermId element, const ValueEdge *edge)
 {
-    Source *source = context;
+    GraphStep *scan = context;
     ValueEdge storage;
     Value value = value_edge_at(edge);
 
-    if (source->counts)
+    if (scan->counts)
     {
-        source->count++;
+        scan->count++;
         return true;
     }
-    return (edge == NULL && !element_of_term(source, element, &storage, &value)) ||
-           visit_element(source, value);
+    return (edge == NULL && !element_of_term(scan, element, &storage, &value)) ||
+           visit_element(scan, value);
 }
 
 static bool
-visit_ids(Source *source, const Value *ids, int count, bool once_each)
+visit_ids(GraphStep *scan, const Value *ids, int count, bool once_each)
 {
     TermSet seen = term_set_make(CurrentMemoryContext);
     Value element;
@@ -168,9 +168,9 @@ visit_ids(Source *source, const Value *ids, int count, bool once_each)
     for (int i = 0; i < count; i++)
     {
         query_tick();
-        if (view_find(source->stage->run, source->type, ids[i], &element) &&
+        if (view_find(scan->stage->run, scan->type, ids[i], &element) &&
             (!once_each || term_set_add(&seen, value_element_term(element))) &&
-            !visit_element(source, element))
+            !visit_element(scan, element))
             return false;
     }
     return true;
@@ -178,17 +178,17 @@ visit_ids(Source *source, const Value *ids, int count, bool once_each)
 
 /* The key whose values are all that the consumer reads, in any order; or NULL. */
 static const Value *
-column_key(const Source *source)
+column_key(const GraphStep *scan)
 {
-    const Step *step = source->consumer->step;
+    const Step *step = scan->consumer->step;
     const Step *by =
         step_is(step, "groupCount") && step->count == 0 && list_length(step->modulators) == 1
             ? linitial(step->modulators)
             : NULL;
 
-    if (!source->stage->step->unordered || source->stage->step->history != 0 ||
-        source->stage->run->productive_by || source->stage->run->has_sacks ||
-        source->stage->run->without_bulk)
+    if (!scan->stage->step->unordered || scan->stage->step->history != 0 ||
+        scan->stage->run->productive_by || scan->stage->run->has_sacks ||
+        scan->stage->run->without_bulk)
         return NULL;
     if (step_is(step, "values") && step->count == 1 && step->modulators == NIL)
         return step->arguments;
@@ -200,17 +200,17 @@ column_key(const Source *source)
 static bool
 visit_run(void *context, TermId value, int64 count, TermId element)
 {
-    Source *source = context;
-    bool of_values = stage_is(source->consumer, "values");
-    Stage *target = of_values ? source->consumer->next : source->consumer;
-    Traverser merged = traverser_extend(source->parent, value_vertex(element));
+    GraphStep *scan = context;
+    bool of_values = stage_is(scan->consumer, "values");
+    Stage *target = of_values ? scan->consumer->next : scan->consumer;
+    Traverser merged = traverser_extend(scan->parent, value_vertex(element));
     ValueEdge edge = {.id = element};
-    MemoryContext caller = MemoryContextSwitchTo(stage_memory(source->stage));
+    MemoryContext caller = MemoryContextSwitchTo(stage_memory(scan->stage));
 
     merged.bulk = bulk_multiply(merged.bulk, count);
     if (of_values)
-        merged.value = value_read_term(&source->stage->run->terms, value);
-    else if (source->type == VALUE_EDGE)
+        merged.value = value_read_term(&scan->stage->run->terms, value);
+    else if (scan->type == VALUE_EDGE)
         merged.value = value_edge_at(&edge);
 
     bool more = target->push(target, &merged);
@@ -226,25 +226,25 @@ add_to_set(void *context, TermId element, const ValueEdge *edge)
 }
 
 static bool
-scan_column(Source *source, const Column *column)
+scan_column(GraphStep *scan, const Column *column)
 {
-    const Lookup *lookup = &source->lookup;
+    const Lookup *lookup = &scan->lookup;
     TermSet only = term_set_make(CurrentMemoryContext);
     bool all =
         lookup->condition == NULL || (lookup->condition->kind == CONDITION_LABEL &&
-                                      lookup->estimate == view_count(column->run, source->type));
+                                      lookup->estimate == view_count(column->run, scan->type));
 
     if (!all)
         lookup_each(lookup, false, add_to_set, &only);
-    return column_each_run(column, all ? NULL : &only, stage_is(source->consumer, "groupCount"),
-                           visit_run, source);
+    return column_each_run(column, all ? NULL : &only, stage_is(scan->consumer, "groupCount"),
+                           visit_run, scan);
 }
 
 /* The order() after the conditions, if it sorts by a key and a limit follows; or NULL. */
 static const Stage *
-ranking_stage(const Source *source)
+ranking_stage(const GraphStep *scan)
 {
-    const Stage *stage = source->stage->next;
+    const Stage *stage = scan->stage->next;
 
     while (stage_condition(stage) != NULL || stage_is_labelling(stage))
         stage = stage->next;
@@ -269,12 +269,12 @@ ranking_stage(const Source *source)
 static bool
 will_be_ranked(void *context, TermId element)
 {
-    Source *source = context;
-    const Stage *stage = source->stage->next;
+    GraphStep *scan = context;
+    const Stage *stage = scan->stage->next;
     ValueEdge storage;
     Value value;
 
-    if (!element_of_term(source, element, &storage, &value))
+    if (!element_of_term(scan, element, &storage, &value))
         return false;
     for (; !stage_is(stage, "order"); stage = stage->next)
         if (stage_condition(stage) != NULL && !condition_test(stage_condition(stage), value))
@@ -284,10 +284,10 @@ will_be_ranked(void *context, TermId element)
 
 /* The leaders go through all the conditions, as if there were no lookup. */
 static bool
-visit_leaders(Source *source, const Tally *leaders)
+visit_leaders(GraphStep *scan, const IdMap *leaders)
 {
-    Source plain = {source->stage, source->type, source->parent, .consumer = source->stage->next};
-    Condition *condition = source->lookup.condition;
+    GraphStep plain = {scan->stage, scan->type, scan->parent, .consumer = scan->stage->next};
+    Condition *condition = scan->lookup.condition;
     bool more = true;
 
     if (condition != NULL)
@@ -304,119 +304,121 @@ visit_leaders(Source *source, const Tally *leaders)
 
 /* Whether the scan may be answered from one key's values, given that a lookup reads so many. */
 static bool
-open_column(const Source *source, const Value *key, Column *column)
+open_column(const GraphStep *scan, const Value *key, Column *column)
 {
-    Run *run = source->stage->run;
+    Run *run = scan->stage->run;
 
     if (key == NULL || !setting_optimize || run->writes || !view_is_plain(run) ||
-        (source->lookup.condition != NULL && source->lookup.estimate <= FEW_ENOUGH))
+        (scan->lookup.condition != NULL && scan->lookup.estimate <= FEW_ENOUGH))
         return false;
-    *column = column_open(run, source->type, *key);
-    return source->lookup.condition == NULL ||
-           column->count < source->lookup.estimate * FACTS_FOR_A_PROBE;
+    *column = column_open(run, scan->type, *key);
+    return scan->lookup.condition == NULL ||
+           column->count < scan->lookup.estimate * FACTS_FOR_A_PROBE;
 }
 
 static bool
-find_leaders(Source *source, Tally *leaders)
+find_leaders(GraphStep *scan, IdMap *leaders)
 {
-    const Stage *ranking = ranking_stage(source);
+    const Stage *ranking = ranking_stage(scan);
     const Step *by = ranking == NULL ? NULL : linitial(ranking->step->modulators);
     Column column;
 
-    return by != NULL && open_column(source, by->arguments, &column) &&
+    return by != NULL && open_column(scan, by->arguments, &column) &&
            column_leaders(&column, step_order(by) == TOKEN_ORDER_DESC, stage_wanted(ranking),
-                          will_be_ranked, source, leaders);
+                          will_be_ranked, scan, leaders);
 }
 
 static bool
-scan(Source *source)
+scan_elements(GraphStep *scan)
 {
-    Run *run = source->stage->run;
-    const Condition *condition = source->lookup.condition;
-    Tally leaders = {CurrentMemoryContext};
+    Run *run = scan->stage->run;
+    const Condition *condition = scan->lookup.condition;
+    IdMap leaders = {CurrentMemoryContext};
     Column column;
 
     if (condition != NULL && condition->kind == CONDITION_ID)
-        return visit_ids(source, condition->alternatives->items, condition->alternatives->count,
+        return visit_ids(scan, condition->alternatives->items, condition->alternatives->count,
                          true);
-    if (open_column(source, column_key(source), &column))
-        return scan_column(source, &column);
-    if (find_leaders(source, &leaders) ||
-        (source->join != NULL &&
-         join_partners(source->join, source->parent,
-                       condition ? source->lookup.estimate : PG_INT64_MAX, &leaders)))
-        return visit_leaders(source, &leaders);
-    if (condition == NULL && !(source->counts && view_is_plain(run)))
-        return view_each(run, source->type, visit_element, source);
+    if (open_column(scan, column_key(scan), &column))
+        return scan_column(scan, &column);
+    if (find_leaders(scan, &leaders) ||
+        (scan->join != NULL &&
+         join_partners(scan->join, scan->parent, condition ? scan->lookup.estimate : PG_INT64_MAX,
+                       &leaders)))
+        return visit_leaders(scan, &leaders);
+    if (condition == NULL && !(scan->counts && view_is_plain(run)))
+        return view_each(run, scan->type, visit_element, scan);
 
     /* Only in a property graph does each element have exactly one fact for its label. */
     bool by_label = condition != NULL && condition->kind == CONDITION_LABEL && view_is_plain(run);
-    source->count = 0;
-    if (condition == NULL || (by_label && source->counts))
-        source->count = condition == NULL ? view_count(run, source->type) : source->lookup.estimate;
-    else if (!lookup_each(&source->lookup,
-                          !by_label || !source->stage->step->unordered ||
-                              source->stage->step->history != 0,
-                          visit_term, source))
+    scan->count = 0;
+    if (condition == NULL || (by_label && scan->counts))
+        scan->count = condition == NULL ? view_count(run, scan->type) : scan->lookup.estimate;
+    else if (!lookup_each(&scan->lookup,
+                          !by_label || !scan->stage->step->unordered ||
+                              scan->stage->step->history != 0,
+                          visit_term, scan))
         return false;
 
     Traverser all = traverser_start(value_null());
-    all.bulk = bulk_multiply(source->count, source->parent->bulk);
-    return all.bulk == 0 || source->consumer->push(source->consumer, &all);
+    all.bulk = bulk_multiply(scan->count, scan->parent->bulk);
+    return all.bulk == 0 || scan->consumer->push(scan->consumer, &all);
 }
 
 static bool
-source_push(Stage *stage, Traverser *traverser)
+graph_step_push(Stage *stage, Traverser *traverser)
 {
-    Source *source = stage->state;
+    GraphStep *scan = stage->state;
     const Step *step = stage->step;
 
-    source->parent = traverser;
+    scan->parent = traverser;
     if (step->count == 0)
     {
-        choose_lookup(source);
-        return scan(source);
+        choose_lookup(scan);
+        return scan_elements(scan);
     }
-    source->consumer = stage->next;
+    scan->consumer = stage->next;
     if (step->count == 1 && value_is_collection(step->arguments[0]))
-        return visit_ids(source, step->arguments[0].list->items, step->arguments[0].list->count,
+        return visit_ids(scan, step->arguments[0].list->items, step->arguments[0].list->count,
                          false);
-    return visit_ids(source, step->arguments, step->count, false);
+    return visit_ids(scan, step->arguments, step->count, false);
 }
 
 static const char *
-source_explain(Stage *stage)
+graph_step_explain(Stage *stage)
 {
-    Source *source = stage->state;
+    GraphStep *scan = stage->state;
 
     if (stage->step->count > 0)
         return "by id";
-    choose_lookup(source);
+    choose_lookup(scan);
 
-    const Condition *condition = source->lookup.condition;
-    Tally leaders = {CurrentMemoryContext};
+    const Condition *condition = scan->lookup.condition;
+    IdMap leaders = {CurrentMemoryContext};
     Column column;
     if (condition != NULL && condition->kind == CONDITION_ID)
         return "by id";
-    if (open_column(source, column_key(source), &column))
-        return psprintf("reads the values of %s", value_to_cstring(*column_key(source), NULL));
-    if (find_leaders(source, &leaders))
+    if (open_column(scan, column_key(scan), &column))
+        return psprintf("reads the values of %s", value_to_cstring(*column_key(scan), NULL));
+    if (find_leaders(scan, &leaders))
         return psprintf("index on the sort key, at most %u", leaders.count);
-    if (source->join != NULL && source->join->condition->kind == CONDITION_ID)
+    if (scan->join != NULL && scan->join->condition->kind == CONDITION_ID)
         return "join by id";
-    if (source->join != NULL)
+    if (scan->join != NULL)
         return psprintf("join by the index on %s",
-                        value_to_cstring(source->join->condition->key, NULL));
+                        value_to_cstring(scan->join->condition->key, NULL));
     if (condition == NULL)
-        return source->counts && view_is_plain(stage->run) ? "counted" : "full scan";
+        return scan->counts && view_is_plain(stage->run) ? "counted" : "full scan";
     return psprintf("index on %s, at most " INT64_FORMAT,
                     condition->kind == CONDITION_LABEL ? "the label"
                                                        : value_to_cstring(condition->key, NULL),
-                    source->lookup.estimate);
+                    scan->lookup.estimate);
 }
 
-const StepDef source_steps[] = {
-    {"E", "v*", STEP_START, "with", source_create, source_push, .explain = source_explain},
-    {"V", "v*", STEP_START, "with", source_create, source_push, .explain = source_explain},
+const StepDef graph_steps[] = {
+    {"E", "v*", STEP_START, "with", graph_step_create, graph_step_push,
+     .explain = graph_step_explain},
+    {"V", "v*", STEP_START, "with", graph_step_create, graph_step_push,
+     .explain = graph_step_explain},
     {0},
 };

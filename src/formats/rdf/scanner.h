@@ -1,6 +1,6 @@
-/* scan.h: recognises one token in a window of valid UTF-8 that ends in a zero byte. */
-#ifndef RDF_SCAN_H
-#define RDF_SCAN_H
+/* scanner.h: recognises one token in a window of valid UTF-8 that ends in a zero byte. */
+#ifndef RDF_SCANNER_H
+#define RDF_SCANNER_H
 
 #include "formats/rdf/lexer.h"
 
@@ -10,7 +10,7 @@
 /* Ends a problem that is to be followed by the name of the character at reach. */
 #define SCAN_BAD_CHARACTER "unexpected character"
 
-typedef struct Scan
+typedef struct RdfScanner
 {
     const char *end; /* of the window */
     bool is_query;   /* "<" may then be an operator */
@@ -22,12 +22,12 @@ typedef struct Scan
     const char *reach;   /* how far it read, or where the problem is */
     const char *problem; /* NULL for a good token */
     bool has_escapes;
-} Scan;
+} RdfScanner;
 
 /* Fills token, whose text still has its escapes, from start, which is not space. */
-extern void scan_token(Scan *scan, const char *start, RdfToken *token);
+extern void scanner_token(RdfScanner *scanner, const char *start, RdfToken *token);
 
 /* Undoes the escapes in a good token's text, and returns the new length, which is no greater. */
-extern int scan_unescape(RdfText text, char *out);
+extern int scanner_unescape(RdfText text, char *out);
 
 #endif

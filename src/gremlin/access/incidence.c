@@ -1,0 +1,282 @@
+/* incidence.c: probes the store for an element's facts, or unpacks those of all elements. */
+#include "graticule.h"
+
+#include "utils/memutils.h"
+
+#include "base/memory_limit.h"
+#include "base/settings.h"
+#include "gremlin/access/incidence.h"
+#include "gremlin/access/view_state.h"
+
+#define FIRST_REVIEW 256
+
+/* What all of a statement's unpacked incidences may take of graticule.memory_limit. */
+#define MEMORY_SHARE 4
+
+/* Ids that lie further apart than this, on average, are not worth an array. */
+#define WIDEST_SPREAD 16
+
+/* By detail, how many facts can be unpacked for the cost of one probe. */
+static const int facts_for_a_probe[] = {64, 48, 32};
+
+/* A name that the graph lacks may be added by a write. */
+static inline bool
+incidence_exists(Incidence *incidence)
+{
+    if (likely(incidence->predicate != TERM_NONE || incidence->name == NULL))
+        return true;
+
+    uint64 version = graph_version(incidence->run->graph) + 1;
+    if (incidence->looked_up != version)
+        incidence->predicate = view_name_term(incidence->run, incidence->tag, *incidence->name);
+    incidence->looked_up = version;
+    return incidence->predicate != TERM_NONE;
+}
+
+static inline FactColumn
+near_column(const Incidence *incidence)
+{
+    return incidence->inward ? FACT_OBJECT : FACT_SUBJECT;
+}
+
+static inline FactColumn
+far_column(const Incidence *incidence)
+{
+    return incidence->inward ? FACT_SUBJECT : FACT_OBJECT;
+}
+
+/* Where there is a name, the orders that start with it hold more elements in each block. */
+static FactCursor *
+open_cursor(const Incidence *incidence, SliceDetail detail, int wanted)
+{
+    static const FactOrder orders[2][2] = {{ORDER_SPOX, ORDER_OPSX}, {ORDER_PSOX, ORDER_POSX}};
+    MemoryContext caller = MemoryContextSwitchTo(incidence->run->memory);
+
+    if (detail >= DETAIL_ENDS)
+        wanted |= 1 << far_column(incidence);
+    if (detail == DETAIL_ALL)
+        wanted |= WANT_EXTRA | (incidence->name == NULL ? WANT_PREDICATE : 0);
+
+    FactCursor *cursor = cursor_open(incidence->run->graph,
+                                     orders[incidence->name != NULL][incidence->inward], wanted);
+    MemoryContextSwitchTo(caller);
+    return cursor;
+}
+
+static inline FactCursor *
+incidence_cursor(Incidence *incidence, SliceDetail detail)
+{
+    if (unlikely(incidence->cursors[detail] == NULL))
+        incidence->cursors[detail] = open_cursor(incidence, detail, 0);
+    return incidence->cursors[detail];
+}
+
+static void
+select_elements(const Incidence *incidence, FactCursor *cursor, TermRange elements)
+{
+    cursor_seek_range(cursor, &(Fact){.predicate = incidence->predicate}, incidence->name != NULL,
+                      elements);
+}
+
+static TermId *
+allocate_column(const Incidence *incidence, bool wanted, int64 count)
+{
+    return wanted ? MemoryContextAlloc(incidence->run->memory, count * sizeof(TermId)) : NULL;
+}
+
+/* most is how many facts the cursor has, some of which an incidence without a name may not want. */
+static void
+unpack(const Incidence *incidence, Unpacked *unpacked, int64 most)
+{
+    SliceDetail detail = unpacked->detail;
+    FactCursor *cursor =
+        open_cursor(incidence, detail,
+                    1 << near_column(incidence) | (incidence->name == NULL ? WANT_PREDICATE : 0));
+    TermId *ends = allocate_column(incidence, detail >= DETAIL_ENDS, most);
+    TermId *ids = allocate_column(incidence, detail == DETAIL_ALL, most);
+    TermId *names =
+        allocate_column(incidence, detail == DETAIL_ALL && incidence->name == NULL, most);
+    uint32 *starts =
+        MemoryContextAllocZero(incidence->run->memory, (unpacked->span + 1) * sizeof(uint32));
+    int64 count = 0;
+
+    select_elements(incidence, cursor,
+                    (TermRange){unpacked->base, unpacked->base + unpacked->span - 1});
+    for (FactBatch batch; cursor_next(cursor, &batch); query_tick())
+    {
+        const TermId *near = batch.column[near_column(incidence)];
+        const TermId *far = batch.column[far_column(incidence)];
+
+        for (int i = 0; i < batch.count; i++)
+        {
+            uint64 position = near[i] - unpacked->base;
+
+            if (incidence->name == NULL &&
+                term_tag(batch.column[FACT_PREDICATE][i]) != incidence->tag)
+                continue;
+            if (unlikely(position >= unpacked->span || count == most))
+                fail(ERRCODE_DATA_CORRUPTED, "graph data is damaged: its facts are out of order");
+            starts[position + 1]++;
+            if (ends != NULL)
+                ends[count] = far[i];
+            if (ids != NULL)
+                ids[count] = batch.column[FACT_EXTRA][i];
+            if (names != NULL)
+                names[count] = batch.column[FACT_PREDICATE][i];
+            count++;
+        }
+    }
+    for (uint64 position = 0; position < unpacked->span; position++)
+        starts[position + 1] += starts[position];
+    cursor_close(cursor);
+    unpacked->starts = starts;
+    unpacked->all = (Slice){count, ends, ids, names};
+}
+
+static bool
+adopt_unpacked(Incidence *incidence, TermId element, SliceDetail detail)
+{
+    ListCell *cell;
+
+    foreach (cell, incidence->run->view->unpacked)
+    {
+        const Unpacked *other = lfirst(cell);
+
+        if (other->incidence->tag == incidence->tag &&
+            other->incidence->predicate == incidence->predicate &&
+            other->incidence->inward == incidence->inward && other->detail >= detail &&
+            term_tag(other->base) == term_tag(element))
+        {
+            incidence->unpacked = *other;
+            return true;
+        }
+    }
+    return false;
+}
+
+/* From the first element that has facts, a span that holds the last one too, and little more. */
+static uint64
+find_span(const Incidence *incidence, FactCursor *cursor, TermId first)
+{
+    uint64 room = TERM_PAYLOAD_MAX - term_payload(first);
+    uint64 span = 1;
+    Fact fact;
+
+    for (; span <= room; span += span / 8 + 1)
+    {
+        cursor_skip_to(cursor, first + span);
+        if (!cursor_next_fact(cursor, &fact))
+            return span;
+        span = Max(span, fact.term[near_column(incidence)] - first);
+    }
+    return room + 1;
+}
+
+/* Unpacks the facts of the elements that have this one's tag, if by now that pays. */
+static void
+review(Incidence *incidence, TermId element, SliceDetail detail)
+{
+    View *view = incidence->run->view;
+    FactCursor *cursor = incidence_cursor(incidence, DETAIL_COUNT);
+    Fact first;
+
+    if (!setting_optimize || incidence->run->writes || adopt_unpacked(incidence, element, detail))
+        return;
+    select_elements(incidence, cursor, term_tag_range(term_tag(element)));
+
+    int64 count = cursor_count(cursor);
+    if (count > run_forecast(incidence->run, incidence->probes) * facts_for_a_probe[detail] ||
+        !cursor_next_fact(cursor, &first))
+        return;
+
+    Unpacked unpacked = {first.term[near_column(incidence)], .detail = detail,
+                         .incidence = incidence};
+    unpacked.span = find_span(incidence, cursor, unpacked.base);
+
+    int columns = detail + (detail == DETAIL_ALL && incidence->name == NULL);
+    double size =
+        (double) unpacked.span * sizeof(uint32) + (double) count * columns * sizeof(TermId);
+    if (unpacked.span / WIDEST_SPREAD > (uint64) count || count > PG_INT32_MAX ||
+        size > MaxAllocSize ||
+        view->unpacked_size + size > setting_memory_limit * 1024.0 / MEMORY_SHARE)
+        return;
+    unpack(incidence, &unpacked, count);
+    incidence->unpacked = unpacked;
+    view->unpacked_size += size;
+
+    MemoryContext caller = MemoryContextSwitchTo(incidence->run->memory);
+    view->unpacked = lappend(view->unpacked, &incidence->unpacked);
+    MemoryContextSwitchTo(caller);
+}
+
+bool
+incidence_continue(Incidence *incidence, Slice *slice)
+{
+    FactBatch batch;
+
+    query_tick();
+    cursor_next(incidence->reading, &batch);
+    *slice = (Slice){batch.count, batch.column[far_column(incidence)], batch.column[FACT_EXTRA],
+                     batch.column[FACT_PREDICATE]};
+    return batch.count > 0;
+}
+
+static inline void
+count_probe(Incidence *incidence, TermId element, SliceDetail detail)
+{
+    int64 probes = ++incidence->probes;
+
+    if (unlikely(probes >= FIRST_REVIEW && (probes & (probes - 1)) == 0) &&
+        !incidence->run->view->is_rdf &&
+        (incidence->unpacked.span == 0 || incidence->unpacked.detail < detail))
+        review(incidence, element, detail);
+}
+
+bool
+incidence_probe(Incidence *incidence, TermId element, SliceDetail detail, Slice *slice)
+{
+    incidence->reading = NULL;
+    if (!incidence_exists(incidence))
+        return false;
+    count_probe(incidence, element, detail);
+
+    FactCursor *cursor = incidence_cursor(incidence, detail);
+    Fact key = {.subject = element, .predicate = incidence->predicate, .object = element};
+
+    if (incidence->name != NULL)
+        cursor_seek(cursor, &key, 2);
+    else if (incidence->run->view->is_rdf)
+        cursor_seek(cursor, &key, 1);
+    else
+        cursor_seek_range(cursor, &key, 1, term_tag_range(incidence->tag));
+    if (detail == DETAIL_COUNT)
+        return (slice->count = cursor_count(cursor)) > 0;
+    incidence->reading = cursor;
+    return incidence_continue(incidence, slice);
+}
+
+int64
+incidence_count_to(Incidence *incidence, TermId element, TermId end)
+{
+    int64 count = 0;
+    Slice slice;
+
+    if (incidence->name == NULL)
+    {
+        for (bool more = incidence_first(incidence, element, DETAIL_ENDS, &slice); more;
+             more = incidence_next(incidence, &slice))
+            for (int64 i = 0; i < slice.count; i++)
+                count += slice.ends[i] == end;
+        return count;
+    }
+    if (!incidence_exists(incidence))
+        return 0;
+
+    FactCursor *cursor = incidence_cursor(incidence, DETAIL_COUNT);
+    cursor_seek(cursor,
+                &(Fact){.subject = incidence->inward ? end : element,
+                        .predicate = incidence->predicate,
+                        .object = incidence->inward ? element : end},
+                3);
+    return cursor_count(cursor);
+}
