@@ -6,7 +6,8 @@ SOURCES := $(sort $(shell find src -name '*.c'))
 OBJS = $(SOURCES:.c=.o)
 
 # A script is the files of one folder, in the order of their names: sql/extension to install, and
-# sql/extension/updates/OLD--NEW to update.
+# sql/extension/updates/OLD--NEW to update. All begin with the guard.
+GUARD = sql/extension/00_guard.sql
 CREATE_SCRIPT = $(EXTENSION)--$(EXTVERSION).sql
 UPDATE_SCRIPTS := $(patsubst sql/extension/updates/%,$(EXTENSION)--%.sql,$(wildcard sql/extension/updates/*))
 DATA_built = $(CREATE_SCRIPT) $(UPDATE_SCRIPTS)
@@ -37,8 +38,8 @@ include $(PGXS)
 $(CREATE_SCRIPT): sql/extension $(wildcard sql/extension/*.sql)
 	cat $(sort $(wildcard $</*.sql)) > $@
 
-$(UPDATE_SCRIPTS): $(EXTENSION)--%.sql: sql/extension/updates/% $(wildcard sql/extension/updates/*/*.sql)
-	cat $(sort $(wildcard $</*.sql)) > $@
+$(UPDATE_SCRIPTS): $(EXTENSION)--%.sql: sql/extension/updates/% $(GUARD) $(wildcard sql/extension/updates/*/*.sql)
+	cat $(GUARD) $(sort $(wildcard $</*.sql)) > $@
 
 # The last commit as a PGXN distribution.
 .PHONY: dist

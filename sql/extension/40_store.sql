@@ -21,7 +21,8 @@ CREATE FUNCTION graph_inconsistencies(graph text) RETURNS SETOF text
     AS 'MODULE_PATHNAME', 'graticule_graph_inconsistencies' LANGUAGE c STRICT;
 COMMENT ON FUNCTION graph_inconsistencies IS 'the part of graph_check that raises an error on unreadable data';
 
-CREATE FUNCTION graph_check(graph text) RETURNS SETOF text LANGUAGE plpgsql STRICT AS $$
+CREATE FUNCTION graph_check(graph text) RETURNS SETOF text
+    LANGUAGE plpgsql STRICT SET search_path = pg_catalog, pg_temp AS $$
 BEGIN
     RETURN QUERY SELECT * FROM graticule.graph_inconsistencies(graph);
 EXCEPTION WHEN data_corrupted THEN
@@ -38,7 +39,8 @@ CREATE FUNCTION graph_summary(graph text) RETURNS graph_counts
 COMMENT ON FUNCTION graph_summary IS 'the model of a graph and how much it holds';
 
 -- One graph that is damaged, or someone else's, must not keep the others from being listed.
-CREATE FUNCTION graph_summary_or_null(graph text) RETURNS graph_counts LANGUAGE plpgsql AS $$
+CREATE FUNCTION graph_summary_or_null(graph text) RETURNS graph_counts
+    LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
 BEGIN
     RETURN graticule.graph_summary(graph);
 EXCEPTION WHEN insufficient_privilege OR data_corrupted OR feature_not_supported OR undefined_object THEN

@@ -1,5 +1,3 @@
-\echo Use "CREATE EXTENSION graticule" to load this file. \quit
-
 -- Stored text is compared and matched as UTF-8, with no conversion on the way in or out.
 DO $$
 BEGIN

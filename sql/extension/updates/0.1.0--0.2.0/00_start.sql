@@ -1,1 +1,0 @@
-\echo Use "ALTER EXTENSION graticule UPDATE" to load this file. \quit
