@@ -1,6 +1,8 @@
 /* json_reader.c: reads plain JSON and typed GraphSON into values, on the server's lexer. */
 #include "graticule.h"
 
+#include <float.h>
+
 #include "common/jsonapi.h"
 #include "mb/pg_wchar.h"
 #include "utils/builtins.h"
@@ -10,6 +12,7 @@
 #include "formats/json_types.h"
 #include "formats/value_json.h"
 #include "value/property/number.h"
+#include "value/scalar/real.h"
 
 #define JSON_MAX_DEPTH 1000
 
@@ -130,14 +133,45 @@ read_string(JsonReader *reader)
     return string;
 }
 
-static Value
-plain_number(Value text)
+/* Whether the double prints as the number that it was read from, but for zeros at either end. */
+static bool
+reads_back(double real, Value text)
 {
+    if (!isfinite(real))
+        return false;
+    if (text.length <= DBL_DIG && fabs(real) >= DBL_MIN)
+        return true;
+
+    RealDigits shortest = real_digits(real, false);
+    const char *wanted = real == 0 ? "" : shortest.digits;
+    bool started = false;
+
+    for (uint32 i = 0; i < text.length && pg_ascii_tolower(text.string[i]) != 'e'; i++)
+    {
+        char digit = text.string[i];
+
+        started |= digit >= '1' && digit <= '9';
+        if (started && digit != '.' && digit != (*wanted != '\0' ? *wanted++ : '0'))
+            return false;
+    }
+    return *wanted == '\0';
+}
+
+/* The first of Integer, Long, BigInteger, Double and BigDecimal that loses no digit. */
+static Value
+plain_number(const JsonReader *reader)
+{
+    Value text = token_text(reader);
     Value number;
 
     if (number_parse(text.string, text.length, VALUE_LONG, &number))
         return value_whole(number.integer);
+    if (number_parse(text.string, text.length, VALUE_BIG_INTEGER, &number))
+        return number;
     number_parse(text.string, text.length, VALUE_DOUBLE, &number);
+    if (!reads_back(number.real, text))
+        require(reader, number_parse(text.string, text.length, VALUE_BIG_DECIMAL, &number),
+                "a number with more digits than a BigDecimal holds");
     return number;
 }
 
@@ -193,7 +227,7 @@ read_value(JsonReader *reader)
         return read_string(reader);
     if (type == JSON_TOKEN_NUMBER)
     {
-        Value number = plain_number(token_text(reader));
+        Value number = plain_number(reader);
 
         advance(reader);
         return number;

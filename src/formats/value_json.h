@@ -19,9 +19,10 @@ extern void value_fill_record(Record *record, Value value, const ElementView *vi
 
 /*
  * Reads plain JSON, typed GraphSON or a mix. An untyped object is a map with its keys in the order
- * given. A whole number is an Integer where it fits, else a Long, and any other is a Double. A
- * typed vertex or edge is looked up in graph; where that is NULL or lacks it, its id stands in.
- * Malformed input raises 22P02. The result does not point into the input.
+ * given. A whole number is the first of Integer, Long and BigInteger that holds it. Any other is a
+ * Double, or a BigDecimal if a Double would lose digits. A typed vertex or edge is looked up in
+ * graph; where that is NULL or lacks it, its id stands in. Malformed input raises 22P02. The result
+ * does not point into the input.
  */
 extern Value value_from_json(const char *text, Size length, Graph *graph);
 extern Value value_from_jsonb(Jsonb *json, Graph *graph);

@@ -2,6 +2,7 @@
 #include "graticule.h"
 
 #include "base/memory_limit.h"
+#include "base/text.h"
 #include "formats/value_json.h"
 #include "geometry/io/formats.h"
 #include "value/property/number.h"
@@ -52,24 +53,57 @@ compare_keys(const JsonbPair *left, const JsonbPair *right)
 }
 
 static int
-compare_pairs(const void *a, const void *b)
+compare_pairs(const void *left, const void *right)
 {
-    const JsonbPair *left = a;
-    const JsonbPair *right = b;
-    int order = compare_keys(left, right);
-
     CHECK_FOR_INTERRUPTS();
-    return order != 0 ? order : (int) left->order - (int) right->order;
+    return compare_keys(left, right);
 }
 
-/* Of keys that print alike, the last wins. */
+static Value
+key_with_type(Value key, const JsonbValue *printed)
+{
+    if (key.type == VALUE_TOKEN)
+        return value_cstring(psprintf("%s.%s", token_family(key.token), token_name(key.token)));
+    return value_cstring(psprintf("%.*s (%s)", printed->val.string.len, printed->val.string.val,
+                                  value_type_name(key.type)));
+}
+
+/* The position of the first of two sorted pairs with one key, from a position on; or count. */
+static int
+find_clash(const JsonbPair *pairs, int from, int count)
+{
+    for (int i = from; i + 1 < count; i++)
+        if (compare_keys(&pairs[i], &pairs[i + 1]) == 0)
+            return i;
+    return count;
+}
+
+/* Of keys that print alike, as 1 and '1' or T.id and 'id' do, all but a string get their types. */
+static void
+tell_keys_apart(JsonbPair *pairs, const Value *keys, int count)
+{
+    for (int i = find_clash(pairs, 0, count); i < count; i = find_clash(pairs, i, count))
+        for (JsonbPair clash = pairs[i]; i < count && compare_keys(&clash, &pairs[i]) == 0; i++)
+            if (keys[pairs[i].order].type != VALUE_STRING)
+                pairs[i].key = json_string(key_with_type(keys[pairs[i].order], &clash.key));
+    qsort(pairs, count, sizeof(JsonbPair), compare_pairs);
+
+    int clash = find_clash(pairs, 0, count);
+
+    if (clash < count)
+        ereport(
+            ERROR, errcode(ERRCODE_DATA_EXCEPTION),
+            errmsg("two keys of a map are both \"%s\" in jsonb",
+                   text_excerpt(pairs[clash].key.val.string.val, pairs[clash].key.val.string.len)),
+            errhint("unfold() the map, or use gremlin_graphson()."));
+}
+
 static JsonbValue
 json_object(const Value *keys, const Value *values, int count, const ElementView *view)
 {
     memory_limit_reserve(count * sizeof(JsonbPair));
 
     JsonbPair *pairs = palloc(count * sizeof(JsonbPair));
-    int kept = 0;
 
     for (int i = 0; i < count; i++)
     {
@@ -80,12 +114,9 @@ json_object(const Value *keys, const Value *values, int count, const ElementView
         pairs[i] = (JsonbPair){json_string(key), convert(values[i], view), i};
     }
     qsort(pairs, count, sizeof(JsonbPair), compare_pairs);
-    for (int i = 0; i < count; i++)
-    {
-        if (i + 1 == count || compare_keys(&pairs[i], &pairs[i + 1]) != 0)
-            pairs[kept++] = pairs[i];
-    }
-    return (JsonbValue){jbvObject, .val.object = {kept, pairs}};
+    if (find_clash(pairs, 0, count) < count)
+        tell_keys_apart(pairs, keys, count);
+    return (JsonbValue){jbvObject, .val.object = {count, pairs}};
 }
 
 static void
@@ -164,12 +195,12 @@ convert_through_text(Value value)
 static JsonbValue
 convert(Value value, const ElementView *view)
 {
+    query_tick();
     if (value.type == VALUE_STRING)
         return json_string(value);
     if (value_is_number(value))
         return json_number(value);
     check_stack_depth();
-    query_tick();
     switch (value.type)
     {
         case VALUE_NULL:

@@ -102,7 +102,7 @@ static void
 execute(FunctionCallInfo fcinfo, Action action, ResultVisitor visit, Rows *rows)
 {
     const text *query = PG_GETARG_TEXT_PP(1);
-    ValueMap *parameters = split_parameters(PG_GETARG_JSONB_P(2));
+    ValueMap *parameters = split_parameters(params_argument(fcinfo, 2));
     const Script *script = gremlin_plan(value_string(VARDATA_ANY(query), VARSIZE_ANY_EXHDR(query)),
                                         &parameters->keys.members);
     Session session = {NULL, parameters, script->writes && action != ACTION_EXPLAIN,
@@ -133,6 +133,8 @@ call_gremlin(FunctionCallInfo fcinfo, Action action, ResultVisitor visit)
     ReturnSetInfo *set = (ReturnSetInfo *) fcinfo->resultinfo;
 
     InitMaterializedSRF(fcinfo, MAT_SRF_USE_EXPECTED_DESC);
+    if (PG_ARGISNULL(0) || PG_ARGISNULL(1))
+        return (Datum) 0;
 
     MemoryContext memory =
         AllocSetContextCreate(CurrentMemoryContext, "Gremlin call", ALLOCSET_DEFAULT_SIZES);
@@ -164,5 +166,6 @@ SQL_FUNCTION(gremlin_graphson)
 
 SQL_FUNCTION(gremlin_explain)
 {
-    return call_gremlin(fcinfo, PG_GETARG_BOOL(3) ? ACTION_MEASURE : ACTION_EXPLAIN, put_line);
+    return call_gremlin(
+        fcinfo, !PG_ARGISNULL(3) && PG_GETARG_BOOL(3) ? ACTION_MEASURE : ACTION_EXPLAIN, put_line);
 }

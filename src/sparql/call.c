@@ -5,6 +5,7 @@
 #include "utils/memutils.h"
 
 #include "base/memory_limit.h"
+#include "base/params.h"
 #include "base/parse_cache.h"
 #include "sparql/call.h"
 #include "sparql/parameters.h"
@@ -80,10 +81,7 @@ sparql_call_begin(FunctionCallInfo fcinfo, int params, RequestKind kind)
     call->request = find_request(
         call->graph, kind, PG_GETARG_TEXT_PP(1),
         PG_ARGISNULL(params + 1) ? NULL : text_to_cstring(PG_GETARG_TEXT_PP(params + 1)));
-    if (PG_ARGISNULL(params))
-        ereport(ERROR, (errcode(ERRCODE_INVALID_PARAMETER_VALUE), errmsg("params must not be NULL"),
-                        errhint("Leave the argument out, or pass '{}'.")));
-    call->parameters = parameters_from_json(PG_GETARG_JSONB_P(params), call->request);
+    call->parameters = parameters_from_json(params_argument(fcinfo, params), call->request);
     return call;
 }
 

@@ -106,22 +106,37 @@ bind_call(Run *run, const Call *call)
     return value_opaque(SYNTAX_PREDICATE, predicate);
 }
 
-static Value
-bind_variable(Run *run, const char *name)
+static __attribute__((noreturn)) void
+fail_unbound(Run *run, const char *name)
 {
-    const ValueMap *parameters = run->parameters;
-    const Value *value = map_find(parameters, value_cstring(name));
-
-    if (value != NULL)
-        return *value;
-
     Spelling spelling = spelling_start(name);
-    for (int i = 0; i < map_count(parameters); i++)
-        spelling_consider(&spelling, value_to_cstring(map_key(parameters, i), &run->terms));
+    Token token;
+
+    for (int i = 0; i < map_count(run->parameters); i++)
+        spelling_consider(&spelling, value_to_cstring(map_key(run->parameters, i), &run->terms));
     ereport(ERROR,
             (errcode(ERRCODE_INVALID_PARAMETER_VALUE),
              errmsg("no parameter binds the variable \"%s\"", text_excerpt(name, strlen(name))),
+             token_find(NULL, name, &token)
+                 ? errdetail("To use the token as a value, write %s.%s.", token_family(token), name)
+                 : 0,
              errhint_spelling(&spelling)));
+}
+
+static Value
+bind_variable(Run *run, const Variable *variable)
+{
+    const char *name = variable->name;
+    const Value *value = map_find(run->parameters, value_cstring(name));
+
+    if (value == NULL)
+        fail_unbound(run, name);
+    if (value_is_null(*value) && variable->needed_by != NULL)
+        ereport(ERROR, (errcode(ERRCODE_INVALID_PARAMETER_VALUE),
+                        errmsg("the parameter \"%s\" must not be null in %s()",
+                               text_excerpt(name, strlen(name)), variable->needed_by),
+                        errhint("If null is meant, write it in the query.")));
+    return *value;
 }
 
 static Value

@@ -13,6 +13,8 @@ typedef struct Parser
     const ValueSet *parameters;
     Script *script;
     int depth;
+    List *variables;   /* the Variables so far that a negation around them would concern */
+    bool has_map_keys; /* select(keys) has come, so tokens such as T.id may be data */
 } Parser;
 
 static inline bool
@@ -39,9 +41,8 @@ extern void grammar_unknown(const Parser *parser, const Lexeme *name, const char
 
 extern const Lexeme *grammar_expect(Parser *parser, int kind, const char *what);
 
-/* Raises an error unless the signatures take the arguments. */
-extern void grammar_check_call(const Parser *parser, const Lexeme *name, const char *signatures,
-                               const ValueList *arguments);
+/* Reads a name and its arguments. Raises an error unless the signatures take them. */
+extern ValueList *parse_call_arguments(Parser *parser, const char *signatures);
 
 /* From "g" on. */
 extern Statement *parse_statement(Parser *parser);
@@ -54,6 +55,22 @@ extern Value parse_value(Parser *parser);
 
 /* Values in parentheses. */
 extern ValueList *parse_arguments(Parser *parser);
+
+/* A bare name. It is a variable until one of the next two makes it a token (variables.c). */
+extern Value grammar_variable(Parser *parser, const Lexeme *name);
+
+/* first_variable is how long parser->variables was before the arguments. */
+extern void grammar_resolve_arguments(Parser *parser, const Lexeme *name, const char *signatures,
+                                      ValueList *arguments, int first_variable);
+extern void grammar_resolve_entry(const Parser *parser, Value *key, Value *value);
+
+/* Raises 22023 if a name that has this meaning in its place is also a parameter's. */
+extern void grammar_check_not_parameter(const Parser *parser, const char *name, int offset,
+                                        const char *meaning);
+
+/* Makes it an error for one variable, or for all from first_variable on, to be null. */
+extern void grammar_refuse_null(Value value, const char *user);
+extern void grammar_negate(Parser *parser, int first_variable, const char *user);
 
 /* family may be NULL (constants.c). */
 extern bool grammar_find_token(const char *family, const char *name, Token *token);

@@ -90,7 +90,11 @@ parse_bracketed(Parser *parser)
     for (;; key = parse_map_key(parser))
     {
         grammar_expect(parser, ':', "\":\"");
-        map_put(map, key, parse_value(parser));
+
+        Value value = parse_value(parser);
+
+        grammar_resolve_entry(parser, &key, &value);
+        map_put(map, key, value);
         if (!grammar_accept(parser, ','))
             break;
     }
@@ -181,11 +185,10 @@ starts_predicate(const Lexeme *at)
 static Value
 parse_call(Parser *parser, const char *signatures, bool is_predicate)
 {
-    const Lexeme *name = parser->at++;
-    ValueList *arguments = parse_arguments(parser);
+    const Lexeme *name = parser->at;
+    ValueList *arguments = parse_call_arguments(parser, signatures);
     Call *call = palloc(sizeof(Call));
 
-    grammar_check_call(parser, name, signatures, arguments);
     *call = (Call){name->value.string, is_predicate, arguments->count, arguments->items};
     return value_opaque(SYNTAX_CALL, call);
 }
@@ -218,6 +221,7 @@ parse_predicate(Parser *parser)
         grammar_unknown(parser, parser->at, "predicate", &spelling);
     }
 
+    int first_variable = list_length(parser->variables);
     Value predicate = parse_call(parser, predicate_signatures(parser->at), true);
     while (grammar_accept(parser, '.'))
     {
@@ -227,6 +231,8 @@ parse_predicate(Parser *parser)
             grammar_expected(parser, "and(), or() or negate()");
 
         const Call *call = parse_call(parser, negates ? "" : "p", true).opaque;
+        if (negates)
+            grammar_negate(parser, first_variable, "negate");
         predicate = negates ? predicate_call_make("not", 1, predicate)
                             : predicate_call_make(call->name, 2, predicate, call->arguments[0]);
     }
@@ -286,18 +292,18 @@ static Value
 parse_bare_name(Parser *parser)
 {
     const Lexeme *name = parser->at++;
-    Token token;
+    Value literal;
 
     if (lexeme_is_name(name, "true") || lexeme_is_name(name, "false"))
-        return value_boolean(lexeme_is_name(name, "true"));
-    if (lexeme_is_name(name, "null"))
-        return value_null();
-    if (lexeme_is_name(name, "NaN") || lexeme_is_name(name, "Infinity"))
-        return value_double(lexeme_is_name(name, "NaN") ? NAN : INFINITY);
-    if (set_find(parser->parameters, name->value) < 0 &&
-        grammar_find_token(NULL, name->value.string, &token))
-        return value_token(token);
-    return value_opaque(SYNTAX_VARIABLE, unconstify(char *, name->value.string));
+        literal = value_boolean(lexeme_is_name(name, "true"));
+    else if (lexeme_is_name(name, "null"))
+        literal = value_null();
+    else if (lexeme_is_name(name, "NaN") || lexeme_is_name(name, "Infinity"))
+        literal = value_double(lexeme_is_name(name, "NaN") ? NAN : INFINITY);
+    else
+        return grammar_variable(parser, name);
+    grammar_check_not_parameter(parser, name->value.string, name->offset, "the literal");
+    return literal;
 }
 
 /* Java has two families of tokens inside a class, as in VertexProperty.Cardinality.set. */

@@ -53,16 +53,21 @@ grammar_expect(Parser *parser, int kind, const char *what)
     return parser->at++;
 }
 
-void
-grammar_check_call(const Parser *parser, const Lexeme *name, const char *signatures,
-                   const ValueList *arguments)
+ValueList *
+parse_call_arguments(Parser *parser, const char *signatures)
 {
+    const Lexeme *name = parser->at++;
+    int first_variable = list_length(parser->variables);
+    ValueList *arguments = parse_arguments(parser);
+
+    grammar_resolve_arguments(parser, name, signatures, arguments, first_variable);
     if (!signature_accepts(signatures, arguments->items, arguments->count))
         ereport(ERROR, (errcode(ERRCODE_SYNTAX_ERROR),
                         errmsg("wrong arguments for %s() at %s", name->value.string,
                                gremlin_position(parser->text, name->offset)),
                         errhint("Its forms are: %s.",
                                 signature_describe(name->value.string, signatures))));
+    return arguments;
 }
 
 static const StepDef *
@@ -81,15 +86,13 @@ consider_methods(Spelling *spelling, const StepDef *methods)
         spelling_consider(spelling, methods->name);
 }
 
-/* Reads a name and its arguments. */
 static Step *
-parse_method(Parser *parser, const StepDef *def)
+parse_method(Parser *parser, const StepDef *def, const char *signatures)
 {
-    const Lexeme *name = parser->at++;
-    ValueList *arguments = parse_arguments(parser);
+    const Lexeme *name = parser->at;
+    ValueList *arguments = parse_call_arguments(parser, signatures);
     Step *step = palloc0(sizeof(Step));
 
-    grammar_check_call(parser, name, def->signatures, arguments);
     *step = (Step){def, arguments->count, arguments->items, .offset = name->offset};
     if (step->count > 0 && strchr(def->signatures, 'S') != NULL)
     {
@@ -103,8 +106,17 @@ parse_method(Parser *parser, const StepDef *def)
     return step;
 }
 
+/* After a step that has ends, such as addE(), to() names an end and never a Direction. */
+static const char *
+signatures_after(const StepDef *def, const List *steps)
+{
+    bool is_end = strcmp(def->name, "to") == 0 && steps != NIL && step_takes(llast(steps), "to");
+
+    return is_end ? "x" : def->signatures;
+}
+
 static Step *
-parse_step(Parser *parser)
+parse_step(Parser *parser, const List *earlier)
 {
     const Lexeme *name = parser->at;
 
@@ -113,7 +125,7 @@ parse_step(Parser *parser)
 
     const StepDef *def = step_find(name->value.string, name->value.length);
     if (def != NULL && (def->flags & STEP_INTERNAL) == 0)
-        return parse_method(parser, def);
+        return parse_method(parser, def, signatures_after(def, earlier));
 
     Spelling spelling = spelling_start(name->value.string);
     ListCell *cell;
@@ -229,7 +241,7 @@ parse_chain(Parser *parser)
     do
     {
         query_tick();
-        add_step(parser, traversal, parse_step(parser));
+        add_step(parser, traversal, parse_step(parser, traversal->steps));
     } while (parser->at->kind == '.' && find_method(terminal_methods, parser->at + 1) == NULL &&
              !at_method(parser, "toString") && grammar_accept(parser, '.'));
     return traversal;
@@ -279,7 +291,12 @@ parse_strategy_options(Parser *parser, const StrategyDef *def)
         Value key = parse_option_name(parser, def);
 
         grammar_expect(parser, ':', "\":\"");
-        map_put(options, key, parse_value(parser));
+
+        Value value = parse_value(parser);
+
+        if (def->options != NULL)
+            grammar_refuse_null(value, def->name);
+        map_put(options, key, value);
     } while (grammar_accept(parser, ','));
     grammar_expect(parser, ')', "\",\" or \")\"");
     return options;
@@ -329,7 +346,8 @@ parse_configuration(Parser *parser, Statement *statement)
         else
         {
             parser->at++;
-            statement->configuration = lappend(statement->configuration, parse_method(parser, def));
+            statement->configuration =
+                lappend(statement->configuration, parse_method(parser, def, def->signatures));
         }
     }
 }
@@ -358,7 +376,11 @@ parse_statement(Parser *parser)
                     first_name->value.string);
     first->starts = true;
     if (!at_method(parser, "toString") && grammar_accept(parser, '.'))
-        statement->terminal = parse_method(parser, find_method(terminal_methods, parser->at));
+    {
+        const StepDef *terminal = find_method(terminal_methods, parser->at);
+
+        statement->terminal = parse_method(parser, terminal, terminal->signatures);
+    }
     while (at_method(parser, "toString"))
     {
         statement->to_string = true;

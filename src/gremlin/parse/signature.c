@@ -17,6 +17,8 @@ static const char *const letter_words[128] = {
 static bool
 letter_accepts(char letter, Value value)
 {
+    if (value_is_syntax(value, SYNTAX_TOKEN_PLACE))
+        return strcmp(token_family(*(const Token *) value.opaque), letter_words[(int) letter]) == 0;
     if (letter == 'x')
         return true;
     if (letter == 't' || value_is_traversal(value))
@@ -80,6 +82,19 @@ signature_accepts(const char *signatures, const Value *arguments, int count)
         if (form_accepts(form, arguments, count))
             return true;
     return false;
+}
+
+bool
+signature_takes_token(const char *signatures, ValueList *arguments, int position, Token token)
+{
+    Value given = arguments->items[position];
+
+    arguments->items[position] = value_opaque(SYNTAX_TOKEN_PLACE, &token);
+
+    bool takes = signature_accepts(signatures, arguments->items, arguments->count);
+
+    arguments->items[position] = given;
+    return takes;
 }
 
 bool

@@ -13,4 +13,8 @@ extern bool step_arguments_fit(const Step *step);
 /* In words, as in "limit(integer), limit(Scope, integer)". */
 extern char *signature_describe(const char *name, const char *signatures);
 
+/* Whether some form fits the other arguments, and asks for this token's family in the position. */
+extern bool signature_takes_token(const char *signatures, ValueList *arguments, int position,
+                                  Token token);
+
 #endif

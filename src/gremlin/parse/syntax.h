@@ -20,8 +20,10 @@ typedef enum SyntaxTag
     SYNTAX_CARDINALITY,   /* ValueEntry of the token and the value, for set(x) and its kin */
     SYNTAX_SEED,          /* nothing: what a statement's first step is given */
 
+    SYNTAX_TOKEN_PLACE, /* Token: stands in for an argument, to ask signature.c if that fits */
+
     /* These are replaced by values, at any depth, before a step sees its arguments. */
-    SYNTAX_VARIABLE,  /* its name, terminated */
+    SYNTAX_VARIABLE,  /* Variable */
     SYNTAX_STATEMENT, /* Statement, as in constant(g.V().next()) */
     SYNTAX_CALL       /* Call */
 } SyntaxTag;
@@ -30,6 +32,14 @@ typedef enum SyntaxTag
 #define value_is_traversal(value) value_is_syntax(value, SYNTAX_TRAVERSAL)
 #define value_is_predicate(value) value_is_syntax(value, SYNTAX_PREDICATE)
 #define value_traversal(traversal) value_opaque(SYNTAX_TRAVERSAL, traversal)
+
+/* The name of a parameter. */
+typedef struct Variable
+{
+    const char *name;
+    int offset;            /* in the query's text */
+    const char *needed_by; /* the call in which a null would be a mistake, if there is one */
+} Variable;
 
 /* A predicate such as gt(x) or and(p, q), or a literal such as datetime() or set(x). */
 typedef struct Call

@@ -1,6 +1,7 @@
 /* upsert.c: mergeV() and mergeE(). */
 #include "graticule.h"
 
+#include "gremlin/exec/pipeline.h"
 #include "gremlin/steps/steps.h"
 #include "gremlin/write/search.h"
 
@@ -13,6 +14,7 @@ typedef struct Upsert
     const char *name;
     ValueType type;
     Child *description;
+    bool written_null; /* the query itself says mergeV(null) */
     Child *options[OPTION_COUNT];
 } Upsert;
 
@@ -150,17 +152,19 @@ upsert_create(Stage *stage)
     upsert->type = step_is(stage->step, "mergeE") ? VALUE_EDGE : VALUE_VERTEX;
     upsert->description =
         stage->step->count > 0 ? child_create(stage, description) : child_from_by(stage, NULL);
+    upsert->written_null =
+        stage->step->count > 0 &&
+        value_is_null((stage->step->written ? stage->step->written : stage->step)->arguments[0]);
     if (description.type == VALUE_MAP)
         check_description(upsert, upsert->type, description.map);
     foreach (cell, step_modulators(stage->step, "option"))
         add_option(stage, lfirst(cell), description);
 }
 
-/* A copy of the child's map, in the partition that is being written. No child or null is empty. */
+/* A copy of a map, in the partition that is being written. Null is empty. */
 static ValueMap *
-evaluate_map(Upsert *upsert, Child *child, Traverser *traverser)
+copy_map(const Upsert *upsert, Value value)
 {
-    Value value = child != NULL ? child_require(child, traverser) : value_null();
     ValueMap *map = map_create(0);
 
     if (value.type == VALUE_MAP)
@@ -168,9 +172,15 @@ evaluate_map(Upsert *upsert, Child *child, Traverser *traverser)
     else if (!value_is_null(value))
         fail(ERRCODE_DATA_EXCEPTION, "%s() needs a Map, not %s", upsert->name,
              value_is_syntax(value, SYNTAX_SEED) ? "nothing" : value_type_name(value.type));
-    if (child != NULL && !value_is_null(upsert->editor.partition))
+    if (!value_is_null(upsert->editor.partition))
         map_put(map, upsert->editor.partition_key, upsert->editor.partition);
     return map;
+}
+
+static ValueMap *
+evaluate_map(Upsert *upsert, Child *child, Traverser *traverser)
+{
+    return child == NULL ? map_create(0) : copy_map(upsert, child_require(child, traverser));
 }
 
 static Value
@@ -290,16 +300,36 @@ update_element(Upsert *upsert, Traverser *traverser, Value element)
     set_properties(upsert, element, changes);
 }
 
+/*
+ * TinkerPop takes null for the empty map, which matches every element. A null that came as data is
+ * far more likely a mistake, so it may do no more than find a graph's only element for the caller.
+ */
+static void
+check_null_description(const Stage *stage, int matches)
+{
+    const Upsert *upsert = stage->state;
+    bool only_returns = upsert_option(upsert, TOKEN_MERGE_ON_MATCH) == NULL &&
+                        stage->pipeline->parent == NULL && stage->next == stage->pipeline->sink;
+
+    if (!upsert->written_null && matches > (only_returns ? 1 : 0))
+        ereport(ERROR, (errcode(ERRCODE_INVALID_PARAMETER_VALUE),
+                        errmsg("%s() was given null, which would match everything", upsert->name),
+                        errhint("If that is meant, give it an empty map.")));
+}
+
 static bool
 upsert_push(Stage *stage, Traverser *traverser)
 {
     Upsert *upsert = stage->state;
-    ValueMap *description = evaluate_map(upsert, upsert->description, traverser);
+    Value given = child_require(upsert->description, traverser);
+    ValueMap *description = copy_map(upsert, given);
 
     check_description(upsert, upsert->type, description);
 
     const ValueMap *resolved = resolve_ends(upsert, description, traverser);
     const ValueList *matches = search_elements(&upsert->editor, upsert->type, resolved);
+    if (value_is_null(given))
+        check_null_description(stage, matches->count);
     if (matches->count == 0)
         return stage_emit(stage, traverser,
                           create_element(upsert, traverser, description, resolved));

@@ -5,6 +5,7 @@
 
 #include "store/model/value_terms.h"
 #include "value/property/number.h"
+#include "value/scalar/decimal.h"
 
 /* Where doubles begin and cease to fit in an id. */
 #define LEAST_INLINE_DOUBLE 0x1p-127
@@ -98,28 +99,45 @@ value_ranges_between(const Value *low, const Value *high)
     return ranges;
 }
 
+/* The term of a whole number in the dictionary as the given type, if it can have that type. */
+static TermId
+whole_term(Graph *graph, Value whole, ValueType type)
+{
+    int64 integer;
+
+    if (type == VALUE_LONG && whole.type == VALUE_BIG_INTEGER &&
+        !decimal_to_scaled(whole.numeric, 0, &integer))
+        return TERM_NONE;
+
+    TermId term = value_term_find(graph, number_cast(whole, type));
+
+    return term_tag(term) == TAG_NUMBER ? term : TERM_NONE;
+}
+
 static TermRanges
-integer_ranges(Graph *graph, Value integer)
+integer_ranges(Graph *graph, Value whole)
 {
     TermRanges ranges = {0};
 
     add_range(&ranges, term_tag_range(TAG_VALUE));
-    if (term_from_integer(integer.integer, WIDTH_LONG) == TERM_NONE)
+    if (!value_is_integer(whole) || term_from_integer(whole.integer, WIDTH_LONG) == TERM_NONE)
     {
-        TermId as_long = value_term_find(graph, integer);
-        TermId as_big = value_term_find(graph, number_cast(integer, VALUE_BIG_INTEGER));
+        TermId as_long = whole_term(graph, whole, VALUE_LONG);
+        TermId as_big = whole_term(graph, whole, VALUE_BIG_INTEGER);
 
         add_range(&ranges, (TermRange){Min(as_long, as_big), Min(as_long, as_big)});
         add_range(&ranges, (TermRange){Max(as_long, as_big), Max(as_long, as_big)});
     }
-    add_inline_numbers(&ranges, &integer, &integer);
+    add_inline_numbers(&ranges, &whole, &whole);
     return ranges;
 }
 
 TermRanges
 value_ranges_equal(Graph *graph, Value value)
 {
-    if (value_is_integer(value))
+    /* A larger BigInteger may equal a Double that is in the dictionary too. */
+    if (value_is_integer(value) ||
+        (value.type == VALUE_BIG_INTEGER && fabs(number_to_double(value)) < GREATEST_INLINE_DOUBLE))
         return integer_ranges(graph, value);
 
     /* These have many equal forms: by width, by offset, or by the order and widths of members. */
