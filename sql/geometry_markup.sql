@@ -24,6 +24,13 @@ SELECT ST_AsEWKT(ST_GeomFromGML(gml)) FROM unnest(ARRAY[
     '<Envelope><lowerCorner>0 0</lowerCorner><upperCorner>1 2</upperCorner></Envelope>']) gml;
 
 SELECT ST_GeomFromGML('<Point><pos>1 north</pos></Point>');
+SELECT ST_GeomFromGML('<Point><coord><X>1</X><Z>2</Z></coord></Point>');
+SELECT ST_GeomFromGML('<Point><coord><Y>2</Y><X>1</X></coord></Point>');
+SELECT ST_GeomFromGML('<Point><coord><X>1</X></coord></Point>');
+SELECT ST_GeomFromGML('<Point><coord><X>1 2</X><Y>3</Y></coord></Point>');
+SELECT ST_GeomFromGML('<Point><coord><X/><Y>1</Y><Z>2</Z></coord></Point>');
+SELECT ST_GeomFromGML('<Point><pos><X>1</X><Y>2</Y></pos></Point>');
+SELECT ST_GeomFromGML('<Point>1 2</Point>');
 SELECT ST_GeomFromGML('<LineString><posList>1 2 3 4 5</posList></LineString>');
 SELECT ST_GeomFromGML('<MultiPoint><LineString/></MultiPoint>');
 SELECT ST_GeomFromGML('<Curve><segments><Arc/></segments></Curve>');

@@ -94,8 +94,10 @@ COMMENT ON FUNCTION geometry_to_jsonb(geometry) IS 'writes GeoJSON';
 CREATE CAST (geometry AS geometry) WITH FUNCTION geometry(geometry, integer, boolean) AS IMPLICIT;
 CREATE CAST (text AS geometry) WITH FUNCTION geometry(text) AS IMPLICIT;
 CREATE CAST (bytea AS geometry) WITH FUNCTION geometry(bytea) AS IMPLICIT;
-CREATE CAST (geometry AS text) WITH FUNCTION geometry_to_text(geometry) AS IMPLICIT;
-CREATE CAST (geometry AS bytea) WITH FUNCTION geometry_send(geometry) AS IMPLICIT;
+
+-- Were these implicit, an operator or function that geometry lacks would run on its text or bytes.
+CREATE CAST (geometry AS text) WITH FUNCTION geometry_to_text(geometry) AS ASSIGNMENT;
+CREATE CAST (geometry AS bytea) WITH FUNCTION geometry_send(geometry) AS ASSIGNMENT;
 CREATE CAST (geometry AS json) WITH FUNCTION geometry_to_json(geometry);
 CREATE CAST (geometry AS jsonb) WITH FUNCTION geometry_to_jsonb(geometry);
 

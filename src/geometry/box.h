@@ -11,6 +11,7 @@ typedef struct Box
 } Box;
 
 #define EMPTY_BOX ((Box){INFINITY, INFINITY, -INFINITY, -INFINITY})
+#define WHOLE_PLANE ((Box){-INFINITY, -INFINITY, INFINITY, INFINITY})
 
 /* A Box rounded outwards, as indexes keep it. */
 typedef struct FloatBox

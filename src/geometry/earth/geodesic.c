@@ -5,6 +5,7 @@
 
 #include "utils/builtins.h"
 
+#include "geometry/builder.h"
 #include "geometry/earth/geodesic.h"
 #include "geometry/earth/projection.h"
 #include "geometry/earth/sphere.h"
@@ -100,9 +101,24 @@ lon_lat_distance(const Geometry *a, const Geometry *b)
     return metres_between_edges(lon_lat_densify(a), lon_lat_densify(b), WGS84_ELLIPSOID);
 }
 
-double
-lon_lat_length(Points points)
+/* Where geodesics are ambiguous, edges are taken as the relations take them. */
+static Points
+unambiguous_points(Shape path)
 {
+    if (sphere_ambiguous_edge(path) == NULL)
+        return shape_points(path);
+
+    GeometryBuilder builder;
+
+    builder_init(&builder, SRID_UNKNOWN, shape_points(path).axes);
+    builder_add_path(&builder, GEOMETRY_LINESTRING, shape_points(path));
+    return geometry_points(lon_lat_densify(builder_finish(&builder)));
+}
+
+double
+lon_lat_length(Shape path)
+{
+    Points points = unambiguous_points(path);
     double length = 0;
 
     for (int i = 1; i < points.count; i++)
@@ -111,6 +127,16 @@ lon_lat_length(Points points)
         length += metres_between(points_at(points, i - 1), points_at(points, i), WGS84_ELLIPSOID);
     }
     return length;
+}
+
+static double
+ellipsoid_area(Ellipsoid ellipsoid)
+{
+    double squared = ellipsoid.flattening * (2 - ellipsoid.flattening);
+    double eccentricity = sqrt(squared);
+
+    return 2 * M_PI * ellipsoid.major_axis * ellipsoid.major_axis *
+           (1 + (1 - squared) * atanh(eccentricity) / eccentricity);
 }
 
 static double
@@ -127,7 +153,7 @@ ring_area(Points ring)
         geod_polygon_addpoint(earth, &polygon, points_at(ring, i)[1], points_at(ring, i)[0]);
     }
     geod_polygon_compute(earth, &polygon, false, true, &area, NULL);
-    return fabs(area);
+    return sphere_ring_holds_most(ring) ? ellipsoid_area(WGS84_ELLIPSOID) - fabs(area) : fabs(area);
 }
 
 double
@@ -139,7 +165,7 @@ lon_lat_area(const Geometry *geometry)
 
     for (walk_elements(&walk, geometry_shape(geometry)); walk_next(&walk, &polygon);)
         for (int i = 0; polygon.type == GEOMETRY_POLYGON && i < polygon.count; i++)
-            area += (i == 0 ? 1 : -1) * ring_area(shape_points(shape_part(polygon, i)));
+            area += (i == 0 ? 1 : -1) * ring_area(unambiguous_points(shape_part(polygon, i)));
     return area;
 }
 
@@ -166,9 +192,9 @@ ellipsoid_of_srid(int32 srid)
 {
     ReferenceSystem system = reference_system_require(srid == SRID_UNKNOWN ? SRID_LON_LAT : srid);
 
-    if (!system.is_lon_lat)
+    if (!system.is_lon_lat || !system.is_measurable)
         ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
-                errmsg("SRID %d is not in longitude and latitude", srid),
+                errmsg("SRID %d is not in degrees of longitude and latitude", srid),
                 errhint("Use ST_Distance, or ST_Transform to 4326 first."));
     return system.ellipsoid;
 }
@@ -193,6 +219,26 @@ parse_spheroid(const char *text)
     return ellipsoid;
 }
 
+static void
+require_clear_edges(const Geometry *geometry)
+{
+    ShapeWalk walk;
+    Shape path;
+
+    for (walk_paths(&walk, geometry_shape(geometry)); walk_next(&walk, &path);)
+    {
+        const double *from = sphere_ambiguous_edge(path);
+        int next = axes_count(geometry_axes(geometry));
+
+        if (from != NULL)
+            ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
+                    errmsg("the edge from (%g %g) to (%g %g) could run either way round the earth",
+                           from[0], from[1], from[next], from[next + 1]),
+                    errhint("Add vertices along it, as ST_Segmentize(geom, 1) does. To cross the "
+                            "antimeridian, count longitudes on past 180."));
+    }
+}
+
 static Datum
 earth_distance(FunctionCallInfo fcinfo, const Geometry *a, const Geometry *b, Ellipsoid ellipsoid)
 {
@@ -201,6 +247,8 @@ earth_distance(FunctionCallInfo fcinfo, const Geometry *a, const Geometry *b, El
     if (!geometry_is_regular(a) || !geometry_is_regular(b))
         fail(ERRCODE_INVALID_PARAMETER_VALUE,
              "cannot measure a geometry with an unclosed ring, too few points or no finite place");
+    require_clear_edges(a);
+    require_clear_edges(b);
     if (sphere_encloses_any(a, b) || sphere_encloses_any(b, a))
         PG_RETURN_FLOAT8(0);
     PG_RETURN_FLOAT8(metres_between_edges(a, b, ellipsoid));

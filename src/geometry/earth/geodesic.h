@@ -2,7 +2,8 @@
  * geodesic.h: metres on the WGS 84 ellipsoid, for geometries in longitude and latitude.
  *
  * SRIDs are not looked at. Distances and buffers take an edge to be straight in lon/lat, as the
- * predicates and the indexes do; lengths and areas take it to be the shortest way.
+ * predicates and the indexes do; lengths and areas take it to be the shortest way, unless
+ * sphere_ambiguous_edge finds one in the path.
  */
 #ifndef GEOMETRY_GEODESIC_H
 #define GEOMETRY_GEODESIC_H
@@ -20,7 +21,7 @@ extern bool geometry_is_on_earth(const Geometry *geometry);
 /* Infinite if either is empty. */
 extern double lon_lat_distance(const Geometry *a, const Geometry *b);
 
-extern double lon_lat_length(Points points);
+extern double lon_lat_length(Shape path);
 extern double lon_lat_area(const Geometry *geometry);
 
 /* Cut at the antimeridian. Raises 54000 past MAX_BUFFER_METRES. */

@@ -7,6 +7,7 @@
 #include "utils/builtins.h"
 
 #include "geometry/earth/projection.h"
+#include "geometry/earth/sphere.h"
 
 /* A look-up in the database takes up to milliseconds, so the latest are kept. */
 #define CACHE_SLOTS 64
@@ -30,13 +31,29 @@ projection_context(void)
     return context;
 }
 
+PJ *
+reference_system_base(const PJ *crs)
+{
+    PJ_CONTEXT *context = projection_context();
+    PJ *base = crs != NULL ? proj_clone(context, crs) : NULL;
+
+    while (base != NULL && (proj_get_type(base) == PJ_TYPE_COMPOUND_CRS ||
+                            proj_get_type(base) == PJ_TYPE_BOUND_CRS))
+    {
+        PJ *whole = base;
+
+        base = proj_get_type(whole) == PJ_TYPE_BOUND_CRS ? proj_get_source_crs(context, whole)
+                                                         : proj_crs_get_sub_crs(context, whole, 0);
+        proj_destroy(whole);
+    }
+    return base;
+}
+
 static ReferenceSystem
 describe(const PJ *crs, const char *authority)
 {
     PJ_CONTEXT *context = projection_context();
-    PJ *horizontal = proj_get_type(crs) == PJ_TYPE_COMPOUND_CRS
-                         ? proj_crs_get_sub_crs(context, crs, 0)
-                         : proj_clone(context, crs);
+    PJ *horizontal = reference_system_base(crs);
     ReferenceSystem system = {.authority = authority, .ellipsoid = WGS84_ELLIPSOID};
 
     if (horizontal == NULL)
@@ -54,6 +71,11 @@ describe(const PJ *crs, const char *authority)
     if (axes && proj_cs_get_axis_info(context, axes, 0, &name, NULL, NULL, &system.unit_metres,
                                       NULL, NULL, NULL))
         system.is_north_first = strstr(name, "atitude") != NULL || strcmp(name, "Northing") == 0;
+
+    /* For an angle, PROJ gives the unit in radians. */
+    system.is_measurable = system.is_lon_lat
+                               ? fabs(system.unit_metres / RADIANS_PER_DEGREE - 1) < 1e-9
+                               : type == PJ_TYPE_PROJECTED_CRS;
     if (ellipsoid && proj_ellipsoid_get_parameters(context, ellipsoid, &system.ellipsoid.major_axis,
                                                    NULL, NULL, &inverse_flattening))
         system.ellipsoid.flattening = inverse_flattening > 0 ? 1 / inverse_flattening : 0;
@@ -85,9 +107,11 @@ look_up(int32 srid)
     static int next_slot;
     ReferenceSystem system = {0};
 
-    /* The common case opens no database. */
+    /* The common cases open no database. */
+    if (srid == SRID_UNKNOWN)
+        return system;
     if (srid == SRID_LON_LAT)
-        return (ReferenceSystem){"EPSG", true, true, 0, WGS84_ELLIPSOID};
+        return (ReferenceSystem){"EPSG", true, true, true, 0, WGS84_ELLIPSOID};
     for (int i = 0; i < CACHE_SLOTS; i++)
         if (cache[i].srid == srid)
             return cache[i].system;
@@ -127,50 +151,121 @@ reference_system_require(int32 srid)
     return system;
 }
 
-bool
-reference_system_from_name(const char *name, size_t length, int32 *srid, bool *is_north_first)
+/* What a name starts with. A version may follow, and the code comes last. */
+typedef struct NamePrefix
 {
-    static const struct
+    const char *text;
+    const char *authority;
+    bool has_authority_order;
+} NamePrefix;
+
+static const NamePrefix name_prefixes[] = {
+    {"EPSG:", "EPSG", false},
+    {"http://www.opengis.net/gml/srs/epsg.xml#", "EPSG", false},
+    {"urn:ogc:def:crs:EPSG:", "EPSG", true},
+    {"urn:x-ogc:def:crs:EPSG:", "EPSG", true},
+    {"urn:EPSG:geographicCRS:", "EPSG", true},
+    {"http://www.opengis.net/def/crs/EPSG/", "EPSG", true},
+    {"https://www.opengis.net/def/crs/EPSG/", "EPSG", true},
+    {"ESRI:", "ESRI", false},
+    {"urn:ogc:def:crs:ESRI:", "ESRI", true},
+    {"urn:x-ogc:def:crs:ESRI:", "ESRI", true},
+    {"http://www.opengis.net/def/crs/ESRI/", "ESRI", true},
+    {"https://www.opengis.net/def/crs/ESRI/", "ESRI", true},
+};
+
+/* The OGC's names for three of EPSG's systems, with longitude first. */
+static const struct
+{
+    const char *code;
+    int32 srid;
+} lon_lat_codes[] = {{"CRS84", SRID_LON_LAT}, {"CRS83", 4269}, {"CRS27", 4267}};
+
+static int32
+read_code(const char *code, size_t length)
+{
+    int32 srid = 0;
+
+    for (size_t i = 0; i < length; i++)
     {
-        const char *prefix;
-        bool has_authority_order;
-    } forms[] = {
-        {"EPSG:", false},
-        {"http://www.opengis.net/gml/srs/epsg.xml#", false},
-        {"urn:ogc:def:crs:EPSG:", true},
-        {"urn:x-ogc:def:crs:EPSG:", true},
-        {"urn:EPSG:geographicCRS:", true},
-        {"http://www.opengis.net/def/crs/EPSG/", true},
-        {"https://www.opengis.net/def/crs/EPSG/", true},
-    };
+        if (code[i] < '0' || code[i] > '9' || srid > SRID_MAX / 10)
+            return SRID_UNKNOWN;
+        srid = srid * 10 + (code[i] - '0');
+    }
+    return srid;
+}
+
+/* An ESRI code is an SRID only where EPSG does not have it too. */
+static bool
+code_is_srid(const char *authority, int32 code)
+{
+    if (strcmp(authority, authorities[0]) == 0)
+        return true;
+
+    const char *owner = look_up(code).authority;
+
+    return owner != NULL && strcmp(owner, authority) == 0;
+}
+
+static int32
+read_name(const char *name, size_t length, bool *has_authority_order)
+{
     const char *code = name + length;
-    ReferenceSystem system;
 
     while (code > name && strchr(":/#", code[-1]) == NULL)
         code--;
 
-    size_t digits = name + length - code;
+    size_t code_length = name + length - code;
+    int32 srid = read_code(code, code_length);
 
-    *srid = SRID_LON_LAT;
-    *is_north_first = false;
-    if (digits == strlen("CRS84") && memcmp(code, "CRS84", digits) == 0)
-        return true;
-    *srid = 0;
-    for (size_t i = 0; i < digits; i++)
+    *has_authority_order = false;
+    for (size_t i = 0; i < lengthof(lon_lat_codes); i++)
+        if (code_length == strlen(lon_lat_codes[i].code) &&
+            pg_strncasecmp(code, lon_lat_codes[i].code, code_length) == 0)
+            return lon_lat_codes[i].srid;
+    for (size_t i = 0; i < lengthof(name_prefixes); i++)
     {
-        if (code[i] < '0' || code[i] > '9' || *srid > SRID_MAX / 10)
-            return false;
-        *srid = *srid * 10 + (code[i] - '0');
-    }
-    for (size_t i = 0; i < lengthof(forms); i++)
-        if (length > strlen(forms[i].prefix) &&
-            pg_strncasecmp(name, forms[i].prefix, strlen(forms[i].prefix)) == 0 &&
-            reference_system_find(*srid, &system))
+        const NamePrefix *prefix = &name_prefixes[i];
+
+        if (length > strlen(prefix->text) &&
+            pg_strncasecmp(name, prefix->text, strlen(prefix->text)) == 0)
         {
-            *is_north_first = forms[i].has_authority_order && system.is_north_first;
-            return true;
+            *has_authority_order = prefix->has_authority_order;
+            return code_is_srid(prefix->authority, srid) ? srid : SRID_UNKNOWN;
         }
-    return false;
+    }
+    return SRID_UNKNOWN;
+}
+
+int32
+srid_from_name(const char *name, size_t length)
+{
+    return read_name(name, length, &(bool){false});
+}
+
+bool
+reference_system_from_name(const char *name, size_t length, int32 *srid, bool *is_north_first)
+{
+    bool has_authority_order;
+
+    *srid = read_name(name, length, &has_authority_order);
+
+    ReferenceSystem system = look_up(*srid);
+
+    *is_north_first = has_authority_order && system.is_north_first;
+    return system.authority != NULL;
+}
+
+char *
+srid_name(int32 srid, SystemNameForm form)
+{
+    const char *authority = look_up(srid).authority;
+
+    if (authority == NULL)
+        return NULL;
+    if (form == SYSTEM_NAME_URL)
+        return psprintf("http://www.opengis.net/def/crs/%s/0/%d", authority, srid);
+    return psprintf(form == SYSTEM_NAME_URN ? "urn:ogc:def:crs:%s::%d" : "%s:%d", authority, srid);
 }
 
 /* Sets owners[code] to mark for each of an authority's codes that can be an SRID. */

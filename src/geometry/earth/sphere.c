@@ -5,6 +5,12 @@
 
 #define ARCS_PER_LEAF 8
 
+/* Ends nearer than this to being opposite leave the circle through them to rounding. */
+#define ANTIPODAL_CHORD 1e-12
+
+/* A ring this tall that jumps in longitude is as likely a map of the world as of the Pacific. */
+#define TALL_RING_DEGREES 90
+
 typedef struct Vector
 {
     double x, y, z;
@@ -240,9 +246,133 @@ sphere_nearest(const Geometry *a, const Geometry *b)
     return nearest;
 }
 
+static bool
+is_pole(const double *lon_lat)
+{
+    return fabs(lon_lat[1]) == 90;
+}
+
+/* Degrees east from one vertex to the next: the short way, but at a pole as they are written. */
+static double
+edge_sweep(const double *from, const double *to)
+{
+    return is_pole(from) || is_pole(to) ? to[0] - from[0] : remainder(to[0] - from[0], 360);
+}
+
+static bool
+leaves_meridian(Points points, int index, double longitude)
+{
+    return index >= 0 && index < points.count &&
+           remainder(points_at(points, index)[0] - longitude, 180) != 0;
+}
+
+static bool
+edge_is_ambiguous(Points points, int index, bool is_ring, bool is_tall)
+{
+    const double *from = points_at(points, index);
+    const double *to = points_at(points, index + 1);
+    double jump = fabs(to[0] - from[0]);
+
+    if (jump + fabs(to[1] - from[1]) < 179)
+        return false;
+    if (chord(vector_of(from), add_scaled((Vector){0}, vector_of(to), -1)) < ANTIPODAL_CHORD)
+        return true;
+    if (is_pole(from) || is_pole(to))
+        return false;
+
+    /* A path may step across the antimeridian or a pole on its way, but a box would collapse. */
+    if (jump == 360 || (jump == 180 && is_ring && !is_tall))
+        return !leaves_meridian(points, index - 1, from[0]) &&
+               !leaves_meridian(points, index + 2, from[0]);
+    return is_tall && jump >= 180;
+}
+
+const double *
+sphere_ambiguous_edge(Shape path)
+{
+    Points points = shape_points(path);
+    Box box = box_of_points(points);
+    bool is_ring = path.type == GEOMETRY_RING;
+    bool is_tall = is_ring && box.ymax - box.ymin >= TALL_RING_DEGREES;
+
+    for (int i = 0; i + 1 < points.count; i++)
+    {
+        CHECK_FOR_INTERRUPTS();
+        if (edge_is_ambiguous(points, i, is_ring, is_tall))
+            return points_at(points, i);
+    }
+    return NULL;
+}
+
+typedef struct Winding
+{
+    int turns;   /* eastwards round the earth's axis */
+    double area; /* between the edges and the equator, positive north of it going east */
+} Winding;
+
+static Winding
+ring_winding(Points ring)
+{
+    double degrees = 0;
+    double area = 0;
+
+    for (int i = 1; i < ring.count; i++)
+    {
+        const double *from = points_at(ring, i - 1);
+        const double *to = points_at(ring, i);
+        double sweep = edge_sweep(from, to);
+        double first = tan(from[1] * RADIANS_PER_DEGREE / 2);
+        double second = tan(to[1] * RADIANS_PER_DEGREE / 2);
+
+        CHECK_FOR_INTERRUPTS();
+        degrees += sweep;
+        if (is_pole(from) || is_pole(to))
+            area += sweep * RADIANS_PER_DEGREE * copysign(1, is_pole(from) ? from[1] : to[1]);
+        else
+            area += 2 * atan2(tan(sweep * RADIANS_PER_DEGREE / 2) * (first + second),
+                              1 + first * second);
+    }
+    return (Winding){(int) fmax(fmin(rint(degrees / 360), 1), -1), area};
+}
+
+bool
+sphere_ring_holds_most(Points ring)
+{
+    Winding winding = ring_winding(ring);
+
+    return winding.turns == 0 && fabs(winding.area) > 2 * M_PI;
+}
+
+/* Whether a ring parts a point from the north pole, by its crossings of the meridian between. */
+static bool
+ring_parts_from_north(Points ring, const Vector *vertices, Vector point)
+{
+    double place[2];
+    bool is_parted = false;
+
+    store_lon_lat(point, place);
+    CHECK_FOR_INTERRUPTS();
+    for (int i = 1; i < ring.count; i++)
+    {
+        const double *from = points_at(ring, i - 1);
+        const double *to = points_at(ring, i);
+        double sweep = edge_sweep(from, to);
+        double crossings = ceil((to[0] - place[0]) / 360) - ceil((from[0] - place[0]) / 360) +
+                           rint((sweep - (to[0] - from[0])) / 360);
+
+        if (fmod(crossings, 2) == 0)
+            continue;
+        if (is_pole(from) || is_pole(to))
+            is_parted ^= (is_pole(from) ? from[1] : to[1]) > 0;
+        else
+            is_parted ^= dot(cross(vertices[i - 1], vertices[i]), point) * sweep < 0;
+    }
+    return is_parted;
+}
+
 /* A ring that goes once round a point goes round its antipode too, and holds the nearer one. */
 static bool
-ring_encloses(const Vector *ring, int count, Vector middle, Vector point)
+small_ring_encloses(const Vector *ring, int count, Vector middle, Vector point)
 {
     double turning = 0;
 
@@ -277,10 +407,17 @@ mark_enclosed(Points ring, const Vector *points, int count, bool *inside, bool m
     middle = unit(middle);
     for (int i = 0; i < ring.count; i++)
         reach = fmax(reach, chord(middle, vertices[i]));
-    CHECK_FOR_INTERRUPTS();
+
+    Winding winding = ring_winding(ring);
+    bool is_small = reach < M_SQRT2 && dot(middle, middle) > 0 &&
+                    (winding.turns != 0 || fabs(winding.area) < 2 * M_PI);
+    bool holds_north_pole = winding.turns * winding.area > 0;
+
     for (int i = 0; i < count; i++)
-        if (inside[i] != mark && chord(middle, points[i]) <= reach &&
-            ring_encloses(vertices, ring.count, middle, points[i]))
+        if (inside[i] != mark &&
+            (is_small ? chord(middle, points[i]) <= reach &&
+                            small_ring_encloses(vertices, ring.count, middle, points[i])
+                      : ring_parts_from_north(ring, vertices, points[i]) != holds_north_pole))
             inside[i] = mark;
     pfree(vertices);
 }

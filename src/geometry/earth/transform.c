@@ -19,11 +19,20 @@ typedef struct SystemName
     char *text;
 } SystemName;
 
+/* What the coordinates of a system can stand for. */
+typedef enum SystemKind
+{
+    SYSTEM_HORIZONTAL, /* X and Y are a place, with or without a height */
+    SYSTEM_GEOCENTRIC, /* only X, Y and Z together are */
+    SYSTEM_LINEAR      /* one axis, of heights or times */
+} SystemKind;
+
 typedef struct Transformation
 {
     SystemName from, to;
     bool is_known; /* false in a free slot */
-    PJ *operation;
+    PJ *operation; /* NULL if PROJ finds none */
+    SystemKind from_kind, to_kind;
 } Transformation;
 
 static bool
@@ -51,16 +60,42 @@ keep_name(SystemName *kept, SystemName name)
     *kept = (SystemName){name.srid, copy};
 }
 
-/* NULL if PROJ finds none. It lasts until the next call. */
-static PJ *
-find_operation(SystemName from, SystemName to)
+/* Destroys the system. */
+static SystemKind
+kind_of(PJ *crs)
+{
+    PJ *base = reference_system_base(crs);
+    PJ *axes = base ? proj_crs_get_coordinate_system(projection_context(), base) : NULL;
+    SystemKind kind = SYSTEM_HORIZONTAL;
+
+    if (axes != NULL && proj_cs_get_axis_count(projection_context(), axes) < 2)
+        kind = SYSTEM_LINEAR;
+    else if (base != NULL && proj_get_type(base) == PJ_TYPE_GEOCENTRIC_CRS)
+        kind = SYSTEM_GEOCENTRIC;
+    proj_destroy(axes);
+    proj_destroy(base);
+    proj_destroy(crs);
+    return kind;
+}
+
+static bool
+kind_holds(SystemKind kind, const Geometry *geometry)
+{
+    return kind == SYSTEM_HORIZONTAL ||
+           (kind == SYSTEM_GEOCENTRIC &&
+            (axes_have_z(geometry_axes(geometry)) || geometry_is_empty(geometry)));
+}
+
+/* The result lasts until the next call. */
+static const Transformation *
+find_transformation(SystemName from, SystemName to)
 {
     static Transformation cache[CACHE_SLOTS];
     static int next_slot;
 
     for (int i = 0; i < CACHE_SLOTS; i++)
         if (cache[i].is_known && same_name(cache[i].from, from) && same_name(cache[i].to, to))
-            return cache[i].operation;
+            return &cache[i];
 
     const char *source = definition_of(from);
     const char *target = definition_of(to);
@@ -75,9 +110,11 @@ find_operation(SystemName from, SystemName to)
 
     proj_destroy(slot->operation);
     slot->operation = found ? proj_normalize_for_visualization(projection_context(), found) : NULL;
+    slot->from_kind = kind_of(found ? proj_get_source_crs(projection_context(), found) : NULL);
+    slot->to_kind = kind_of(found ? proj_get_target_crs(projection_context(), found) : NULL);
     slot->is_known = true;
     proj_destroy(found);
-    return slot->operation;
+    return slot;
 }
 
 /* NULL if a point cannot be moved, and then *stuck is its number. */
@@ -121,22 +158,43 @@ geometry_try_reproject(const Geometry *geometry, int32 srid)
         !reference_system_find(srid, &system))
         return NULL;
 
-    PJ *operation = find_operation((SystemName){geometry_srid(geometry)}, (SystemName){srid});
+    const Transformation *way =
+        find_transformation((SystemName){geometry_srid(geometry)}, (SystemName){srid});
 
-    return operation ? apply_operation(operation, geometry, srid, &stuck) : NULL;
+    if (way->operation == NULL || !kind_holds(way->from_kind, geometry) ||
+        !kind_holds(way->to_kind, geometry))
+        return NULL;
+    return apply_operation(way->operation, geometry, srid, &stuck);
+}
+
+/* PROJ would pass X and Y through a vertical system, and take a missing Z for zero. */
+static void
+require_kind_holds(SystemName name, SystemKind kind, const Geometry *geometry)
+{
+    if (kind == SYSTEM_LINEAR)
+        ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
+                errmsg("reference system \"%s\" has no horizontal axes", definition_of(name)),
+                errhint("To transform heights, use a compound system such as 'EPSG:4326+5703'."));
+    if (!kind_holds(kind, geometry))
+        ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
+                errmsg("reference system \"%s\" is geocentric, and the geometry has no Z",
+                       definition_of(name)),
+                errhint("ST_Force3D gives a geometry a height."));
 }
 
 static Datum
 transform(const Geometry *geometry, SystemName from, SystemName to)
 {
-    PJ *operation = find_operation(from, to);
+    const Transformation *way = find_transformation(from, to);
     int stuck = 0;
 
-    if (operation == NULL)
+    if (way->operation == NULL)
         fail(ERRCODE_INVALID_PARAMETER_VALUE, "PROJ finds no transformation from \"%s\" to \"%s\"",
              definition_of(from), definition_of(to));
+    require_kind_holds(from, way->from_kind, geometry);
+    require_kind_holds(to, way->to_kind, geometry);
 
-    Geometry *result = apply_operation(operation, geometry, to.srid, &stuck);
+    Geometry *result = apply_operation(way->operation, geometry, to.srid, &stuck);
 
     if (result == NULL)
     {

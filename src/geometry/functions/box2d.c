@@ -10,28 +10,23 @@
 
 #define PG_GETARG_BOX2D(n) (*(const Box *) PG_GETARG_POINTER(n))
 
+/* Adding zero takes the sign off a zero, which the text of a box does not have. */
 static Datum
 box_datum(Box box)
 {
     Box *result = palloc(sizeof(Box));
 
-    *result = box;
+    *result = (Box){box.xmin + 0.0, box.ymin + 0.0, box.xmax + 0.0, box.ymax + 0.0};
     return PointerGetDatum(result);
 }
 
-/* A box with a NaN could not be read back from a dump. */
-static Box
-check_box(Box box)
-{
-    if (isnan(box.xmin) || isnan(box.ymin) || isnan(box.xmax) || isnan(box.ymax))
-        fail(ERRCODE_INVALID_PARAMETER_VALUE, "a corner of a box cannot be NaN");
-    return box;
-}
-
+/* A box with a NaN, or one that is inside out, would not come back from a dump as it was. */
 static Box
 box_of_corners(const double corners[4])
 {
-    check_box((Box){corners[0], corners[1], corners[2], corners[3]});
+    for (int i = 0; i < 4; i++)
+        if (isnan(corners[i]))
+            fail(ERRCODE_INVALID_PARAMETER_VALUE, "a corner of a box cannot be NaN");
     return box_of_segment(corners, corners + 2);
 }
 
@@ -69,7 +64,7 @@ SQL_FUNCTION(box2d_out)
     appendStringInfoString(&out, "BOX(");
     for (int i = 0; i < 4; i++)
     {
-        append_ordinate(&out, corners[i], WKT_DEFAULT_DECIMALS);
+        append_ordinate(&out, corners[i], ALL_DECIMALS);
         appendStringInfoChar(&out, " , )"[i]);
     }
     PG_RETURN_CSTRING(out.data);
@@ -127,8 +122,9 @@ SQL_FUNCTION(box2d_expand)
     Box box = PG_GETARG_BOX2D(0);
     double dx = PG_GETARG_FLOAT8(1);
     double dy = PG_GETARG_FLOAT8(2);
+    const double corners[] = {box.xmin - dx, box.ymin - dy, box.xmax + dx, box.ymax + dy};
 
-    return box_datum(check_box((Box){box.xmin - dx, box.ymin - dy, box.xmax + dx, box.ymax + dy}));
+    return box_datum(box_of_corners(corners));
 }
 
 SQL_FUNCTION(extent_add)

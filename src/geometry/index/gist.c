@@ -172,7 +172,7 @@ SQL_FUNCTION(geometry_gist_consistent)
 SQL_FUNCTION(geometry_gist_distance)
 {
     const GISTENTRY *entry = (const GISTENTRY *) PG_GETARG_POINTER(0);
-    double distance = sqrt(box_distance_squared(entry_box(entry), query_box(fcinfo)));
+    double distance = key_distance(entry_box(entry), query_box(fcinfo));
 
     if (PG_GETARG_UINT16(2) == BOX_DISTANCE_STRATEGY)
         PG_RETURN_FLOAT8(distance);

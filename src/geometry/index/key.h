@@ -19,6 +19,13 @@ key_of_datum(Datum geometry)
     return box_to_float(box_is_empty(box) ? EMPTY_BOX : box);
 }
 
+/* Nothing is near an empty geometry, not even a box at infinity. */
+static inline double
+key_distance(Box a, Box b)
+{
+    return box_is_empty(a) || box_is_empty(b) ? INFINITY : sqrt(box_distance_squared(a, b));
+}
+
 /* Whether "a operator b" holds, for one of the server's R-tree strategies. */
 static inline bool
 boxes_satisfy(StrategyNumber strategy, Box a, Box b)

@@ -57,7 +57,7 @@ SQL_FUNCTION(geometry_overlaps_parts)
 
 SQL_FUNCTION(geometry_distance_box)
 {
-    PG_RETURN_FLOAT8(sqrt(box_distance_squared(argument_box(fcinfo, 0), argument_box(fcinfo, 1))));
+    PG_RETURN_FLOAT8(key_distance(argument_box(fcinfo, 0), argument_box(fcinfo, 1)));
 }
 
 /* Sorts and index builds call this in a long-lived context, so it frees what it detoasts. */

@@ -24,7 +24,8 @@ typedef struct FeatureTable
 {
     ReturnSetInfo *rows;
     MemoryContext row_context;
-    int32 srid; /* of geometries that name none */
+    int32 srid;         /* of features that name none */
+    int32 feature_srid; /* of the feature being read, or NO_CRS */
     Datum values[COLUMN_COUNT];
     bool nulls[COLUMN_COUNT];
     bool is_feature;
@@ -35,12 +36,14 @@ typedef struct Document
 {
     JsonWord type;
     const char *features;
+    int32 srid; /* or NO_CRS */
 } Document;
 
 static Datum
 read_geometry(Reader *reader, int32 srid)
 {
     builder_init(&reader->builder, srid, AXES_XY);
+    reader->has_crs = false;
     read_geojson(reader);
     return PointerGetDatum(builder_finish(&reader->builder));
 }
@@ -71,6 +74,8 @@ visit_feature_member(Reader *reader, const char *key, void *state)
                                             : read_jsonb(reader);
             return true;
         }
+    if (pg_strcasecmp(key, "crs") == 0)
+        return read_geojson_crs(reader, &table->feature_srid);
     if (strcmp(key, "type") != 0)
         return json_skip(reader);
     table->is_feature = json_read_word(reader, &type) && pg_strcasecmp(type.text, "Feature") == 0;
@@ -85,9 +90,15 @@ read_feature(Reader *reader, void *state)
 
     memset(table->nulls, true, sizeof table->nulls);
     table->is_feature = false;
+    table->feature_srid = NO_CRS;
     json_read_object(reader, visit_feature_member, table);
     if (!table->is_feature)
         return reader_fail(reader, "expected an object whose \"type\" is \"Feature\"");
+
+    /* The innermost crs counts, and a feature's may come after its geometry. */
+    if (table->feature_srid != NO_CRS && !table->nulls[COLUMN_GEOMETRY] && !reader->has_crs)
+        geometry_set_srid((Geometry *) DatumGetPointer(table->values[COLUMN_GEOMETRY]),
+                          table->feature_srid);
     tuplestore_putvalues(table->rows->setResult, table->rows->setDesc, table->values, table->nulls);
     MemoryContextSwitchTo(outer);
     MemoryContextReset(table->row_context);
@@ -101,8 +112,8 @@ visit_document_member(Reader *reader, const char *key, void *state)
 
     if (strcmp(key, "type") == 0)
         return json_read_word(reader, &document->type);
-    if (strcmp(key, "crs") == 0)
-        return read_geojson_crs(reader);
+    if (pg_strcasecmp(key, "crs") == 0)
+        return read_geojson_crs(reader, &document->srid);
     if (strcmp(key, "features") == 0)
         document->features = reader->next;
     return json_skip(reader);
@@ -112,11 +123,10 @@ visit_document_member(Reader *reader, const char *key, void *state)
 SQL_FUNCTION(geojson_features)
 {
     const text *input = PG_GETARG_TEXT_PP(0);
-    Document document = {0};
+    Document document = {.srid = NO_CRS};
     Reader reader;
 
     reader_init(&reader, "GeoJSON", VARDATA_ANY(input), VARSIZE_ANY_EXHDR(input), NULL);
-    reader.builder.srid = SRID_LON_LAT;
     reader_accept_word(&reader, "\xEF\xBB\xBF"); /* files may open with a byte order mark */
 
     const char *start = reader.next;
@@ -130,7 +140,7 @@ SQL_FUNCTION(geojson_features)
     FeatureTable table = {
         (ReturnSetInfo *) fcinfo->resultinfo,
         AllocSetContextCreate(CurrentMemoryContext, "GeoJSON feature", ALLOCSET_DEFAULT_SIZES),
-        reader.builder.srid, .nulls = {false, true, true}};
+        document.srid != NO_CRS ? document.srid : SRID_LON_LAT, .nulls = {false, true, true}};
 
     reader.next = document.features != NULL ? document.features : start;
     if (pg_strcasecmp(document.type.text, "FeatureCollection") == 0)

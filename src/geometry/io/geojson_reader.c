@@ -1,6 +1,7 @@
 /* geojson_reader.c: reads GeoJSON geometry objects. Like PostGIS, it admits irregular paths. */
 #include "graticule.h"
 
+#include "geometry/earth/projection.h"
 #include "geometry/io/json_scan.h"
 
 #define NO_TYPE GEOMETRY_RING
@@ -146,45 +147,63 @@ read_type(Reader *reader, GeometryType *type)
     return reader_fail(reader, "unknown geometry type \"%s\"", name.text);
 }
 
-/* Knows EPSG:n, and the URNs and URLs of EPSG's codes and of CRS84. */
-static bool
-read_crs_name(Reader *reader)
+/* A crs has a name, or in GeoJSON's drafts an authority as its type, and a code. */
+typedef struct Crs
 {
-    JsonWord name;
+    JsonWord type, name;
+    double code;
+} Crs;
 
-    if (!json_read_word(reader, &name))
-        return false;
+static bool
+visit_crs_property(Reader *reader, const char *key, void *state)
+{
+    Crs *crs = state;
 
-    const char *code = name.text + strlen(name.text);
-
-    while (code > name.text && code[-1] != ':' && code[-1] != '/')
-        code--;
-    if (pg_strcasecmp(code, "CRS84") == 0)
-        return reader_set_srid(reader, SRID_LON_LAT);
-    if (strcasestr(name.text, "EPSG") == NULL || strspn(code, "0123456789") != strlen(code))
-        return reader_set_srid(reader, SRID_UNKNOWN);
-    return reader_set_srid(reader, strtoll(code, NULL, 10));
+    if (pg_strcasecmp(key, "name") == 0)
+        return json_read_word(reader, &crs->name);
+    return pg_strcasecmp(key, "code") == 0 ? read_number(reader, &crs->code) : json_skip(reader);
 }
 
 static bool
-visit_crs_property(Reader *reader, const char *key, void *unused)
+visit_crs_member(Reader *reader, const char *key, void *state)
 {
-    return pg_strcasecmp(key, "name") == 0 ? read_crs_name(reader) : json_skip(reader);
-}
-
-static bool
-visit_crs_member(Reader *reader, const char *key, void *unused)
-{
+    if (pg_strcasecmp(key, "type") == 0 && reader_peek(reader) == '"')
+        return json_read_word(reader, &((Crs *) state)->type);
     return pg_strcasecmp(key, "properties") == 0 && reader_peek(reader) == '{'
-               ? json_read_object(reader, visit_crs_property, NULL)
+               ? json_read_object(reader, visit_crs_property, state)
                : json_skip(reader);
 }
 
 bool
-read_geojson_crs(Reader *reader)
+read_geojson_crs(Reader *reader, int32 *srid)
 {
-    return reader_peek(reader) == '{' ? json_read_object(reader, visit_crs_member, NULL)
-                                      : json_skip(reader);
+    Crs crs = {0};
+
+    *srid = NO_CRS;
+    if (reader_accept_word(reader, "null"))
+        return true;
+    if (!(reader_peek(reader) == '"' ? json_read_word(reader, &crs.name)
+                                     : json_read_object(reader, visit_crs_member, &crs)))
+        return false;
+    if (crs.name.text[0] == '\0')
+        snprintf(crs.name.text, sizeof crs.name.text, "%.20s:%.15g", crs.type.text, crs.code);
+    *srid = srid_from_name(crs.name.text, strlen(crs.name.text));
+    return true;
+}
+
+static bool
+read_geometry_crs(Reader *reader)
+{
+    int32 srid;
+
+    if (!read_geojson_crs(reader, &srid))
+        return false;
+    if (srid == NO_CRS)
+        return true;
+    if (reader->has_crs && srid != reader->builder.srid)
+        return reader_fail(reader, "all parts of a geometry must have one \"crs\"");
+    reader->has_crs = true;
+    return reader_set_srid(reader, srid);
 }
 
 static const char *
@@ -200,8 +219,8 @@ visit_member(Reader *reader, const char *key, void *state)
 
     if (pg_strcasecmp(key, "type") == 0)
         return read_type(reader, &object->type);
-    if (pg_strcasecmp(key, "crs") == 0 && reader->builder.open < 0)
-        return read_geojson_crs(reader);
+    if (pg_strcasecmp(key, "crs") == 0)
+        return read_geometry_crs(reader);
     if (object->type != NO_TYPE && pg_strcasecmp(key, content_key(object->type)) == 0)
     {
         if (object->has_content)

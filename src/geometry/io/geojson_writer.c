@@ -1,6 +1,7 @@
 /* geojson_writer.c: writes GeoJSON geometry objects. */
 #include "graticule.h"
 
+#include "geometry/earth/projection.h"
 #include "geometry/io/formats.h"
 
 /* A box is padded to its decimals, so their number needs a bound. */
@@ -66,10 +67,12 @@ write_crs(StringInfo out, int32 srid, int options)
 {
     bool wanted = (options & (GEOJSON_SHORT_CRS | GEOJSON_LONG_CRS)) ||
                   ((options & GEOJSON_CRS_UNLESS_LON_LAT) && srid != SRID_LON_LAT);
+    SystemNameForm form = options & GEOJSON_LONG_CRS ? SYSTEM_NAME_URN : SYSTEM_NAME_SHORT;
+    const char *name = wanted ? srid_name(srid, form) : NULL;
 
-    if (wanted && srid != SRID_UNKNOWN)
-        appendStringInfo(out, "\"crs\":{\"type\":\"name\",\"properties\":{\"name\":\"%s%d\"}},",
-                         options & GEOJSON_LONG_CRS ? "urn:ogc:def:crs:EPSG::" : "EPSG:", srid);
+    if (name != NULL)
+        appendStringInfo(out, "\"crs\":{\"type\":\"name\",\"properties\":{\"name\":\"%s\"}},",
+                         name);
 }
 
 static void

@@ -25,6 +25,8 @@ typedef enum Role
     ROLE_SHELL,     /* a wrapper whose ring must be a polygon's first */
     ROLE_HOLE,      /* and one whose ring must not be */
     ROLE_SEGMENT,   /* points that go on from the line so far */
+    ROLE_COORD,     /* one point, from an X, a Y and perhaps a Z */
+    ROLE_ORDINATE,  /* text: one of those */
     ROLE_POSITION,  /* text: one point */
     ROLE_POSITIONS, /* text: numbers, so many to a point */
     ROLE_TUPLES,    /* text: x,y x,y */
@@ -42,7 +44,7 @@ static const ElementKind kinds[] = {
     {"pos", ROLE_POSITION},
     {"posList", ROLE_POSITIONS},
     {"coordinates", ROLE_TUPLES},
-    {"coord", ROLE_POSITION},
+    {"coord", ROLE_COORD},
     {"lowerCorner", ROLE_POSITION},
     {"upperCorner", ROLE_POSITION},
     {"Point", ROLE_SHAPE, GEOMETRY_POINT},
@@ -66,9 +68,9 @@ static const ElementKind kinds[] = {
     {"outerBoundaryIs", ROLE_SHELL},
     {"interior", ROLE_HOLE},
     {"innerBoundaryIs", ROLE_HOLE},
-    {"X", ROLE_WRAPPER},
-    {"Y", ROLE_WRAPPER},
-    {"Z", ROLE_WRAPPER},
+    {"X", ROLE_ORDINATE},
+    {"Y", ROLE_ORDINATE},
+    {"Z", ROLE_ORDINATE},
     {"segments", ROLE_WRAPPER},
     {"patches", ROLE_WRAPPER},
     {"polygonPatches", ROLE_WRAPPER},
@@ -101,6 +103,8 @@ typedef struct GmlReader
     bool is_in_path;
     bool is_at_joint; /* the next point may repeat the last, and is then dropped */
     bool has_flat_point;
+    double coord[4]; /* of the open coord element */
+    int coord_count;
     StringInfoData text;
     char separators[3]; /* of a coordinates element: decimal, cs and ts */
     char *srs_name;
@@ -215,13 +219,32 @@ start_shape(GmlReader *reader, OpenElement *element)
     reader->path.count = 0;
 }
 
+static bool
+role_has_text(Role role)
+{
+    return role >= ROLE_ORDINATE;
+}
+
+/* An element with text holds no other, and only a coord holds X, Y and Z, in that order. */
+static bool
+fits_in_parent(const GmlReader *reader, const OpenElement *element)
+{
+    Role outer = reader->depth > 1 ? element[-1].kind->role : ROLE_WRAPPER;
+
+    if (element->kind->role == ROLE_ORDINATE)
+        return outer == ROLE_COORD && element->kind->name[0] == 'X' + reader->coord_count;
+    return outer != ROLE_COORD && !role_has_text(outer);
+}
+
 static void
 start_known_element(GmlReader *reader, OpenElement *element)
 {
     Role role = element->kind->role;
     const BuilderNode *shape = open_shape(reader);
 
-    if (role == ROLE_SHAPE || role == ROLE_BOX)
+    if (!fits_in_parent(reader, element))
+        malformed(reader, psprintf("%s does not belong here", element->kind->name));
+    else if (role == ROLE_SHAPE || role == ROLE_BOX)
         start_shape(reader, element);
     else if (shape == NULL || (role >= ROLE_SEGMENT && !reader->is_in_path))
         malformed(reader, psprintf("%s does not belong here", element->kind->name));
@@ -231,7 +254,9 @@ start_known_element(GmlReader *reader, OpenElement *element)
         malformed(reader, "a polygon has one exterior, before any interior");
     else if (role == ROLE_SEGMENT)
         reader->is_at_joint = true;
-    else if (role > ROLE_SEGMENT)
+    else if (role == ROLE_COORD)
+        reader->coord_count = 0;
+    else if (role_has_text(role))
         resetStringInfo(&reader->text);
 }
 
@@ -292,6 +317,30 @@ normalize_tuples(GmlReader *reader)
     }
 }
 
+/* Also passes over the blanks that follow. */
+static double
+read_number(GmlReader *reader, char **next)
+{
+    char *start = *next;
+    double number = strtod(start, next);
+
+    if (*next == start || !isfinite(number) || strchr(BLANKS ",", **next) == NULL ||
+        strspn(start, "0123456789+-.eE") < (size_t) (*next - start))
+        malformed(reader, "expected a number");
+    *next += strspn(*next, BLANKS);
+    return number;
+}
+
+static void
+read_ordinate(GmlReader *reader)
+{
+    char *next = reader->text.data + strspn(reader->text.data, BLANKS);
+
+    reader->coord[reader->coord_count++] = read_number(reader, &next);
+    if (*next != '\0')
+        malformed(reader, "X, Y and Z each hold one number");
+}
+
 static void
 read_points(GmlReader *reader, const OpenElement *element)
 {
@@ -304,14 +353,7 @@ read_points(GmlReader *reader, const OpenElement *element)
     for (char *next = reader->text.data + strspn(reader->text.data, BLANKS);
          *next != '\0' && reader->problem == NULL;)
     {
-        char *start = next;
-
-        point[count] = strtod(start, &next);
-        if (next == start || !isfinite(point[count]) || strchr(BLANKS ",", *next) == NULL ||
-            strspn(start, "0123456789+-.eE") < (size_t) (next - start))
-            malformed(reader, "expected a number");
-        count++;
-        next += strspn(next, BLANKS);
+        point[count++] = read_number(reader, &next);
 
         bool has_comma = role == ROLE_TUPLES && *next == ',';
         bool ends_point = role == ROLE_POSITIONS ? count == Max(element->dimension, 2)
@@ -368,9 +410,11 @@ end_element(void *state, const char *name)
 
     const OpenElement *element = &reader->stack[reader->depth--];
 
-    /* Keeps apart the X, Y and Z of a coord. */
-    appendStringInfoChar(&reader->text, ' ');
-    if (element->kind->role >= ROLE_POSITION)
+    if (element->kind->role == ROLE_ORDINATE)
+        read_ordinate(reader);
+    else if (element->kind->role == ROLE_COORD)
+        add_point(reader, reader->coord, reader->coord_count);
+    else if (role_has_text(element->kind->role))
         read_points(reader, element);
     if (element->opened_shapes > 0 && reader->is_in_path)
         end_path(reader, element->kind);
@@ -383,8 +427,14 @@ add_text(void *state, const char *text, int length)
 {
     GmlReader *reader = state;
 
-    if (reader->ignored_depth == 0)
+    if (reader->problem != NULL || reader->ignored_depth > 0)
+        return;
+    if (role_has_text(reader->stack[reader->depth].kind->role))
         appendBinaryStringInfo(&reader->text, text, length);
+    else
+        for (int i = 0; i < length; i++)
+            if (strchr(BLANKS, text[i]) == NULL)
+                malformed(reader, "text does not belong here");
 }
 
 /* Without a DTD there are no entities, inside the document or out. */

@@ -3,6 +3,7 @@
 
 #include "utils/builtins.h"
 
+#include "geometry/earth/projection.h"
 #include "geometry/functions/library.h"
 #include "geometry/io/formats.h"
 #include "geometry/io/gml.h"
@@ -198,11 +199,14 @@ SQL_FUNCTION(as_gml)
              style.version);
     if (geometry_is_empty(geometry) && !(style.options & GML_BOX_ONLY))
         PG_RETURN_NULL();
+
+    const char *system =
+        srid_name(geometry_srid(geometry),
+                  style.options & GML_LONG_CRS ? SYSTEM_NAME_URN : SYSTEM_NAME_SHORT);
+
     initStringInfo(&attributes);
-    if (geometry_srid(geometry) != SRID_UNKNOWN)
-        appendStringInfo(&attributes, " srsName=\"%s%d\"",
-                         style.options & GML_LONG_CRS ? "urn:ogc:def:crs:EPSG::" : "EPSG:",
-                         geometry_srid(geometry));
+    if (system != NULL)
+        xml_append_attribute(&attributes, "srsName", system, strlen(system));
     if (*id != '\0' && style.version == 3)
         xml_append_attribute(&attributes, psprintf("%sid", style.prefix), id, strlen(id));
     style.attributes = attributes.data;

@@ -29,7 +29,8 @@ extern bool json_read_object(Reader *reader, JsonMemberVisitor visit, void *stat
 typedef bool (*JsonItemVisitor)(Reader *reader, void *state);
 extern bool json_read_array(Reader *reader, JsonItemVisitor visit, void *state);
 
-/* Reads a GeoJSON "crs" value into the builder's SRID, which null leaves as it is. */
-extern bool read_geojson_crs(Reader *reader);
+/* Reads a GeoJSON "crs" value. One that names no system of ours gives SRID 0. */
+#define NO_CRS (-1) /* for null */
+extern bool read_geojson_crs(Reader *reader, int32 *srid);
 
 #endif

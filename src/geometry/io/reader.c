@@ -11,6 +11,7 @@ reader_init(Reader *reader, const char *format, const char *input, size_t length
     reader->start = reader->next = input;
     reader->end = input + length;
     reader->problem = problem;
+    reader->has_crs = false;
     builder_init(&reader->builder, SRID_UNKNOWN, AXES_XY);
 }
 

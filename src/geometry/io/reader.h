@@ -12,6 +12,7 @@ typedef struct Reader
     const char *start, *next, *end;
     char **problem;
     GeometryBuilder builder;
+    bool has_crs; /* the GeoJSON geometry, or one of its members, has named its system */
 } Reader;
 
 extern void reader_init(Reader *reader, const char *format, const char *input, size_t length,

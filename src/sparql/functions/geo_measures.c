@@ -82,7 +82,7 @@ choose_ruler(const GeoCall *call, int unit_index, bool is_area, Ruler *ruler)
     ReferenceSystem system;
 
     if (unit == NULL || !reference_system_find(geometry_srid(call->first.geometry), &system) ||
-        (unit->quantity == QUANTITY_AREA && !is_area) ||
+        !system.is_measurable || (unit->quantity == QUANTITY_AREA && !is_area) ||
         (unit->quantity == QUANTITY_ANGLE && !system.is_lon_lat))
         return false;
 
@@ -138,7 +138,7 @@ GEO_FUNCTION(length, 1)
     if (!choose_ruler(call, 0, false, &ruler))
         return false;
     for (walk_paths(&walk, geometry_shape(call->first.geometry)); walk_next(&walk, &path);)
-        total += (ruler.is_geodesic ? lon_lat_length : points_length)(shape_points(path));
+        total += ruler.is_geodesic ? lon_lat_length(path) : points_length(shape_points(path));
     return return_measure(result, ruler, total);
 }
 

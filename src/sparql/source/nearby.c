@@ -23,8 +23,6 @@
 /* About a metre, for the rounding of transformations. */
 #define MARGIN_DEGREES 1e-5
 
-#define ANYWHERE ((Box){-INFINITY, -INFINITY, INFINITY, INFINITY})
-
 struct NearbySearch
 {
     Graph *graph;
@@ -62,7 +60,7 @@ reach_in_crs(const Geometry *geometry, int32 srid, Reach reach)
         return EMPTY_BOX;
     if (!reference_system_find(srid, &system) ||
         (system.is_lon_lat && !geometry_is_on_earth(moved)))
-        return ANYWHERE;
+        return WHOLE_PLANE;
 
     Box box = geometry_box(moved);
 
@@ -90,7 +88,7 @@ box_within_reach(const NearbySearch *search, TermId id, Reach reach)
 
     if (!geo_literal_read(&term, &literal) || geometry_is_empty(literal.geometry) ||
         geometry_srid(literal.geometry) == SRID_UNKNOWN)
-        return ANYWHERE;
+        return WHOLE_PLANE;
 
     int32 srid = geometry_srid(literal.geometry);
 
@@ -98,7 +96,7 @@ box_within_reach(const NearbySearch *search, TermId id, Reach reach)
     if (reach.is_from_first)
         return srid == SRID_LON_LAT || holds_only(search, srid)
                    ? reach_in_crs(literal.geometry, srid, reach)
-                   : ANYWHERE;
+                   : WHOLE_PLANE;
     foreach (cell, search->srids)
     {
         query_tick();
@@ -138,7 +136,7 @@ nearby_find(NearbySearch *search, TermId term, Reach reach, int64 limit, const T
 
     MemoryContextSwitchTo(outer);
     MemoryContextReset(search->scratch);
-    if (box_covers(box, ANYWHERE))
+    if (box_covers(box, WHOLE_PLANE))
         return -1;
 
     int64 count = spatial_find_on_earth(search->index, box, limit, found);

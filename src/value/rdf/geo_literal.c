@@ -147,7 +147,9 @@ geo_literal_from_geometry(const Geometry *geometry)
 
     if (srid != SRID_UNKNOWN && srid != SRID_LON_LAT)
     {
-        literal.crs = rdf_text(psprintf("http://www.opengis.net/def/crs/EPSG/0/%d", srid));
+        const char *name = srid_name(srid, SYSTEM_NAME_URL);
+
+        literal.crs = rdf_text(name != NULL ? name : psprintf("urn:graticule:srid:%d", srid));
         literal.is_north_first = reference_system_find(srid, &system) && system.is_north_first;
     }
     return geo_literal_write(&literal);
