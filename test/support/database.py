@@ -83,6 +83,12 @@ def psql(connection: Connection, script: str) -> str:
     return run.stdout
 
 
+def force_parallel(connection: Connection) -> None:
+    """Until the transaction ends, runs in a worker every statement that may run in one."""
+    old = connection.info.server_version < 160000
+    connection.execute(f"SET LOCAL {'force_parallel_mode' if old else 'debug_parallel_query'} = on")
+
+
 def install_postgis(connection: Connection) -> None:
     """Puts PostGIS in the schema postgis, off the search path."""
     if not column(connection, "SELECT 1 FROM pg_available_extensions WHERE name = 'postgis'"):

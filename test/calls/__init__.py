@@ -1,0 +1,1 @@
+"""Each function of the extension gives the same answers however SQL calls it."""

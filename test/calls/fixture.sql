@@ -1,0 +1,13 @@
+-- What the calls of arguments.py read and change. Running it again undoes their changes.
+DROP SCHEMA IF EXISTS p, r, made1, made2, made3, old1, old2, old3 CASCADE;
+DROP TABLE IF EXISTS places;
+
+CREATE TABLE places (g1 geometry(Point, 4326), g2 geometry(Polygon, 3857), g3 geometry);
+INSERT INTO places (g1) VALUES (ST_Point(1, 2, 4326));
+
+SELECT graph_create('p'), graph_create('r', 'rdf'), graph_create('old1'), graph_create('old2', 'rdf');
+SELECT graph_load_query('p', $$ SELECT i AS "~id", 'v' AS "~label", 'n' || i AS name, i AS n FROM generate_series(1, 6) i $$);
+SELECT graph_load_query('p', $$
+    SELECT 10 * i + j AS "~id", 'e' AS "~label", i AS "~from", j AS "~to"
+    FROM generate_series(1, 6) i, generate_series(i + 1, 6) j $$);
+SELECT sparql_update('r', $$ INSERT DATA { <urn:a> <urn:n> 1, 2, 3; <urn:name> "ann" . <urn:b> <urn:n> 4 } $$);
