@@ -13,7 +13,7 @@ SELECT pg_temp.g($$ g.inject('it\'s', "\u00e9\t\101", '\ud83d\ude00') // a comme
 SELECT pg_temp.g($$ g.inject([a: 1, 'b c': {2, 2}, (T.id): 3..1, 4: 'xa'..'xc'], [:], []) $$);
 SELECT pg_temp.g($$ g.inject(0x10m, VertexProperty.Cardinality.set, SackFunctions.Barrier.normSack) $$);
 
--- Parameters are values, never text, and may have the name of a token.
+-- Parameters are values, never text, and may have the name of a token, which never stands in.
 SELECT pg_temp.g($$ g.inject(x).is(within(xs)) $$, '{"x": "g.V()", "xs": ["g.V()", 2]}');
 SELECT pg_temp.g($$ g.inject([k: id], [[id]]) $$, '{"id": 7}');
 SELECT pg_temp.g($$ g.inject([k: id], [[id]]) $$);

@@ -1,6 +1,6 @@
 /* params.h: the argument params, in which a graph query is given its variables. */
-#ifndef VALUE_PARAMS_H
-#define VALUE_PARAMS_H
+#ifndef BASE_PARAMS_H
+#define BASE_PARAMS_H
 
 #include "nodes/pg_list.h"
 #include "utils/jsonb.h"

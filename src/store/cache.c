@@ -8,7 +8,7 @@
 #include "store/cache.h"
 
 /* Nothing tells a backend that a graph was dropped; its cache just grows old. */
-#define KEPT_REPLICAS 16
+#define KEPT_CACHES 16
 
 typedef struct CachedRow
 {
@@ -81,7 +81,7 @@ cache_clear_all(void)
 }
 
 static GraphCache *
-create_replica(Oid table)
+create_cache(Oid table)
 {
     MemoryContext context =
         AllocSetContextCreate(TopMemoryContext, "graph cache", ALLOCSET_SMALL_SIZES);
@@ -99,7 +99,7 @@ create_replica(Oid table)
 }
 
 static void
-drop_old_replicas(void)
+drop_old_caches(void)
 {
     dlist_mutable_iter each;
     int count = 0;
@@ -108,7 +108,7 @@ drop_old_replicas(void)
     {
         GraphCache *cache = dlist_container(GraphCache, node, each.cur);
 
-        if (++count < KEPT_REPLICAS || cache->user != NULL)
+        if (++count < KEPT_CACHES || cache->user != NULL)
             continue;
         cache_clear(cache);
         dlist_delete(&cache->node);
@@ -141,8 +141,8 @@ cache_acquire(Graph *graph)
     }
     if (idle == NULL)
     {
-        drop_old_replicas();
-        idle = create_replica(table);
+        drop_old_caches();
+        idle = create_cache(table);
     }
     dlist_move_head(&caches, &idle->node);
     idle->user = graph;

@@ -1,26 +1,70 @@
-/* id_set.h: sets of ids, as sorted arrays and as sparse bitmaps. */
+/* id_set.h: sets of ids, as sorted arrays and as bitmaps. */
 #ifndef VALUE_ID_SET_H
 #define VALUE_ID_SET_H
 
-#include "value/term.h"
+#include "value/id_map.h"
 
 /* Sorts ids and drops repeats. Returns how many are left. */
 extern int64 ids_sort_distinct(TermId *ids, int64 count);
 
 #define ID_WORD_BITS 64
 
-/* Takes a few bits a member where ids are close together. */
-typedef struct id_words_hash IdSet;
+/* The words of a bitmap: in an array where the ids are small and have one tag, or else hashed. */
+typedef struct IdSet
+{
+    IdMap words;   /* by id / ID_WORD_BITS, those that the array has no place for */
+    uint64 hashed; /* how many ids those hold */
+    TermId base;
+    uint64 span; /* the array is for the ids from base to just below base + span */
+    uint64 *bits;
+    bool is_frugal;
+} IdSet;
 
-/* The set grows in the context given, and goes with it. */
+/* For a query's inner loops: soon turns to the array, and is held to graticule.memory_limit. */
+static inline IdSet
+id_set_make(MemoryContext memory)
+{
+    return (IdSet){{memory}};
+}
+
+/* A frugal set, whose array is no larger than the hashed words were. It does not check the limit.
+ */
 extern IdSet *id_set_create(MemoryContext memory);
 extern void id_set_free(IdSet *set);
 
+extern void id_set_clear(IdSet *set);
+
+extern bool id_set_add_hashed(IdSet *set, uint64 id);
+
 /* True if the id is new. */
-extern bool id_set_add(IdSet *set, uint64 id);
-extern bool id_set_contains(IdSet *set, uint64 id);
+static inline bool
+id_set_add(IdSet *set, uint64 id)
+{
+    uint64 position = id - set->base;
+
+    if (position >= set->span)
+        return id_set_add_hashed(set, id);
+
+    uint64 word = set->bits[position / ID_WORD_BITS];
+
+    set->bits[position / ID_WORD_BITS] = word | UINT64CONST(1) << id % ID_WORD_BITS;
+    return (word >> id % ID_WORD_BITS & 1) == 0;
+}
 
 /* A bit for each of the ids from number * ID_WORD_BITS on, the first lowest. */
-extern uint64 id_set_word(IdSet *set, uint64 number);
+static inline uint64
+id_set_word(const IdSet *set, uint64 number)
+{
+    uint64 position = number * ID_WORD_BITS - set->base;
+
+    return position < set->span ? set->bits[position / ID_WORD_BITS]
+                                : (uint64) id_map_get(&set->words, number);
+}
+
+static inline bool
+id_set_contains(const IdSet *set, uint64 id)
+{
+    return (id_set_word(set, id / ID_WORD_BITS) >> id % ID_WORD_BITS & 1) != 0;
+}
 
 #endif

@@ -23,11 +23,11 @@ is_of_type(const Column *column, TermId element)
 }
 
 bool
-column_each_run(const Column *column, const TermSet *only, bool single, RunVisitor visit,
+column_each_run(const Column *column, const IdSet *only, bool single, RunVisitor visit,
                 void *context)
 {
     FactCursor *cursor = cursor_open(column->run->graph, ORDER_POSX, WANT_SUBJECT | WANT_OBJECT);
-    TermSet seen = term_set_make(CurrentMemoryContext);
+    IdSet seen = id_set_make(CurrentMemoryContext);
     TermId value = TERM_NONE;
     TermId example = TERM_NONE;
     int64 count = 0;
@@ -40,9 +40,10 @@ column_each_run(const Column *column, const TermSet *only, bool single, RunVisit
 
         for (int i = 0; i < batch.count; i++)
         {
-            if (only != NULL ? !term_set_has(only, elements[i]) : !is_of_type(column, elements[i]))
+            if (only != NULL ? !id_set_contains(only, elements[i])
+                             : !is_of_type(column, elements[i]))
                 continue;
-            if (single && !term_set_add(&seen, elements[i]) &&
+            if (single && !id_set_add(&seen, elements[i]) &&
                 !visit(context, values[i], 1, elements[i]))
                 return false;
             if (values[i] != value)

@@ -22,8 +22,8 @@ typedef bool (*RunVisitor)(void *context, TermId value, int64 count, TermId elem
  * Visits each distinct value of the elements in only, or of all if that is NULL. If single, an
  * element that turns out to have several values is visited again by itself.
  */
-extern bool column_each_run(const Column *column, const TermSet *only, bool single,
-                            RunVisitor visit, void *context);
+extern bool column_each_run(const Column *column, const IdSet *only, bool single, RunVisitor visit,
+                            void *context);
 
 /*
  * Puts in leaders, in order of id, a few elements among which are the wanted number with the least

@@ -52,7 +52,7 @@ condition_create(Run *run, const Step *step)
     const Value *arguments = step->arguments;
     int first = step_is(step, "has") || step_is(step, "hasNot");
 
-    *condition = (Condition){run, .terms = term_set_make(run->memory)};
+    *condition = (Condition){run, .terms = id_set_make(run->memory)};
     if (first == 0)
         condition->kind = step_is(step, "hasId")      ? CONDITION_ID
                           : step_is(step, "hasLabel") ? CONDITION_LABEL
@@ -85,24 +85,24 @@ label_tag(ValueType type)
 }
 
 /* The terms of the alternatives, of which a write may add those that were missing. */
-static inline const TermSet *
+static inline const IdSet *
 alternative_terms(Condition *condition, ValueType type)
 {
     Run *run = condition->run;
     uint64 version = run->writes ? graph_version(run->graph) : 0;
 
     if (likely(condition->terms_type == type) && (likely(condition->terms_version == version) ||
-                                                  !term_set_has(&condition->terms, TERM_NONE)))
+                                                  !id_set_contains(&condition->terms, TERM_NONE)))
         return &condition->terms;
-    term_set_clear(&condition->terms);
+    id_set_clear(&condition->terms);
     for (int i = 0; i < condition->alternatives->count; i++)
     {
         Value given = condition->alternatives->items[i];
 
         query_tick();
-        term_set_add(&condition->terms, condition->kind == CONDITION_ID
-                                            ? view_id_term(run, type, given)
-                                            : view_name_term(run, label_tag(type), given));
+        id_set_add(&condition->terms, condition->kind == CONDITION_ID
+                                          ? view_id_term(run, type, given)
+                                          : view_name_term(run, label_tag(type), given));
     }
     condition->terms_type = type;
     condition->terms_version = version;
@@ -119,8 +119,8 @@ static bool
 test_id(Condition *condition, Value element)
 {
     if (condition->alternatives != NULL)
-        return term_set_has(alternative_terms(condition, element.type),
-                            value_element_term(element));
+        return id_set_contains(alternative_terms(condition, element.type),
+                               value_element_term(element));
 
     Value id = view_id(condition->run, element);
     return passes(condition, condition->id_as_text ? value_to_string(id, NULL) : id);
@@ -134,7 +134,7 @@ test_label(Condition *condition, Value element)
 
     for (int i = 0; i < count; i++)
         if (condition->alternatives != NULL
-                ? term_set_has(alternative_terms(condition, element.type), labels[i])
+                ? id_set_contains(alternative_terms(condition, element.type), labels[i])
                 : passes(condition, value_read_term(&condition->run->terms, labels[i])))
             return true;
     return count == 0 && passes(condition, view_label(condition->run, element));
@@ -168,7 +168,7 @@ test_property(Condition *condition, Value element)
 static bool
 add_passing(void *context, TermId element, const ValueEdge *edge)
 {
-    term_set_add(context, element);
+    id_set_add(context, element);
     return true;
 }
 
@@ -182,8 +182,8 @@ review(Condition *condition, ValueType type)
     if (!setting_optimize || run->writes || !lookup_prepare(condition, type, &lookup) ||
         lookup.estimate > run_forecast(run, condition->probes) * FACTS_FOR_A_PROBE)
         return;
-    condition->passing = MemoryContextAlloc(run->memory, sizeof(TermSet));
-    *condition->passing = term_set_make(run->memory);
+    condition->passing = MemoryContextAlloc(run->memory, sizeof(IdSet));
+    *condition->passing = id_set_make(run->memory);
     condition->passing_type = type;
     lookup_each(&lookup, false, add_passing, condition->passing);
 }
@@ -193,7 +193,7 @@ test_stored(Condition *condition, Value element)
 {
     if (condition->passing != NULL && element.type == condition->passing_type &&
         view_is_stored(condition->run))
-        return term_set_has(condition->passing, value_element_term(element));
+        return id_set_contains(condition->passing, value_element_term(element));
     if (condition->kind == CONDITION_LABEL && element.type != VALUE_VERTEX)
         return test_label(condition, element);
 

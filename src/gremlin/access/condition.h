@@ -3,9 +3,9 @@
 #define GREMLIN_CONDITION_H
 
 #include "gremlin/access/view.h"
-#include "gremlin/exec/id_map.h"
 #include "gremlin/exec/stage.h"
 #include "gremlin/predicate/predicate.h"
+#include "value/id_set.h"
 
 typedef enum ConditionKind
 {
@@ -27,12 +27,12 @@ typedef struct Condition
     Access *access;
     const ValueList *alternatives; /* of an id or a label that is given outright */
     bool id_as_text;
-    TermSet terms; /* those alternatives, for elements of terms_type */
+    IdSet terms; /* those alternatives, for elements of terms_type */
     ValueType terms_type;
     uint64 terms_version;
 
-    int64 probes;     /* of the store, for one element each */
-    TermSet *passing; /* once that has become cheaper, every element that passes */
+    int64 probes;   /* of the store, for one element each */
+    IdSet *passing; /* once that has become cheaper, every element that passes */
     ValueType passing_type;
 } Condition;
 

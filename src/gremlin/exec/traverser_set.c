@@ -8,12 +8,6 @@
 #include "gremlin/exec/pipeline.h"
 #include "gremlin/exec/traverser_set.h"
 
-typedef struct TraverserSlot
-{
-    uint32 hash;
-    uint32 item; /* one more than its position, or zero */
-} TraverserSlot;
-
 static MemoryContext
 arena_memory(TraverserArena *arena)
 {
@@ -164,28 +158,23 @@ same_past(const Traverser *left, const Traverser *right)
     return true;
 }
 
-static void
-grow_slots(TraverserSet *set)
+/* A traverser, and the arena's copy of its past. */
+typedef struct Arrival
 {
-    TraverserSlot *old = set->slots;
-    uint32 old_count = set->slot_count;
+    const Traverser *traverser;
+    const Traverser *past;
+} Arrival;
 
-    set->slot_count = old_count == 0 ? 32 : old_count * 2;
-    memory_limit_reserve(set->slot_count * sizeof(TraverserSlot));
-    set->slots = MemoryContextAllocZero(set->arena->stage->run->memory,
-                                        set->slot_count * sizeof(TraverserSlot));
-    for (uint32 i = 0; i < old_count; i++)
-    {
-        uint32 position = old[i].hash;
+static inline bool
+item_matches(const void *owner, uint32 position, const void *key)
+{
+    const TraverserSet *set = owner;
+    const Arrival *arrival = key;
+    const Traverser *item = &set->items[position];
 
-        if (old[i].item == 0)
-            continue;
-        while (set->slots[position & (set->slot_count - 1)].item != 0)
-            position++;
-        set->slots[position & (set->slot_count - 1)] = old[i];
-    }
-    if (old != NULL)
-        pfree(old);
+    return same_value(item->value, arrival->traverser->value) &&
+           (set->arena->history == 0 || (item->labels == arrival->traverser->labels &&
+                                         same_past(item->previous, arrival->past)));
 }
 
 static void
@@ -208,27 +197,19 @@ try_merge(TraverserSet *set, const Traverser *traverser, const Traverser *past)
     TraverserArena *arena = set->arena;
     uint32 hash = hash_value(traverser->value) ^ hash_past(arena, past) * 0x9E3779B1;
 
-    if (set->count * 2 >= set->slot_count)
-        grow_slots(set);
-    for (uint32 position = hash;; position++)
+    if (hash_index_is_full(&set->index))
+        hash_index_grow(&set->index, arena->stage->run->memory);
+
+    HashSlot *slot =
+        hash_index_slot(&set->index, hash, item_matches, set, &(Arrival){traverser, past});
+
+    if (slot->number == 0)
     {
-        TraverserSlot *slot = &set->slots[position & (set->slot_count - 1)];
-
-        if (slot->item == 0)
-        {
-            *slot = (TraverserSlot){hash, set->count + 1};
-            return false;
-        }
-
-        Traverser *item = &set->items[slot->item - 1];
-        if (slot->hash == hash && same_value(item->value, traverser->value) &&
-            (arena->history == 0 ||
-             (item->labels == traverser->labels && same_past(item->previous, past))))
-        {
-            merge_into(arena, item, traverser);
-            return true;
-        }
+        hash_index_fill(&set->index, slot, hash, set->count);
+        return false;
     }
+    merge_into(arena, &set->items[slot->number - 1], traverser);
+    return true;
 }
 
 bool
@@ -256,17 +237,7 @@ traverser_set_add(TraverserSet *set, Traverser *traverser)
 void
 traverser_set_empty(TraverserSet *set)
 {
-    if (set->slots != NULL && set->count > 0)
-    {
-        if (set->count < set->slot_count / 64)
-        {
-            pfree(set->slots);
-            set->slots = NULL;
-            set->slot_count = 0;
-        }
-        else
-            memset(set->slots, 0, set->slot_count * sizeof(TraverserSlot));
-    }
+    hash_index_clear(&set->index);
     set->count = 0;
 }
 

@@ -28,8 +28,7 @@ typedef struct TraverserSet
     Traverser *items;
     int64 count;
     int64 capacity;
-    struct TraverserSlot *slots;
-    uint32 slot_count;
+    HashIndex index; /* of the items that others may merge into */
 } TraverserSet;
 
 /* With an arena of its own, for what follows the stage. */

@@ -1,11 +1,10 @@
-/* within_index.c: hashes values by TinkerPop's equality, in which 1 is 1.0, and chains them. */
+/* within_index.c: hashes values by TinkerPop's equality, in which 1 is 1.0. */
 #include "graticule.h"
 
 #include "common/hashfn.h"
-#include "port/pg_bitutils.h"
 #include "utils/memutils.h"
 
-#include "base/memory_limit.h"
+#include "base/member_buckets.h"
 #include "gremlin/predicate/within_index.h"
 #include "value/property/number.h"
 
@@ -13,22 +12,11 @@
 #define FEW_MEMBERS 8
 #define FEW_TESTS 3
 
-/* Members are numbered from one, so that zero can end a chain. */
-typedef struct Link
-{
-    uint32 hash; /* of the member in this position */
-    int32 next;  /* in that member's chain */
-    int32 chain; /* the first member whose hash leads to this position */
-} Link;
-
 struct WithinIndex
 {
-    MemoryContext memory;
+    MemberBuckets buckets; /* of the first so many members */
     const ValueList *members;
     int tests;
-    int count;       /* of the members that have links */
-    uint32 capacity; /* a power of two, or zero */
-    Link *links;
 
     /* A Float equals the numbers that round to it, so once there is one, all are hashed as such. */
     bool as_floats;
@@ -39,7 +27,7 @@ within_index_create(void)
 {
     WithinIndex *index = palloc(sizeof(WithinIndex));
 
-    *index = (WithinIndex){CurrentMemoryContext};
+    *index = (WithinIndex){{CurrentMemoryContext}};
     return index;
 }
 
@@ -96,9 +84,8 @@ forget_members(void *argument)
 {
     WithinIndex *index = argument;
 
-    if (index->links != NULL)
-        pfree(index->links);
-    *index = (WithinIndex){index->memory};
+    member_buckets_free(&index->buckets);
+    *index = (WithinIndex){index->buckets};
 }
 
 /* Once the list is freed, another may come to have its address. */
@@ -108,7 +95,7 @@ forget_when_freed(WithinIndex *index)
     MemoryContext owner = GetMemoryChunkContext(index->members->items);
     MemoryContext above = owner->parent;
 
-    while (above != NULL && above != index->memory)
+    while (above != NULL && above != index->buckets.memory)
         above = above->parent;
     if (above == NULL)
         return;
@@ -118,76 +105,46 @@ forget_when_freed(WithinIndex *index)
     MemoryContextRegisterResetCallback(owner, callback);
 }
 
-static void
-start_links(WithinIndex *index)
-{
-    uint32 capacity = pg_nextpower2_32(index->members->count);
-
-    memory_limit_reserve(capacity * sizeof(Link));
-
-    Link *links = MemoryContextAllocZero(index->memory, capacity * sizeof(Link));
-    if (index->links == NULL)
-        forget_when_freed(index);
-    else
-        pfree(index->links);
-    index->links = links;
-    index->capacity = capacity;
-    index->count = 0;
-}
-
-static Link *
-link_of_hash(const WithinIndex *index, uint32 hash)
-{
-    return &index->links[hash & (index->capacity - 1)];
-}
-
-/* The first Float changes the hashes, so the links start again. */
+/* The first Float changes the hashes, so the members are filed again. */
 static uint32
-hash_for_links(WithinIndex *index, Value value)
+hash_for_buckets(WithinIndex *index, Value value)
 {
     bool as_floats = index->as_floats;
     uint32 hash = equality_hash(index, value);
 
     if (index->as_floats == as_floats)
         return hash;
-    start_links(index);
+    member_buckets_free(&index->buckets);
     return equality_hash(index, value);
 }
 
 static void
-link_members(WithinIndex *index)
+file_members(WithinIndex *index)
 {
-    if ((uint32) index->members->count > index->capacity)
-        start_links(index);
-    while (index->count < index->members->count)
-    {
-        int position = index->count;
-        uint32 hash = hash_for_links(index, index->members->items[position]);
+    MemberBuckets *buckets = &index->buckets;
 
-        CHECK_FOR_INTERRUPTS();
-        if (position != index->count)
-            continue;
-        index->links[position].hash = hash;
-        index->links[position].next = link_of_hash(index, hash)->chain;
-        link_of_hash(index, hash)->chain = ++index->count;
+    while (buckets->count < index->members->count)
+    {
+        int position = buckets->count;
+        uint32 hash = hash_for_buckets(index, index->members->items[position]);
+
+        if (position == buckets->count)
+            member_buckets_add(buckets, hash, position);
     }
 }
 
 static bool
-chain_has(WithinIndex *index, Value value, const TermReader *terms)
+buckets_have(WithinIndex *index, Value value, const TermReader *terms)
 {
-    link_members(index);
+    file_members(index);
 
-    uint32 hash = hash_for_links(index, value);
+    uint32 hash = hash_for_buckets(index, value);
 
-    link_members(index);
-    for (int32 at = link_of_hash(index, hash)->chain; at != 0; at = index->links[at - 1].next)
-    {
-        CHECK_FOR_INTERRUPTS();
-        if (index->links[at - 1].hash == hash &&
-            value_equal(value, index->members->items[at - 1], terms))
+    file_members(index);
+    for (const BucketEntry *entry = bucket_first(&index->buckets, hash); entry != NULL;
+         entry = bucket_next(&index->buckets, entry))
+        if (value_equal(value, index->members->items[entry->member], terms))
             return true;
-    }
     return false;
 }
 
@@ -200,8 +157,9 @@ within_index_has(WithinIndex *index, const ValueList *members, Value value, cons
             forget_members(index);
         index->members = members;
         if (index->tests == FEW_TESTS)
-            return chain_has(index, value, terms);
-        index->tests++;
+            return buckets_have(index, value, terms);
+        if (++index->tests == FEW_TESTS)
+            forget_when_freed(index);
     }
     for (int i = 0; i < members->count; i++)
     {

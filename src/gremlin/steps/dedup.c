@@ -1,14 +1,14 @@
 /* dedup.c: dedup(), which passes the first of each value. */
 #include "graticule.h"
 
-#include "gremlin/exec/id_map.h"
 #include "gremlin/steps/steps.h"
+#include "value/id_set.h"
 
 typedef struct Dedup
 {
     Child *by;
     const Symbol **labels;
-    TermSet elements;
+    IdSet elements;
     ValueSet *values; /* in the stage's memory */
 } Dedup;
 
@@ -27,7 +27,7 @@ is_new(Stage *stage, Value value)
     Dedup *dedup = stage->state;
 
     if (value.type == VALUE_VERTEX || value.type == VALUE_EDGE)
-        return term_set_add(&dedup->elements, value_element_term(value));
+        return id_set_add(&dedup->elements, value_element_term(value));
     if (dedup->values == NULL)
     {
         MemoryContext caller = MemoryContextSwitchTo(stage_memory(stage));
@@ -47,7 +47,7 @@ plain_push(Stage *stage, Traverser *traverser)
     Dedup *dedup = stage->state;
 
     if (traverser->value.type == VALUE_VERTEX
-            ? !term_set_add(&dedup->elements, traverser->value.vertex)
+            ? !id_set_add(&dedup->elements, traverser->value.vertex)
             : !is_new(stage, traverser->value))
         return true;
     return pass_one(stage, traverser);
@@ -87,7 +87,7 @@ dedup_create(Stage *stage)
     if (stage->step->local)
         return;
     dedup->by = child_from_only_by(stage, "Dedup");
-    dedup->elements = term_set_make(stage->run->memory);
+    dedup->elements = id_set_make(stage->run->memory);
     dedup->labels = palloc(stage->step->count * sizeof(Symbol *));
     for (int i = 0; i < stage->step->count; i++)
         dedup->labels[i] = run_name(stage->run, stage_argument(stage, i));
@@ -100,7 +100,7 @@ dedup_reset(Stage *stage)
 {
     Dedup *dedup = stage->state;
 
-    term_set_clear(&dedup->elements);
+    id_set_clear(&dedup->elements);
     dedup->values = NULL;
 }
 

@@ -1,9 +1,9 @@
 /* gather.c: the barrier that the planner puts after a hop, so that each vertex goes on once. */
 #include "graticule.h"
 
-#include "gremlin/exec/id_map.h"
 #include "gremlin/exec/pipeline.h"
 #include "gremlin/steps/steps.h"
+#include "value/id_map.h"
 
 /* How many different vertices it gathers before it lets them go. */
 #define GATHER_LIMIT (1 << 20)

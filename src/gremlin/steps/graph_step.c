@@ -162,14 +162,14 @@ visit_term(void *context, TermId element, const ValueEdge *edge)
 static bool
 visit_ids(GraphStep *scan, const Value *ids, int count, bool once_each)
 {
-    TermSet seen = term_set_make(CurrentMemoryContext);
+    IdSet seen = id_set_make(CurrentMemoryContext);
     Value element;
 
     for (int i = 0; i < count; i++)
     {
         query_tick();
         if (view_find(scan->stage->run, scan->type, ids[i], &element) &&
-            (!once_each || term_set_add(&seen, value_element_term(element))) &&
+            (!once_each || id_set_add(&seen, value_element_term(element))) &&
             !visit_element(scan, element))
             return false;
     }
@@ -221,7 +221,7 @@ visit_run(void *context, TermId value, int64 count, TermId element)
 static bool
 add_to_set(void *context, TermId element, const ValueEdge *edge)
 {
-    term_set_add(context, element);
+    id_set_add(context, element);
     return true;
 }
 
@@ -229,7 +229,7 @@ static bool
 scan_column(GraphStep *scan, const Column *column)
 {
     const Lookup *lookup = &scan->lookup;
-    TermSet only = term_set_make(CurrentMemoryContext);
+    IdSet only = id_set_make(CurrentMemoryContext);
     bool all =
         lookup->condition == NULL || (lookup->condition->kind == CONDITION_LABEL &&
                                       lookup->estimate == view_count(column->run, scan->type));

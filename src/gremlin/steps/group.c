@@ -2,10 +2,10 @@
 #include "graticule.h"
 
 #include "gremlin/exec/combine.h"
-#include "gremlin/exec/id_map.h"
 #include "gremlin/exec/pipeline.h"
 #include "gremlin/steps/grouping.h"
 #include "gremlin/steps/steps.h"
+#include "value/id_map.h"
 
 /*
  * The second by() of group() is cut at its first barrier. The steps before that run for each

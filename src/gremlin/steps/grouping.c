@@ -1,9 +1,9 @@
 /* grouping.c: groupCount() and tree(), and what they share with group(). */
 #include "graticule.h"
 
-#include "gremlin/exec/id_map.h"
 #include "gremlin/steps/grouping.h"
 #include "gremlin/steps/steps.h"
+#include "value/id_map.h"
 
 bool
 grouping_is_side_effect(const Stage *stage)

@@ -2,11 +2,11 @@
 #include "graticule.h"
 
 #include "base/settings.h"
-#include "gremlin/exec/id_map.h"
 #include "gremlin/exec/pipeline.h"
 #include "gremlin/steps/accessors.h"
 #include "gremlin/steps/lookahead.h"
 #include "gremlin/steps/steps.h"
+#include "value/id_map.h"
 
 /* Looking for one edge costs about as much as listing this many. */
 #define EDGES_FOR_A_PROBE 16

@@ -2,8 +2,8 @@
 #include "graticule.h"
 
 #include "base/settings.h"
-#include "gremlin/exec/id_map.h"
 #include "gremlin/steps/steps.h"
+#include "value/id_set.h"
 
 /* Up to this length, comparing every pair of objects beats hashing them. */
 #define SHORT_PATH 12
@@ -13,7 +13,7 @@ typedef struct Trail
 {
     const Traverser *end;
     uint64 owner; /* of end, which tells it from a later copy at the same address */
-    TermSet terms;
+    IdSet terms;
     bool cyclic;
 } Trail;
 
@@ -40,7 +40,7 @@ path_create(Stage *stage)
     STAGE_STATE(PathReader, reader, stage);
 
     reader->ring = by_ring_create(stage);
-    reader->trail.terms = term_set_make(stage->run->memory);
+    reader->trail.terms = id_set_make(stage->run->memory);
     reader->from = label_of(step_modulator(stage->step, "from"));
     reader->to = label_of(step_modulator(stage->step, "to"));
 }
@@ -130,11 +130,11 @@ follow_trail(Trail *trail, const Traverser *end)
             return false;
     if (known == NULL)
     {
-        term_set_clear(&trail->terms);
+        id_set_clear(&trail->terms);
         trail->cyclic = false;
     }
     for (const Traverser *at = end; at != known; at = traverser_before(at))
-        trail->cyclic |= !term_set_add(&trail->terms, value_element_term(at->value));
+        trail->cyclic |= !id_set_add(&trail->terms, value_element_term(at->value));
     trail->end = end;
     trail->owner = end->owner;
     return true;
@@ -155,7 +155,7 @@ long_shape(Trail *trail, const Traverser *traverser)
     if (!follow_trail(trail, kept))
         return SHAPE_UNKNOWN;
     for (; traverser != kept; traverser = traverser->previous)
-        if (term_set_has(&trail->terms, value_element_term(traverser->value)))
+        if (id_set_contains(&trail->terms, value_element_term(traverser->value)))
             return SHAPE_CYCLIC;
     return trail->cyclic ? SHAPE_CYCLIC : SHAPE_SIMPLE;
 }

@@ -2,11 +2,11 @@
 #include "graticule.h"
 
 #include "base/settings.h"
-#include "gremlin/exec/id_map.h"
 #include "gremlin/exec/pipeline.h"
 #include "gremlin/exec/traverser_set.h"
 #include "gremlin/steps/accessors.h"
 #include "gremlin/steps/steps.h"
+#include "value/id_set.h"
 
 /* How many starts go round together, when they need not but may. */
 #define STARTS_TOGETHER 65536
@@ -37,7 +37,7 @@ typedef struct Repeat
     /* A search looks for its first result without visiting any vertex twice. */
     bool searches;
     bool pruning;
-    TermSet visited;
+    IdSet visited;
     bool found;
 } Repeat;
 
@@ -87,7 +87,7 @@ round_end(Stage *sink, Traverser *traverser)
 
     if (is_over(repeat))
         return false;
-    if (repeat->pruning && !term_set_add(&repeat->visited, traverser->value.vertex))
+    if (repeat->pruning && !id_set_add(&repeat->visited, traverser->value.vertex))
         return true;
     repeat->loops++;
     if (check_passes(repeat, &repeat->until, false, traverser))
@@ -138,7 +138,7 @@ search_first(Repeat *repeat, Traverser *start)
     enter(repeat, start);
     run_rounds(repeat);
     repeat->pruning = false;
-    term_set_clear(&repeat->visited);
+    id_set_clear(&repeat->visited);
     return repeat->found && !repeat->satisfied;
 }
 
@@ -252,7 +252,7 @@ repeat_create(Stage *stage)
     repeat->frontiers[1] =
         step->history != 0 ? repeat->frontiers[0] : traverser_set_make(stage, !run->without_bulk);
     repeat->next = &repeat->frontiers[0];
-    repeat->visited = term_set_make(run->memory);
+    repeat->visited = id_set_make(run->memory);
     repeat->searches = setting_optimize && has_paths && !run->writes &&
                        (flags & STEP_BARRIER) == 0 && is_search(step, body->steps);
 

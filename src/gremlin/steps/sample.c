@@ -3,11 +3,11 @@
 
 #include "common/pg_prng.h"
 
-#include "gremlin/exec/id_map.h"
 #include "gremlin/exec/traverser_set.h"
 #include "gremlin/steps/accessors.h"
 #include "gremlin/steps/random.h"
 #include "gremlin/steps/steps.h"
+#include "value/id_map.h"
 #include "value/property/number.h"
 
 /* A larger bulk is scaled by the probability, instead of being tossed for one by one. */

@@ -1,8 +1,8 @@
 /*
  * member_index.c: finds a value among the constants of a long IN list without trying each.
  *
- * "=" goes by value, so 1 must find 1.0 and 1e0. Members are sorted by a number that equal terms
- * share, or nearly so, and "=" itself decides among the few that lie close to the value.
+ * "=" goes by value, so 1 must find 1.0 and 1e0. Members are filed by a number that equal terms
+ * share, or nearly so, and "=" itself decides among the few at or beside the value's.
  */
 #include "graticule.h"
 
@@ -10,35 +10,24 @@
 
 #include "common/hashfn.h"
 
+#include "base/member_buckets.h"
 #include "base/memory_limit.h"
 #include "sparql/functions/member_index.h"
 #include "value/id_set.h"
 
-typedef struct Member
-{
-    double position;
-    TermId id;
-} Member;
-
 struct MemberIndex
 {
     IdSet *ids;
-    Member *members; /* by position */
+    TermId *members;
     int count;
+    MemberBuckets fine;   /* by position */
+    MemberBuckets coarse; /* numbers as floats, and moments by the span of the time zones */
     List *rest;
 
     bool has_float;
     bool has_opaque;
     bool has_typed_literal; /* one with no language tag */
 };
-
-#define ST_SORT sort_members
-#define ST_ELEMENT_TYPE Member
-#define ST_COMPARE(a, b) (((a)->position > (b)->position) - ((a)->position < (b)->position))
-#define ST_CHECK_FOR_INTERRUPTS
-#define ST_SCOPE static
-#define ST_DEFINE
-#include "lib/sort_template.h"
 
 static double
 position_of(const Operand *operand)
@@ -57,6 +46,31 @@ position_of(const Operand *operand)
             return hash_bytes((const unsigned char *) operand->term.text.data,
                               operand->term.text.length);
     }
+}
+
+/* side is 0 for the position itself, and -1 or 1 for its neighbours. */
+static double
+fine_position(double position, int side)
+{
+    return side == 0 ? position : nextafter(position, side * INFINITY);
+}
+
+static double
+coarse_position(const Operand *operand, double position, int side)
+{
+    if (operand->type == OPERAND_MOMENT)
+        return floor(position / (XSD_MAX_ZONE_OFFSET + 1)) + side;
+    return side == 0 ? (float) position : nextafterf((float) position, (float) side * INFINITY);
+}
+
+static uint32
+hash_position(double position)
+{
+    uint64 bits = 0;
+
+    if (position != 0)
+        memcpy(&bits, &position, sizeof bits);
+    return term_hash(bits);
 }
 
 static bool
@@ -78,14 +92,19 @@ add_member(MemberIndex *index, Graph *graph, const RdfTerm *term)
 
     operand_set_term(&operand, *term);
 
-    Member member = {position_of(&operand), operand_id(graph, &operand)};
+    double position = position_of(&operand);
+    TermId id = operand_id(graph, &operand);
 
     index->has_float |= is_float(&operand);
     index->has_opaque |= operand.type == OPERAND_OPAQUE;
     index->has_typed_literal |= is_typed_literal(&operand);
-    id_set_add(index->ids, member.id);
-    if (!isnan(member.position))
-        index->members[index->count++] = member;
+    if (!id_set_add(index->ids, id) || isnan(position))
+        return;
+    member_buckets_add(&index->fine, hash_position(position), index->count);
+    if (operand.type == OPERAND_NUMBER || operand.type == OPERAND_MOMENT)
+        member_buckets_add(&index->coarse, hash_position(coarse_position(&operand, position, 0)),
+                           index->count);
+    index->members[index->count++] = id;
 }
 
 MemberIndex *
@@ -93,8 +112,9 @@ member_index_create(Graph *graph, const Expression *membership)
 {
     MemberIndex *index = palloc0(sizeof(MemberIndex));
 
-    memory_limit_reserve(membership->argument_count * sizeof(Member));
-    index->members = palloc(membership->argument_count * sizeof(Member));
+    memory_limit_reserve(membership->argument_count * sizeof(TermId));
+    index->members = palloc(membership->argument_count * sizeof(TermId));
+    index->fine.memory = index->coarse.memory = CurrentMemoryContext;
     index->ids = id_set_create(CurrentMemoryContext);
     for (int i = 1; i < membership->argument_count; i++)
     {
@@ -106,7 +126,6 @@ member_index_create(Graph *graph, const Expression *membership)
         else
             index->rest = lappend(index->rest, member);
     }
-    sort_members(index->members, index->count);
     return index;
 }
 
@@ -116,54 +135,53 @@ member_index_rest(const MemberIndex *index)
     return index->rest;
 }
 
-/* The furthest position, towards one of the infinities, at which "=" may be other than false. */
-static double
-window_end(const MemberIndex *index, const Operand *value, double position, float direction)
+/* Whether "=" may be other than false beyond the neighbours of the value's fine position. */
+static bool
+compares_coarsely(const MemberIndex *index, const Operand *value)
 {
-    if (is_float(value) || (value->type == OPERAND_NUMBER && index->has_float))
-        return nextafterf((float) position, direction);
-
     /* Only a dateTime without a zone is taken to be in UTC. */
-    if (value->type == OPERAND_MOMENT &&
-        xsd_moment_fields(value->term.datatype) != xsd_moment_fields(XSD_DATE_TIME))
-        position += copysign(XSD_MAX_ZONE_OFFSET + 1, direction);
-    return nextafter(position, direction);
+    if (value->type == OPERAND_MOMENT)
+        return xsd_moment_fields(value->term.datatype) != xsd_moment_fields(XSD_DATE_TIME);
+    return is_float(value) || (value->type == OPERAND_NUMBER && index->has_float);
 }
 
-static int
-first_member_from(const MemberIndex *index, double position)
+static Truth
+find_in_bucket(const MemberIndex *index, Graph *graph, Operand *value, const MemberBuckets *buckets,
+               double position)
 {
-    int low = 0;
+    Truth found = TRUTH_FALSE;
 
-    for (int high = index->count; low < high;)
+    for (const BucketEntry *entry = bucket_first(buckets, hash_position(position));
+         entry != NULL && found != TRUTH_TRUE; entry = bucket_next(buckets, entry))
     {
-        int middle = low + (high - low) / 2;
+        Operand member;
 
-        if (index->members[middle].position < position)
-            low = middle + 1;
-        else
-            high = middle;
+        query_tick();
+        operand_set_id(&member, index->members[entry->member]);
+
+        Truth truth = operands_equal(graph, value, &member);
+
+        if (truth != TRUTH_FALSE)
+            found = truth;
     }
-    return low;
+    return found;
 }
 
 static Truth
 find_by_value(const MemberIndex *index, Graph *graph, Operand *value)
 {
     double position = position_of(value);
-    double last = window_end(index, value, position, INFINITY);
+    bool coarsely = compares_coarsely(index, value);
+    int reach = value->type == OPERAND_NUMBER || value->type == OPERAND_MOMENT ||
+                value->type == OPERAND_DURATION;
     bool is_doubtful = value->type == OPERAND_OPAQUE ? index->has_typed_literal
                                                      : index->has_opaque && is_typed_literal(value);
 
-    for (int i = first_member_from(index, window_end(index, value, position, -INFINITY));
-         i < index->count && index->members[i].position <= last; i++)
+    for (int side = -reach; side <= reach; side++)
     {
-        Operand member;
-
-        query_tick();
-        operand_set_id(&member, index->members[i].id);
-
-        Truth truth = operands_equal(graph, value, &member);
+        Truth truth = find_in_bucket(index, graph, value, coarsely ? &index->coarse : &index->fine,
+                                     coarsely ? coarse_position(value, position, side)
+                                              : fine_position(position, side));
 
         if (truth == TRUTH_TRUE)
             return truth;

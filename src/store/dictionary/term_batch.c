@@ -155,9 +155,9 @@ term_batch_resolve(Graph *graph, Fact *facts, int count)
                           palloc0(terms->count * sizeof(TermId)),
                           {keys, keys + terms->count}};
 
-    for (uint32 i = 0; i < terms->slot_count; i++)
-        if (terms->slots[i].position != 0)
-            batch.hashes[terms->slots[i].position - 1] = terms->slots[i].hash;
+    for (uint32 i = 0; i < terms->index.size; i++)
+        if (terms->index.slots[i].number != 0)
+            batch.hashes[terms->index.slots[i].number - 1] = terms->index.slots[i].hash;
     find_recent(&batch);
     find_hashes(&batch);
     confirm_in_pages(&batch);

@@ -1,4 +1,4 @@
-/* term_table.c: an open-addressed table of terms. */
+/* term_table.c: keeps the bytes of terms, and indexes them. */
 #include "graticule.h"
 
 #include "port/pg_crc32c.h"
@@ -6,7 +6,7 @@
 #include "store/dictionary/dictionary.h"
 #include "store/dictionary/term_table.h"
 
-#define FIRST_SLOT_COUNT 64
+#define FIRST_CAPACITY 32
 #define LARGEST_SPARE (64 * 1024)
 
 TermProbe
@@ -27,54 +27,27 @@ term_probe(TermTag tag, const char *data, Size length)
     return (TermProbe){{data, length, tag}, (uint32) term_hash(term_make(tag, crc))};
 }
 
+static inline bool
+entry_matches(const void *table, uint32 position, const void *entry)
+{
+    return term_entry_equal(&((const TermTable *) table)->entries[position], entry);
+}
+
 int64
 term_table_find(const TermTable *table, const TermProbe *probe)
 {
-    uint32 mask = table->slot_count - 1;
-
-    if (table->count == 0)
-        return -1;
-    for (uint32 i = probe->hash & mask; table->slots[i].position != 0; i = (i + 1) & mask)
-    {
-        TermSlot slot = table->slots[i];
-
-        if (slot.hash == probe->hash &&
-            term_entry_equal(&table->entries[slot.position - 1], &probe->entry))
-            return slot.position - 1;
-    }
-    return -1;
-}
-
-static void
-place(TermSlot *slots, uint32 slot_count, TermSlot slot)
-{
-    uint32 i = slot.hash & (slot_count - 1);
-
-    while (slots[i].position != 0)
-        i = (i + 1) & (slot_count - 1);
-    slots[i] = slot;
+    return hash_index_find(&table->index, probe->hash, entry_matches, table, &probe->entry);
 }
 
 static void
 grow(TermTable *table)
 {
-    if (table->slot_count > PG_INT32_MAX)
-        fail(ERRCODE_PROGRAM_LIMIT_EXCEEDED, "too many terms to hold in memory");
+    Size capacity = Max(table->index.size, FIRST_CAPACITY);
+    Size size = capacity * sizeof(TermEntry);
 
-    uint32 slot_count = Max(table->slot_count * 2, FIRST_SLOT_COUNT);
-    Size entry_bytes = slot_count / 2 * sizeof(TermEntry);
-    TermSlot *slots = MemoryContextAllocExtended(table->context, slot_count * sizeof(TermSlot),
-                                                 MCXT_ALLOC_HUGE | MCXT_ALLOC_ZERO);
-
-    table->entries = table->entries == NULL ? MemoryContextAlloc(table->context, entry_bytes)
-                                            : repalloc_huge(table->entries, entry_bytes);
-    for (uint32 i = 0; i < table->slot_count; i++)
-        if (table->slots[i].position != 0)
-            place(slots, slot_count, table->slots[i]);
-    if (table->slots != NULL)
-        pfree(table->slots);
-    table->slots = slots;
-    table->slot_count = slot_count;
+    table->entries = table->entries == NULL ? MemoryContextAlloc(table->context, size)
+                                            : repalloc_huge(table->entries, size);
+    hash_index_resize(&table->index, table->context, capacity);
 }
 
 /* Terms are short and many, so they share allocations. */
@@ -116,44 +89,31 @@ release_bytes(TermTable *table, const TermEntry *last)
 int64
 term_table_add(TermTable *table, const TermProbe *probe)
 {
-    if (table->count >= table->slot_count / 2)
+    if (hash_index_is_full(&table->index))
         grow(table);
     table->entries[table->count] = probe->entry;
     keep_bytes(table, &table->entries[table->count]);
-    place(table->slots, table->slot_count, (TermSlot){probe->hash, ++table->count});
-    return table->count - 1;
+    hash_index_add(&table->index, probe->hash, table->count);
+    return table->count++;
 }
 
 static void
 remove_last(TermTable *table)
 {
-    const TermEntry *last = &table->entries[table->count - 1];
-    uint32 mask = table->slot_count - 1;
-    uint32 i = term_probe(last->tag, last->data, last->length).hash & mask;
+    const TermEntry *last = &table->entries[--table->count];
 
-    while (table->slots[i].position != table->count)
-        i = (i + 1) & mask;
-    table->slots[i].position = 0;
-    table->count--;
+    hash_index_remove(&table->index, term_probe(last->tag, last->data, last->length).hash,
+                      table->count);
     release_bytes(table, last);
-
-    /* The gap would hide the slots after it from a search that starts before it. */
-    for (i = (i + 1) & mask; table->slots[i].position != 0; i = (i + 1) & mask)
-    {
-        TermSlot slot = table->slots[i];
-
-        table->slots[i].position = 0;
-        place(table->slots, table->slot_count, slot);
-    }
 }
 
 void
 term_table_truncate(TermTable *table, uint32 count)
 {
     /* Emptying a well-filled table needs no search for each slot. */
-    if (count == 0 && table->count > table->slot_count / 8)
+    if (count == 0 && table->count > table->index.size / 8)
     {
-        memset(table->slots, 0, table->slot_count * sizeof(TermSlot));
+        hash_index_clear(&table->index);
         while (table->count > 0)
             release_bytes(table, &table->entries[--table->count]);
     }

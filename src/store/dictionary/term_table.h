@@ -2,6 +2,7 @@
 #ifndef STORE_TERM_TABLE_H
 #define STORE_TERM_TABLE_H
 
+#include "base/hash_index.h"
 #include "value/term.h"
 
 typedef struct TermEntry
@@ -19,20 +20,13 @@ typedef struct TermProbe
     uint32 hash;
 } TermProbe;
 
-typedef struct TermSlot
-{
-    uint32 hash;
-    uint32 position; /* in entries, plus one; 0 for an empty slot */
-} TermSlot;
-
 /* Ready for use when zeroed and given a context. Bytes never move. */
 typedef struct TermTable
 {
     MemoryContext context;
     TermEntry *entries;
     uint32 count;
-    TermSlot *slots;
-    uint32 slot_count; /* a power of two, at least twice count */
+    HashIndex index; /* by the terms' stored hashes */
     char *spare;
     Size spare_size;
     Size byte_count;
@@ -54,8 +48,7 @@ extern int64 term_table_find(const TermTable *table, const TermProbe *probe);
 static inline void
 term_table_prefetch(const TermTable *table, uint32 hash)
 {
-    if (table->count > 0)
-        __builtin_prefetch(&table->slots[hash & (table->slot_count - 1)]);
+    hash_index_prefetch(&table->index, hash);
 }
 
 /* Adds a copy of a term that is not there, and returns its position. */

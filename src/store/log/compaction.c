@@ -9,15 +9,14 @@
 #include "store/log/history.h"
 #include "store/spatial/spatial_key.h"
 
-/* A compaction rewrites every block it touches, so one long call compacts less often than short
- * ones. */
+/* Compacting rewrites every block it touches, so one long call does it less often than many. */
 #define CALL_THRESHOLD_FACTOR 32
 #define MAX_CALL_CHANGES (2 * 1000 * 1000)
 
 #define USUAL_TERM_BYTES 16
 
 /* A recent term's entry and slots, and its keys while they are sorted. */
-#define TERM_OVERHEAD (sizeof(TermEntry) + 2 * sizeof(TermSlot) + 2 * sizeof(Key))
+#define TERM_OVERHEAD (sizeof(TermEntry) + 2 * sizeof(HashSlot) + 2 * sizeof(Key))
 
 typedef struct DeltaStream
 {
@@ -55,12 +54,12 @@ index_terms(Graph *graph)
     Key *memory = MemoryContextAllocHuge(graph->context, 2 * sizeof(Key) * terms->count);
     KeyArray array = {memory, memory + terms->count, terms->count};
 
-    for (uint32 i = 0; i < terms->slot_count; i++)
+    for (uint32 i = 0; i < terms->index.size; i++)
     {
-        TermSlot slot = terms->slots[i];
+        HashSlot slot = terms->index.slots[i];
 
-        if (slot.position != 0)
-            array.keys[slot.position - 1] = (Key){{slot.hash, first + slot.position - 1}};
+        if (slot.number != 0)
+            array.keys[slot.number - 1] = (Key){{slot.hash, first + slot.number - 1}};
     }
     sort_and_add(graph, TREE_TERM_HASHES, &array);
 

@@ -4,45 +4,15 @@
 #include <float.h>
 
 #include "store/model/value_terms.h"
+#include "value/inline_ranges.h"
 #include "value/property/number.h"
 #include "value/scalar/decimal.h"
-
-/* Where doubles begin and cease to fit in an id. */
-#define LEAST_INLINE_DOUBLE 0x1p-127
-#define GREATEST_INLINE_DOUBLE 0x1.fffffffffffffp127
-
-#define MILLION 1e6
 
 static void
 add_range(TermRanges *ranges, TermRange range)
 {
     if (range.first <= range.last && range.first != TERM_NONE)
         ranges->ranges[ranges->count++] = range;
-}
-
-static void
-add_fixed_range(TermRanges *ranges, TermTag tag, double low, double high)
-{
-    low = Max(ceil(low), TERM_INTEGER_MIN);
-    high = Min(floor(high), TERM_INTEGER_MAX);
-    if (low <= high)
-        add_range(ranges, (TermRange){term_from_fixed(tag, (int64) low, 0),
-                                      term_from_fixed(tag, (int64) high, TERM_VARIANT_MASK)});
-}
-
-/* direction is -1 for a lower bound and 1 for an upper one, which takes in both zeros. */
-static TermId
-double_bound(double bound, int direction)
-{
-    if (fabs(bound) < LEAST_INLINE_DOUBLE)
-        return term_from_double(copysign(0, direction));
-    return term_from_double(copysign(Min(fabs(bound), GREATEST_INLINE_DOUBLE), bound));
-}
-
-static TermId
-float_bound(double bound, int direction)
-{
-    return term_from_float(nextafterf((float) bound, (float) direction * INFINITY));
 }
 
 /*
@@ -64,13 +34,8 @@ widen(const Value *bound, int direction)
 static void
 add_inline_numbers(TermRanges *ranges, const Value *low_bound, const Value *high_bound)
 {
-    double low = widen(low_bound, -1);
-    double high = widen(high_bound, 1);
-
-    add_fixed_range(ranges, TAG_INTEGER, low, high);
-    add_fixed_range(ranges, TAG_DECIMAL, low * MILLION, high * MILLION);
-    add_range(ranges, (TermRange){float_bound(low, -1), float_bound(high, 1)});
-    add_range(ranges, (TermRange){double_bound(low, -1), double_bound(high, 1)});
+    ranges->count += inline_number_ranges(widen(low_bound, -1), widen(high_bound, 1),
+                                          ranges->ranges + ranges->count);
 }
 
 TermRanges
@@ -137,7 +102,7 @@ value_ranges_equal(Graph *graph, Value value)
 {
     /* A larger BigInteger may equal a Double that is in the dictionary too. */
     if (value_is_integer(value) ||
-        (value.type == VALUE_BIG_INTEGER && fabs(number_to_double(value)) < GREATEST_INLINE_DOUBLE))
+        (value.type == VALUE_BIG_INTEGER && term_from_double(number_to_double(value)) != TERM_NONE))
         return integer_ranges(graph, value);
 
     /* These have many equal forms: by width, by offset, or by the order and widths of members. */

@@ -108,38 +108,11 @@ set_from_list(const ValueList *items)
 }
 
 static void
-place_slot(ValueSet *set, ValueSlot slot)
-{
-    uint32 i = slot.hash & set->slot_mask;
-
-    while (set->slots[i].number != 0)
-        i = (i + 1) & set->slot_mask;
-    set->slots[i] = slot;
-}
-
-static void
 grow_index(ValueSet *set)
 {
-    ValueSlot *old = set->slots;
-    uint32 old_count = set->slot_mask + 1;
-    uint32 count = old == NULL ? 4 * UNINDEXED_LIMIT : 2 * old_count;
-
-    memory_limit_reserve(count * sizeof(ValueSlot));
-    set->slots = MemoryContextAllocZero(GetMemoryChunkContext(set->members.items),
-                                        count * sizeof(ValueSlot));
-    set->slot_mask = count - 1;
-    if (old == NULL)
-    {
-        for (int i = 0; i < set->members.count; i++)
-            place_slot(set, (ValueSlot){value_hash(set->members.items[i]), i + 1});
-        return;
-    }
-    for (uint32 i = 0; i < old_count; i++)
-    {
-        if (old[i].number != 0)
-            place_slot(set, old[i]);
-    }
-    pfree(old);
+    hash_index_grow(&set->index, GetMemoryChunkContext(set->members.items));
+    for (int i = set->index.count; i < set->members.count; i++)
+        hash_index_add(&set->index, value_hash(set->members.items[i]), i);
 }
 
 static inline bool
@@ -152,25 +125,17 @@ is_same(Value left, Value right)
     return (left.type != VALUE_STRING || left.length == right.length) && value_same(left, right);
 }
 
-/* The member's slot, or the empty one where it would go. */
-static inline ValueSlot *
-find_slot(const ValueSet *set, Value member, uint32 hash)
+static inline bool
+member_matches(const void *set, uint32 position, const void *member)
 {
-    for (uint32 i = hash & set->slot_mask;; i = (i + 1) & set->slot_mask)
-    {
-        ValueSlot *slot = &set->slots[i];
-
-        if (slot->number == 0 ||
-            (slot->hash == hash && is_same(set->members.items[slot->number - 1], member)))
-            return slot;
-    }
+    return is_same(((const ValueSet *) set)->members.items[position], *(const Value *) member);
 }
 
 int
 set_find(const ValueSet *set, Value member)
 {
-    if (set->slots != NULL)
-        return (int) find_slot(set, member, value_hash(member))->number - 1;
+    if (set->index.slots != NULL)
+        return hash_index_find(&set->index, value_hash(member), member_matches, set, &member);
     for (int i = 0; i < set->members.count; i++)
     {
         if (is_same(set->members.items[i], member))
@@ -184,7 +149,7 @@ find_or_add(ValueSet *set, Value member)
 {
     int count = set->members.count;
 
-    if (set->slots == NULL)
+    if (set->index.slots == NULL)
     {
         int position = set_find(set, member);
 
@@ -197,13 +162,13 @@ find_or_add(ValueSet *set, Value member)
     }
 
     uint32 hash = value_hash(member);
-    ValueSlot *slot = find_slot(set, member, hash);
+    HashSlot *slot = hash_index_slot(&set->index, hash, member_matches, set, &member);
 
     if (slot->number != 0)
         return (int) slot->number - 1;
     value_list_add(&set->members, member);
-    *slot = (ValueSlot){hash, count + 1};
-    if ((uint32) count > set->slot_mask / 2)
+    hash_index_fill(&set->index, slot, hash, count);
+    if (hash_index_is_full(&set->index))
         grow_index(set);
     return count;
 }

@@ -114,9 +114,9 @@ copy_members(ValueSet *copy, const ValueSet *set)
 {
     copy_items(copy->members.items, set->members.items, set->members.count);
     copy->members.count = set->members.count;
-    copy->slot_mask = set->slot_mask;
-    if (set->slots != NULL)
-        copy->slots = duplicate(set->slots, (set->slot_mask + 1) * sizeof(ValueSlot));
+    copy->index = set->index;
+    if (set->index.slots != NULL)
+        copy->index.slots = duplicate(set->index.slots, set->index.size * sizeof(HashSlot));
     return copy;
 }
 

@@ -12,6 +12,7 @@
 #include "utils/numeric.h"
 #include "utils/uuid.h"
 
+#include "base/hash_index.h"
 #include "value/property/token.h"
 #include "value/scalar/calendar.h"
 #include "value/term.h"
@@ -106,18 +107,11 @@ typedef struct ValueList
     Value *items;
 } ValueList;
 
-typedef struct ValueSlot
-{
-    uint32 hash;
-    uint32 number; /* the member's position plus one; 0 in an empty slot */
-} ValueSlot;
-
 /* Members are distinct by value_same() and stay in the order of their arrival. */
 typedef struct ValueSet
 {
     ValueList members;
-    uint32 slot_mask;
-    ValueSlot *slots; /* a hash index over members; NULL while they are few */
+    HashIndex index; /* without slots while the members are few */
 } ValueSet;
 
 /* values[i] belongs to keys.members.items[i]. */
