@@ -8,6 +8,7 @@ import pytest
 from support.database import column, value
 
 POINT = {"type": "Point", "coordinates": [1, 2]}
+NO_PLACE = "no horizontal axes|no transformation"  # newer versions of PROJ refuse some themselves
 
 
 def crs(name):
@@ -102,12 +103,12 @@ def test_the_members_of_a_geometry_have_one_crs(module_database):
 @pytest.mark.parametrize(
     "arguments, message",
     [
-        ("ST_Point(5, 52, 4326), 5703", "no horizontal axes"),
-        ("ST_PointZ(5, 52, 1, 4979), 5773", "no horizontal axes"),
-        ("ST_Point(5, 52, 5703), 4326", "no horizontal axes"),
-        ("ST_Point(5, 52, 5703), 5702", "no horizontal axes"),
-        ("ST_Point(5, 52, 4326), 'EPSG:5703'", "no horizontal axes"),
-        ("ST_Point(5, 52), 'EPSG:5703', 4326", "no horizontal axes"),
+        ("ST_Point(5, 52, 4326), 5703", NO_PLACE),
+        ("ST_PointZ(5, 52, 1, 4979), 5773", NO_PLACE),
+        ("ST_Point(5, 52, 5703), 4326", NO_PLACE),
+        ("ST_Point(5, 52, 5703), 5702", NO_PLACE),
+        ("ST_Point(5, 52, 4326), 'EPSG:5703'", NO_PLACE),
+        ("ST_Point(5, 52), 'EPSG:5703', 4326", NO_PLACE),
         ("ST_Point(5, 52, 4326), 4978", "geocentric"),
         ("ST_Point(5, 52, 4978), 4267", "geocentric"),
         ("ST_Point(5, 52, 4326), '+proj=geocent +ellps=GRS80 +towgs84=1,2,3'", "geocentric"),

@@ -133,7 +133,7 @@ regex_prepare(Predicate *predicate)
     text_prepare(predicate);
     if (value_is_null(pattern))
         return;
-    predicate->prepared = regex_compile(pattern.string, pattern.length, 0, &problem);
+    predicate->prepared = regex_compile(&regex_java, pattern.string, pattern.length, 0, &problem);
     if (predicate->prepared == NULL)
         fail(ERRCODE_INVALID_PARAMETER_VALUE, "invalid regular expression \"%s\": %s",
              text_excerpt(pattern.string, pattern.length), problem);
