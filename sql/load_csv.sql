@@ -51,8 +51,12 @@ SELECT pg_temp.loaded(E'name\t~id\t~label\tn:Int\rAnn\t1\tperson\t5\r\t2\tperson
 SELECT pg_temp.loaded(E'"~id","~label","name","n:Int"\n"1","person","Ann","5"\n"2","person","",""');
 SELECT pg_temp.loaded('');
 
--- A closing row of totals cannot be told from data, unless it has a label or other rows follow.
+-- A row of totals is refused. One with a label or other text is data, as is any but the last in a file without labels.
 SELECT pg_temp.loaded(E'~id,~label,n:Int\na,firm,1\nb,firm,2\nTOTAL,,3\n,,');
+SELECT pg_temp.loaded(E'~id,~label,n:Int\na,firm,1\nSubtotal:,,1\nb,firm,2');
+SELECT pg_temp.loaded(E'~label,name,n\nfirm,a,1\n,Summe,"1,0"');
+SELECT pg_temp.loaded(E'~id,n:Int\na,1\nTotal (1 row),1\n~id,~from,~to\ne,a,a');
+SELECT pg_temp.loaded(E'~id,name,n:Int\na,Acme,1\nTotal,TotalEnergies,2');
 SELECT pg_temp.loaded(E'~id,~label,n:Int\na,firm,1\nTotal,firm,2');
 SELECT pg_temp.loaded(E'~id,n:Int\nTotal,1\nb,2');
 

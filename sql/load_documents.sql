@@ -16,6 +16,10 @@ SELECT pg_temp.load($$
 $$, 'graphson');
 SELECT graph_export('g', 'graphson');
 SELECT graph_export('g', 'graphml');
+SELECT graph_export('g', 'csv');
+SELECT graph_create('copy'), graph_load('copy', string_agg(line, E'\n'), 'graphml') FROM graph_export('g', 'graphml') AS line;
+SELECT gremlin('copy', $$g.V(1).properties('city').has('since', 2001).value()$$);
+SELECT graph_drop('copy');
 SELECT graph_export('g', 'dot');
 
 -- Either listing may carry the properties. JanusGraph has its own type for ids.
@@ -25,6 +29,9 @@ SELECT pg_temp.load($$
 $$, 'graphson');
 SELECT graph_export('g', 'csv_edges');
 
+SELECT pg_temp.load('{"id":1,"properties":{"city":[{"value":"Oslo","since":2001}]}}', 'graphson');
+SELECT pg_temp.load('<graphml><key id="d" attr.name="note"/><graph><node id="1"><data key="d">a <b>b</b></data></node></graph></graphml>', 'graphml');
+SELECT pg_temp.load('<graphml><key id="d"/><graph><node id="1"><graph/><data key="d">a</data></node></graph></graphml>', 'graphml');
 SELECT pg_temp.load(E'{"id":1,"name":"Ann"}\n{"id":2,"name":"Bo"}', 'graphson');
 SELECT pg_temp.load(E'{\n  "id": 1\n}', 'graphson');
 \set SHOW_CONTEXT errors

@@ -9,6 +9,8 @@ import pytest
 from support.database import column, install_postgis, value
 from support.shared import load_air_routes, shared_path
 
+FIRST, SECOND = gzip.compress(b"~id\n1\n"), gzip.compress(b"2\n")
+
 
 @pytest.fixture
 def graph(database):
@@ -34,6 +36,11 @@ def test_characters_quotes_and_line_ends_across_windows(graph, server_folder):
     assert "\n".join(export(graph, "csv_vertices")[1:]) == "\n".join(rows)
 
 
+def test_gzip_members_and_padding(graph, server_folder):
+    data = FIRST + gzip.compress(b"") * 5000 + SECOND + bytes(100_000)
+    assert load_file(graph, server_folder / "v.csv.gz", data) == 2
+
+
 def test_position_far_into_a_file(graph, server_folder):
     data = "~id,n:Int\n" + "".join(f"é{n},{n}\n" for n in range(50_000)) + "éé,x"
     with pytest.raises(psycopg.errors.InvalidTextRepresentation, match="line 50002, column 4"):
@@ -44,11 +51,26 @@ def test_position_far_into_a_file(graph, server_folder):
     ("name", "data", "sqlstate", "cause"),
     [
         ("v.csv.gz", gzip.compress(b"~id\n1\n2\n")[:-6], "22P02", "cut short"),
+        ("v.csv.gz", FIRST + b"x" + SECOND[1:], "22P02", "damaged"),
+        ("v.csv.gz", FIRST + b"\0" + SECOND[1:], "22P02", "damaged"),
+        ("v.csv.gz", FIRST + SECOND[:-8] + bytes(8), "22P02", "damaged"),
+        ("v.csv.gz", FIRST + SECOND[:1], "22P02", "cut short"),
+        ("v.csv.gz", FIRST + b"3\n4\n", "22P02", "damaged"),
         ("v.csv", "~id\n1".encode("utf-16"), "22P02", "save the file as UTF-8"),
         ("v.csv", "~id\né".encode()[:-1], "22P02", "line 2, column 1"),
         ("v.txt", b"~id\n1", "22023", "from its ending"),
     ],
-    ids=["truncated", "utf-16", "half a character", "ending"],
+    ids=[
+        "truncated",
+        "member's first byte",
+        "member's first byte zeroed",
+        "member's checksum",
+        "member cut",
+        "trailing text",
+        "utf-16",
+        "half a character",
+        "ending",
+    ],
 )
 def test_refused_files(graph, server_folder, name, data, sqlstate, cause):
     with pytest.raises(psycopg.Error, match=cause) as caught:

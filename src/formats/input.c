@@ -1,18 +1,11 @@
 /* input.c: feeds readers from memory or a server file, and knows where in the input they are. */
 #include "graticule.h"
 
-#include <fcntl.h>
-#include <sys/stat.h>
-#include <unistd.h>
-#include <zlib.h>
-
-#include "catalog/pg_authid.h"
 #include "mb/pg_wchar.h"
-#include "storage/fd.h"
-#include "utils/acl.h"
 #include "utils/timestamp.h"
 
 #include "formats/input.h"
+#include "formats/server_file.h"
 
 #define CHUNK_SIZE ((size_t) 64 * 1024)
 #define PROGRESS_INTERVAL_MS 5000
@@ -22,11 +15,9 @@ typedef struct InputState
     Input input;
 
     const char *bytes; /* what is still to be read from memory */
-    gzFile file;
-    const char *path;
+    ServerFile *file;
     int64 total_size;
     int64 delivered;
-    MemoryContextCallback cleanup;
 
     char *buffer;
     size_t capacity;
@@ -63,88 +54,35 @@ input_open_bytes(const char *bytes, size_t length, bool is_text)
     return &state->input;
 }
 
-static void
-close_file(void *argument)
-{
-    InputState *state = argument;
-
-    if (state->file != NULL)
-        gzclose_r(state->file);
-    state->file = NULL;
-}
-
-void
-fail_to_open(const char *path, const char *purpose)
-{
-    /* The server would choose XX000 for the rarer causes, such as a name that is too long. */
-    int code = errno == EACCES ? ERRCODE_INSUFFICIENT_PRIVILEGE : ERRCODE_UNDEFINED_FILE;
-
-    fail(code, "could not open file \"%s\" for %s: %m", path, purpose);
-}
-
 Input *
 input_open_file(const char *path)
 {
-    if (!has_privs_of_role(GetUserId(), ROLE_PG_READ_SERVER_FILES))
-        ereport(ERROR, (errcode(ERRCODE_INSUFFICIENT_PRIVILEGE),
-                        errmsg("permission denied to read a server file"),
-                        errdetail("Only roles with privileges of the \"pg_read_server_files\" "
-                                  "role may read files."),
-                        errhint("Anyone can send the file's contents to graph_load.")));
-
     InputState *state = state_create();
-    state->path = pstrdup(path);
-    state->cleanup = (MemoryContextCallback){.func = close_file, .arg = state};
-    MemoryContextRegisterResetCallback(CurrentMemoryContext, &state->cleanup);
 
-    /* Opening or reading a pipe could block where no cancel reaches. */
-    int descriptor = BasicOpenFile(path, O_RDONLY | O_NONBLOCK);
-    if (descriptor < 0)
-        fail_to_open(path, "reading");
-
-    struct stat status;
-    if (fstat(descriptor, &status) != 0 || !S_ISREG(status.st_mode))
-    {
-        close(descriptor);
-        fail(ERRCODE_WRONG_OBJECT_TYPE, "\"%s\" is not a regular file", path);
-    }
-    state->total_size = status.st_size;
-    state->file = gzdopen(descriptor, "rb");
-    if (state->file == NULL)
-    {
-        close(descriptor);
-        fail(ERRCODE_OUT_OF_MEMORY, "out of memory");
-    }
+    state->file = server_file_open(path);
+    state->total_size = server_file_size(state->file);
     return &state->input;
 }
 
 void
 input_close(Input *input)
 {
-    close_file(input);
+    InputState *state = (InputState *) input;
+
+    if (state->file != NULL)
+        server_file_close(state->file);
 }
 
 /* Reads fewer bytes than wanted only at the end of input. */
 static size_t
 read_bytes(InputState *state, char *into, size_t wanted)
 {
-    if (state->path == NULL)
-    {
-        size_t count = Min(wanted, (size_t) (state->total_size - state->delivered));
+    if (state->file != NULL)
+        return server_file_read(state->file, into, wanted);
 
-        memcpy(into, state->bytes + state->delivered, count);
-        return count;
-    }
+    size_t count = Min(wanted, (size_t) (state->total_size - state->delivered));
 
-    int count = gzread(state->file, into, wanted);
-    int problem;
-
-    gzerror(state->file, &problem);
-    if (problem == Z_ERRNO)
-        fail(ERRCODE_IO_ERROR, "could not read file \"%s\": %m", state->path);
-    if (count < 0 || problem != Z_OK)
-        fail(ERRCODE_INVALID_TEXT_REPRESENTATION, "compressed file \"%s\" is %s", state->path,
-             problem == Z_BUF_ERROR ? "cut short" : "damaged");
+    memcpy(into, state->bytes + state->delivered, count);
     return count;
 }
 
@@ -167,7 +105,7 @@ report_progress(InputState *state)
     if (!progress_is_due(&state->reported))
         return;
 
-    int64 done = state->file != NULL ? gzoffset(state->file) : state->delivered;
+    int64 done = state->file != NULL ? server_file_offset(state->file) : state->delivered;
     ereport(NOTICE, (errmsg("loading %s: %.0f%% of %.1f MB read", state->input.format,
                             100.0 * done / Max(state->total_size, 1), state->total_size / 1e6),
                      errhidecontext(true)));

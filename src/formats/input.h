@@ -32,9 +32,6 @@ extern Input *input_open_file(const char *path);
 
 extern void input_close(Input *input);
 
-/* Reports errno for a file that could not be opened for "reading" or "writing". */
-extern void fail_to_open(const char *path, const char *purpose) __attribute__((noreturn));
-
 /*
  * Keeps [next, end), possibly at another address, and appends more; false at the end of input.
  * The window at least doubles, so a reader that scans an unfinished token again stays linear.

@@ -9,7 +9,7 @@
 #include "utils/acl.h"
 #include "utils/builtins.h"
 
-#include "formats/input.h"
+#include "formats/server_file.h"
 #include "formats/sink.h"
 
 Sink *

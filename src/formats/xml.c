@@ -7,6 +7,7 @@
 
 #include "base/memory_limit.h"
 #include "formats/xml.h"
+#include "formats/xml_entities.h"
 #include "geometry/io/xml_support.h"
 
 /* No XML document can hold this character, so it cannot occur inside a namespace name. */
@@ -20,6 +21,11 @@ struct XmlReader
     XML_Parser parser;
     MemoryContext scratch; /* the names of one tag */
     int depth;
+
+    TextMap *entities;
+    bool has_unread_dtd;
+    bool keeps_markup;     /* during a start tag or an ATTLIST declaration */
+    StringInfoData markup; /* as it is written, in UTF-8 */
 };
 
 /* Expat gives "local", "uri|local" or "uri|local|prefix". */
@@ -41,6 +47,70 @@ split_name(XmlReader *reader, const char *joined)
 }
 
 static void
+fail_as_undefined(const XmlReader *reader, TextPosition position, const char *entity)
+{
+    input_fail_at(reader->input, position, "undefined entity \"%s\"", entity);
+}
+
+static void
+check_markup(XmlReader *reader, TextPosition position)
+{
+    const char *unknown =
+        xml_unknown_entity(reader->entities, (RdfText){reader->markup.data, reader->markup.len});
+
+    if (unknown != NULL)
+        fail_as_undefined(reader, position, unknown);
+    resetStringInfo(&reader->markup);
+    reader->keeps_markup = false;
+}
+
+/* Expat's default handler, which gets what no other handler takes, and the DTD token by token. */
+static void
+on_markup(void *argument, const char *text, int length)
+{
+    XmlReader *reader = argument;
+    RdfText token = {text, length};
+
+    if (reader->depth == 0 && rdf_text_equal(token, RDF_TEXT("<!ATTLIST")))
+        reader->keeps_markup = true;
+    if (reader->keeps_markup)
+        appendBinaryStringInfo(&reader->markup, text, length);
+    if (reader->depth == 0 && reader->keeps_markup && rdf_text_equal(token, RDF_TEXT(">")))
+        check_markup(reader, xml_position(reader));
+}
+
+static int
+on_unread_dtd(void *argument)
+{
+    XmlReader *reader = argument;
+
+    reader->has_unread_dtd = true;
+    XML_SetDefaultHandlerExpand(reader->parser, on_markup);
+    return XML_STATUS_OK;
+}
+
+static void
+on_entity_declaration(void *argument, const char *name, int is_parameter, const char *text,
+                      int length, const char *base, const char *system_id, const char *public_id,
+                      const char *notation)
+{
+    XmlReader *reader = argument;
+
+    if (!is_parameter && text != NULL)
+        text_map_put(reader->entities, rdf_text(name), (RdfText){text, length});
+}
+
+static void
+check_start_tag(XmlReader *reader)
+{
+    TextPosition position = xml_position(reader);
+
+    reader->keeps_markup = true;
+    XML_DefaultCurrent(reader->parser);
+    check_markup(reader, position);
+}
+
+static void
 on_start(void *argument, const char *name, const char **pairs)
 {
     XmlReader *reader = argument;
@@ -50,6 +120,8 @@ on_start(void *argument, const char *name, const char **pairs)
     if (++reader->depth > XML_DEPTH_LIMIT)
         fail(ERRCODE_STATEMENT_TOO_COMPLEX, "%s at line %lld nests deeper than the limit of %d",
              reader->input->format, (long long) xml_position(reader).line, XML_DEPTH_LIMIT);
+    if (reader->has_unread_dtd)
+        check_start_tag(reader);
     while (pairs[2 * count] != NULL)
         count++;
 
@@ -123,7 +195,7 @@ on_skipped_entity(void *argument, const char *name, int is_parameter)
     XmlReader *reader = argument;
 
     if (!is_parameter)
-        input_fail_at(reader->input, xml_position(reader), "undefined entity \"%s\"", name);
+        fail_as_undefined(reader, xml_position(reader), name);
 }
 
 XmlReader *
@@ -139,7 +211,9 @@ xml_open(Input *input, const XmlHandlers *handlers, void *state)
         .state = state,
         .parser = xml_parser_create(input->is_text ? "UTF-8" : NULL, separator),
         .scratch = AllocSetContextCreate(CurrentMemoryContext, "XML names", ALLOCSET_DEFAULT_SIZES),
+        .entities = xml_entities_create(),
     };
+    initStringInfo(&reader->markup);
     XML_SetUserData(reader->parser, reader);
     XML_SetReturnNSTriplet(reader->parser, true);
     XML_SetElementHandler(reader->parser, on_start, on_end);
@@ -149,6 +223,8 @@ xml_open(Input *input, const XmlHandlers *handlers, void *state)
     XML_SetProcessingInstructionHandler(reader->parser, on_instruction);
     XML_SetExternalEntityRefHandler(reader->parser, on_external_entity);
     XML_SetSkippedEntityHandler(reader->parser, on_skipped_entity);
+    XML_SetEntityDeclHandler(reader->parser, on_entity_declaration);
+    XML_SetNotStandaloneHandler(reader->parser, on_unread_dtd);
     return reader;
 }
 

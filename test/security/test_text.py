@@ -73,9 +73,13 @@ def test_in_graphson(labelled, text):
     assert [vertex["id"], vertex["label"], *vertex["properties"], *vertex["outE"]] == [text] * 4
 
 
+def as_cell(text):
+    return f"'{text}" if text.startswith("=") else text
+
+
 def test_in_csv(labelled, text):
     rows = list(csv.reader(io.StringIO(exported(labelled, text, "csv"), newline="")))
-    assert rows[1].count(text) == 3
+    assert rows[1].count(as_cell(text)) == 3
 
 
 def test_in_dot(labelled, text):
@@ -88,7 +92,7 @@ def test_in_sparql_results(labelled, text, format_name):
     query = "SELECT DISTINCT ?o { ?s ?p ?o FILTER isLiteral(?o) }"
     document = value(labelled, "SELECT sparql_document(%s, %s, %s)", text, query, format_name)
     if format_name == "csv":
-        assert list(csv.reader(io.StringIO(document, newline=""))) == [["o"], [text]]
+        assert list(csv.reader(io.StringIO(document, newline=""))) == [["o"], [as_cell(text)]]
     else:
         reader = pyoxigraph.QueryResultsFormat.from_extension(format_name)
         assert [row["o"].value for row in pyoxigraph.parse_query_results(document, reader)] == [

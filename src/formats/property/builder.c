@@ -33,7 +33,6 @@ typedef struct Builder
     FactLoader *loader;
     int64 added;
     uint64 records;
-    bool has_warned;
 
     MemoryContext set_memory;
     IdSet *unwritten;              /* elements that the loader holds */
@@ -59,18 +58,6 @@ builder_raise(GraphBuilder *builder, const char *cause)
         input_raise(self->input, builder->position, cause);
     fail(ERRCODE_INVALID_TEXT_REPRESENTATION, "invalid query result at row %lld, column %lld: %s",
          (long long) builder->position.line, (long long) builder->position.column, cause);
-}
-
-void
-builder_warn(GraphBuilder *builder, const char *doubt, const char *hint)
-{
-    Builder *self = (Builder *) builder;
-
-    if (!self->has_warned)
-        ereport(WARNING, (errmsg("%s at line %lld: %s", self->input->format,
-                                 (long long) builder->position.line, doubt),
-                          errhint("%s", hint)));
-    self->has_warned = true;
 }
 
 /* Whether a fact has this tag in the order's first column, or in its second after a subject. */

@@ -25,9 +25,6 @@ extern int64 build_graph(Graph *graph, const Input *input, GraphReader read, voi
 #define builder_fail(builder, ...) builder_raise(builder, psprintf(__VA_ARGS__))
 extern void builder_raise(GraphBuilder *builder, const char *cause) __attribute__((noreturn));
 
-/* For input that is loaded, but perhaps not as it was meant. Only a load's first is shown. */
-extern void builder_warn(GraphBuilder *builder, const char *doubt, const char *hint);
-
 /* For the time of one record: what a reader allocates there is freed by the next call. */
 extern MemoryContext builder_scratch(GraphBuilder *builder);
 

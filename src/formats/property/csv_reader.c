@@ -7,6 +7,7 @@
 #include "base/text.h"
 #include "formats/property/cell.h"
 #include "formats/property/csv_records.h"
+#include "formats/property/csv_totals.h"
 #include "formats/property/property.h"
 #include "formats/property/tabular.h"
 #include "store/model/elements.h"
@@ -39,8 +40,8 @@ typedef struct CsvReader
     TabularShape shape;
     Column *columns;
     int column_count;
-    bool quotes_all;  /* the writer quotes blanks too, so "" is not an empty string */
-    bool after_total; /* the last row looks like a spreadsheet's totals */
+    bool quotes_all; /* the writer quotes blanks too, so "" is not an empty string */
+    char *totals;    /* the start of the last row, if that looks like totals */
 } CsvReader;
 
 static bool
@@ -328,33 +329,43 @@ is_blank(const CsvReader *reader)
     return true;
 }
 
-/* A company may be called Total too, so a row with a label of its own is above suspicion. */
-static bool
-looks_like_total(const CsvReader *reader)
+static void
+refuse_totals(CsvReader *reader)
 {
-    static const char *const words[] = {"total", "totals", "grand total", "sum"};
-    const CsvRecord *record = &reader->record;
-    const CsvField *first = &record->fields[0];
-    size_t length = first->length - (first->length > 0 && first->text[first->length - 1] == ':');
-    int label = reader->shape.column[ROLE_LABEL];
-
-    if (label > 0 && record->fields[label].length > 0)
-        return false;
-    for (size_t i = 0; i < lengthof(words); i++)
-        if (length == strlen(words[i]) && pg_strncasecmp(first->text, words[i], length) == 0)
-            return true;
-    return false;
+    if (reader->totals == NULL)
+        return;
+    reader->builder->position = reader->positions[0];
+    builder_fail(reader->builder,
+                 "the row \"%s\" looks like totals; remove it, or give it a ~label if it is data",
+                 reader->totals);
 }
 
+/*
+ * A company may be called Total too, so a row with a label of its own is above suspicion. In a
+ * file without labels, only the last row is suspect.
+ */
 static void
-end_section(CsvReader *reader)
+check_for_totals(CsvReader *reader)
 {
-    if (!reader->after_total)
+    const CsvRecord *record = &reader->record;
+    const CsvField *caption = csv_totals_caption(record);
+    int label = reader->shape.column[ROLE_LABEL];
+
+    if (reader->totals != NULL)
+        pfree(reader->totals);
+    reader->totals = NULL;
+    if (caption == NULL ||
+        (label >= 0 && record->fields[label].length > 0 &&
+         (caption != &record->fields[label] || reader->shape.column[ROLE_ID] >= 0 ||
+          tabular_has_edges(&reader->shape))))
         return;
-    reader->after_total = false;
-    reader->builder->position = reader->positions[0];
-    builder_warn(reader->builder, "the last row looks like totals, and was loaded as an element",
-                 "If it is not data, remove it from the file and load that afresh.");
+
+    const char *start = record->fields[0].start;
+
+    reader->totals =
+        MemoryContextStrdup(reader->header_memory, text_excerpt(start, strcspn(start, "\r\n")));
+    if (label >= 0 && record->fields[label].length == 0)
+        refuse_totals(reader);
 }
 
 /* A later header starts with a column such as ~id, bare unless the writer quotes everything. */
@@ -390,16 +401,16 @@ read_csv(GraphBuilder *builder, void *state)
             break;
         if (starts_section(reader))
         {
-            end_section(reader);
+            refuse_totals(reader);
             read_header(reader);
         }
         else if (!is_blank(reader))
         {
             read_row(reader);
-            reader->after_total = looks_like_total(reader);
+            check_for_totals(reader);
         }
     }
-    end_section(reader);
+    refuse_totals(reader);
 }
 
 int64

@@ -4,6 +4,7 @@
 #include "formats/csv_field.h"
 #include "formats/property/property.h"
 #include "formats/property/walk.h"
+#include "store/cursor.h"
 #include "store/model/value_terms.h"
 
 typedef struct CsvWriter
@@ -27,10 +28,13 @@ append_escaped(StringInfo out, const char *text, size_t length, const char *spec
 
 /* Bare, a reader would drop outer spaces, take nothing for a null, and ~id for a header. */
 static void
-append_field(StringInfo out, const char *text, size_t length)
+append_field(StringInfo out, const char *text, size_t length, ValueType type)
 {
-    csv_append_field(out, text, length,
-                     length == 0 || text[0] == ' ' || text[0] == '~' || text[length - 1] == ' ');
+    if (value_is_number((Value){.type = type}))
+        csv_append_field(out, text, length, false);
+    else
+        csv_append_text(out, text, length,
+                        length == 0 || text[0] == ' ' || text[0] == '~' || text[length - 1] == ' ');
 }
 
 static void
@@ -50,7 +54,7 @@ write_header(CsvWriter *writer, TermTag kind)
         append_escaped(&name, attribute->name.string, attribute->name.length, ":\\");
         appendStringInfo(&name, ":%s%s", attribute->type->name, attribute->many ? "[]" : "");
         appendStringInfoChar(out, ',');
-        append_field(out, name.data, name.len);
+        append_field(out, name.data, name.len, VALUE_STRING);
     }
     sink_end_line(writer->sink);
 }
@@ -95,23 +99,48 @@ write_row(void *state, const WalkedElement *element)
             appendStringInfoChar(out, ',');
 
         Value text = value_to_string(fixed[i], NULL);
-        append_field(out, text.string, text.length);
+        append_field(out, text.string, text.length, fixed[i].type);
     }
 
     StringInfo *cells = gather_cells(writer, element->properties);
     for (int i = 0; i < list_length(writer->attributes.all); i++)
     {
+        const Attribute *attribute = list_nth(writer->attributes.all, i);
+
         appendStringInfoChar(out, ',');
         if (cells[i] != NULL)
-            append_field(out, cells[i]->data, cells[i]->len);
+            append_field(out, cells[i]->data, cells[i]->len, attribute->type->type);
     }
     sink_end_line(writer->sink);
+}
+
+static bool
+has_meta_properties(Graph *graph)
+{
+    FactCursor *cursor = cursor_open(graph, ORDER_SPOX, WANT_ALL);
+    TermTag tags[] = {TAG_PROPERTY, TAG_NAMED_PROPERTY};
+    Fact fact = {0};
+    bool found = false;
+
+    for (size_t i = 0; i < lengthof(tags); i++)
+    {
+        cursor_seek_range(cursor, &fact, 0, term_tag_range(tags[i]));
+        while (!found && cursor_next_fact(cursor, &fact))
+            found = term_tag(fact.predicate) == TAG_KEY;
+    }
+    cursor_close(cursor);
+    return found;
 }
 
 static void
 write_table(Graph *graph, Sink *sink, TermTag kind)
 {
-    CsvWriter writer = {graph, sink, attributes_survey(graph, kind, "CSV")};
+    if (kind == TAG_VERTEX && has_meta_properties(graph))
+        ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
+                errmsg("CSV cannot hold the properties of properties"),
+                errhint("GraphSON and GraphML keep them."));
+
+    CsvWriter writer = {graph, sink, attributes_survey(graph, kind)};
 
     write_header(&writer, kind);
     walk_graph(graph, kind, write_row, &writer);

@@ -11,6 +11,7 @@ typedef struct Key
     const char *name; /* NULL for an editor's drawing data, which is no property */
     TermId term;      /* TERM_NONE for the key of a label */
     const CellType *type;
+    bool is_named; /* by attr.name, so that its data is surely meant as a property */
     bool for_nodes;
     bool for_edges;
     Value fallback;
@@ -21,6 +22,7 @@ typedef struct Property
 {
     TermId key;
     Value value;
+    const ValueMap *meta; /* or NULL */
 } Property;
 
 /* A node or edge, held until its label has been seen. */
@@ -48,10 +50,13 @@ typedef struct GraphmlReader
     List *keys_with_fallback;
     Key *declaring;
     Element element;
+    int open_graphs;
+    bool after_nested_graph; /* and still inside its node or edge */
 
     /* Inside <data> or <default>. */
     int depth;
     Key *key;
+    const ValueMap *meta;
     bool has_markup;
     TextPosition text_position;
     StringInfoData text;
@@ -117,6 +122,7 @@ start_key(GraphmlReader *reader, const Tag *tag)
     if (attribute_in(tag, "", "yfiles.type") != NULL || !(key->for_nodes || key->for_edges))
         return;
 
+    key->is_named = attribute_in(tag, "", "attr.name") != NULL;
     key->name = pstrdup(attribute_or(tag, "attr.name", id));
     key->type = cell_type_named(reader->builder,
                                 type != NULL ? type : attribute_or(tag, "attr.type", "string"));
@@ -125,7 +131,7 @@ start_key(GraphmlReader *reader, const Tag *tag)
 }
 
 static void
-set_data(GraphmlReader *reader, Key *key, Value value)
+set_data(GraphmlReader *reader, Key *key, Value value, const ValueMap *meta)
 {
     Element *element = &reader->element;
 
@@ -137,8 +143,19 @@ set_data(GraphmlReader *reader, Key *key, Value value)
     }
 
     Property *property = palloc(sizeof(Property));
-    *property = (Property){key->term, value};
+    *property = (Property){key->term, value, meta};
     element->properties = lappend(element->properties, property);
+}
+
+static void
+add_property(GraphBuilder *builder, TermId owner, const Property *property)
+{
+    TermId term =
+        builder_add_property(builder, owner, property->key, property->value, value_null());
+
+    for (int i = 0; term != TERM_NONE && property->meta && i < map_count(property->meta); i++)
+        builder_add_property(builder, term, builder_key(builder, map_key(property->meta, i)),
+                             property->meta->values[i], value_null());
 }
 
 static void
@@ -156,7 +173,7 @@ finish_element(GraphmlReader *reader)
         Key *key = lfirst(cell);
 
         if (key->used_by != element->number && (element->is_edge ? key->for_edges : key->for_nodes))
-            set_data(reader, key, key->fallback);
+            set_data(reader, key, key->fallback, NULL);
     }
 
     builder->position = element->position;
@@ -170,7 +187,7 @@ finish_element(GraphmlReader *reader)
 
         if (element->is_edge && !set_add(keys, value_long((int64) property->key)))
             builder_fail(builder, "an edge cannot have two values for one key");
-        builder_add_property(builder, term, property->key, property->value, value_null());
+        add_property(builder, term, property);
     }
 }
 
@@ -205,9 +222,25 @@ start_text(GraphmlReader *reader, Key *key)
 {
     reader->depth = 1;
     reader->key = key;
+    reader->meta = NULL;
     reader->has_markup = false;
     reader->text_position = reader->builder->position;
     resetStringInfo(&reader->text);
+}
+
+static const ValueMap *
+read_meta_properties(GraphmlReader *reader, const Tag *tag)
+{
+    const char *json = attribute_in(tag, GRAPHML_TYPE_NAMESPACE, "properties");
+
+    if (json == NULL)
+        return NULL;
+
+    Value meta = cell_read_json(reader->builder, json, strlen(json));
+
+    if (meta.type != VALUE_MAP || reader->element.is_edge)
+        builder_fail(reader->builder, "meta-properties are a JSON object on the <data> of a node");
+    return meta.map;
 }
 
 static void
@@ -218,7 +251,10 @@ start_data(GraphmlReader *reader, const Tag *tag)
 
     if (key == NULL)
         builder_fail(reader->builder, "no <key> declares \"%s\"", text_excerpt(id, strlen(id)));
+    if (reader->after_nested_graph && ((const Key *) key->opaque)->name != NULL)
+        builder_fail(reader->builder, "<data> must come before a nested <graph>");
     start_text(reader, reader->element.open ? key->opaque : NULL);
+    reader->meta = read_meta_properties(reader, tag);
 }
 
 static void
@@ -231,6 +267,8 @@ start_default(GraphmlReader *reader, const Tag *tag)
 static void
 start_graph(GraphmlReader *reader, const Tag *tag)
 {
+    reader->open_graphs++;
+    reader->after_nested_graph = false;
     finish_element(reader);
 }
 
@@ -286,16 +324,20 @@ finish_text(GraphmlReader *reader)
 {
     Key *key = reader->key;
 
-    if (key == NULL || key->name == NULL || reader->has_markup)
+    if (key == NULL || key->name == NULL || (reader->has_markup && !key->is_named))
         return;
     if (key == reader->declaring)
         MemoryContextSwitchTo(reader->memory);
     reader->builder->position = reader->text_position;
+    if (reader->has_markup)
+        builder_fail(reader->builder,
+                     "the value of \"%s\" holds elements; put it in a CDATA section",
+                     text_excerpt(key->name, strlen(key->name)));
 
     Value value = cell_read(reader->builder, key->type, key->name,
                             pnstrdup(reader->text.data, reader->text.len), reader->text.len);
     if (key != reader->declaring)
-        set_data(reader, key, value);
+        set_data(reader, key, value, reader->meta);
     else
     {
         key->fallback = value;
@@ -316,8 +358,13 @@ on_end(void *state, XmlName name)
     }
     else if (strcmp(name.local, "key") == 0)
         reader->declaring = NULL;
+    else if (strcmp(name.local, "graph") == 0)
+        reader->after_nested_graph = --reader->open_graphs > 0;
     else if (strcmp(name.local, "node") == 0 || strcmp(name.local, "edge") == 0)
+    {
+        reader->after_nested_graph = false;
         finish_element(reader);
+    }
     MemoryContextSwitchTo(outer);
 }
 

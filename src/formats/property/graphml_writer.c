@@ -3,6 +3,7 @@
 
 #include "formats/property/property.h"
 #include "formats/property/walk.h"
+#include "formats/value_json.h"
 #include "geometry/io/xml_support.h"
 #include "store/model/value_terms.h"
 
@@ -58,6 +59,28 @@ write_keys(const Domain *domain)
     }
 }
 
+/* GraphML has no place for them, so they go where other readers do not look. */
+static void
+append_meta_properties(StringInfo out, Graph *graph, Value property)
+{
+    ElementView view = element_view_of_graph(graph);
+    const ValueList *properties = view.properties(view.terms.source, property);
+    StringInfoData json;
+
+    if (properties->count == 0)
+        return;
+    initStringInfo(&json);
+    for (int i = 0; i < properties->count; i++)
+    {
+        appendStringInfoChar(&json, i == 0 ? '{' : ',');
+        value_write_graphson(&json, term_value(graph, properties->items[i].property->key), NULL);
+        appendStringInfoChar(&json, ':');
+        value_write_graphson(&json, term_value(graph, properties->items[i].property->value), NULL);
+    }
+    appendStringInfoChar(&json, '}');
+    xml_append_attribute(out, "graticule:properties", json.data, json.len);
+}
+
 static void
 write_element(void *state, const WalkedElement *element)
 {
@@ -76,8 +99,11 @@ write_element(void *state, const WalkedElement *element)
         const ValueProperty *property = element->properties->items[i].property;
         Value value = term_value(domain->graph, property->value);
 
-        appendStringInfo(out, "</data><data key=\"%c%d\">", domain->tag[0],
+        appendStringInfo(out, "</data><data key=\"%c%d\"", domain->tag[0],
                          attribute_number(&domain->attributes, property->key, value));
+        if (value_is_null(element->from))
+            append_meta_properties(out, domain->graph, element->properties->items[i]);
+        appendStringInfoChar(out, '>');
         resetStringInfo(text);
         cell_write(text, cell_type_of(value), value);
         xml_append_escaped(out, text->data, text->len);
@@ -89,8 +115,8 @@ write_element(void *state, const WalkedElement *element)
 void
 graphml_export(Graph *graph, Sink *sink)
 {
-    Domain nodes = {graph, sink, "node", "labelV", attributes_survey(graph, TAG_VERTEX, "GraphML")};
-    Domain edges = {graph, sink, "edge", "labelE", attributes_survey(graph, TAG_EDGE, "GraphML")};
+    Domain nodes = {graph, sink, "node", "labelV", attributes_survey(graph, TAG_VERTEX)};
+    Domain edges = {graph, sink, "edge", "labelE", attributes_survey(graph, TAG_EDGE)};
 
     sink_line(sink, "<?xml version=\"1.0\" encoding=\"UTF-8\"?>");
     sink_line(sink, "<graphml xmlns=\"http://graphml.graphdrawing.org/xmlns\""

@@ -35,27 +35,25 @@ required(GraphBuilder *builder, const ValueMap *object, const char *name, const 
     return value;
 }
 
-/* TinkerPop passes over other members too, but they may be properties in the wrong place. */
-static void
-check_members(GraphBuilder *builder, const ValueMap *object)
-{
-    static const char *const known[] = {"id",  "properties", "inV",  "outV",     "label",
-                                        "inE", "outE",       "type", "inVLabel", "outVLabel"};
+static const char *const element_members[] = {"id",       "properties", "inV",  "outV",
+                                              "label",    "inE",        "outE", "type",
+                                              "inVLabel", "outVLabel",  NULL};
+static const char *const property_members[] = {"id",  "value",  "properties", "label",
+                                               "key", "vertex", NULL};
 
+/* TinkerPop passes over other members, but they may be properties in the wrong place. */
+static void
+check_members(GraphBuilder *builder, const ValueMap *object, const char *const *known)
+{
     for (int i = 0; i < map_count(object); i++)
     {
-        size_t match = 0;
+        const char *const *name = known;
 
-        while (match < lengthof(known) && !value_is_text(map_key(object, i), known[match]))
-            match++;
-        if (match == lengthof(known))
-        {
-            builder_warn(builder,
-                         psprintf("the member \"%s\" is not loaded",
-                                  value_excerpt(map_key(object, i), NULL)),
-                         "Properties belong under \"properties\".");
-            return;
-        }
+        while (*name != NULL && !value_is_text(map_key(object, i), *name))
+            name++;
+        if (*name == NULL)
+            builder_fail(builder, "unknown member \"%s\"; properties belong under \"properties\"",
+                         value_excerpt(map_key(object, i), NULL));
     }
 }
 
@@ -92,6 +90,7 @@ read_vertex_properties(GraphBuilder *builder, TermId vertex, Value by_key)
             CHECK_FOR_INTERRUPTS();
             if (value == NULL)
                 builder_fail(builder, "a vertex property has no \"value\"");
+            check_members(builder, property, property_members);
             read_plain_properties(
                 builder,
                 builder_add_property(builder, vertex, key, *value, map_member(property, "id")),
@@ -118,7 +117,7 @@ read_edges(GraphBuilder *builder, TermId vertex, Value by_label, EdgeListing lis
                 builder_end(builder, required(builder, edge, out ? "inV" : "outV", "an edge"));
 
             CHECK_FOR_INTERRUPTS();
-            check_members(builder, edge);
+            check_members(builder, edge, element_members);
             read_plain_properties(builder,
                                   builder_add_edge(builder, id, map_key(edges, i),
                                                    out ? vertex : other, out ? other : vertex,
@@ -134,7 +133,7 @@ read_vertex(GraphBuilder *builder, const ValueMap *object)
     Value id = required(builder, object, "id", "a vertex");
     TermId vertex = builder_add_vertex(builder, id, map_member(object, "label"));
 
-    check_members(builder, object);
+    check_members(builder, object, element_members);
     read_vertex_properties(builder, vertex, map_member(object, "properties"));
     read_edges(builder, vertex, map_member(object, "outE"), LISTED_OUT);
     read_edges(builder, vertex, map_member(object, "inE"), LISTED_IN);

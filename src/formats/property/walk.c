@@ -112,32 +112,11 @@ survey_element(void *state, const WalkedElement *element)
     }
 }
 
-static bool
-has_meta_properties(Graph *graph)
-{
-    FactCursor *cursor = cursor_open(graph, ORDER_SPOX, WANT_ALL);
-    TermTag tags[] = {TAG_PROPERTY, TAG_NAMED_PROPERTY};
-    Fact fact = {0};
-    bool found = false;
-
-    for (size_t i = 0; i < lengthof(tags); i++)
-    {
-        cursor_seek_range(cursor, &fact, 0, term_tag_range(tags[i]));
-        while (!found && cursor_next_fact(cursor, &fact))
-            found = term_tag(fact.predicate) == TAG_KEY;
-    }
-    cursor_close(cursor);
-    return found;
-}
-
 Attributes
-attributes_survey(Graph *graph, TermTag kind, const char *format)
+attributes_survey(Graph *graph, TermTag kind)
 {
     Survey survey = {graph, CurrentMemoryContext, {map_create(0)}};
 
     walk_graph(graph, kind, survey_element, &survey);
-    if (kind == TAG_VERTEX && has_meta_properties(graph))
-        ereport(WARNING, (errmsg("%s cannot hold the properties of properties", format),
-                          errhint("GraphSON keeps them.")));
     return survey.attributes;
 }

@@ -31,8 +31,7 @@ typedef struct Attributes
     List *all; /* in the order in which they are first met */
 } Attributes;
 
-/* Also warns if there are meta-properties, for which the format named has no place. */
-extern Attributes attributes_survey(Graph *graph, TermTag kind, const char *format);
+extern Attributes attributes_survey(Graph *graph, TermTag kind);
 
 /* The position in all of the attribute for a value of a key. */
 extern int attribute_number(const Attributes *attributes, TermId key, Value value);

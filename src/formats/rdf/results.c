@@ -4,10 +4,12 @@
 #include "utils/memutils.h"
 
 #include "base/memory_limit.h"
+#include "base/text.h"
 #include "formats/csv_field.h"
 #include "formats/rdf/results.h"
 #include "formats/rdf/term_text.h"
 #include "geometry/io/xml_support.h"
+#include "value/xsd/number.h"
 
 #define XML_START                                                                                  \
     "<?xml version=\"1.0\"?>\n<sparql xmlns=\"http://www.w3.org/2005/sparql-results#\">\n"
@@ -185,6 +187,16 @@ append_csv_part(StringInfo out, const RdfTerm *term)
     }
 }
 
+/* A literal's datatype alone proves nothing, since its text need not be valid. */
+static bool
+is_number(const RdfTerm *term)
+{
+    XsdNumber number;
+
+    return term->kind == RDF_LITERAL && xsd_is_numeric(term->datatype) &&
+           xsd_number_parse(term->text, term->datatype, &number);
+}
+
 static void
 append_csv_term(StringInfo out, const RdfTerm *term)
 {
@@ -198,13 +210,41 @@ append_csv_term(StringInfo out, const RdfTerm *term)
         append_csv_part(&field, term);
         text = (RdfText){field.data, field.len};
     }
-    csv_append_field(out, text.data, text.length, false);
+    (is_number(term) ? csv_append_field : csv_append_text)(out, text.data, text.length, false);
 }
 
+/* A signed number, date or duration, which with its datatype after it is no formula. */
+static bool
+is_signed_value(const RdfTerm *term, const StringInfoData *written)
+{
+    for (int i = 0; i < term->text.length; i++)
+        if (!isalnum((uint8) term->text.data[i]) && strchr("+-.:", term->text.data[i]) == NULL)
+            return false;
+    return written->data[written->len - 1] == '>';
+}
+
+/*
+ * A spreadsheet takes off a string's quotes and computes what is left. So a formula's first
+ * character is written as an escape, which is the same string to a reader of Turtle.
+ */
 static void
 append_tsv_term(StringInfo out, const RdfTerm *term)
 {
+    int start = out->len + 1;
+
     turtle_append_term(out, term, NULL);
+    if (out->data[start - 1] != '"' || !starts_formula(out->data + start, out->len - start) ||
+        is_signed_value(term, out))
+        return;
+
+    Size length = out->len - start;
+    char *written = memcpy(palloc(length), out->data + start, length);
+    Size taken = 0;
+
+    out->len = start;
+    appendStringInfo(out, "\\u%04X", utf8_next(written, length, &taken));
+    text_append(out, written + taken, length - taken);
+    pfree(written);
 }
 
 /* A variable's name holds nothing that any of the formats would have to escape. */
