@@ -32,6 +32,23 @@ ids_sort_distinct(TermId *ids, int64 count)
     return kept;
 }
 
+int64
+ids_lower_bound(const TermId *ids, int64 count, TermId id)
+{
+    int64 low = 0;
+
+    for (int64 high = count; low < high;)
+    {
+        int64 middle = low + (high - low) / 2;
+
+        if (ids[middle] < id)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
 IdSet *
 id_set_create(MemoryContext memory)
 {

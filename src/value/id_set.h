@@ -7,6 +7,9 @@
 /* Sorts ids and drops repeats. Returns how many are left. */
 extern int64 ids_sort_distinct(TermId *ids, int64 count);
 
+/* How many of the ascending ids are below this one. */
+extern int64 ids_lower_bound(const TermId *ids, int64 count, TermId id);
+
 #define ID_WORD_BITS 64
 
 /* The words of a bitmap: in an array where the ids are small and have one tag, or else hashed. */

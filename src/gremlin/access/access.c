@@ -18,6 +18,8 @@ struct Access
     bool keeps_order;
     ValueVisitor shows;
     void *shows_context;
+    FarEndsFunction far_ends;
+    void *far_ends_context;
 
     Fact *facts;
     int64 fact_count;
@@ -75,6 +77,30 @@ access_keep_order(Access *access)
     access->keeps_order = true;
 }
 
+void
+access_aim(Access *access, FarEndsFunction far_ends, void *context)
+{
+    access->far_ends = far_ends;
+    access->far_ends_context = context;
+}
+
+/* Replaces a first slice by that of the edges to the wanted ends, if seeking those is cheaper. */
+static bool
+narrow(Access *access, Incidence *incidence, TermId vertex, SliceDetail detail, Slice *slice)
+{
+    int64 most = (slice->count + incidence_count_rest(incidence)) / EDGES_FOR_A_PROBE;
+    const TermId *ends;
+    int64 count = access->far_ends(access->far_ends_context, most, &ends);
+
+    return count < 0 || incidence_first_to(incidence, vertex, detail, ends, count, slice);
+}
+
+static inline bool
+is_worth_narrowing(const Access *access, const Slice *first)
+{
+    return unlikely(first->count >= MANY_EDGES) && access->far_ends != NULL;
+}
+
 static inline Fact *
 reserve_facts(Access *access, int64 more)
 {
@@ -112,8 +138,14 @@ gather_incidence(Access *access, Incidence *incidence, TermId element)
     int64 first = access->fact_count;
     Slice slice;
 
-    for (bool more = incidence_first(incidence, element, DETAIL_ALL, &slice); more;
-         more = incidence_next(incidence, &slice))
+    if (!incidence_first(incidence, element, DETAIL_ALL, &slice))
+        return;
+
+    bool sorts = access->tag == TAG_KEY || (access->keeps_order && slice.count <= FEW_EDGES);
+
+    for (bool more = !is_worth_narrowing(access, &slice) ||
+                     narrow(access, incidence, element, DETAIL_ALL, &slice);
+         more; more = incidence_next(incidence, &slice))
     {
         Fact *facts = reserve_facts(access, slice.count);
 
@@ -127,7 +159,7 @@ gather_incidence(Access *access, Incidence *incidence, TermId element)
     if (access->run->view->is_rdf)
         access->fact_count =
             first + rdf_view_select(access->facts + first, count, access->tag == TAG_EDGE_LABEL);
-    else if (count > 1 && (access->tag == TAG_KEY || (access->keeps_order && count <= FEW_EDGES)))
+    else if (count > 1 && sorts)
         sort_by_id(access->facts + first, count);
 }
 
@@ -307,6 +339,8 @@ stream_edges(Access *access, TermId vertex, bool ends, ValueVisitor visit, void 
 
         if (sorts)
             order_few_edges(&slice, order);
+        else if (more && is_worth_narrowing(access, &slice))
+            more = narrow(access, incidence, vertex, DETAIL_ALL, &slice);
         for (; more; more = incidence_next(incidence, &slice), sorts = false)
             for (int64 next = 0; next < slice.count; next++)
             {
@@ -352,8 +386,11 @@ stream_neighbours(Access *access, TermId vertex, ValueVisitor visit, void *conte
         Slice slice;
 
         query_tick();
-        for (bool more = incidence_first(incidence, vertex, DETAIL_ENDS, &slice); more;
-             more = incidence_next(incidence, &slice))
+        if (!incidence_first(incidence, vertex, DETAIL_ENDS, &slice))
+            continue;
+        for (bool more = !is_worth_narrowing(access, &slice) ||
+                         narrow(access, incidence, vertex, DETAIL_ENDS, &slice);
+             more; more = incidence_next(incidence, &slice))
             for (int64 i = 0; i < slice.count; i++)
                 if (!visit(context, value_vertex(slice.ends[i])))
                     return false;
@@ -416,32 +453,12 @@ access_count(Access *access, Value element)
     return count;
 }
 
-typedef struct Counting
-{
-    TermId wanted;
-    int64 count;
-} Counting;
-
-static bool
-count_if_wanted(void *context, Value vertex)
-{
-    Counting *counting = context;
-
-    counting->count += vertex.vertex == counting->wanted;
-    return true;
-}
-
 int64
 access_count_between(Access *access, TermId vertex, TermId far_end)
 {
-    Counting counting = {far_end};
+    int64 count = 0;
 
-    if (access->run->view->is_rdf)
-    {
-        access_each_end(access, value_vertex(vertex), count_if_wanted, &counting);
-        return counting.count;
-    }
     for (int i = 0; i < access->count; i++)
-        counting.count += incidence_count_to(&access->incidences[i], vertex, far_end);
-    return counting.count;
+        count += incidence_count_to(&access->incidences[i], vertex, far_end);
+    return count;
 }

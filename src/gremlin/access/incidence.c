@@ -7,6 +7,7 @@
 #include "base/settings.h"
 #include "gremlin/access/incidence.h"
 #include "gremlin/access/view_state.h"
+#include "value/id_set.h"
 
 #define FIRST_REVIEW 256
 
@@ -209,13 +210,85 @@ review(Incidence *incidence, TermId element, SliceDetail detail)
     MemoryContextSwitchTo(caller);
 }
 
+static inline Fact
+fact_between(const Incidence *incidence, TermId element, TermId predicate, TermId end)
+{
+    return (Fact){.subject = incidence->inward ? end : element,
+                  .predicate = predicate,
+                  .object = incidence->inward ? element : end};
+}
+
+static TermRange
+predicate_range(const Incidence *incidence)
+{
+    return incidence->run->view->is_rdf ? (TermRange){TERM_NONE, TERM_MAX}
+                                        : term_tag_range(incidence->tag);
+}
+
+/* Moves to the element's first predicate from least on. False if there is none. */
+static bool
+seek_predicate(Incidence *incidence, TermId least)
+{
+    EndSeek *seek = &incidence->seek;
+    Fact fact = fact_between(incidence, seek->element, TERM_NONE, TERM_NONE);
+
+    cursor_seek_range(incidence->reading, &fact, 1,
+                      (TermRange){least, predicate_range(incidence).last});
+    if (!cursor_next_fact(incidence->reading, &fact))
+        return false;
+    seek->predicate = fact.predicate;
+    seek->next = 0;
+    return true;
+}
+
+/* Selects the facts of the next wanted end that has any. The two sorted lists leap over each other.
+ */
+static bool
+seek_end(Incidence *incidence)
+{
+    EndSeek *seek = &incidence->seek;
+    FactCursor *cursor = incidence->reading;
+
+    while (seek->next < seek->count)
+    {
+        Fact fact = fact_between(incidence, seek->element, seek->predicate, TERM_NONE);
+
+        query_tick();
+        cursor_seek_range(cursor, &fact, 2, (TermRange){seek->ends[seek->next], TERM_MAX});
+        if (!cursor_next_fact(cursor, &fact))
+            return false;
+
+        TermId end = fact.term[far_column(incidence)];
+
+        seek->next += ids_lower_bound(seek->ends + seek->next, seek->count - seek->next, end);
+        if (seek->next < seek->count && seek->ends[seek->next] == end)
+        {
+            seek->next++;
+            cursor_seek(cursor, &fact, 3);
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool
+seek_next(Incidence *incidence)
+{
+    while (!seek_end(incidence))
+        if (incidence->name != NULL || !seek_predicate(incidence, incidence->seek.predicate + 1))
+            return false;
+    return true;
+}
+
 bool
 incidence_continue(Incidence *incidence, Slice *slice)
 {
     FactBatch batch;
 
     query_tick();
-    cursor_next(incidence->reading, &batch);
+    if (!cursor_next(incidence->reading, &batch) && incidence->seek.ends != NULL &&
+        seek_next(incidence))
+        cursor_next(incidence->reading, &batch);
     *slice = (Slice){batch.count, batch.column[far_column(incidence)], batch.column[FACT_EXTRA],
                      batch.column[FACT_PREDICATE]};
     return batch.count > 0;
@@ -245,14 +318,25 @@ incidence_probe(Incidence *incidence, TermId element, SliceDetail detail, Slice 
 
     if (incidence->name != NULL)
         cursor_seek(cursor, &key, 2);
-    else if (incidence->run->view->is_rdf)
-        cursor_seek(cursor, &key, 1);
     else
-        cursor_seek_range(cursor, &key, 1, term_tag_range(incidence->tag));
+        cursor_seek_range(cursor, &key, 1, predicate_range(incidence));
     if (detail == DETAIL_COUNT)
         return (slice->count = cursor_count(cursor)) > 0;
     incidence->reading = cursor;
+    incidence->seek.ends = NULL;
     return incidence_continue(incidence, slice);
+}
+
+bool
+incidence_first_to(Incidence *incidence, TermId element, SliceDetail detail, const TermId *ends,
+                   int64 count, Slice *slice)
+{
+    incidence->reading = incidence_cursor(incidence, detail);
+    incidence->seek = (EndSeek){element, incidence->predicate, ends, count};
+    return count > 0 &&
+           (incidence->name != NULL ||
+            seek_predicate(incidence, predicate_range(incidence).first)) &&
+           seek_next(incidence) && incidence_continue(incidence, slice);
 }
 
 int64
@@ -263,8 +347,11 @@ incidence_count_to(Incidence *incidence, TermId element, TermId end)
 
     if (incidence->name == NULL)
     {
-        for (bool more = incidence_first(incidence, element, DETAIL_ENDS, &slice); more;
-             more = incidence_next(incidence, &slice))
+        bool more = incidence_first(incidence, element, DETAIL_ENDS, &slice);
+
+        if (more && slice.count >= MANY_EDGES)
+            more = incidence_first_to(incidence, element, DETAIL_ENDS, &end, 1, &slice);
+        for (; more; more = incidence_next(incidence, &slice))
             for (int64 i = 0; i < slice.count; i++)
                 count += slice.ends[i] == end;
         return count;
@@ -273,10 +360,8 @@ incidence_count_to(Incidence *incidence, TermId element, TermId end)
         return 0;
 
     FactCursor *cursor = incidence_cursor(incidence, DETAIL_COUNT);
-    cursor_seek(cursor,
-                &(Fact){.subject = incidence->inward ? end : element,
-                        .predicate = incidence->predicate,
-                        .object = incidence->inward ? element : end},
-                3);
+    Fact key = fact_between(incidence, element, incidence->predicate, end);
+
+    cursor_seek(cursor, &key, 3);
     return cursor_count(cursor);
 }

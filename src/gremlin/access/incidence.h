@@ -11,6 +11,9 @@
 #include "gremlin/exec/run.h"
 #include "store/cursor.h"
 
+/* From this many facts on, seeking a few of their far ends beats reading them all. */
+#define MANY_EDGES 64
+
 typedef enum SliceDetail
 {
     DETAIL_COUNT,
@@ -37,6 +40,16 @@ typedef struct Unpacked
     const struct Incidence *incidence; /* the one that made it, though others like it may use it */
 } Unpacked;
 
+/* How far a walk over an element's facts with certain far ends has got. */
+typedef struct EndSeek
+{
+    TermId element;
+    TermId predicate;
+    const TermId *ends; /* NULL in a walk over all facts */
+    int64 count;
+    int64 next; /* of the ends, under this predicate */
+} EndSeek;
+
 /* Zero it and set the first four members. */
 typedef struct Incidence
 {
@@ -49,6 +62,7 @@ typedef struct Incidence
     uint64 looked_up; /* one more than the graph's version when predicate was looked for */
     FactCursor *cursors[DETAIL_ALL + 1];
     FactCursor *reading; /* NULL if the last slice was all there is */
+    EndSeek seek;
     int64 probes;
     Unpacked unpacked;
 } Incidence;
@@ -85,6 +99,20 @@ incidence_next(Incidence *incidence, Slice *slice)
 {
     return incidence->reading != NULL && incidence_continue(incidence, slice);
 }
+
+/* How many facts there are after the current slice of a walk over all. */
+static inline int64
+incidence_count_rest(const Incidence *incidence)
+{
+    return incidence->reading == NULL ? 0 : cursor_count(incidence->reading);
+}
+
+/*
+ * Starts again, for only the facts whose far end is one of these. They ascend, and must last until
+ * the walk ends. The detail includes the ends.
+ */
+extern bool incidence_first_to(Incidence *incidence, TermId element, SliceDetail detail,
+                               const TermId *ends, int64 count, Slice *slice);
 
 /* A fact of a slice with DETAIL_ALL. */
 static inline Fact

@@ -29,6 +29,16 @@ extern Access *access_properties(Run *run, const Value *keys, int count);
 /* Makes a few edges of one label come in the order of their ids, as TinkerPop's examples show. */
 extern void access_keep_order(Access *access);
 
+/* Looking for one edge costs about as much as listing this many. */
+#define EDGES_FOR_A_PROBE 16
+
+/*
+ * For a vertex with many edges, lets a walk leave out those that lead to none of some vertices.
+ * The function gives these, ascending, and returns how many: -1 if more than most, or any will do.
+ */
+typedef int64 (*FarEndsFunction)(void *context, int64 most, const TermId **ends);
+extern void access_aim(Access *access, FarEndsFunction far_ends, void *context);
+
 /* Leaves out the vertex properties for which shows is false. */
 extern void access_restrict(Access *access, ValueVisitor shows, void *context);
 
@@ -40,7 +50,7 @@ extern bool access_each_end(Access *access, Value element, ValueVisitor visit, v
 
 extern int64 access_count(Access *access, Value element);
 
-/* How many of the edges lead from one vertex to another. */
+/* How many of the edges lead from one vertex to another, in a plain view. */
 extern int64 access_count_between(Access *access, TermId vertex, TermId far_end);
 
 /* The values of those properties, in the order they were added. Valid until the next call. */

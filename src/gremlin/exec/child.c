@@ -252,6 +252,12 @@ by_ring_create(Stage *parent)
     return ring;
 }
 
+const Stage *
+child_first_stage(const Child *child)
+{
+    return child->pipeline != NULL ? child->pipeline->first : NULL;
+}
+
 bool
 child_is_identity(const Child *child)
 {

@@ -51,6 +51,9 @@ extern bool child_each_in_bulk(Child *child, Traverser *start, ChildVisitor visi
  */
 extern bool child_first_term(Child *child, Value input, TermId *term);
 
+/* NULL unless it is a traversal. */
+extern const Stage *child_first_stage(const Child *child);
+
 /* Whether it gives the traverser's own value. */
 extern bool child_is_identity(const Child *child);
 

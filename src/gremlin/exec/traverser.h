@@ -36,8 +36,7 @@ typedef struct Traverser
     const Labels *labels;
     const Value *sack; /* NULL while it is the initial one */
 
-    /* A path that must outlive the stack is copied by an arena (traverser_set.h). These are their
-     * ids. */
+    /* A path that must outlive the stack is copied into an arena. These are the ids of arenas. */
     uint64 owner;     /* if not zero, this is such a copy, and never changes */
     uint64 copied_by; /* if not zero, copy is that arena's */
     struct Traverser *copy;

@@ -4,18 +4,20 @@
 #include "base/settings.h"
 #include "gremlin/exec/pipeline.h"
 #include "gremlin/steps/accessors.h"
+#include "gremlin/steps/far_ends.h"
 #include "gremlin/steps/lookahead.h"
 #include "gremlin/steps/steps.h"
 #include "value/id_map.h"
-
-/* Looking for one edge costs about as much as listing this many. */
-#define EDGES_FOR_A_PROBE 16
 
 typedef struct Hop
 {
     Access *access;
     Stage *next;
     Traverser *parent;
+
+    /* Looked for when the first vertex with many edges comes. */
+    FarEnds *far_ends;
+    bool has_looked;
 
     /* When the next stage passes only one vertex, as in a search for cycles. */
     Access *reverse;
@@ -143,6 +145,27 @@ target_push(Stage *stage, Traverser *traverser)
                       edges_to_target(stage->state, traverser->value.vertex, target));
 }
 
+static FarEnds *
+hop_far_ends(Stage *stage)
+{
+    Hop *hop = stage->state;
+
+    if (!hop->has_looked && setting_optimize)
+        hop->far_ends =
+            far_ends_find(stage, hop_direction(stage->step), step_is_vertex_hop(stage->step));
+    hop->has_looked = true;
+    return hop->far_ends;
+}
+
+static int64
+give_far_ends(void *stage, int64 most, const TermId **terms)
+{
+    const Hop *hop = ((Stage *) stage)->state;
+
+    return hop_far_ends(stage) == NULL ? -1
+                                       : far_ends_terms(hop->far_ends, hop->parent, most, terms);
+}
+
 static void
 hop_create(Stage *stage)
 {
@@ -152,13 +175,14 @@ hop_create(Stage *stage)
 
     hop->access = step_access(run, stage->step);
     hop->next = stage->next;
+    access_aim(hop->access, give_far_ends, stage);
     if (!stage->step->unordered)
         access_keep_order(hop->access);
     stage->no_alloc = view_is_plain(run) && !run->writes;
     if (stage_only_counts(stage->next))
         stage->push = degree_push;
     else if (setting_optimize && stage->no_alloc && !run->without_bulk &&
-             stage->push == neighbours_push && where_has_target(stage->next))
+             stage->push == neighbours_push && where_target_label(stage->next) != NULL)
     {
         if (direction != TOKEN_DIRECTION_BOTH)
             direction = direction == TOKEN_DIRECTION_OUT ? TOKEN_DIRECTION_IN : TOKEN_DIRECTION_OUT;
@@ -173,6 +197,7 @@ hop_explain(Stage *stage)
 {
     return stage->guarded == degree_push   ? "counted"
            : stage->guarded == target_push ? "probes for the one vertex that can pass"
+           : hop_far_ends(stage) != NULL   ? "seeks the vertices that can pass"
                                            : NULL;
 }
 

@@ -10,8 +10,8 @@ extern int64 stage_wanted(const Stage *stage);
 /* Whether each by() of an order() stage has a result for a value. */
 extern bool order_has_keys(const Stage *stage, Value value);
 
-/* Whether the stage is where(eq(label)), or the labelled end of a where() traversal. */
-extern bool where_has_target(const Stage *stage);
+/* The label, if the stage is where(eq(label)) or the labelled end of a where() traversal. */
+extern const Symbol *where_target_label(const Stage *stage);
 
 /* The value that it will want of what comes of this traverser. False if that is not known. */
 extern bool where_target(const Stage *stage, const Traverser *traverser, Value *target);

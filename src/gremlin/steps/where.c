@@ -155,26 +155,29 @@ end_at_filter(Stage *stage, Traverser *traverser)
     return value_same(traverser->value, traverser_require(stage->pipeline->start, stage->state));
 }
 
-bool
-where_has_target(const Stage *stage)
+const Symbol *
+where_target_label(const Stage *stage)
 {
     const Where *where = stage->state;
 
     if (stage_is(stage, "endAt"))
-        return true;
-    return stage_is(stage, "where") && where->start == NULL && where->plain == PLAIN_EQUAL &&
-           !where->negated;
+        return stage->state;
+    if (stage_is(stage, "where") && where->start == NULL && where->plain == PLAIN_EQUAL &&
+        !where->negated)
+        return where->operands->name;
+    return NULL;
 }
 
+/* A where() traversal that has yet to start will start from what comes of the traverser. */
 bool
 where_target(const Stage *stage, const Traverser *traverser, Value *target)
 {
     bool at_end = stage->step->def->filter == end_at_filter;
     const Symbol *name = at_end ? stage->state : ((const Where *) stage->state)->operands->name;
 
-    return name->side_effect == NULL &&
-           traverser_select(at_end ? stage->pipeline->start : traverser, name, TOKEN_POP_LAST,
-                            target);
+    if (at_end && stage->pipeline->start != NULL)
+        traverser = stage->pipeline->start;
+    return name->side_effect == NULL && traverser_select(traverser, name, TOKEN_POP_LAST, target);
 }
 
 /* The planner turns where() of a traversal into filter(), with these in place of its labels. */
