@@ -36,7 +36,7 @@ SELECT graph_load('library', $$<!DOCTYPE r [<!ENTITY e "http://example.org/">]>
     </rdf:Description>$$, 'rdfxml');
 SELECT graph_export('library', 'turtle');
 
--- A graph keeps its first 1,024 prefixes, and a document may use more.
+-- A graph keeps all its prefixes.
 SELECT graph_drop('library'), graph_create('library', 'rdf');
 SELECT graph_load('library', string_agg(format('PREFIX p%1$s: <urn:%1$s:> p%1$s:a a p%1$s:b .', n), ' '),
                   'turtle')

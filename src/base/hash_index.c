@@ -80,15 +80,20 @@ hash_index_remove(HashIndex *index, uint32 hash, uint32 position)
 }
 
 void
-hash_index_clear(HashIndex *index)
+hash_index_wipe(HashIndex *index)
 {
-    if (index->count == 0)
-        return;
-    if (index->count < index->size / SPARSE_USE)
-        hash_index_free(index);
-    else
+    if (index->count > 0)
         memset(index->slots, 0, index->size * sizeof(HashSlot));
     index->count = 0;
+}
+
+void
+hash_index_clear(HashIndex *index)
+{
+    if (index->count > 0 && index->count < index->size / SPARSE_USE)
+        hash_index_free(index);
+    else
+        hash_index_wipe(index);
 }
 
 void

@@ -86,7 +86,8 @@ extern void hash_index_add(HashIndex *index, uint32 hash, uint32 position);
 /* Removes an item that is there. */
 extern void hash_index_remove(HashIndex *index, uint32 hash, uint32 position);
 
-/* Removes all items. It may free the slots, and then the index is full. */
+/* Both remove all items. Clearing may free the slots, and then the index is full. */
+extern void hash_index_wipe(HashIndex *index);
 extern void hash_index_clear(HashIndex *index);
 
 extern void hash_index_free(HashIndex *index);

@@ -10,23 +10,24 @@
 /* Nothing tells a backend that a graph was dropped; its cache just grows old. */
 #define KEPT_CACHES 16
 
+/* A full cache gives up one part in so many. */
+#define EVICTED_SHARE 8
+
+/* A row that a later call asks for again outlasts scans of eight times the cache. */
+#define CREDIT_ACROSS_CALLS (8 * EVICTED_SHARE)
+#define CREDIT_WITHIN_A_CALL 1
+
+/* A prime above any count of rows, so that steps of this length visit each row once. */
+#define SCATTER UINT64CONST(2654435761)
+
 typedef struct CachedRow
 {
     uint64 key;
     void *item;
-    char status;
+    CacheUnlink unlink;
+    uint32 call;  /* that read it */
+    uint8 credit; /* through how many more evictions it is spared, if others can go instead */
 } CachedRow;
-
-#define SH_PREFIX cached
-#define SH_ELEMENT_TYPE CachedRow
-#define SH_KEY_TYPE uint64
-#define SH_KEY key
-#define SH_HASH_KEY(table, key) ((uint32) term_hash(key))
-#define SH_EQUAL(table, left, right) ((left) == (right))
-#define SH_SCOPE static inline
-#define SH_DECLARE
-#define SH_DEFINE
-#include "lib/simplehash.h"
 
 uint64 cache_generation = 1;
 Size cache_bytes;
@@ -40,44 +41,155 @@ cache_key(TableKind kind, int64 id)
     return (uint64) id << 1 | (kind == TABLE_BLOCKS);
 }
 
+static inline bool
+row_matches(const void *cache, uint32 position, const void *key)
+{
+    return ((const GraphCache *) cache)->rows[position].key == *(const uint64 *) key;
+}
+
+static inline CachedRow *
+find_row(GraphCache *cache, TableKind kind, int64 id)
+{
+    uint64 key = cache_key(kind, id);
+    int64 position = hash_index_find(&cache->row_index, term_hash(key), row_matches, cache, &key);
+
+    return position < 0 ? NULL : &cache->rows[position];
+}
+
 void *
 cache_get(GraphCache *cache, TableKind kind, int64 id)
 {
-    CachedRow *row = cache->cached ? cached_lookup(cache->cached, cache_key(kind, id)) : NULL;
+    CachedRow *row = find_row(cache, kind, id);
 
-    return row != NULL ? row->item : NULL;
+    if (row == NULL)
+        return NULL;
+    row->credit = row->call != cache->calls ? CREDIT_ACROSS_CALLS : CREDIT_WITHIN_A_CALL;
+    return row->item;
 }
 
 void
-cache_put(GraphCache *cache, TableKind kind, int64 id, void *item, Size size)
+cache_note_use(GraphCache *cache, TableKind kind, int64 id, uint32 call)
 {
-    bool found;
+    CachedRow *row = find_row(cache, kind, id);
 
-    if (cache->cached == NULL)
-        cache->cached = cached_create(cache->block_context, 64, NULL);
-    cached_insert(cache->cached, cache_key(kind, id), &found)->item = item;
-    size += 2 * sizeof(CachedRow);
-    cache->cached_bytes += size;
-    cache_bytes += size;
+    if (row != NULL && row->call != call)
+        row->credit = CREDIT_ACROSS_CALLS;
+}
+
+static void
+count_bytes(GraphCache *cache)
+{
+    Size bytes = cache->rows == NULL ? 0 : MemoryContextMemAllocated(cache->block_context, false);
+
+    cache_bytes += bytes - cache->cached_bytes;
+    cache->cached_bytes = bytes;
+}
+
+static void
+grow_rows(GraphCache *cache)
+{
+    Size capacity = Max(cache->row_index.size, 32);
+
+    cache->rows = cache->rows == NULL
+                      ? MemoryContextAlloc(cache->block_context, capacity * sizeof(CachedRow))
+                      : repalloc_huge(cache->rows, capacity * sizeof(CachedRow));
+    hash_index_resize(&cache->row_index, cache->block_context, capacity);
+}
+
+static void
+add_row(GraphCache *cache, CachedRow row)
+{
+    uint32 position = cache->row_index.count;
+
+    cache->rows[position] = row;
+    hash_index_add(&cache->row_index, term_hash(row.key), position);
+}
+
+void
+cache_put(GraphCache *cache, TableKind kind, int64 id, void *item, CacheUnlink unlink)
+{
+    if (hash_index_is_full(&cache->row_index))
+        grow_rows(cache);
+    add_row(cache, (CachedRow){cache_key(kind, id), item, unlink, cache->calls});
+    count_bytes(cache);
 }
 
 void
 cache_clear(GraphCache *cache)
 {
     MemoryContextReset(cache->block_context);
-    cache_bytes -= cache->cached_bytes;
-    cache->cached_bytes = 0;
-    cache->cached = NULL;
+    cache->rows = NULL;
+    cache->row_index = (HashIndex){0};
+    count_bytes(cache);
     cache_generation++;
 }
 
-void
-cache_clear_all(void)
+/* In scattered order, so that a scan of a little more than fits still finds most of its rows. */
+static void
+free_rows(GraphCache *cache, Size target, int most_credit)
 {
+    uint32 count = cache->row_index.count;
+
+    for (uint32 i = 0; i < count && cache_bytes > target; i++)
+    {
+        CachedRow *row = &cache->rows[(term_hash(cache_generation) % count + i * SCATTER) % count];
+
+        if (row->item == NULL || row->credit > most_credit)
+            continue;
+        pfree(row->item);
+        row->item = NULL;
+        count_bytes(cache);
+    }
+}
+
+static void
+unlink_rows(GraphCache *cache)
+{
+    for (uint32 i = 0; i < cache->row_index.count; i++)
+        if (cache->rows[i].unlink != NULL)
+            cache->rows[i].unlink(cache, cache->rows[i].item);
+}
+
+static void
+keep_remaining_rows(GraphCache *cache)
+{
+    uint32 count = cache->row_index.count;
+
+    hash_index_wipe(&cache->row_index);
+    for (uint32 i = 0; i < count; i++)
+    {
+        CachedRow row = cache->rows[i];
+
+        if (row.item == NULL)
+            continue;
+        row.credit -= row.credit > 0;
+        add_row(cache, row);
+    }
+}
+
+/* Among equals, the graphs opened longest ago give way first. Nothing here can raise an error. */
+void
+cache_evict(void)
+{
+    static const int credits[] = {0, CREDIT_WITHIN_A_CALL, CREDIT_ACROSS_CALLS};
+    Size limit = (Size) setting_cache_size * 1024;
+    Size target = limit - limit / EVICTED_SHARE;
     dlist_iter each;
 
+    cache_generation++;
     dlist_foreach (each, &caches)
-        cache_clear(dlist_container(GraphCache, node, each.cur));
+        unlink_rows(dlist_container(GraphCache, node, each.cur));
+    for (size_t i = 0; i < lengthof(credits); i++)
+        dlist_reverse_foreach (each, &caches)
+            free_rows(dlist_container(GraphCache, node, each.cur), target, credits[i]);
+    dlist_foreach (each, &caches)
+    {
+        GraphCache *cache = dlist_container(GraphCache, node, each.cur);
+
+        keep_remaining_rows(cache);
+        if (cache->row_index.count == 0)
+            cache_clear(cache);
+    }
 }
 
 static GraphCache *
@@ -91,9 +203,8 @@ create_cache(Oid table)
     cache->context = context;
     cache->recent_context =
         AllocSetContextCreate(context, "graph recent changes", ALLOCSET_DEFAULT_SIZES);
-    /* Nothing is freed singly, and this kind of context does not round sizes up. */
-    cache->block_context =
-        GenerationContextCreate(context, "graph cache", 0, 64 * 1024, 1024 * 1024);
+    /* With blocks this small, a row is allocated by itself: not rounded up, and really freed. */
+    cache->block_context = AllocSetContextCreate(context, "graph blocks", 0, 1024, 1024);
     dlist_push_head(&caches, &cache->node);
     return cache;
 }
@@ -146,6 +257,7 @@ cache_acquire(Graph *graph)
     }
     dlist_move_head(&caches, &idle->node);
     idle->user = graph;
+    idle->calls++;
     graph->cache = idle;
 }
 

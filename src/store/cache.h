@@ -1,4 +1,5 @@
-/* cache.h: the backend's copies of graphs, and their cache of blocks and dictionary pages. */
+/* cache.h: what a backend keeps of each graph between calls, blocks and dictionary pages included.
+ */
 #ifndef STORE_CACHE_H
 #define STORE_CACHE_H
 
@@ -16,21 +17,25 @@ extern void cache_release(Graph *graph);
 /* The copy of a row that cache_put was given, or NULL. */
 extern void *cache_get(GraphCache *cache, TableKind kind, int64 id);
 
-/* item is size bytes in cache->block_context. */
-extern void cache_put(GraphCache *cache, TableKind kind, int64 id, void *item, Size size);
+/* Makes an item forget its pointers to other items, and tell in which call each was last followed.
+ */
+typedef void (*CacheUnlink)(GraphCache *cache, void *item);
+extern void cache_note_use(GraphCache *cache, TableKind kind, int64 id, uint32 call);
+
+/* item is one allocation in cache->block_context. unlink may be NULL. */
+extern void cache_put(GraphCache *cache, TableKind kind, int64 id, void *item, CacheUnlink unlink);
 
 extern void cache_clear(GraphCache *cache);
-extern void cache_clear_all(void);
 
-/*
- * Keeps to graticule.cache_size. Emptying the whole cache, rather than evicting, is what lets
- * blocks point straight at each other. Call it only while holding no such pointer unchecked.
- */
+/* Frees a share of the cached rows, first those that have not been used lately. */
+extern void cache_evict(void);
+
+/* Keeps to graticule.cache_size. Call it only while holding no pointer into a cache unchecked. */
 static inline void
 cache_trim(void)
 {
     if (unlikely(cache_bytes > (Size) setting_cache_size * 1024))
-        cache_clear_all();
+        cache_evict();
 }
 
 #endif

@@ -10,9 +10,8 @@
 #include "store/log/compaction.h"
 #include "store/log/history.h"
 
-/* Prefixes are a convenience that every backend reads, so those past the limits are not kept. */
-#define MAX_PREFIXES 1024
-#define MAX_PREFIX_LENGTH 1024
+/* Every backend reads all of a graph's prefixes, and every compaction writes them. */
+#define MAX_PREFIX_MEGABYTES 64
 
 /* Runs when the handle's memory goes, as after an error. The next call undoes what it left. */
 static void
@@ -142,44 +141,40 @@ graph_reserve_serial(Graph *graph, uint64 serial)
     graph->cache->next_serial = Max(graph->cache->next_serial, serial + 1);
 }
 
-static List *
-append_prefix(List *prefixes, const char *name, const char *iri)
-{
-    Prefix *prefix = palloc(sizeof(Prefix));
-
-    *prefix = (Prefix){pstrdup(name), pstrdup(iri)};
-    return lappend(prefixes, prefix);
-}
-
 List *
 graph_prefixes(Graph *graph)
 {
     List *copy = NIL;
     ListCell *cell;
 
-    foreach (cell, graph->cache->recent.prefixes)
-        copy = append_prefix(copy, ((Prefix *) lfirst(cell))->name, ((Prefix *) lfirst(cell))->iri);
+    foreach (cell, graph->cache->recent.prefixes.prefixes)
+    {
+        const Prefix *known = lfirst(cell);
+        Prefix *prefix = palloc(sizeof(Prefix));
+
+        *prefix = (Prefix){pstrdup(known->name), pstrdup(known->iri)};
+        copy = lappend(copy, prefix);
+    }
     return copy;
+}
+
+List *
+graph_prefix_iris(Graph *graph, const char *name)
+{
+    return prefix_table_iris(&graph->cache->recent.prefixes, name);
 }
 
 void
 graph_add_prefix(Graph *graph, const char *name, const char *iri)
 {
     Recent *recent = &graph->cache->recent;
-    ListCell *cell;
 
     graph_require_write(graph);
-    if (list_length(recent->prefixes) >= MAX_PREFIXES ||
-        strlen(name) + strlen(iri) > MAX_PREFIX_LENGTH)
+    if (!prefix_table_add(&recent->prefixes, graph->cache->recent_context, (Prefix){name, iri}))
         return;
-    foreach (cell, recent->prefixes)
-        if (strcmp(((Prefix *) lfirst(cell))->name, name) == 0)
-            return;
-
-    MemoryContext caller = MemoryContextSwitchTo(graph->cache->recent_context);
-
-    recent->prefixes = append_prefix(recent->prefixes, name, iri);
-    MemoryContextSwitchTo(caller);
     recent->has_new_prefixes = true;
     graph->version++;
+    if (recent->prefixes.bytes > (Size) MAX_PREFIX_MEGABYTES * 1024 * 1024)
+        fail(ERRCODE_PROGRAM_LIMIT_EXCEEDED, "the prefixes of graph \"%s\" would take over %d MB",
+             graph->name, MAX_PREFIX_MEGABYTES);
 }

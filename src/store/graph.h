@@ -58,10 +58,13 @@ typedef struct Prefix
     const char *iri;
 } Prefix;
 
-/* The Prefixes seen at load, oldest first, in the current memory context. */
+/* The Prefixes seen at load, oldest first, in the current memory context. Names may repeat. */
 extern List *graph_prefixes(Graph *graph);
 
-/* Remembers a prefix, unless it is long or the graph has many. A name keeps its first IRI. */
+/* The IRIs that loads have given this name, newest first, in the current memory context. */
+extern List *graph_prefix_iris(Graph *graph, const char *name);
+
+/* Remembers a prefix, beside any other IRI that the name has had. */
 extern void graph_add_prefix(Graph *graph, const char *name, const char *iri);
 
 #endif

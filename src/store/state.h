@@ -15,6 +15,7 @@
 #include "store/dictionary/term_table.h"
 #include "store/heap/tables.h"
 #include "store/log/delta.h"
+#include "store/prefix_table.h"
 
 #define STORE_FORMAT_VERSION 1
 #define MAX_TREE_HEIGHT 16
@@ -56,7 +57,7 @@ typedef struct Recent
     int64 change_count;
     int64 change_capacity;
     Delta deltas[TREE_COUNT]; /* each brought up to date when it is read */
-    List *prefixes;           /* all of them, the base's too */
+    PrefixTable prefixes;     /* all of them, the base's too */
     bool has_new_prefixes;    /* which only a compaction stores */
     LogMark *marks;           /* for the base's row and each since; none until the base is read */
     int64 mark_count;
@@ -76,7 +77,9 @@ typedef struct GraphCache
     MemoryContext context;
     MemoryContext recent_context;
     MemoryContext block_context;
-    struct cached_hash *cached;
+    struct CachedRow *rows; /* of the tables "blocks" and "dictionary" */
+    HashIndex row_index;
+    uint32 calls; /* that have used it */
     Size cached_bytes;
 } GraphCache;
 

@@ -117,8 +117,15 @@ rdf_load_list_end(RdfLoad *load, RdfList *list)
 void
 rdf_load_prefix(RdfLoad *load, RdfText name, RdfText iri)
 {
-    if (is_prefix_name(name) && iri_is_absolute(iri) && iri_has_legal_characters(iri))
-        graph_add_prefix(load->graph, rdf_text_copy(name).data, rdf_text_copy(iri).data);
+    if (!is_prefix_name(name) || !iri_is_absolute(iri) || !iri_has_legal_characters(iri))
+        return;
+
+    char *name_copy = pnstrdup(name.data, name.length);
+    char *iri_copy = pnstrdup(iri.data, iri.length);
+
+    graph_add_prefix(load->graph, name_copy, iri_copy);
+    pfree(name_copy);
+    pfree(iri_copy);
 }
 
 const char *

@@ -570,8 +570,7 @@ on_declare(void *state, const char *prefix, const char *uri)
 {
     Reader *reader = state;
 
-    if (reader->frame->content == CONTENT_DOCUMENT)
-        rdf_load_prefix(&reader->load, rdf_text(prefix), rdf_text(uri));
+    rdf_load_prefix(&reader->load, rdf_text(prefix), rdf_text(uri));
 }
 
 static void

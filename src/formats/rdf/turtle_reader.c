@@ -448,8 +448,8 @@ read_prefix(Parser *parser)
     advance(parser);
 
     RdfText iri = directive_iri(parser);
-    if (text_map_put(parser->prefixes, name, iri))
-        rdf_load_prefix(&parser->load, name, iri);
+    text_map_put(parser->prefixes, name, iri);
+    rdf_load_prefix(&parser->load, name, iri);
 }
 
 static void

@@ -19,8 +19,6 @@ view_open(Run *run)
     View *view = run->view = palloc0(sizeof(View));
 
     view->is_rdf = graph_model(run->graph) == MODEL_RDF;
-    if (view->is_rdf)
-        view->prefixes = graph_prefixes(run->graph);
     view->label_predicate =
         view->is_rdf ? rdf_view_term(run, value_cstring(RDF_NAMESPACE "type")) : TERM_LABEL;
     run->terms = (TermReader){view->is_rdf ? rdf_view_read : read_term, run};

@@ -9,6 +9,8 @@
 #include "value/property/number.h"
 #include "value/rdf/geo_literal.h"
 
+#define SHOWN_CHARACTERS 2000
+
 static Value
 string_of(RdfText text)
 {
@@ -118,6 +120,56 @@ find_iri(Run *run, RdfText iri)
     return rdf_term_id(run->graph, &term, MISSING_IS_NONE);
 }
 
+/* Two IRIs may differ only after more than an excerpt shows. */
+static char *
+shown_iri(RdfText iri)
+{
+    return pnstrdup(iri.data, utf8_skip(iri.data, iri.length, SHOWN_CHARACTERS));
+}
+
+static __attribute__((noreturn)) void
+fail_ambiguous(RdfText name, RdfText first, RdfText second)
+{
+    ereport(ERROR, (errcode(ERRCODE_INVALID_PARAMETER_VALUE),
+                    errmsg("\"%s\" could be <%s> or <%s>", rdf_text_excerpt(name), shown_iri(first),
+                           shown_iri(second)),
+                    errdetail("The graph's loads gave its prefix both meanings."),
+                    errhint("Write the IRI in full.")));
+}
+
+/* Where loads have given the prefix several IRIs, the graph must know the name under only one. */
+static TermId
+find_prefixed(Run *run, RdfText name)
+{
+    const char *colon = memchr(name.data, ':', name.length);
+    TermId found = TERM_NONE;
+    RdfText found_iri = {0};
+    ListCell *cell;
+
+    if (colon == NULL || memchr(name.data, '\0', colon - name.data) != NULL)
+        return TERM_NONE;
+    foreach (cell, graph_prefix_iris(run->graph, pnstrdup(name.data, colon - name.data)))
+    {
+        RdfText local = rdf_text_after(name, colon - name.data + 1);
+        StringInfo text = makeStringInfo();
+
+        query_tick();
+        appendStringInfoString(text, lfirst(cell));
+        text_append(text, local.data, local.length);
+
+        RdfText iri = {text->data, text->len};
+        TermId term = find_iri(run, iri);
+
+        if (term == TERM_NONE)
+            continue;
+        if (found != TERM_NONE)
+            fail_ambiguous(name, iri, found_iri);
+        found = term;
+        found_iri = iri;
+    }
+    return found;
+}
+
 /* An edge's id is the ids of its subject, predicate and object, parted by spaces. */
 static TermId
 find_triple(Run *run, Value id)
@@ -154,23 +206,8 @@ rdf_view_term(Run *run, Value name)
     }
 
     TermId term = find_iri(run, text);
-    ListCell *cell;
-    foreach (cell, run->view->prefixes)
-    {
-        const Prefix *prefix = lfirst(cell);
-        int length = strlen(prefix->name);
 
-        if (term == TERM_NONE && text.length > length && text.data[length] == ':' &&
-            memcmp(text.data, prefix->name, length) == 0)
-        {
-            StringInfo iri = makeStringInfo();
-
-            appendStringInfoString(iri, prefix->iri);
-            text_append(iri, text.data + length + 1, text.length - length - 1);
-            term = find_iri(run, (RdfText){iri->data, iri->len});
-        }
-    }
-    return term;
+    return term != TERM_NONE ? term : find_prefixed(run, text);
 }
 
 static bool

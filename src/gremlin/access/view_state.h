@@ -23,7 +23,6 @@ typedef struct View
     FactCursor *labels;
     TermId *label_buffer;
     int64 label_capacity;
-    List *prefixes;
     Access *all_properties;
     uint64 computed; /* how many properties the overlays have */
 } View;

@@ -7,7 +7,7 @@
 /* How deep traversals, predicates and collections may lie inside each other. */
 #define GREMLIN_NESTING_LIMIT 256
 
-/* A bare name such as id is a token, unless it is the name of a parameter. */
+/* parameters has their names. One that could also be a token where it stands raises 22023. */
 extern Script *gremlin_parse(const char *text, const ValueSet *parameters);
 
 #endif

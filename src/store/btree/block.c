@@ -208,7 +208,6 @@ block_read(ByteReader *bytes, int columns, Size header, MemoryContext context)
     uint8 *codes = (uint8 *) (bases + base_count);
 
     block->count = count;
-    block->size = size;
     for (int i = 0; i < columns; i++)
     {
         Size length = code_bytes(count, stored[i].width);

@@ -31,7 +31,6 @@ typedef struct PackedColumn
 typedef struct PackedBlock
 {
     int count;
-    Size size;
     PackedColumn column[FLEXIBLE_ARRAY_MEMBER];
 } PackedBlock;
 

@@ -12,7 +12,6 @@ read_leaf(ByteReader *bytes, MemoryContext context)
     TreeNode *leaf = block_read(bytes, FACT_COLUMNS, sizeof(TreeNode), context);
 
     leaf->count = leaf_block(leaf)->count;
-    leaf->size = leaf_block(leaf)->size;
     return leaf;
 }
 
@@ -26,7 +25,6 @@ read_branch(ByteReader *bytes, MemoryContext context)
     TreeNode *branch = MemoryContextAllocZero(context, size);
 
     branch->count = count;
-    branch->size = size;
     branch->firsts = (Key *) (branch + 1);
     branch->children = (Child *) (branch->firsts + count);
     for (int i = 0; i < count; i++)
@@ -65,6 +63,19 @@ node_read(Row row, int height, int64 key_count, MemoryContext context)
     return node;
 }
 
+static void
+unlink_children(GraphCache *cache, void *item)
+{
+    TreeNode *branch = item;
+
+    for (Child *child = branch->children; child < branch->children + branch->count; child++)
+    {
+        if (child->node != NULL)
+            cache_note_use(cache, TABLE_BLOCKS, child->block, child->call);
+        child->node = NULL;
+    }
+}
+
 static TreeNode *
 node_get(Graph *graph, int64 id, int height, int64 key_count)
 {
@@ -78,7 +89,7 @@ node_get(Graph *graph, int64 id, int height, int64 key_count)
     }
     node = node_read(tables_get(&graph->tables, TABLE_BLOCKS, id), height, key_count,
                      cache->block_context);
-    cache_put(cache, TABLE_BLOCKS, id, node, node->size);
+    cache_put(cache, TABLE_BLOCKS, id, node, height > 0 ? unlink_children : NULL);
     return node;
 }
 
@@ -88,6 +99,7 @@ child_node(Graph *graph, const TreeNode *branch, Child *child)
     if (unlikely(child->node == NULL))
         child->node = node_get(graph, child->block, branch->height - 1,
                                child[1].keys_before - child->keys_before);
+    child->call = graph->cache->calls;
     return child->node;
 }
 

@@ -23,6 +23,7 @@ typedef struct Link
 typedef struct Child
 {
     struct TreeNode *node; /* NULL until it is cached */
+    uint32 call;           /* the last that went to it; see GraphCache */
     uint64 block;
     int64 keys_before; /* in the earlier children; one more entry holds the total */
 } Child;
@@ -32,7 +33,6 @@ typedef struct TreeNode
 {
     int height;
     int count;
-    Size size;
     Key *firsts;
     Child *children;
 } TreeNode;

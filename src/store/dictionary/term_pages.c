@@ -15,7 +15,6 @@
 /* Each term is followed by a zero byte. A long term takes no room at all. */
 typedef struct TermPage
 {
-    Size size;
     uint8 tags[PAGE_TERMS]; /* TAG_RESERVED where there is no term */
     uint32 starts[PAGE_TERMS + 1];
     char text[FLEXIBLE_ARRAY_MEMBER];
@@ -155,9 +154,7 @@ expand_page(Row row, MemoryContext context)
             header.starts[count] + read_term(&row.bytes, header.starts, count, &terms[count]);
     }
 
-    header.size = sizeof(TermPage) + header.starts[count];
-
-    TermPage *page = MemoryContextAlloc(context, header.size);
+    TermPage *page = MemoryContextAlloc(context, sizeof(TermPage) + header.starts[count]);
 
     *page = header;
     for (int i = 0; i < count; i++)
@@ -196,7 +193,7 @@ get_long_term(Graph *graph, uint64 number, uint8 tag)
     text[length] = '\0';
     *term = (TermEntry){text, length, tag};
     pfree(row.memory);
-    cache_put(graph->cache, TABLE_DICTIONARY, row.id, term, size);
+    cache_put(graph->cache, TABLE_DICTIONARY, row.id, term, NULL);
     return *term;
 }
 
@@ -209,7 +206,7 @@ get_page(Graph *graph, int64 id)
     if (page == NULL)
     {
         page = expand_page(tables_get(&graph->tables, TABLE_DICTIONARY, id), cache->block_context);
-        cache_put(cache, TABLE_DICTIONARY, id, page, page->size);
+        cache_put(cache, TABLE_DICTIONARY, id, page, NULL);
     }
     return page;
 }

@@ -152,18 +152,15 @@ apply_base(GraphCache *cache, Entry *entry)
         cache_clear(cache);
     cache->base = base;
     recent_clear(cache);
-
-    MemoryContext caller = MemoryContextSwitchTo(cache->recent_context);
-
     for (ByteReader *bytes = &entry->row.bytes; bytes->next < bytes->end;)
     {
-        Prefix *prefix = palloc(sizeof(Prefix));
+        char *name = read_string(bytes);
+        char *iri = read_string(bytes);
 
-        prefix->name = read_string(bytes);
-        prefix->iri = read_string(bytes);
-        cache->recent.prefixes = lappend(cache->recent.prefixes, prefix);
+        prefix_table_add(&cache->recent.prefixes, cache->recent_context, (Prefix){name, iri});
+        pfree(name);
+        pfree(iri);
     }
-    MemoryContextSwitchTo(caller);
 }
 
 static void
@@ -224,8 +221,7 @@ is_current(Graph *graph)
     return current;
 }
 
-/* Rewinds the cache to the last row that it shares with the table. Lists the rest, newest first.
- */
+/* Rewinds the cache to the last row that it shares with the table. Lists the rest, newest first. */
 static List *
 rewind_to_shared_row(Graph *graph)
 {
@@ -351,7 +347,7 @@ history_write_base(Graph *graph)
 
     tables_delete_range(&graph->tables, TABLE_RECENT, cache->base.sequence, last);
     cache->base.sequence = last + 1;
-    insert_base(&graph->tables, &cache->base, cache->next_serial, cache->recent.prefixes);
+    insert_base(&graph->tables, &cache->base, cache->next_serial, cache->recent.prefixes.prefixes);
 
     /* Reading the row back leaves the cache just as any other backend's would be. */
     history_read(graph);
