@@ -2,17 +2,8 @@
 #ifndef FORMATS_FORMAT_H
 #define FORMATS_FORMAT_H
 
-#include "formats/input.h"
+#include "formats/request.h"
 #include "formats/sink.h"
-#include "store/graph.h"
-
-typedef struct LoadRequest
-{
-    Graph *graph; /* open for writing, and of the format's model */
-    Input *input;
-    const char *base_iri;    /* or NULL */
-    const char *named_graph; /* or NULL */
-} LoadRequest;
 
 typedef struct Format
 {
@@ -28,7 +19,7 @@ typedef struct Format
 extern const Format *format_named(const char *name);
 extern const Format *format_of_path(const char *path);
 
-/* Both check that the format suits the graph. format_load closes the source. */
+/* Both check that the format suits the graph. format_load closes the input. */
 extern int64 format_load(const Format *format, const LoadRequest *request);
 extern void format_export(const Format *format, Graph *graph, Sink *sink);
 

@@ -6,6 +6,7 @@
 
 #include "base/memory_limit.h"
 #include "formats/format.h"
+#include "store/graph.h"
 
 static const char *
 optional_text(FunctionCallInfo fcinfo, int argument)

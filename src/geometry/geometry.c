@@ -5,7 +5,7 @@
 #include "catalog/pg_type.h"
 #include "utils/syscache.h"
 
-#include "geometry/layout.h"
+#include "geometry/geometry.h"
 
 static const struct
 {
@@ -39,17 +39,6 @@ geometry_type_oid(void)
 {
     return GetSysCacheOid2(TYPENAMENSP, Anum_pg_type_oid, CStringGetDatum("geometry"),
                            ObjectIdGetDatum(get_namespace_oid("graticule", false)));
-}
-
-const Geometry *
-geometry_from_datum(Datum datum)
-{
-    const Geometry *geometry = (const Geometry *) PG_DETOAST_DATUM(datum);
-
-    layout_check_head(geometry, VARSIZE(geometry));
-    if (PointerGetDatum(geometry) != datum || layout_may_be_in_page(geometry))
-        layout_check_parts(geometry);
-    return geometry;
 }
 
 int32

@@ -148,3 +148,14 @@ layout_check_points(Shape path)
     }
     require(inside || points.count == 0);
 }
+
+const Geometry *
+geometry_from_datum(Datum datum)
+{
+    const Geometry *geometry = (const Geometry *) PG_DETOAST_DATUM(datum);
+
+    layout_check_head(geometry, VARSIZE(geometry));
+    if (PointerGetDatum(geometry) != datum || layout_may_be_in_page(geometry))
+        layout_check_parts(geometry);
+    return geometry;
+}

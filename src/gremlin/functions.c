@@ -11,6 +11,7 @@
 #include "gremlin/access/view.h"
 #include "gremlin/exec/statement.h"
 #include "gremlin/plan/plan.h"
+#include "store/graph.h"
 
 typedef struct Rows
 {

@@ -4,8 +4,9 @@
 #include "funcapi.h"
 #include "utils/builtins.h"
 
-#include "gremlin/exec/stage.h"
 #include "gremlin/parse/signature.h"
+#include "gremlin/parse/step_def.h"
+#include "gremlin/parse/syntax.h"
 
 SQL_FUNCTION(gremlin_steps)
 {

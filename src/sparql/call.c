@@ -9,6 +9,7 @@
 #include "base/parse_cache.h"
 #include "sparql/call.h"
 #include "sparql/parameters.h"
+#include "store/graph.h"
 #include "value/rdf/iri.h"
 
 /* A request's cache key: this header, the base IRI, then the text. */

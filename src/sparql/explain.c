@@ -10,6 +10,7 @@
 #include "sparql/operators/operator.h"
 #include "sparql/unparse.h"
 #include "sparql/update.h"
+#include "store/graph.h"
 
 static const char *const form_names[] = {[QUERY_SELECT] = "SELECT",
                                          [QUERY_ASK] = "ASK",

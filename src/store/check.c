@@ -7,8 +7,10 @@
 
 #include "store/btree/tree.h"
 #include "store/cache.h"
+#include "store/cursor.h"
 #include "store/dictionary/dictionary.h"
 #include "store/dictionary/term_pages.h"
+#include "store/graph.h"
 #include "store/log/history.h"
 #include "store/model/elements.h"
 

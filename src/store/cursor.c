@@ -5,6 +5,7 @@
 
 #include "store/btree/tree.h"
 #include "store/cache.h"
+#include "store/cursor.h"
 
 struct FactCursor
 {

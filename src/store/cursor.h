@@ -8,7 +8,7 @@
 #ifndef STORE_CURSOR_H
 #define STORE_CURSOR_H
 
-#include "store/graph.h"
+#include "store/handle.h"
 
 #define FACT_BATCH_SIZE 256
 

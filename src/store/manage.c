@@ -14,7 +14,9 @@
 #include "utils/builtins.h"
 #include "utils/lsyscache.h"
 
+#include "store/cursor.h"
 #include "store/dictionary/sweep.h"
+#include "store/graph.h"
 #include "store/log/history.h"
 
 typedef struct AccessLevel

@@ -4,7 +4,7 @@
 #define STORE_PREFIX_TABLE_H
 
 #include "base/hash_index.h"
-#include "store/graph.h"
+#include "store/graph_types.h"
 
 /* Zeroed, it is empty. */
 typedef struct PrefixTable

@@ -11,7 +11,6 @@
 
 #include "lib/ilist.h"
 
-#include "store/cursor.h"
 #include "store/dictionary/term_table.h"
 #include "store/heap/tables.h"
 #include "store/log/delta.h"
@@ -94,8 +93,9 @@ struct Graph
     GraphCache *cache;
     uint64 version;
     TermTable local_terms;
-    StringInfoData view_iri;          /* the last that view_iri.c spelt */
-    FactCursor *cursors[FACT_ORDERS]; /* for the one-off reads */
+    const struct ComputedIris *computed_iris; /* NULL if its IRIs are in the dictionary */
+    StringInfoData view_iri;                  /* the last that view_iri.c spelt */
+    struct FactCursor *cursors[FACT_ORDERS];  /* for the one-off reads */
     struct Walker *hash_walker;
     uint64 supplied_ids_version; /* version + 1 when has_supplied_ids was worked out */
     bool has_supplied_ids;
@@ -130,6 +130,6 @@ recent_delta(Graph *graph, TreeId tree)
 }
 
 /* A cursor on any tree; those of the dictionary's trees take keys as they are. */
-extern FactCursor *cursor_open_tree(Graph *graph, TreeId tree, int wanted);
+extern struct FactCursor *cursor_open_tree(Graph *graph, TreeId tree, int wanted);
 
 #endif

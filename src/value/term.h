@@ -16,6 +16,9 @@ typedef uint64 TermId;
 #define TERM_NONE ((TermId) 0)
 #define TERM_MAX ((TermId) PG_INT64_MAX)
 
+/* The most bytes of a term in the dictionary. */
+#define TERM_LENGTH_LIMIT (256 * 1024 * 1024)
+
 typedef enum TermTag
 {
     TAG_RESERVED = 0x00, /* TERM_NONE and the predicates below */
@@ -57,7 +60,8 @@ typedef enum TermTag
 #define TERM_PAYLOAD_BITS 56
 #define TERM_PAYLOAD_MAX ((UINT64CONST(1) << TERM_PAYLOAD_BITS) - 1)
 
-/* The predicates of the facts that property graphs keep for themselves; see store/model/elements.h. */
+/* The predicates of the facts that property graphs keep for themselves; see store/model/elements.h.
+ */
 #define TERM_LABEL ((TermId) 1)
 #define TERM_SUPPLIED_ID ((TermId) 2)
 

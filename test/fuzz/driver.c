@@ -13,6 +13,7 @@
 
 #include "store/btree/block.h"
 #include "store/cache.h"
+#include "store/graph.h"
 #include "store/model/value_codec.h"
 
 /* An input is cancelled after one tick of CPU time, and has hung if it lasts this many. */

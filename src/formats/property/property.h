@@ -2,7 +2,8 @@
 #ifndef FORMATS_PROPERTY_H
 #define FORMATS_PROPERTY_H
 
-#include "formats/format.h"
+#include "formats/request.h"
+#include "formats/sink.h"
 
 extern int64 csv_load(const LoadRequest *request);
 extern int64 graphson_load(const LoadRequest *request);

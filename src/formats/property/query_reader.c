@@ -12,6 +12,7 @@
 #include "base/memory_limit.h"
 #include "formats/property/cell.h"
 #include "formats/property/tabular.h"
+#include "store/graph.h"
 #include "value/record.h"
 #include "value/scalar/decimal.h"
 

@@ -4,6 +4,7 @@
 #include "lib/stringinfo.h"
 #include "mb/pg_wchar.h"
 
+#include "formats/rdf/lexer.h"
 #include "formats/rdf/scanner.h"
 
 struct RdfLexer

@@ -2,7 +2,7 @@
 #ifndef RDF_LOAD_H
 #define RDF_LOAD_H
 
-#include "formats/format.h"
+#include "formats/request.h"
 #include "store/load/loader.h"
 #include "store/model/rdf_terms.h"
 

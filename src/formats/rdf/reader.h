@@ -2,7 +2,7 @@
 #ifndef RDF_READER_H
 #define RDF_READER_H
 
-#include "formats/format.h"
+#include "formats/request.h"
 
 extern int64 turtle_load(const LoadRequest *request);
 extern int64 trig_load(const LoadRequest *request);

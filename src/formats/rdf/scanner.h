@@ -2,7 +2,7 @@
 #ifndef RDF_SCANNER_H
 #define RDF_SCANNER_H
 
-#include "formats/rdf/lexer.h"
+#include "formats/rdf/token.h"
 
 /* A scan looks at no more than this many bytes past its reach. */
 #define SCAN_LOOKAHEAD 16

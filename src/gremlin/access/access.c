@@ -4,6 +4,7 @@
 #include "base/memory_limit.h"
 #include "base/text.h"
 #include "gremlin/access/incidence.h"
+#include "gremlin/access/view.h"
 #include "gremlin/access/view_rdf.h"
 
 /* Up to this many edges are worth sorting before the first is visited. */

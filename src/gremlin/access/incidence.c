@@ -6,6 +6,7 @@
 #include "base/memory_limit.h"
 #include "base/settings.h"
 #include "gremlin/access/incidence.h"
+#include "gremlin/access/view.h"
 #include "gremlin/access/view_state.h"
 #include "value/id_set.h"
 

@@ -2,6 +2,7 @@
 #include "graticule.h"
 
 #include "base/memory_limit.h"
+#include "gremlin/access/view.h"
 #include "gremlin/access/view_rdf.h"
 #include "store/model/elements.h"
 #include "store/model/value_terms.h"

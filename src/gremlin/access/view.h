@@ -11,8 +11,6 @@
 #include "formats/element_view.h"
 #include "gremlin/exec/run.h"
 
-typedef bool (*ValueVisitor)(void *context, Value value);
-
 /* A way to read the edges of a vertex or the properties of an element. Not re-entrant. */
 typedef struct Access Access;
 

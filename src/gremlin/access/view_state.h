@@ -2,7 +2,7 @@
 #ifndef GREMLIN_VIEW_STATE_H
 #define GREMLIN_VIEW_STATE_H
 
-#include "gremlin/access/view.h"
+#include "gremlin/exec/run.h"
 #include "store/cursor.h"
 
 /* A computed vertex property. */
@@ -23,7 +23,7 @@ typedef struct View
     FactCursor *labels;
     TermId *label_buffer;
     int64 label_capacity;
-    Access *all_properties;
+    struct Access *all_properties;
     uint64 computed; /* how many properties the overlays have */
 } View;
 

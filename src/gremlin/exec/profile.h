@@ -1,8 +1,6 @@
-/* profile.h: counts and times the work of stages, and describes pipelines. */
+/* profile.h: counts and times the work of stages. */
 #ifndef GREMLIN_PROFILE_H
 #define GREMLIN_PROFILE_H
-
-#include "gremlin/exec/pipeline.h"
 
 typedef struct StageProfile
 {
@@ -17,11 +15,5 @@ extern Profiler *profiler_create(void);
 
 /* Charges the time from now on to profile. Returns the one that was charged until now. */
 extern StageProfile *profiler_enter(Profiler *profiler, StageProfile *profile);
-
-/* Its step as it was written, with the names of its variables. */
-extern char *stage_text(const Stage *stage);
-
-/* Lines of text, one for each step, with what was measured if anything was. */
-extern List *pipeline_explain(const Pipeline *pipeline);
 
 #endif

@@ -2,8 +2,16 @@
 #ifndef GREMLIN_RUN_H
 #define GREMLIN_RUN_H
 
-#include "gremlin/exec/traverser.h"
+#include "gremlin/parse/syntax.h"
 #include "store/graph.h"
+
+/* A step label or a side effect's key. A run has one for each text, so pointers compare. */
+typedef struct Symbol
+{
+    Value text;
+    Value full_text;                /* as the key of a map that an RDF graph gives; may be null */
+    struct SideEffect *side_effect; /* NULL if there is none by this name */
+} Symbol;
 
 typedef struct Run
 {
@@ -14,6 +22,10 @@ typedef struct Run
     const Statement *statement;
     const ValueMap *parameters; /* by string */
     ValueMap *names;
+
+    /* What a nested statement's terminal method gives, in the current memory context. */
+    Value (*evaluate)(struct Run *outer, const Statement *statement);
+
     bool writes;
     bool only_plans;           /* see Session */
     bool explains;             /* stages list their children */
@@ -41,12 +53,6 @@ typedef struct Run
     uint64 arenas; /* how many there have been */
 } Run;
 
-static inline Value
-traverser_sack(const Run *run, const Traverser *traverser)
-{
-    return traverser->sack != NULL ? *traverser->sack : run->initial_sack;
-}
-
 /* How often something will have happened in the end, if it goes on as it has so far. */
 static inline double
 run_forecast(const Run *run, int64 so_far)
@@ -54,19 +60,5 @@ run_forecast(const Run *run, int64 so_far)
     return run->fed == 0 || run->fed >= run->to_feed ? so_far
                                                      : (double) so_far * run->to_feed / run->fed;
 }
-
-extern Symbol *run_name(Run *run, Value text);
-
-/* The step with its variables and nested statements replaced, and its arguments checked again. */
-extern const Step *run_bind_step(Run *run, const Step *step);
-
-/* The value of a function such as datetime(), given bound arguments. */
-extern Value literal_from_call(const char *name, const Value *arguments, int count);
-
-/* The options of the statement's strategy with this name, bound; NULL if it has none such. */
-extern ValueMap *run_strategy(Run *run, const char *name);
-
-/* The value of g.with(key), or of OptionsStrategy; true if it was given none. */
-extern bool run_option(Run *run, const char *key, Value *value);
 
 #endif

@@ -1,7 +1,9 @@
 /* side_effect.c: declares and reads side effects. */
 #include "graticule.h"
 
+#include "gremlin/exec/bind.h"
 #include "gremlin/exec/side_effect.h"
+#include "gremlin/exec/values.h"
 
 SideEffect *
 side_effect_declare(Run *run, Value key, Value initial)

@@ -4,6 +4,7 @@
 #include "utils/memutils.h"
 
 #include "gremlin/access/view.h"
+#include "gremlin/exec/explain.h"
 #include "gremlin/exec/pipeline.h"
 #include "gremlin/exec/profile.h"
 #include "gremlin/exec/side_effect.h"
@@ -72,6 +73,8 @@ apply_options(Run *run)
         fail(ERRCODE_INVALID_PARAMETER_VALUE, "SeedStrategy needs an integer seed");
 }
 
+static Value evaluate_nested(Run *outer, const Statement *statement);
+
 /* Leaves the run's memory as the current context. */
 static Run *
 run_begin(const Session *session, const Statement *statement)
@@ -88,6 +91,7 @@ run_begin(const Session *session, const Statement *statement)
                  .memory = memory,
                  .statement = statement,
                  .parameters = session->parameters,
+                 .evaluate = evaluate_nested,
                  .writes = session->writes,
                  .only_plans = session->only_plans};
     view_open(run);
@@ -221,8 +225,8 @@ evaluate(const Session *session, const Statement *statement, const TermReader *t
     return statement->to_string ? value_to_string(value, terms) : value;
 }
 
-Value
-statement_evaluate(Run *outer, const Statement *statement)
+static Value
+evaluate_nested(Run *outer, const Statement *statement)
 {
     Session session = {outer->graph, outer->parameters, outer->writes, outer->only_plans};
 

@@ -24,7 +24,4 @@ extern void statement_run(const Session *session, const Statement *statement, Re
 extern void statement_explain(const Session *session, const Statement *statement, bool runs,
                               ResultVisitor visit, void *context);
 
-/* What a nested statement's terminal method gives, in the current memory context. */
-extern Value statement_evaluate(Run *outer, const Statement *statement);
-
 #endif

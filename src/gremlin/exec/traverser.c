@@ -4,6 +4,7 @@
 #include "base/memory_limit.h"
 #include "base/text.h"
 #include "gremlin/exec/side_effect.h"
+#include "gremlin/exec/traverser.h"
 
 static void
 reverse(ValueList *list)

@@ -9,16 +9,8 @@
 
 #include "common/int.h"
 
+#include "gremlin/exec/run.h"
 #include "gremlin/exec/values.h"
-#include "gremlin/parse/syntax.h"
-
-/* A step label or a side effect's key. A run has one for each text, so pointers compare. */
-typedef struct Symbol
-{
-    Value text;
-    Value full_text;                /* as the key of a map that an RDF graph gives; may be null */
-    struct SideEffect *side_effect; /* NULL if there is none by this name */
-} Symbol;
 
 /* Newest first. */
 typedef struct Labels
@@ -62,6 +54,12 @@ traverser_twin(const Traverser *original)
 {
     return (Traverser){original->value, original->bulk, original->previous, original->labels,
                        original->sack};
+}
+
+static inline Value
+traverser_sack(const Run *run, const Traverser *traverser)
+{
+    return traverser->sack != NULL ? *traverser->sack : run->initial_sack;
 }
 
 /* The object before this one on its path, or NULL. */

@@ -2,8 +2,9 @@
 #include "graticule.h"
 
 #include "base/text.h"
-#include "gremlin/exec/stage.h"
 #include "gremlin/parse/grammar.h"
+#include "gremlin/parse/step_def.h"
+#include "gremlin/parse/syntax.h"
 
 typedef struct Constant
 {

@@ -4,7 +4,10 @@
 
 #include "base/spelling.h"
 #include "gremlin/parse/lexer.h"
-#include "gremlin/parse/parser.h"
+#include "gremlin/parse/syntax.h"
+
+/* How deep traversals, predicates and collections may lie inside each other. */
+#define GREMLIN_NESTING_LIMIT 256
 
 typedef struct Parser
 {

@@ -5,7 +5,7 @@
 
 #include "base/memory_limit.h"
 #include "base/text.h"
-#include "gremlin/exec/run.h"
+#include "gremlin/exec/bind.h"
 #include "gremlin/parse/grammar.h"
 #include "gremlin/predicate/predicate.h"
 

@@ -1,10 +1,13 @@
 /* parser.c: reads statements and chains of steps, and gives each modulator to its step. */
 #include "graticule.h"
 
+#include "base/memory_limit.h"
 #include "base/text.h"
-#include "gremlin/exec/stage.h"
 #include "gremlin/parse/grammar.h"
+#include "gremlin/parse/parser.h"
 #include "gremlin/parse/signature.h"
+#include "gremlin/parse/step_def.h"
+#include "gremlin/parse/syntax.h"
 #include "gremlin/plan/strategy.h"
 
 static const StepDef configuration_methods[] = {

@@ -4,9 +4,6 @@
 
 #include "gremlin/parse/syntax.h"
 
-/* How deep traversals, predicates and collections may lie inside each other. */
-#define GREMLIN_NESTING_LIMIT 256
-
 /* parameters has their names. One that could also be a token where it stands raises 22023. */
 extern Script *gremlin_parse(const char *text, const ValueSet *parameters);
 

@@ -1,8 +1,10 @@
 /* print.c: writes the syntax tree as Gremlin text, for plans and messages. */
 #include "graticule.h"
 
+#include "base/memory_limit.h"
 #include "base/text.h"
-#include "gremlin/exec/stage.h"
+#include "gremlin/parse/step_def.h"
+#include "gremlin/parse/syntax.h"
 #include "gremlin/predicate/predicate.h"
 
 static void print_value(StringInfo out, Value value);

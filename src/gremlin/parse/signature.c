@@ -1,8 +1,9 @@
 /* signature.c: checks arguments against signatures, and puts signatures into words. */
 #include "graticule.h"
 
-#include "gremlin/exec/stage.h"
 #include "gremlin/parse/signature.h"
+#include "gremlin/parse/step_def.h"
+#include "gremlin/parse/syntax.h"
 
 /* A capital letter stands for the tokens of the family that its word names. */
 static const char *const letter_words[128] = {

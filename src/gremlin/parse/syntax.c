@@ -1,7 +1,9 @@
 /* syntax.c: builds, copies and inspects the syntax tree. */
 #include "graticule.h"
 
-#include "gremlin/exec/stage.h"
+#include "base/memory_limit.h"
+#include "gremlin/parse/step_def.h"
+#include "gremlin/parse/syntax.h"
 
 static Value *
 collect_arguments(int count, va_list given)

@@ -1,7 +1,7 @@
 /* normalize.c: rewrites the forms that have no stage of their own, and refuses illegal ones. */
 #include "graticule.h"
 
-#include "gremlin/exec/stage.h"
+#include "gremlin/parse/step_def.h"
 #include "gremlin/plan/plan.h"
 
 static bool

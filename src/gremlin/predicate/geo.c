@@ -6,6 +6,7 @@
 #include "geometry/io/formats.h"
 #include "geometry/operations.h"
 #include "gremlin/predicate/node.h"
+#include "gremlin/predicate/predicate.h"
 #include "store/spatial/spatial.h"
 #include "value/property/number.h"
 

@@ -2,7 +2,9 @@
 #ifndef GREMLIN_PREDICATE_NODE_H
 #define GREMLIN_PREDICATE_NODE_H
 
-#include "gremlin/predicate/predicate.h"
+#include "store/model/value_terms.h"
+
+typedef struct Predicate Predicate;
 
 /* Ranges in any order, which may overlap. */
 typedef struct RangeList

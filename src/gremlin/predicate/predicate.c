@@ -3,6 +3,7 @@
 
 #include "base/memory_limit.h"
 #include "gremlin/predicate/node.h"
+#include "gremlin/predicate/predicate.h"
 #include "store/dictionary/dictionary.h"
 
 /* Predicates that are two others joined. */

@@ -4,6 +4,7 @@
 #include "base/regex.h"
 #include "base/text.h"
 #include "gremlin/predicate/node.h"
+#include "gremlin/predicate/predicate.h"
 #include "gremlin/predicate/within_index.h"
 #include "value/property/number.h"
 

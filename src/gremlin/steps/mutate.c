@@ -1,8 +1,9 @@
 /* mutate.c: addV(), addE(), property() and drop(). */
 #include "graticule.h"
 
+#include "gremlin/plan/strategy.h"
 #include "gremlin/steps/steps.h"
-#include "gremlin/write/editor.h"
+#include "gremlin/steps/writing.h"
 
 /* One key and value of a property(), which may give a map of them. */
 typedef struct Assignment
@@ -17,6 +18,7 @@ typedef struct Assignment
 
 typedef struct Mutation
 {
+    Run *run;
     Editor editor;
     Child *label;
     List *early; /* Assignments worked out from the incoming traverser, before the element exists */
@@ -79,8 +81,9 @@ assignments_of(Stage *stage, const Step *property)
 }
 
 static void
-assign(Editor *editor, const Assignment *assignment, Traverser *traverser)
+assign(Mutation *mutation, const Assignment *assignment, Traverser *traverser)
 {
+    Editor *editor = &mutation->editor;
     Value element = traverser->value;
     Value key = child_require(assignment->key, traverser);
 
@@ -103,9 +106,22 @@ assign(Editor *editor, const Assignment *assignment, Traverser *traverser)
         fail(ERRCODE_DATA_EXCEPTION,
              "Property cardinality can only be set for a Vertex but the traversal encountered %s "
              "for key: %s",
-             value_type_name(element.type), value_to_cstring(key, &editor->run->terms));
+             value_type_name(element.type), value_to_cstring(key, &mutation->run->terms));
     editor_set(editor, element, named ? assignment->cardinality.token : TOKEN_CARDINALITY_SINGLE,
                key, value, meta);
+}
+
+Editor
+run_editor(Run *run)
+{
+    const ValueMap *options = run_strategy(run, "PartitionStrategy");
+    Partition partition = {
+        strategy_option(options, "partitionKey"),
+        strategy_option(options, "writePartition"),
+        value_same(strategy_option(options, "includeMetaProperties"), value_boolean(true)),
+    };
+
+    return editor_open(run->graph, run->memory, partition);
 }
 
 static Mutation *
@@ -113,7 +129,8 @@ mutation_create(Stage *stage)
 {
     STAGE_STATE(Mutation, mutation, stage);
 
-    mutation->editor = editor_open(stage->run);
+    mutation->run = stage->run;
+    mutation->editor = run_editor(stage->run);
     return mutation;
 }
 
@@ -130,7 +147,7 @@ property_push(Stage *stage, Traverser *traverser)
     ListCell *cell;
 
     foreach (cell, mutation->late)
-        assign(&mutation->editor, lfirst(cell), traverser);
+        assign(mutation, lfirst(cell), traverser);
     return stage_pass(stage, traverser);
 }
 
@@ -198,12 +215,12 @@ gather_parts(Mutation *mutation, Traverser *traverser)
             *part = value;
         else
             fail(ERRCODE_INVALID_PARAMETER_VALUE, "T.%s has already been set to [%s]",
-                 token_name(key.token), value_to_cstring(*part, &mutation->editor.run->terms));
+                 token_name(key.token), value_to_cstring(*part, &mutation->run->terms));
     }
-    if (!value_is_null(mutation->editor.partition))
+    if (!value_is_null(mutation->editor.partition.name))
     {
-        value_list_add(parts.properties, mutation->editor.partition_key);
-        value_list_add(parts.properties, mutation->editor.partition);
+        value_list_add(parts.properties, mutation->editor.partition.key);
+        value_list_add(parts.properties, mutation->editor.partition.name);
     }
     return parts;
 }
@@ -234,7 +251,7 @@ finish_addition(Stage *stage, Traverser *traverser, Value element, const ValueLi
             moved.labels = labels;
         }
         foreach (cell, mutation->late)
-            assign(&mutation->editor, lfirst(cell), &moved);
+            assign(mutation, lfirst(cell), &moved);
     }
     return stage_emit(stage, traverser, element);
 }

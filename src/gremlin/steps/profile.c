@@ -1,6 +1,7 @@
 /* profile.c: the profile() step. */
 #include "graticule.h"
 
+#include "gremlin/exec/explain.h"
 #include "gremlin/exec/profile.h"
 #include "gremlin/steps/steps.h"
 

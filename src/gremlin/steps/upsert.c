@@ -3,13 +3,15 @@
 
 #include "gremlin/exec/pipeline.h"
 #include "gremlin/steps/steps.h"
-#include "gremlin/write/search.h"
+#include "gremlin/steps/writing.h"
+#include "store/model/element_search.h"
 
 #define OPTION_COUNT (TOKEN_MERGE_IN_V - TOKEN_MERGE_ON_CREATE + 1)
 #define upsert_option(upsert, token) ((upsert)->options[(token) -TOKEN_MERGE_ON_CREATE])
 
 typedef struct Upsert
 {
+    Run *run;
     Editor editor;
     const char *name;
     ValueType type;
@@ -32,7 +34,7 @@ static const struct
 static char *
 printed(const Upsert *upsert, Value value)
 {
-    return value_to_cstring(value, &upsert->editor.run->terms);
+    return value_to_cstring(value, &upsert->run->terms);
 }
 
 static Value
@@ -147,7 +149,8 @@ upsert_create(Stage *stage)
     Value description = stage->step->count > 0 ? stage_argument(stage, 0) : value_null();
     ListCell *cell;
 
-    upsert->editor = editor_open(stage->run);
+    upsert->run = stage->run;
+    upsert->editor = run_editor(stage->run);
     upsert->name = stage->step->def->name;
     upsert->type = step_is(stage->step, "mergeE") ? VALUE_EDGE : VALUE_VERTEX;
     upsert->description =
@@ -172,8 +175,8 @@ copy_map(const Upsert *upsert, Value value)
     else if (!value_is_null(value))
         fail(ERRCODE_DATA_EXCEPTION, "%s() needs a Map, not %s", upsert->name,
              value_is_syntax(value, SYNTAX_SEED) ? "nothing" : value_type_name(value.type));
-    if (!value_is_null(upsert->editor.partition))
-        map_put(map, upsert->editor.partition_key, upsert->editor.partition);
+    if (!value_is_null(upsert->editor.partition.name))
+        map_put(map, upsert->editor.partition.key, upsert->editor.partition.name);
     return map;
 }
 
@@ -181,6 +184,23 @@ static ValueMap *
 evaluate_map(Upsert *upsert, Child *child, Traverser *traverser)
 {
     return child == NULL ? map_create(0) : copy_map(upsert, child_require(child, traverser));
+}
+
+/* A value's cardinality plays no part in finding it. */
+static const ValueList *
+search(Upsert *upsert, ValueType type, const ValueMap *description)
+{
+    ValueMap *plain = map_create(map_count(description));
+
+    for (int i = 0; i < map_count(description); i++)
+    {
+        Value value = description->values[i];
+
+        if (value_is_syntax(value, SYNTAX_CARDINALITY))
+            value = ((const ValueEntry *) value.opaque)->value;
+        map_put(plain, map_key(description, i), value);
+    }
+    return search_elements(&upsert->editor, type, plain);
 }
 
 static Value
@@ -195,7 +215,7 @@ vertex_from_option(Upsert *upsert, Token option, Traverser *traverser)
     {
         check_description(upsert, VALUE_VERTEX, value.map);
 
-        const ValueList *matches = search_elements(&upsert->editor, VALUE_VERTEX, value.map);
+        const ValueList *matches = search(upsert, VALUE_VERTEX, value.map);
         if (matches->count > 0)
             return matches->items[0];
     }
@@ -327,7 +347,7 @@ upsert_push(Stage *stage, Traverser *traverser)
     check_description(upsert, upsert->type, description);
 
     const ValueMap *resolved = resolve_ends(upsert, description, traverser);
-    const ValueList *matches = search_elements(&upsert->editor, upsert->type, resolved);
+    const ValueList *matches = search(upsert, upsert->type, resolved);
     if (value_is_null(given))
         check_null_description(stage, matches->count);
     if (matches->count == 0)

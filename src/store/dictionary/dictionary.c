@@ -6,7 +6,6 @@
 #include "store/dictionary/dictionary.h"
 #include "store/dictionary/term_pages.h"
 #include "store/log/compaction.h"
-#include "store/model/view_iri.h"
 
 static Walker *
 hash_walker(Graph *graph)
@@ -57,16 +56,16 @@ find(Graph *graph, const TermProbe *probe)
 }
 
 static bool
-is_view_iri(const Graph *graph, TermTag tag)
+is_computed(const Graph *graph, TermTag tag)
 {
-    return tag == TAG_IRI && graph->cache->base.model == MODEL_PROPERTY;
+    return tag == TAG_IRI && graph->computed_iris != NULL;
 }
 
 TermId
 dictionary_find(Graph *graph, TermTag tag, const char *data, Size length)
 {
-    if (is_view_iri(graph, tag))
-        return view_iri_find(graph, data, length);
+    if (is_computed(graph, tag))
+        return graph->computed_iris->find(graph, data, length);
 
     TermProbe probe = term_probe(tag, data, length);
     TermId id = find(graph, &probe);
@@ -103,7 +102,7 @@ dictionary_find_or_local(Graph *graph, TermTag tag, const char *data, Size lengt
     /* Only a writer can have added a term since it was found missing. */
     bool known_missing = position >= 0 && graph->access == GRAPH_READ;
     TermId id = known_missing             ? TERM_NONE
-                : is_view_iri(graph, tag) ? view_iri_find(graph, data, length)
+                : is_computed(graph, tag) ? graph->computed_iris->find(graph, data, length)
                                           : find(graph, &probe);
 
     if (id == TERM_NONE && position < 0)
@@ -152,8 +151,10 @@ dictionary_peek(Graph *graph, TermId id)
         fail_damaged("id %llx stands where a term of the dictionary belongs",
                      (unsigned long long) id);
 
-    if (is_view_iri(graph, term_tag(id)) && view_iri_target(id) != TERM_NONE)
-        return view_iri_text(graph, id);
+    TermBytes text;
+
+    if (is_computed(graph, term_tag(id)) && graph->computed_iris->text(graph, id, &text))
+        return text;
 
     TermEntry entry = entry_of(graph, id);
 

@@ -7,9 +7,7 @@
 #ifndef STORE_DICTIONARY_H
 #define STORE_DICTIONARY_H
 
-#include "store/graph.h"
-
-#define TERM_LENGTH_LIMIT (256 * 1024 * 1024)
+#include "store/handle.h"
 
 /* Followed by a zero byte, though it may hold others too. */
 typedef struct TermBytes
@@ -17,6 +15,13 @@ typedef struct TermBytes
     const char *data;
     int length;
 } TermBytes;
+
+/* IRIs that a graph works out instead of storing. The dictionary answers for them as for others. */
+typedef struct ComputedIris
+{
+    TermId (*find)(Graph *graph, const char *iri, Size length);
+    bool (*text)(Graph *graph, TermId id, TermBytes *text); /* false for an id that is not theirs */
+} ComputedIris;
 
 /* TERM_NONE if the graph has never held the term. */
 extern TermId dictionary_find(Graph *graph, TermTag tag, const char *data, Size length);

@@ -3,6 +3,7 @@
 #include "graticule.h"
 
 #include "store/btree/tree.h"
+#include "store/cursor.h"
 #include "store/dictionary/sweep.h"
 #include "store/dictionary/term_pages.h"
 #include "store/log/compaction.h"

@@ -5,7 +5,6 @@
 #include "port/pg_bitutils.h"
 
 #include "store/cache.h"
-#include "store/dictionary/dictionary.h"
 #include "store/dictionary/term_pages.h"
 
 #define LONG_TERM 1024

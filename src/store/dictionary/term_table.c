@@ -3,7 +3,6 @@
 
 #include "port/pg_crc32c.h"
 
-#include "store/dictionary/dictionary.h"
 #include "store/dictionary/term_table.h"
 
 #define FIRST_CAPACITY 32

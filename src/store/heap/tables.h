@@ -9,7 +9,7 @@
 #include "access/genam.h"
 #include "lib/stringinfo.h"
 
-#include "store/graph.h"
+#include "store/graph_types.h"
 #include "store/heap/bytes.h"
 
 /* In the order they are locked. DROP SCHEMA locks the newest first, so create them in reverse. */

@@ -12,7 +12,4 @@ extern void compact_if_full(Graph *graph);
 /* Whether the recent changes are more than every reader should have to go through. */
 extern bool compaction_is_due(const Graph *graph);
 
-/* Raises 25006 for a graph that was opened to be read. */
-extern void graph_require_write(const Graph *graph);
-
 #endif

@@ -1,6 +1,8 @@
 /* elements.c: names, finds and removes the elements of a property graph. */
 #include "graticule.h"
 
+#include "store/change.h"
+#include "store/cursor.h"
 #include "store/dictionary/dictionary.h"
 #include "store/model/elements.h"
 #include "store/state.h"

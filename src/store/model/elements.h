@@ -12,7 +12,7 @@
 #ifndef STORE_ELEMENTS_H
 #define STORE_ELEMENTS_H
 
-#include "store/graph.h"
+#include "store/handle.h"
 
 static inline bool
 term_is_vertex(TermId id)

@@ -32,7 +32,7 @@ needs_escape(uint8 byte)
     return byte <= ' ' || byte == 0x7F || strchr("<>\"{}|^`\\%#[]", byte) != NULL;
 }
 
-TermBytes
+static TermBytes
 view_iri_text(Graph *graph, TermId id)
 {
     TermId target = view_iri_target(id);
@@ -107,7 +107,7 @@ find_target(Graph *graph, TermTag kind, const char *text, Size length)
     return target;
 }
 
-TermId
+static TermId
 view_iri_find(Graph *graph, const char *iri, Size length)
 {
     for (size_t i = 0; i < lengthof(kinds); i++)
@@ -123,3 +123,14 @@ view_iri_find(Graph *graph, const char *iri, Size length)
     }
     return TERM_NONE;
 }
+
+static bool
+try_view_iri_text(Graph *graph, TermId id, TermBytes *text)
+{
+    if (view_iri_target(id) == TERM_NONE)
+        return false;
+    *text = view_iri_text(graph, id);
+    return true;
+}
+
+const ComputedIris view_iris = {view_iri_find, try_view_iri_text};

@@ -36,8 +36,6 @@ view_iri_target(TermId id)
 /* The prefixes that a query on a property graph need not declare, as Prefixes. */
 extern List *view_prefixes(void);
 
-/* For dictionary.c, which answers for these IRIs as for any other. */
-extern TermId view_iri_find(Graph *graph, const char *iri, Size length);
-extern TermBytes view_iri_text(Graph *graph, TermId id);
+extern const ComputedIris view_iris;
 
 #endif

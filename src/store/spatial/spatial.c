@@ -5,6 +5,7 @@
 
 #include "base/memory_limit.h"
 #include "geometry/geometry.h"
+#include "store/cursor.h"
 #include "store/spatial/spatial.h"
 #include "store/spatial/spatial_key.h"
 #include "store/state.h"

@@ -242,6 +242,9 @@ value_read_term(const TermReader *terms, TermId term)
 /* Java's simple name for a type, such as "Integer", for messages. */
 extern const char *value_type_name(ValueType type);
 
+/* Is given the values of a walk, and returns false to stop it. */
+typedef bool (*ValueVisitor)(void *context, Value value);
+
 /* Lists, sets and maps (collection.c). One that outgrows its limit raises 54000. */
 
 extern ValueList *value_list_create(int capacity);

@@ -1,15 +1,16 @@
-/* search.c: the indexed look-up behind an upsert. */
+/* element_search.c: the indexed look-up behind an upsert. */
 #include "graticule.h"
 
 #include "base/memory_limit.h"
-#include "gremlin/predicate/predicate.h"
-#include "gremlin/write/search.h"
+#include "store/cursor.h"
+#include "store/model/element_search.h"
 #include "store/model/elements.h"
+#include "store/model/value_terms.h"
 
 typedef struct PropertyTest
 {
     TermId key;
-    Predicate *predicate;
+    Value value;
     TermRanges ranges;
 } PropertyTest;
 
@@ -30,12 +31,9 @@ add_condition(ElementSearch *search, Value key, Value value)
 {
     Graph *graph = search->editor->graph;
 
-    if (value_is_syntax(value, SYNTAX_CARDINALITY))
-        value = ((const ValueEntry *) value.opaque)->value;
-
     PropertyTest *condition = &search->conditions[search->count++];
     condition->key = name_find(graph, TAG_KEY, key.string, key.length);
-    condition->predicate = predicate_equal(value);
+    condition->value = value;
     condition->ranges = value_ranges_equal(graph, value);
     return condition->key != TERM_NONE && condition->ranges.count > 0;
 }
@@ -168,6 +166,15 @@ gather_candidates(ElementSearch *search)
             consider_fact(search, &fact);
 }
 
+/* A string has only one term, which is its one range. */
+static bool
+has_value(Graph *graph, TermId term, const PropertyTest *condition)
+{
+    if (condition->value.type == VALUE_STRING)
+        return term == condition->ranges.ranges[0].first;
+    return value_equal(term_value_peek(graph, term), condition->value, NULL);
+}
+
 static bool
 meets(ElementSearch *search, Value element, const PropertyTest *condition)
 {
@@ -177,7 +184,7 @@ meets(ElementSearch *search, Value element, const PropertyTest *condition)
     query_tick();
     cursor_seek(cursor, &fact, 2);
     while (cursor_next_fact(cursor, &fact))
-        if (predicate_test_term(condition->predicate, search->editor->graph, fact.object))
+        if (has_value(search->editor->graph, fact.object, condition))
             return true;
     return false;
 }

@@ -1,8 +1,8 @@
-/* search.h: finds the elements that the map of a mergeV() or mergeE() describes. */
-#ifndef GREMLIN_WRITE_SEARCH_H
-#define GREMLIN_WRITE_SEARCH_H
+/* element_search.h: finds the elements that a map describes, as for mergeV() and mergeE(). */
+#ifndef STORE_ELEMENT_SEARCH_H
+#define STORE_ELEMENT_SEARCH_H
 
-#include "gremlin/write/editor.h"
+#include "store/model/editor.h"
 
 /*
  * type is VALUE_VERTEX or VALUE_EDGE. The map's keys are strings, T.id, T.label and, for edges,

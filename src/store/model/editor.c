@@ -3,25 +3,25 @@
 
 #include "base/memory_limit.h"
 #include "base/text.h"
-#include "gremlin/plan/strategy.h"
-#include "gremlin/write/editor.h"
+#include "store/change.h"
+#include "store/cursor.h"
+#include "store/model/editor.h"
 #include "store/model/elements.h"
 #include "store/model/value_terms.h"
 
 Editor
-editor_open(Run *run)
+editor_open(Graph *graph, MemoryContext memory, Partition partition)
 {
-    const ValueMap *partitioning = run_strategy(run, "PartitionStrategy");
+    graph_require_model(graph, MODEL_PROPERTY);
+    return (Editor){graph, memory, partition};
+}
 
-    graph_require_model(run->graph, MODEL_PROPERTY);
-    return (Editor){
-        .run = run,
-        .graph = run->graph,
-        .partition_key = strategy_option(partitioning, "partitionKey"),
-        .partition = strategy_option(partitioning, "writePartition"),
-        .partitions_properties =
-            value_same(strategy_option(partitioning, "includeMetaProperties"), value_boolean(true)),
-    };
+static char *
+printed(const Editor *editor, Value value)
+{
+    TermReader terms = graph_term_reader(editor->graph);
+
+    return value_to_cstring(value, &terms);
 }
 
 FactCursor *
@@ -29,7 +29,7 @@ editor_cursor(Editor *editor, FactOrder order)
 {
     if (editor->cursors[order] == NULL)
     {
-        MemoryContext outer = MemoryContextSwitchTo(editor->run->memory);
+        MemoryContext outer = MemoryContextSwitchTo(editor->memory);
 
         editor->cursors[order] = cursor_open(editor->graph, order, WANT_ALL);
         MemoryContextSwitchTo(outer);
@@ -86,8 +86,7 @@ new_element(Editor *editor, TermTag kind, Value id, const char *what)
     TermId element = element_term_add_id(graph, kind, id);
     if (kind == TAG_VERTEX ? vertex_label(graph, element) != TERM_NONE
                            : element_fact(graph, element, &fact))
-        fail(ERRCODE_DATA_EXCEPTION, "%s with id already exists: %s", what,
-             value_to_cstring(id, &editor->run->terms));
+        fail(ERRCODE_DATA_EXCEPTION, "%s with id already exists: %s", what, printed(editor, id));
     if (!value_is_element(id) && element_id_fact(element, value_term_add(graph, id), &fact))
         graph_add(graph, &fact);
     return element;
@@ -158,10 +157,10 @@ set_meta_properties(Editor *editor, Value property, const ValueMap *meta)
                        meta->values[i], NULL);
 
     /* The vertex's own partition stays unmarked, and so out of sight. */
-    if (editor->partitions_properties &&
-        !value_same(term_value_peek(editor->graph, property.property->key), editor->partition_key))
-        editor_set(editor, property, TOKEN_CARDINALITY_SINGLE, editor->partition_key,
-                   editor->partition, NULL);
+    if (editor->partition.holds_properties &&
+        !value_same(term_value_peek(editor->graph, property.property->key), editor->partition.key))
+        editor_set(editor, property, TOKEN_CARDINALITY_SINGLE, editor->partition.key,
+                   editor->partition.name, NULL);
 }
 
 void
@@ -216,5 +215,5 @@ editor_drop(Editor *editor, Value value)
     }
     else
         fail(ERRCODE_DATA_EXCEPTION, "The incoming object is not removable: %s",
-             value_to_cstring(value, &editor->run->terms));
+             printed(editor, value));
 }

@@ -1,22 +1,28 @@
-/* editor.h: adds, changes and removes elements under TinkerPop's rules, for the writing steps. */
-#ifndef GREMLIN_WRITE_EDITOR_H
-#define GREMLIN_WRITE_EDITOR_H
+/* editor.h: adds, changes and removes elements under TinkerPop's rules. */
+#ifndef STORE_EDITOR_H
+#define STORE_EDITOR_H
 
-#include "gremlin/exec/run.h"
 #include "store/cursor.h"
+#include "value/property/value.h"
+
+/* Where new elements go, as TinkerPop's PartitionStrategy has it. Zeroed, there is none. */
+typedef struct Partition
+{
+    Value key;
+    Value name;
+    bool holds_properties; /* new vertex properties are marked with it too */
+} Partition;
 
 typedef struct Editor
 {
-    Run *run;
     Graph *graph;
-    Value partition_key; /* of PartitionStrategy; null without it */
-    Value partition;     /* where new elements go */
-    bool partitions_properties;
+    MemoryContext memory; /* for its cursors */
+    Partition partition;
     FactCursor *cursors[FACT_ORDERS];
 } Editor;
 
-/* For a step's create function. Refuses a graph that Gremlin cannot write. */
-extern Editor editor_open(Run *run);
+/* Refuses a graph that is no property graph. */
+extern Editor editor_open(Graph *graph, MemoryContext memory, Partition partition);
 
 /* One cursor for each order, which any other function here may move. */
 extern FactCursor *editor_cursor(Editor *editor, FactOrder order);

@@ -1,14 +1,15 @@
-/* run.c: binds a plan's variables and predicates for one call, and keeps the call's names. */
+/* bind.c: binds a plan's variables and predicates for one call, and keeps the call's names. */
 #include "graticule.h"
 
 #include "utils/timestamp.h"
 
+#include "base/memory_limit.h"
 #include "base/spelling.h"
 #include "base/text.h"
 #include "gremlin/access/view.h"
-#include "gremlin/exec/stage.h"
-#include "gremlin/exec/statement.h"
+#include "gremlin/exec/bind.h"
 #include "gremlin/parse/signature.h"
+#include "gremlin/parse/step_def.h"
 #include "gremlin/plan/strategy.h"
 #include "gremlin/predicate/predicate.h"
 #include "value/property/number.h"
@@ -150,7 +151,7 @@ run_bind(Run *run, Value value)
     if (value_is_syntax(value, SYNTAX_CALL))
         return bind_call(run, value.opaque);
     if (value_is_syntax(value, SYNTAX_STATEMENT))
-        return statement_evaluate(run, value.opaque);
+        return run->evaluate(run, value.opaque);
     if (value_is_map(value))
     {
         int count = map_count(value.map);

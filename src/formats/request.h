@@ -1,0 +1,16 @@
+/* request.h: what the reader of a file format is given. */
+#ifndef FORMATS_REQUEST_H
+#define FORMATS_REQUEST_H
+
+#include "formats/input.h"
+#include "store/graph.h"
+
+typedef struct LoadRequest
+{
+    Graph *graph; /* open for writing, and of the format's model */
+    Input *input;
+    const char *base_iri;    /* or NULL */
+    const char *named_graph; /* or NULL */
+} LoadRequest;
+
+#endif

@@ -1,0 +1,29 @@
+/* graph_types.h: the types that every part of the store names. */
+#ifndef STORE_GRAPH_TYPES_H
+#define STORE_GRAPH_TYPES_H
+
+#include "nodes/pg_list.h"
+
+#include "store/fact.h"
+
+typedef struct Graph Graph;
+
+typedef enum GraphModel
+{
+    MODEL_PROPERTY = 1,
+    MODEL_RDF = 2
+} GraphModel;
+
+typedef enum GraphAccess
+{
+    GRAPH_READ,
+    GRAPH_WRITE
+} GraphAccess;
+
+typedef struct Prefix
+{
+    const char *name; /* without the colon */
+    const char *iri;
+} Prefix;
+
+#endif

@@ -1,0 +1,34 @@
+/* handle.h: what an open graph knows beside its facts: its name, model, counters and prefixes. */
+#ifndef STORE_HANDLE_H
+#define STORE_HANDLE_H
+
+#include "store/graph_types.h"
+
+extern const char *graph_name(const Graph *graph);
+extern GraphModel graph_model(const Graph *graph);
+
+/* Raises 0A000, naming the language to use, unless the graph has the model a writer needs. */
+extern void graph_require_model(const Graph *graph, GraphModel model);
+
+/* Raises 25006 for a graph that was opened to be read. */
+extern void graph_require_write(const Graph *graph);
+
+/* Rises with every change that this handle makes, so that callers can tell stale caches. */
+extern uint64 graph_version(const Graph *graph);
+
+/* A number that the graph has never given before, for a new element or blank node. */
+extern uint64 graph_next_serial(Graph *graph);
+
+/* Keeps graph_next_serial above a number that a user has chosen. */
+extern void graph_reserve_serial(Graph *graph, uint64 serial);
+
+/* The Prefixes seen at load, oldest first, in the current memory context. Names may repeat. */
+extern List *graph_prefixes(Graph *graph);
+
+/* The IRIs that loads have given this name, newest first, in the current memory context. */
+extern List *graph_prefix_iris(Graph *graph, const char *name);
+
+/* Remembers a prefix, beside any other IRI that the name has had. */
+extern void graph_add_prefix(Graph *graph, const char *name, const char *iri);
+
+#endif
