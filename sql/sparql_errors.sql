@@ -71,10 +71,13 @@ SELECT pg_temp.query('ASK {' || repeat('{ ?s ?p ?o } UNION ', 100001) || '{} }')
 SELECT pg_temp.query('ASK { ?s ' || repeat('a/', 10000) || 'a ?o }');
 SELECT pg_temp.query('SELECT (COUNT(*) AS ?n) {' || repeat('[] <x:p> [] . ', 7) || '}');
 SET graticule.memory_limit = '4MB';
-SELECT pg_temp.query('SELECT DISTINCT * { ?s ?p ?a, ?b, ?c } OFFSET 1000000000');
-SELECT pg_temp.query('SELECT * { ?s ?p ?a, ?b, ?c } ORDER BY ?a');
+SET temp_file_limit = '4MB';
+SELECT pg_temp.query('SELECT (GROUP_CONCAT(?c) AS ?all) { ?s ?p ?a, ?b, ?c }');
+SELECT left(pg_temp.query('SELECT DISTINCT * { ?s ?p ?a, ?b, ?c } OFFSET 1000000000'), 5);
+SELECT left(pg_temp.query('SELECT * { ?s ?p ?a, ?b, ?c } ORDER BY ?a'), 5);
 SELECT pg_temp.query('SELECT * { ?s ?p ?a, ?b } ORDER BY ?b LIMIT 3');
 RESET graticule.memory_limit;
+RESET temp_file_limit;
 
 -- Below the limits, long queries run.
 SELECT sparql('kb', 'ASK {' || repeat('[] <x:p> [] . ', 7) || '}');

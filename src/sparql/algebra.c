@@ -228,6 +228,8 @@ derive_bindings(Algebra *node)
         bind_values(node);
     else if (node->kind == ALGEBRA_OPTIONAL)
         node->in_scope = bms_add_members(node->in_scope, node->right->in_scope);
+    else if (node->kind == ALGEBRA_LATERAL)
+        take_bindings(node, node->right);
     else if (node->kind == ALGEBRA_EXTEND)
         node->in_scope = bms_add_member(node->in_scope, node->variable);
     else

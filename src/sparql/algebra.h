@@ -6,17 +6,11 @@
 #ifndef SPARQL_ALGEBRA_H
 #define SPARQL_ALGEBRA_H
 
-#include "nodes/bitmapset.h"
 #include "nodes/pg_list.h"
 
+#include "engine/operators/operators.h"
 #include "sparql/expression.h"
 #include "value/rdf/rdf_term.h"
-
-typedef Bitmapset VariableSet;
-
-#define foreach_variable(variable, set)                                                            \
-    for (Variable variable = bms_next_member(set, -1); (variable) >= 0;                            \
-         (variable) = bms_next_member(set, variable))
 
 typedef enum PatternTermKind
 {
@@ -39,18 +33,6 @@ typedef struct PatternTerm
     };
 } PatternTerm;
 
-typedef enum PathKind
-{
-    PATH_LINK,    /* iri */
-    PATH_NEGATED, /* any one predicate but the links in parts */
-    PATH_INVERSE,
-    PATH_SEQUENCE,
-    PATH_ALTERNATIVE,
-    PATH_ZERO_OR_ONE,
-    PATH_ZERO_OR_MORE,
-    PATH_ONE_OR_MORE
-} PathKind;
-
 typedef struct PropertyPath
 {
     PathKind kind;
@@ -71,8 +53,6 @@ typedef struct OrderCondition
     bool descending;
 } OrderCondition;
 
-#define NO_LIMIT (-1)
-
 /* The comment of each kind names the fields that it uses. */
 typedef enum AlgebraKind
 {
@@ -83,6 +63,7 @@ typedef enum AlgebraKind
     ALGEBRA_JOIN,        /* children; none gives the one empty solution */
     ALGEBRA_UNION,       /* children */
     ALGEBRA_OPTIONAL,    /* input, right, conditions */
+    ALGEBRA_LATERAL,     /* input, right */
     ALGEBRA_MINUS,       /* input, right */
     ALGEBRA_FILTER,      /* input, conditions */
     ALGEBRA_EXTEND,      /* input, variable, expression */

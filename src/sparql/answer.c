@@ -1,25 +1,32 @@
 /* answer.c: turns solutions into the result of a SELECT, an ASK, a CONSTRUCT or a DESCRIBE. */
 #include "graticule.h"
 
+#include "engine/spill/distinct_set.h"
 #include "sparql/answer.h"
-#include "sparql/operators/operator.h"
+#include "sparql/plan/planner.h"
 #include "sparql/template.h"
 
 struct Answer
 {
     Execution *execution;
-    RowFunction receive;
-    void *state;
+    const TermId *(*next)(Answer *answer);
+    bool has_started;
+    TermId *ids;   /* the row that is given */
+    int position;  /* of the next, in a batch or among the quads of a solution */
+    int64 repeats; /* how often the current solution is still to be used */
 
-    Columns columns; /* of a SELECT; or the variables that a DESCRIBE names */
-    TermId *ids;
-    bool found;
+    /* SELECT */
+    int width;
+    InputRef *columns;
+
+    /* CONSTRUCT and DESCRIBE */
+    SolutionReader solution;
     Template template;
+    DistinctSet triples;
     RowSet described;
-
-    List *rows;
-    int next_row;
-    bool has_run;
+    int64 next_described;
+    SourceScan *scan;
+    FactBatch facts;
 };
 
 List *
@@ -37,96 +44,145 @@ answer_columns(const SparqlQuery *query)
     return names;
 }
 
-static bool
-select_solution(void *state, TermId *row, int64 count)
+static const TermId *
+next_selected(Answer *answer)
 {
-    Answer *answer = state;
+    Operator *plan = answer->execution->plan;
 
-    columns_read(answer->columns, row, answer->ids);
-    for (int64 i = 0; i < count; i++)
+    query_tick();
+    if (answer->repeats == 0)
     {
-        query_tick();
-        answer->receive(answer->state, answer->ids);
+        if (answer->position >= plan->batch.size)
+        {
+            answer->position = 0;
+            if (!operator_next(plan))
+                return NULL;
+        }
+        columns_read_row(answer->columns, answer->width, answer->position, answer->ids);
+        answer->repeats = plan->batch.counts[answer->position++];
     }
-    return true;
+    answer->repeats--;
+    return answer->ids;
 }
 
-static bool
-ask_solution(void *state, TermId *row, int64 count)
+static const TermId *
+next_boolean(Answer *answer)
 {
-    ((Answer *) state)->found = true;
-    return false;
+    if (answer->position++ > 0)
+        return NULL;
+    answer->ids[0] = term_from_boolean(operator_next(answer->execution->plan));
+    return answer->ids;
 }
 
-static bool
-construct_solution(void *state, TermId *row, int64 count)
+static const TermId *
+next_constructed(Answer *answer)
 {
-    Answer *answer = state;
-    int64 number = answer->template.made.count;
+    Template *template = &answer->template;
 
-    template_fill(&answer->template, row, count);
-    for (; number < answer->template.made.count; number++)
-        answer->receive(answer->state, row_set_row(&answer->template.made, number));
-    return true;
-}
-
-static bool
-describe_solution(void *state, TermId *row, int64 count)
-{
-    Answer *answer = state;
-
-    for (int i = 0; i < answer->columns.count; i++)
-        if (row[answer->columns.variables[i]] != TERM_NONE)
-            row_set_add(&answer->described, &row[answer->columns.variables[i]]);
-    return true;
-}
-
-/* Gives the triples of each resource, and of the blank nodes that those lead to. */
-static void
-describe_resources(Answer *answer)
-{
-    TripleSource *source = answer->execution->source;
-    TripleScan *scan = source->open(source, (ScanOptions){.wanted = WANT_PREDICATE | WANT_OBJECT});
-    FactBatch batch;
-
-    for (int64 number = 0; number < answer->described.count; number++)
+    for (;;)
     {
-        TermId subject = *row_set_row(&answer->described, number);
-
         query_tick();
-        scan->seek(scan, &(Fact){.subject = subject}, NULL);
-        while (scan->next(scan, &batch))
-            for (int i = 0; i < batch.count; i++)
-            {
-                TermId triple[3] = {subject, batch.column[FACT_PREDICATE][i],
-                                    batch.column[FACT_OBJECT][i]};
+        while (answer->position < template->made.count)
+        {
+            const TermId *triple = row_set_row(&template->made, answer->position++);
 
-                query_tick();
-                answer->receive(answer->state, triple);
-                if (rdf_id_kind(triple[2]) == RDF_BLANK)
-                    row_set_add(&answer->described, &triple[2]);
-            }
+            if (distinct_set_add(&answer->triples, triple))
+                return triple;
+        }
+        if (answer->repeats == 0)
+        {
+            if (!solutions_next(&answer->solution))
+                return distinct_set_next_deferred(&answer->triples);
+            answer->repeats = template->has_blanks ? answer->solution.count : 1;
+        }
+        answer->repeats--;
+        answer->position = 0;
+        row_set_clear(&template->made);
+        template_fill(template, answer->solution.row, 1);
     }
 }
 
-static void
-prepare_select(Answer *answer, const Algebra *select)
+/* Moves on to the next resource: a constant, one of a solution, or a blank node that was reached.
+ */
+static bool
+seek_described(Answer *answer)
 {
-    answer->columns = columns_of(select->in_scope);
-    for (int i = 0; i < answer->columns.count; i++)
-        answer->columns.variables[i] = list_nth_int(select->variables, i);
-    answer->ids = palloc(answer->columns.count * sizeof(TermId));
-    execution_plan(answer->execution, select->in_scope, select_solution, answer);
+    SolutionReader *solution = &answer->solution;
+
+    while (answer->next_described == answer->described.count)
+    {
+        if (!solutions_next(solution))
+            return false;
+        foreach_variable (variable, solution->variables)
+            if (solution->row[variable] != TERM_NONE)
+                row_set_add(&answer->described, &solution->row[variable]);
+    }
+    answer->ids[0] = *row_set_row(&answer->described, answer->next_described++);
+    answer->scan->seek(answer->scan, &(Fact){.subject = answer->ids[0]}, NULL);
+    return true;
+}
+
+static const TermId *
+next_described(Answer *answer)
+{
+    while (answer->position == answer->facts.count)
+    {
+        query_tick();
+        answer->position = 0;
+        if (answer->next_described > 0 && answer->scan->next(answer->scan, &answer->facts))
+            break;
+        answer->facts.count = 0;
+        if (!seek_described(answer))
+            return NULL;
+    }
+    answer->ids[1] = answer->facts.column[FACT_PREDICATE][answer->position];
+    answer->ids[2] = answer->facts.column[FACT_OBJECT][answer->position++];
+    if (rdf_id_kind(answer->ids[2]) == RDF_BLANK)
+        row_set_add(&answer->described, &answer->ids[2]);
+    return answer->ids;
 }
 
 static void
-prepare_describe(Answer *answer, const List *described)
+prepare_select(Answer *answer, const SparqlQuery *query)
 {
+    const List *variables = query->pattern->variables;
+
+    plan_query(answer->execution, query->pattern->in_scope);
+    answer->width = list_length(variables);
+    answer->columns = palloc(answer->width * sizeof(InputRef));
+    for (int i = 0; i < answer->width; i++)
+        answer->columns[i] = operator_column(answer->execution->plan, list_nth_int(variables, i));
+    answer->next = next_selected;
+}
+
+static void
+prepare_ask(Answer *answer, const SparqlQuery *query)
+{
+    plan_query(answer->execution, NULL);
+    answer->next = next_boolean;
+}
+
+static void
+prepare_construct(Answer *answer, const SparqlQuery *query)
+{
+    VariableSet *variables = template_add_variables(NULL, query->template);
+
+    plan_query(answer->execution, variables);
+    answer->solution = solutions_begin(answer->execution, variables);
+    answer->template = template_make(answer->execution, query->template, TERM_NONE);
+    answer->triples = distinct_set_make(answer->execution->engine, 3);
+    answer->next = next_constructed;
+}
+
+static void
+prepare_describe(Answer *answer, const SparqlQuery *query)
+{
+    Source *source = answer->execution->engine->source;
     VariableSet *variables = NULL;
     ListCell *cell;
 
     answer->described = row_set_make(1);
-    foreach (cell, described)
+    foreach (cell, query->described)
     {
         TermId resource = execution_fixed_term(answer->execution, lfirst(cell));
 
@@ -136,29 +192,27 @@ prepare_describe(Answer *answer, const List *described)
         else
             variables = pattern_term_add_variables(variables, lfirst(cell));
     }
-    answer->columns = columns_of(variables);
-    execution_plan(answer->execution, variables, describe_solution, answer);
+    plan_query(answer->execution, variables);
+    answer->solution = solutions_begin(answer->execution, variables);
+    answer->scan = source->open(source, (ScanOptions){.wanted = WANT_PREDICATE | WANT_OBJECT});
+    answer->next = next_described;
 }
 
 Answer *
 answer_prepare(SparqlCall *call)
 {
+    static void (*const preparers[])(Answer *,
+                                     const SparqlQuery *) = {[QUERY_SELECT] = prepare_select,
+                                                             [QUERY_ASK] = prepare_ask,
+                                                             [QUERY_CONSTRUCT] = prepare_construct,
+                                                             [QUERY_DESCRIBE] = prepare_describe};
     const SparqlQuery *query = call->request->query;
     Answer *answer = palloc0(sizeof(Answer));
 
     answer->execution = execution_create(call, query, NULL);
-    if (query->form == QUERY_SELECT)
-        prepare_select(answer, query->pattern);
-    else if (query->form == QUERY_ASK)
-        execution_plan(answer->execution, NULL, ask_solution, answer);
-    else if (query->form == QUERY_DESCRIBE)
-        prepare_describe(answer, query->described);
-    else
-    {
-        answer->template = template_make(answer->execution, query->template, TERM_NONE);
-        execution_plan(answer->execution, template_add_variables(NULL, query->template),
-                       construct_solution, answer);
-    }
+    call->engine = answer->execution->engine;
+    preparers[query->form](answer, query);
+    answer->ids = palloc(Max(answer->width, 3) * sizeof(TermId));
     return answer;
 }
 
@@ -168,45 +222,29 @@ answer_execution(const Answer *answer)
     return answer->execution;
 }
 
-void
-answer_run(Answer *answer, RowFunction receive, void *state)
-{
-    QueryForm form = answer->execution->query->form;
-
-    answer->receive = receive;
-    answer->state = state;
-    execution_run(answer->execution);
-    if (form == QUERY_ASK)
-        receive(state, (TermId[]){term_from_boolean(answer->found)});
-    else if (form == QUERY_DESCRIBE)
-        describe_resources(answer);
-}
-
 double
 answer_estimate(const Answer *answer)
 {
-    const Operator *last = answer->execution->plan;
+    const SparqlQuery *query = answer->execution->query;
+    double solutions = answer->execution->plan->estimate;
 
-    while (last->next != NULL)
-        last = last->next;
-    return answer->execution->query->form == QUERY_ASK ? 1 : last->estimate;
-}
-
-static void
-keep_row(void *state, const TermId *ids)
-{
-    Answer *answer = state;
-    Size size = list_length(answer_columns(answer->execution->query)) * sizeof(TermId);
-
-    answer->rows = lappend(answer->rows, memcpy(palloc(size), ids, size));
+    if (query->form == QUERY_ASK)
+        return 1;
+    return query->form == QUERY_CONSTRUCT ? solutions * list_length(query->template) : solutions;
 }
 
 const TermId *
 answer_next(Answer *answer)
 {
-    if (!answer->has_run)
-        answer_run(answer, keep_row, answer);
-    answer->has_run = true;
-    return answer->next_row < list_length(answer->rows) ? list_nth(answer->rows, answer->next_row++)
-                                                        : NULL;
+    if (unlikely(!answer->has_started))
+        execution_start(answer->execution);
+    answer->has_started = true;
+    return answer->next(answer);
+}
+
+void
+answer_run(Answer *answer, RowFunction receive, void *state)
+{
+    for (const TermId *ids; (ids = answer_next(answer)) != NULL;)
+        receive(state, ids);
 }

@@ -89,6 +89,8 @@ sparql_call_begin(FunctionCallInfo fcinfo, int params, RequestKind kind)
 void
 sparql_call_end(SparqlCall *call)
 {
+    if (call->engine != NULL)
+        engine_close(call->engine);
     graph_close(call->graph);
     MemoryContextSwitchTo(call->outer);
     MemoryContextDelete(call->context);

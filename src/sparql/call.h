@@ -6,6 +6,7 @@
 
 #include "sparql/parse/parse.h"
 #include "store/model/rdf_terms.h"
+#include "value/rdf/text_map.h"
 
 typedef struct SparqlCall
 {
@@ -16,7 +17,11 @@ typedef struct SparqlCall
     uint64 solution_number; /* runs on through an update, so BNODE(text) never repeats a node */
     const Request *request;
     List *parameters; /* for parameters_find */
-    bool measured;    /* count the rows and the time of each operator */
+    Engine *engine;   /* of the query, once it is planned */
+
+    /* For sparql_explain. */
+    TextMap *namespaces; /* prefixes by their IRIs; NULL unless the plan is listed */
+    bool measured;       /* count the rows and the time of each operator */
 } SparqlCall;
 
 /*

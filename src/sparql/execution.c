@@ -1,13 +1,11 @@
-/* execution.c: sets up a query's dataset, source and parameters, and runs its plan. */
+/* execution.c: sets up a query's dataset, source and parameters, and reads its solutions. */
 #include "graticule.h"
 
 #include "base/settings.h"
+#include "sparql/execution.h"
 #include "sparql/mistakes.h"
-#include "sparql/operators/operators.h"
 #include "sparql/parameters.h"
-#include "sparql/plan/planner.h"
 #include "sparql/source/entailment.h"
-#include "value/id_set.h"
 
 static GraphNames
 graph_names(Graph *graph, const List *iris)
@@ -35,13 +33,13 @@ make_dataset(Graph *graph, const DatasetClause *clause, const RdfTerm *with)
     return (Dataset){.merged = {1, name}, .all_named = true};
 }
 
-static TripleSource *
+static Source *
 open_source(Execution *execution)
 {
     Graph *graph = execution->graph;
-    TripleSource *source = graph_model(graph) == MODEL_RDF
-                               ? stored_source_create(graph, &execution->dataset)
-                               : viewed_source_create(graph, &execution->dataset);
+    Source *source = graph_model(graph) == MODEL_RDF
+                         ? stored_source_create(graph, &execution->dataset)
+                         : viewed_source_create(graph, &execution->dataset);
 
     if (setting_entailment == ENTAILMENT_NONE)
         return source;
@@ -53,7 +51,8 @@ open_source(Execution *execution)
 static void
 bind_parameters(Execution *execution)
 {
-    for (Variable variable = 0; variable < execution->width; variable++)
+    for (Variable variable = 0; variable < list_length(execution->query->variable_names);
+         variable++)
     {
         const char *name = list_nth(execution->query->variable_names, variable);
         const Parameter *parameter = parameters_find(execution->call->parameters, name);
@@ -76,10 +75,8 @@ static bool
 answer_exists(void *state, const Expression *exists, const TermId *solution)
 {
     Execution *execution = state;
-    MemoryContext outer = MemoryContextSwitchTo(execution->context);
-
-    /* The probe binds variables in the row as it goes, but leaves it as it was. */
-    bool found = probe_matches(execution->probes[exists->slot], unconstify(TermId *, solution));
+    MemoryContext outer = MemoryContextSwitchTo(execution->engine->context);
+    bool found = existence_holds(execution->existences[exists->slot], solution);
 
     MemoryContextSwitchTo(outer);
     return found;
@@ -95,42 +92,62 @@ execution_create(SparqlCall *call, const SparqlQuery *query, const RdfTerm *with
                              .graph = call->graph,
                              .query = query,
                              .dataset = make_dataset(call->graph, &query->dataset, with),
-                             .context = CurrentMemoryContext,
                              .optimize = setting_optimize,
-                             .width = width,
+                             .has_edges = graph_model(call->graph) == MODEL_PROPERTY &&
+                                          setting_entailment == ENTAILMENT_NONE,
                              .first_row = palloc0(width * sizeof(TermId)),
-                             .probes = palloc0(query->slot_count * sizeof(Probe *))};
-    execution->source = open_source(execution);
+                             .existences = palloc0(query->slot_count * sizeof(Existence *))};
     execution->evaluator = evaluator_create(call->graph, call->blank_nodes, query->slot_count,
                                             answer_exists, execution);
     bind_parameters(execution);
+
+    Engine *engine = engine_create(open_source(execution), width, execution->optimize);
+
+    engine->parameters = execution->parameters;
+    engine->parameter_values = execution->first_row;
+    engine->profiler = call->measured ? profiler_create() : NULL;
+    execution->solution = engine_add_variable(engine);
+    execution->engine = engine;
     return execution;
 }
 
 void
-execution_plan(Execution *execution, VariableSet *needed, SolutionFunction receive, void *state)
-{
-    execution->plan = plan_query(execution, sink_create(needed, receive, state));
-    pipeline_prepare(execution->plan);
-}
-
-void
-execution_run(Execution *execution)
+execution_start(const Execution *execution)
 {
     require_known_functions(execution->query);
     if (execution->calls_service)
         ereport(ERROR, (errcode(ERRCODE_FEATURE_NOT_SUPPORTED), errmsg("SERVICE is not supported"),
                         errdetail("The server opens no network connection.")));
-    pipeline_run(execution->plan, execution_new_row(execution));
+    branch_run_row(execution->plan, execution->first_row);
 }
 
-TermId *
-execution_new_row(const Execution *execution)
+SolutionReader
+solutions_begin(const Execution *execution, const VariableSet *variables)
 {
-    Size size = execution->width * sizeof(TermId);
+    Size size = list_length(execution->query->variable_names) * sizeof(TermId);
 
-    memory_limit_reserve(size);
-    return memcpy(palloc(size), execution->first_row, size);
+    return (SolutionReader){.execution = execution,
+                            .variables = variables,
+                            .columns = operator_columns(execution->plan, variables),
+                            .row = memcpy(palloc(size), execution->first_row, size)};
+}
+
+bool
+solutions_next(SolutionReader *reader)
+{
+    Operator *plan = reader->execution->plan;
+    const InputRef *column = reader->columns;
+
+    if (reader->position >= plan->batch.size)
+    {
+        reader->position = 0;
+        if (!operator_next(plan))
+            return false;
+    }
+    foreach_variable (variable, reader->variables)
+        reader->row[variable] = (**column++)[reader->position];
+    reader->count = plan->batch.counts[reader->position++];
+    return true;
 }
 
 TermId
@@ -139,4 +156,13 @@ execution_fixed_term(const Execution *execution, const PatternTerm *term)
     if (term->kind == PATTERN_CONSTANT)
         return rdf_term_id(execution->graph, term->constant, MISSING_IS_LOCAL);
     return term->kind == PATTERN_VARIABLE ? execution->first_row[term->variable] : TERM_NONE;
+}
+
+TermId
+execution_fixed_value(const Execution *execution, const Expression *expression)
+{
+    if (expression->kind == EXPRESSION_CONSTANT)
+        return rdf_term_id(execution->graph, expression->term, MISSING_IS_LOCAL);
+    return expression->kind == EXPRESSION_VARIABLE ? execution->first_row[expression->variable]
+                                                   : TERM_NONE;
 }

@@ -2,11 +2,9 @@
 #ifndef SPARQL_EXECUTION_H
 #define SPARQL_EXECUTION_H
 
-#include "portability/instr_time.h"
-
 #include "sparql/call.h"
 #include "sparql/functions/evaluator.h"
-#include "sparql/source/source.h"
+#include "sparql/source/sources.h"
 
 typedef struct Execution
 {
@@ -14,46 +12,47 @@ typedef struct Execution
     Graph *graph;
     const SparqlQuery *query;
     Dataset dataset;
-    TripleSource *source;
+    Engine *engine;
     Evaluator *evaluator;
-    MemoryContext context;
     bool optimize;
+    bool has_edges; /* every reifier is one, and its source has EXTRA_EDGE */
 
-    int width;               /* of a row: the number of variables */
-    TermId *first_row;       /* binds the parameters alone */
+    TermId *first_row;       /* by Variable; binds the parameters alone */
     VariableSet *parameters; /* the variables that it binds */
     VariableSet *nulls;      /* the parameters that are null */
+    Variable solution;       /* numbers the solutions that a volatile expression sees */
 
-    TripleScan *estimators[2][2]; /* by whether they read named graphs, and lead by object */
-    struct Operator *plan;
-    struct Probe **probes; /* of EXISTS, by slot */
-    List *adjacencies;     /* built so far, for any operator to use */
-    int operator_count;
-    bool calls_service; /* the plan can be shown, but not run */
-
-    struct Operator *running; /* when measured: whose time this is, and since when */
-    instr_time running_since;
+    Operator *plan;         /* the last of the chain */
+    Existence **existences; /* of EXISTS, by slot */
+    bool calls_service;     /* the plan can be shown, but not run */
 } Execution;
 
-/*
- * Takes a solution that occurs count times, and returns whether more are wanted. It must leave
- * the row as it found it.
- */
-typedef bool (*SolutionFunction)(void *state, TermId *row, int64 count);
+/* Reads a plan's solutions one at a time. */
+typedef struct SolutionReader
+{
+    const Execution *execution;
+    const VariableSet *variables;
+    InputRef *columns;
+    int position; /* in the plan's batch */
+
+    TermId *row; /* by Variable; binds those, and the parameters */
+    int64 count; /* how often it occurs */
+} SolutionReader;
 
 /* with, unless NULL, is the default graph where the query chooses no dataset. */
 extern Execution *execution_create(SparqlCall *call, const SparqlQuery *query, const RdfTerm *with);
 
-/* Plans the query's pattern to end in receive, which reads only the variables needed. */
-extern void execution_plan(Execution *execution, VariableSet *needed, SolutionFunction receive,
-                           void *state);
+/* Once it is planned: refuses what cannot be run, and makes the plan ready for operator_next. */
+extern void execution_start(const Execution *execution);
 
-extern void execution_run(Execution *execution);
+/* For variables that the plan was made to give. */
+extern SolutionReader solutions_begin(const Execution *execution, const VariableSet *variables);
 
-/* A row of the execution's width, with only the parameters bound. */
-extern TermId *execution_new_row(const Execution *execution);
+/* Sets row and count. False at the end. */
+extern bool solutions_next(SolutionReader *reader);
 
-/* The id of a constant or a parameter; TERM_NONE for any other variable. */
+/* The id of a constant or a parameter; TERM_NONE for anything else. */
 extern TermId execution_fixed_term(const Execution *execution, const PatternTerm *term);
+extern TermId execution_fixed_value(const Execution *execution, const Expression *expression);
 
 #endif

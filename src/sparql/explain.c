@@ -1,14 +1,11 @@
 /* explain.c: the SQL function sparql_explain, which lists a plan in the order that rows take. */
 #include "graticule.h"
 
-#include <math.h>
-
 #include "utils/memutils.h"
 
+#include "engine/explain.h"
 #include "formats/sink.h"
 #include "sparql/answer.h"
-#include "sparql/operators/operator.h"
-#include "sparql/unparse.h"
 #include "sparql/update.h"
 #include "store/graph.h"
 
@@ -20,69 +17,21 @@ static const char *const form_names[] = {[QUERY_SELECT] = "SELECT",
 typedef struct Explainer
 {
     Sink *sink;
-    Unparser unparser;
     bool run;
 } Explainer;
 
 static void
-explain_operator(const Explainer *explainer, const Operator *step)
-{
-    StringInfo out = &explainer->sink->text;
-    const char *note = step->class->note != NULL ? step->class->note(step) : NULL;
-    ListCell *cell;
-
-    appendStringInfoString(out, step->class->name);
-    if (step->node != NULL)
-        unparse_node(&explainer->unparser, step->node);
-    foreach (cell, step->conditions)
-    {
-        appendStringInfoString(out, foreach_current_index(cell) > 0 ? " && " : " ");
-        unparse_expression(&explainer->unparser, lfirst(cell));
-    }
-    if (note != NULL)
-        appendStringInfo(out, " [%s]", note);
-    if (step->execution->optimize)
-        appendStringInfo(out, "  (estimate=%.0f)", ceil(step->estimate));
-    if (explainer->run)
-        appendStringInfo(out, "  (rows=%lld time=%.3f ms)", (long long) step->next->rows_in,
-                         INSTR_TIME_GET_MILLISEC(step->time));
-    sink_end_line(explainer->sink);
-}
-
-/* An arrow marks the start of each pipeline inside an operator. */
-static void
-explain_pipeline(const Explainer *explainer, const Operator *first, int depth)
-{
-    bool starts = depth > 0;
-    ListCell *cell;
-
-    check_stack_depth();
-    for (const Operator *step = first; step != NULL; step = step->next)
-    {
-        if (step->class->name == NULL)
-            continue;
-        query_tick();
-        appendStringInfoSpaces(&explainer->sink->text, 2 + depth * 5 - (starts ? 3 : 0));
-        appendStringInfoString(&explainer->sink->text, starts ? "-> " : "");
-        explain_operator(explainer, step);
-        starts = false;
-        foreach (cell, step->branches)
-            explain_pipeline(explainer, lfirst(cell), depth + 1);
-    }
-}
-
-static void
 explain_execution(Explainer *explainer, const Execution *execution)
 {
-    explainer->unparser.query = execution->query;
-    explain_pipeline(explainer, execution->plan, 0);
+    ListCell *cell;
+
+    foreach (cell, explain_operators(NIL, execution->plan))
+    {
+        appendStringInfoSpaces(&explainer->sink->text, 2);
+        sink_line(explainer->sink, lfirst(cell));
+    }
     if (execution->calls_service)
         sink_line(explainer->sink, "  SERVICE, which is refused when run");
-}
-
-static void
-discard_row(void *state, const TermId *ids)
-{
 }
 
 static void
@@ -93,8 +42,8 @@ explain_query(Explainer *explainer, SparqlCall *call)
     List *columns = query->form == QUERY_SELECT ? answer_columns(query) : NIL;
     ListCell *cell;
 
-    if (explainer->run)
-        answer_run(answer, discard_row, NULL);
+    while (explainer->run && answer_next(answer) != NULL)
+        continue;
     appendStringInfoString(&explainer->sink->text, form_names[query->form]);
     foreach (cell, columns)
         appendStringInfo(&explainer->sink->text, " ?%s", (const char *) lfirst(cell));
@@ -162,12 +111,12 @@ SQL_FUNCTION(sparql_explain)
     if (call == NULL)
         PG_RETURN_VOID();
     call->measured = explainer.run;
-    explainer.unparser = (Unparser){.out = &explainer.sink->text, .namespaces = text_map_create()};
+    call->namespaces = text_map_create();
     foreach (cell, call->request->prefixes)
     {
         const Prefix *prefix = lfirst(cell);
 
-        text_map_put(explainer.unparser.namespaces, rdf_text(prefix->iri), rdf_text(prefix->name));
+        text_map_put(call->namespaces, rdf_text(prefix->iri), rdf_text(prefix->name));
     }
     if (call->request->query != NULL)
         explain_query(&explainer, call);

@@ -3,10 +3,7 @@
 #ifndef SPARQL_EXPRESSION_H
 #define SPARQL_EXPRESSION_H
 
-/* A variable's number within its query, which is also its place in a solution. */
-typedef int Variable;
-
-#define NO_VARIABLE (-1)
+#include "engine/variable.h"
 
 typedef enum ExpressionKind
 {

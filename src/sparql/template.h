@@ -2,8 +2,8 @@
 #ifndef SPARQL_TEMPLATE_H
 #define SPARQL_TEMPLATE_H
 
+#include "engine/row_set.h"
 #include "sparql/execution.h"
-#include "sparql/operators/row_set.h"
 
 typedef struct Template
 {

@@ -5,6 +5,15 @@
 #include "formats/rdf/term_text.h"
 #include "sparql/unparse.h"
 
+typedef struct Unparser
+{
+    StringInfo out;
+    const SparqlQuery *query;
+    TextMap *namespaces;
+} Unparser;
+
+static void unparse_expression(const Unparser *unparser, const Expression *expression);
+
 static const char *const operator_spellings[] = {
     [EXPRESSION_OR] = " || ",        [EXPRESSION_AND] = " && ",
     [EXPRESSION_NOT] = "!",          [EXPRESSION_EQUAL] = " = ",
@@ -90,7 +99,7 @@ put_call(const Unparser *unparser, const Expression *call)
     put_arguments(unparser, call, 0, ", ");
 }
 
-void
+static void
 unparse_expression(const Unparser *unparser, const Expression *expression)
 {
     check_stack_depth();
@@ -134,7 +143,7 @@ put_aggregate(const Unparser *unparser, const Aggregate *aggregate)
     put(unparser, ")");
 }
 
-void
+static void
 unparse_node(const Unparser *unparser, const Algebra *node)
 {
     ListCell *cell;
@@ -172,4 +181,66 @@ unparse_node(const Unparser *unparser, const Algebra *node)
         unparse_expression(unparser, condition->expression);
         put(unparser, condition->descending ? ")" : "");
     }
+}
+
+static Unparser
+unparser_for(const Execution *execution)
+{
+    return (Unparser){makeStringInfo(), execution->query, execution->call->namespaces};
+}
+
+/* A plan may have thousands of lines, each in a buffer that is mostly empty. */
+static const char *
+finish(const Unparser *unparser)
+{
+    char *text = pstrdup(unparser->out->data);
+
+    pfree(unparser->out->data);
+    return text;
+}
+
+const char *
+describe_node(const Execution *execution, const Algebra *node)
+{
+    if (execution->call->namespaces == NULL)
+        return NULL;
+
+    Unparser unparser = unparser_for(execution);
+
+    unparse_node(&unparser, node);
+    return finish(&unparser);
+}
+
+const char *
+describe_conditions(const Execution *execution, const List *conditions)
+{
+    if (execution->call->namespaces == NULL)
+        return NULL;
+
+    Unparser unparser = unparser_for(execution);
+
+    for (int i = 0; i < list_length(conditions); i++)
+    {
+        put(&unparser, i > 0 ? " && " : " ");
+        unparse_expression(&unparser, list_nth(conditions, i));
+    }
+    return finish(&unparser);
+}
+
+const char *
+describe_edge(const Execution *execution, const Algebra *term, const Algebra *reification)
+{
+    if (execution->call->namespaces == NULL)
+        return NULL;
+
+    Unparser unparser = unparser_for(execution);
+
+    for (size_t i = 0; i < lengthof(term->terms); i++)
+    {
+        put(&unparser, " ");
+        put_term(&unparser, &term->terms[i]);
+    }
+    put(&unparser, " ~ ");
+    put_term(&unparser, &reification->terms[0]);
+    return finish(&unparser);
 }

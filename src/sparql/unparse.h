@@ -1,21 +1,18 @@
-/* unparse.h: writes parts of the algebra in SPARQL's syntax, for sparql_explain. */
+/* unparse.h: parts of the algebra in SPARQL's syntax, to follow an operator's name in a plan. */
 #ifndef SPARQL_UNPARSE_H
 #define SPARQL_UNPARSE_H
 
-#include "sparql/algebra.h"
-#include "value/rdf/text_map.h"
-#include "lib/stringinfo.h"
+#include "sparql/execution.h"
 
-typedef struct Unparser
-{
-    StringInfo out;
-    const SparqlQuery *query;
-    TextMap *namespaces; /* as turtle_append_term takes them */
-} Unparser;
+/* Each starts with a space, and is NULL unless the call lists its plan. */
 
-extern void unparse_expression(const Unparser *unparser, const Expression *expression);
+/* A node's own parts, without the patterns inside it. */
+extern const char *describe_node(const Execution *execution, const Algebra *node);
 
-/* What a node says besides its children, after a space. */
-extern void unparse_node(const Unparser *unparser, const Algebra *node);
+extern const char *describe_conditions(const Execution *execution, const List *conditions);
+
+/* A triple term, with the reifier that is the subject of a triple pattern. */
+extern const char *describe_edge(const Execution *execution, const Algebra *term,
+                                 const Algebra *reification);
 
 #endif

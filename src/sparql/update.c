@@ -5,6 +5,7 @@
 
 #include "base/memory_limit.h"
 #include "sparql/mistakes.h"
+#include "sparql/plan/planner.h"
 #include "sparql/template.h"
 #include "sparql/update.h"
 #include "store/load/loader.h"
@@ -18,17 +19,8 @@ struct Modification
     Execution *execution;
     Template deleted;
     Template inserted;
+    VariableSet *variables; /* of both */
 };
-
-static bool
-fill_templates(void *state, TermId *row, int64 count)
-{
-    Modification *modification = state;
-
-    template_fill(&modification->deleted, row, count);
-    template_fill(&modification->inserted, row, count);
-    return true;
-}
 
 Modification *
 modification_prepare(SparqlCall *call, const Update *update)
@@ -39,13 +31,11 @@ modification_prepare(SparqlCall *call, const Update *update)
                       ? TERM_NONE
                       : rdf_term_id(call->graph, update->target, MISSING_IS_LOCAL);
 
-    *modification =
-        (Modification){update, execution, template_make(execution, update->deleted, with),
-                       template_make(execution, update->inserted, with)};
-    execution_plan(
-        execution,
-        template_add_variables(template_add_variables(NULL, update->deleted), update->inserted),
-        fill_templates, modification);
+    *modification = (Modification){
+        update, execution, template_make(execution, update->deleted, with),
+        template_make(execution, update->inserted, with),
+        template_add_variables(template_add_variables(NULL, update->deleted), update->inserted)};
+    plan_query(execution, modification->variables);
     return modification;
 }
 
@@ -100,7 +90,14 @@ modification_apply(Modification *modification)
 
     require_bound_replacements(modification->update,
                                bms_union(execution->parameters, execution->nulls));
-    execution_run(execution);
+    execution_start(execution);
+    for (SolutionReader solution = solutions_begin(execution, modification->variables);
+         solutions_next(&solution);)
+    {
+        template_fill(&modification->deleted, solution.row, solution.count);
+        template_fill(&modification->inserted, solution.row, solution.count);
+    }
+    engine_close(execution->engine);
 
     int64 removed = delete_quads(graph, &modification->deleted, &modification->inserted);
 

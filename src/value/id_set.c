@@ -20,6 +20,12 @@
 #define ST_DEFINE
 #include "lib/sort_template.h"
 
+void
+ids_sort(TermId *ids, int64 count)
+{
+    sort_ids(ids, count);
+}
+
 int64
 ids_sort_distinct(TermId *ids, int64 count)
 {
@@ -30,23 +36,6 @@ ids_sort_distinct(TermId *ids, int64 count)
         if (kept == 0 || ids[i] != ids[kept - 1])
             ids[kept++] = ids[i];
     return kept;
-}
-
-int64
-ids_lower_bound(const TermId *ids, int64 count, TermId id)
-{
-    int64 low = 0;
-
-    for (int64 high = count; low < high;)
-    {
-        int64 middle = low + (high - low) / 2;
-
-        if (ids[middle] < id)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low;
 }
 
 IdSet *

@@ -4,11 +4,31 @@
 
 #include "value/id_map.h"
 
+extern void ids_sort(TermId *ids, int64 count);
+
 /* Sorts ids and drops repeats. Returns how many are left. */
 extern int64 ids_sort_distinct(TermId *ids, int64 count);
 
-/* How many of the ascending ids are below this one. */
-extern int64 ids_lower_bound(const TermId *ids, int64 count, TermId id);
+/* The place of the first of count ascending ids that is at least id; count if there is none. */
+static inline int64
+ids_lower_bound(const TermId *ids, int64 count, TermId id)
+{
+    const TermId *base = ids;
+
+    if (count == 0)
+        return 0;
+    for (; count > 1; count -= count / 2)
+        base += base[count / 2 - 1] < id ? count / 2 : 0;
+    return base - ids + (*base < id);
+}
+
+static inline bool
+ids_contain(const TermId *ids, int64 count, TermId id)
+{
+    int64 place = ids_lower_bound(ids, count, id);
+
+    return place < count && ids[place] == id;
+}
 
 #define ID_WORD_BITS 64
 

@@ -15,8 +15,6 @@ GREEDY = {
     "doubled string": ("gremlin", "web", "g.inject('x').repeat(concat(identity())).times(60)"),
     "doubled list": ("gremlin", "web", "g.inject([1]).repeat(combine(identity())).times(60)"),
     "groups": ("gremlin", "web", "g.V().out().out().out().out().out().groupCount().by(path())"),
-    "sort": ("sparql", "facts", f"SELECT * {{ {PRODUCT} }} ORDER BY ?i ?f ?c"),
-    "distinct": ("sparql", "facts", f"SELECT (COUNT(DISTINCT *) AS ?n) {{ {PRODUCT} }}"),
     "concatenation": ("sparql", "facts", f"SELECT (GROUP_CONCAT(STR(?a)) AS ?all) {{ {PRODUCT} }}"),
     "doubled literal": (
         "sparql",

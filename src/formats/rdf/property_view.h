@@ -16,8 +16,12 @@
 
 typedef struct ViewScan ViewScan;
 
-/* wanted is a set of WANT_ flags. With by_object, a predicate's triples are read by object. */
-extern ViewScan *view_scan_open(Graph *graph, int wanted, bool by_object);
+/*
+ * wanted is a set of WANT_ flags. With by_object, a predicate's triples are read by object. With
+ * by_reifier, a triple comes once for each of its reifiers, which is its extra column; patterns
+ * must then have a predicate.
+ */
+extern ViewScan *view_scan_open(Graph *graph, int wanted, bool by_object, bool by_reifier);
 
 /* TERM_NONE in pattern matches anything. objects, unless NULL, limits an open object. */
 extern void view_scan_seek(ViewScan *scanner, const Fact *pattern, const TermRange *objects);

@@ -179,7 +179,7 @@ write_facts(RdfWriter *writer, FactOrder order)
 static void
 write_property_graph(RdfWriter *writer)
 {
-    ViewScan *scanner = view_scan_open(writer->graph, WANT_ALL, false);
+    ViewScan *scanner = view_scan_open(writer->graph, WANT_ALL, false, false);
     uint32 locals = dictionary_count_locals(writer->graph);
     FactBatch batch;
 

@@ -125,7 +125,7 @@ fail_unbound(Run *run, const char *name)
 }
 
 static Value
-bind_variable(Run *run, const Variable *variable)
+bind_variable(Run *run, const ParameterName *variable)
 {
     const char *name = variable->name;
     const Value *value = map_find(run->parameters, value_cstring(name));

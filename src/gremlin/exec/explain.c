@@ -25,9 +25,7 @@ explain_stages(List *lines, const Pipeline *pipeline, int depth)
         ListCell *cell;
 
         query_tick();
-        appendStringInfoSpaces(line, Max(4 * depth - 2, 0));
-        if (depth > 0)
-            appendStringInfoString(line, stage == pipeline->first ? "> " : "  ");
+        profiler_indent(line, depth, "> ", stage == pipeline->first);
         appendStringInfoString(line, stage_text(stage));
         if (note != NULL)
             appendStringInfo(line, "  [%s]", note);

@@ -132,13 +132,13 @@ guarded_push(Stage *stage, Traverser *traverser)
 static bool
 profiled_push(Stage *stage, Traverser *traverser)
 {
-    StageProfile *caller = profiler_enter(stage->run->profiler, stage->profile);
+    double *caller = profiler_charge(stage->run->profiler, &stage->profile->milliseconds);
 
     stage->profile->traversers++;
     stage->profile->elements += (double) traverser->bulk;
 
     bool more = guarded_push(stage, traverser);
-    profiler_enter(stage->run->profiler, caller);
+    profiler_charge(stage->run->profiler, caller);
     return more;
 }
 
@@ -222,10 +222,10 @@ finish_stage(Stage *stage)
         return;
     }
 
-    StageProfile *caller = profiler_enter(stage->run->profiler, stage->profile);
+    double *caller = profiler_charge(stage->run->profiler, &stage->profile->milliseconds);
 
     stage->finish(stage);
-    profiler_enter(stage->run->profiler, caller);
+    profiler_charge(stage->run->profiler, caller);
 }
 
 /* A stage of the statement's own pipeline finishes only once. */

@@ -52,7 +52,7 @@ print_syntax(StringInfo out, Value value)
             traversal_print(out, value.opaque);
             break;
         case SYNTAX_VARIABLE:
-            appendStringInfoString(out, ((const Variable *) value.opaque)->name);
+            appendStringInfoString(out, ((const ParameterName *) value.opaque)->name);
             break;
         case SYNTAX_CALL:
             appendStringInfoString(out, call->name);

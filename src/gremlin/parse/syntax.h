@@ -23,7 +23,7 @@ typedef enum SyntaxTag
     SYNTAX_TOKEN_PLACE, /* Token: stands in for an argument, to ask signature.c if that fits */
 
     /* These are replaced by values, at any depth, before a step sees its arguments. */
-    SYNTAX_VARIABLE,  /* Variable */
+    SYNTAX_VARIABLE,  /* ParameterName */
     SYNTAX_STATEMENT, /* Statement, as in constant(g.V().next()) */
     SYNTAX_CALL       /* Call */
 } SyntaxTag;
@@ -34,12 +34,12 @@ typedef enum SyntaxTag
 #define value_traversal(traversal) value_opaque(SYNTAX_TRAVERSAL, traversal)
 
 /* The name of a parameter. */
-typedef struct Variable
+typedef struct ParameterName
 {
     const char *name;
     int offset;            /* in the query's text */
     const char *needed_by; /* the call in which a null would be a mistake, if there is one */
-} Variable;
+} ParameterName;
 
 /* A predicate such as gt(x) or and(p, q), or a literal such as datetime() or set(x). */
 typedef struct Call

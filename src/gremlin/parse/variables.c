@@ -19,7 +19,7 @@ static const char *const negations[] = {
     "notStartingWith", "without",
 };
 
-static Variable *
+static ParameterName *
 as_variable(Value value)
 {
     return value_is_syntax(value, SYNTAX_VARIABLE) ? value.opaque : NULL;
@@ -45,7 +45,7 @@ grammar_check_not_parameter(const Parser *parser, const char *name, int offset, 
 static void
 become_token(const Parser *parser, Value *value, Token token)
 {
-    const Variable *variable = value->opaque;
+    const ParameterName *variable = value->opaque;
 
     grammar_check_not_parameter(parser, variable->name, variable->offset,
                                 psprintf("%s.%s", token_family(token), token_name(token)));
@@ -56,7 +56,7 @@ become_token(const Parser *parser, Value *value, Token token)
 static void
 expect_tokens(const Parser *parser, Value *value, Token first, Token last)
 {
-    const Variable *variable = as_variable(*value);
+    const ParameterName *variable = as_variable(*value);
     Token token;
 
     if (variable != NULL && grammar_find_token(token_family(first), variable->name, &token) &&
@@ -82,11 +82,11 @@ grammar_resolve_entry(const Parser *parser, Value *key, Value *value)
 Value
 grammar_variable(Parser *parser, const Lexeme *name)
 {
-    Variable *variable = palloc(sizeof(Variable));
+    ParameterName *variable = palloc(sizeof(ParameterName));
     Value value = value_opaque(SYNTAX_VARIABLE, variable);
     Token token;
 
-    *variable = (Variable){name->value.string, name->offset};
+    *variable = (ParameterName){name->value.string, name->offset};
     parser->variables = lappend(parser->variables, variable);
     if (is_parameter(parser, variable->name))
         return value;
@@ -110,7 +110,7 @@ void
 grammar_negate(Parser *parser, int first_variable, const char *user)
 {
     for (int i = first_variable; i < list_length(parser->variables); i++)
-        ((Variable *) list_nth(parser->variables, i))->needed_by = user;
+        ((ParameterName *) list_nth(parser->variables, i))->needed_by = user;
     parser->variables = list_truncate(parser->variables, first_variable);
 }
 
@@ -158,7 +158,7 @@ grammar_resolve_arguments(Parser *parser, const Lexeme *name, const char *signat
 {
     for (int i = 0; i < Min(arguments->count, TOKEN_POSITIONS); i++)
     {
-        const Variable *variable = as_variable(arguments->items[i]);
+        const ParameterName *variable = as_variable(arguments->items[i]);
         Token token;
 
         if (variable != NULL && grammar_find_token(NULL, variable->name, &token) &&

@@ -1,4 +1,4 @@
-/* accumulator.c: the aggregates that look at values. One error among them fails the aggregate. */
+/* accumulator.c: the aggregates. One error among their values fails any but COUNT and SAMPLE. */
 #include "graticule.h"
 
 #include "utils/memutils.h"
@@ -11,7 +11,7 @@
 /* A query may have millions of groups, so a joined text starts small. */
 #define FIRST_TEXT_CAPACITY 32
 
-struct Accumulator
+typedef struct Accumulator
 {
     const Aggregate *aggregate;
     int64 count; /* of values so far, or FAILED */
@@ -21,11 +21,11 @@ struct Accumulator
         SortKey best;
         StringInfoData joined;
     };
-};
+} Accumulator;
 
 #define FAILED (-1)
 
-Accumulator *
+static Accumulator *
 accumulator_create(const Aggregate *aggregate)
 {
     Accumulator *accumulator = palloc0(sizeof(Accumulator));
@@ -38,8 +38,9 @@ accumulator_create(const Aggregate *aggregate)
 }
 
 static bool
-add_number(Graph *graph, Accumulator *accumulator, TermId id)
+add_number(Graph *graph, Accumulator *accumulator, TermId id, int64 times)
 {
+    XsdNumber factor = xsd_integer(times);
     Numeric old_big = accumulator->sum.big;
     XsdNumber sum;
     Operand value;
@@ -47,6 +48,8 @@ add_number(Graph *graph, Accumulator *accumulator, TermId id)
     operand_set_id(&value, id);
     operand_read(graph, &value);
     if (value.type != OPERAND_NUMBER ||
+        (times > 1 &&
+         !xsd_number_calculate(ARITHMETIC_MULTIPLY, &value.number, &factor, &value.number)) ||
         !xsd_number_calculate(ARITHMETIC_ADD, &accumulator->sum, &value.number, &sum))
         return false;
     if (sum.big != NULL)
@@ -59,11 +62,11 @@ add_number(Graph *graph, Accumulator *accumulator, TermId id)
 }
 
 static bool
-add_candidate(Graph *graph, Accumulator *accumulator, TermId id)
+add_candidate(Graph *graph, Accumulator *accumulator, TermId id, int64 times)
 {
     MemoryContext scratch = MemoryContextSwitchTo(GetMemoryChunkContext(accumulator));
     SortKey key = sort_key_make(graph, id);
-    int order = sort_key_compare(&key, &accumulator->best);
+    int order = sort_keys_compare(&key, &accumulator->best);
 
     if (accumulator->count == 0 ||
         (accumulator->aggregate->kind == AGGREGATE_MIN ? order < 0 : order > 0))
@@ -78,7 +81,7 @@ add_candidate(Graph *graph, Accumulator *accumulator, TermId id)
 }
 
 static bool
-add_text(Graph *graph, Accumulator *accumulator, TermId id)
+add_text(Graph *graph, Accumulator *accumulator, TermId id, int64 times)
 {
     const RdfTerm *given = accumulator->aggregate->separator;
     RdfText separator = given != NULL ? given->text : RDF_TEXT(" ");
@@ -88,30 +91,67 @@ add_text(Graph *graph, Accumulator *accumulator, TermId id)
     if (rdf_id_kind(id) == RDF_BLANK || rdf_id_kind(id) == RDF_TRIPLE)
         return false;
     rdf_term_peek(graph, id, spelling, &term);
-    if (accumulator->count > 0)
-        text_append(&accumulator->joined, separator.data, separator.length);
-    text_append(&accumulator->joined, term.text.data, term.text.length);
-    rdf_check_text_length(accumulator->joined.len);
+    for (int64 i = 0; i < times; i++)
+    {
+        CHECK_FOR_INTERRUPTS();
+        if (accumulator->count > 0 || i > 0)
+            text_append(&accumulator->joined, separator.data, separator.length);
+        text_append(&accumulator->joined, term.text.data, term.text.length);
+        rdf_check_text_length(accumulator->joined.len);
+    }
     return true;
 }
 
-void
-accumulator_add(Evaluator *evaluator, Accumulator *accumulator, TermId value)
+/* The commonest sum, which needs no memory to work in. */
+static bool
+add_small_integer(Accumulator *accumulator, TermId id, int64 times)
 {
-    static bool (*const adders[])(Graph *, Accumulator *, TermId) = {
+    XsdNumber *sum = &accumulator->sum;
+    int64 total;
+
+    if (term_tag(id) != TAG_INTEGER || sum->type != NUMBER_INTEGER || sum->big != NULL ||
+        pg_mul_s64_overflow(term_integer(id), times, &total) ||
+        pg_add_s64_overflow(sum->digits, total, &total))
+        return false;
+    sum->digits = total;
+    return true;
+}
+
+static void
+require_exact(int64 count)
+{
+    if (count == COUNTLESS)
+        fail(ERRCODE_PROGRAM_LIMIT_EXCEEDED, "an aggregate has passed its limit of 2^63 solutions");
+}
+
+static void
+add_value(const Aggregation *aggregation, AggregateValue *value, TermId id, int64 times)
+{
+    static bool (*const adders[])(Graph *, Accumulator *, TermId, int64) = {
         [AGGREGATE_SUM] = add_number,        [AGGREGATE_AVG] = add_number,
         [AGGREGATE_MIN] = add_candidate,     [AGGREGATE_MAX] = add_candidate,
         [AGGREGATE_GROUP_CONCAT] = add_text,
     };
+    Evaluator *evaluator = aggregation->state;
+    const Aggregate *aggregate = aggregation->definition;
+    Accumulator *accumulator = value->pointer;
 
+    if (accumulator == NULL)
+        accumulator = value->pointer = accumulator_create(aggregate);
     if (accumulator->count == FAILED)
         return;
 
-    MemoryContext caller = MemoryContextSwitchTo(evaluator->scratch);
-    bool added = value != TERM_NONE &&
-                 adders[accumulator->aggregate->kind](evaluator->graph, accumulator, value);
-    accumulator->count = added ? accumulator->count + 1 : FAILED;
-    MemoryContextReset(MemoryContextSwitchTo(caller));
+    bool added = adders[aggregate->kind] == add_number && add_small_integer(accumulator, id, times);
+
+    if (!added && id != TERM_NONE)
+    {
+        MemoryContext caller = MemoryContextSwitchTo(evaluator->scratch);
+
+        query_tick();
+        added = adders[aggregate->kind](evaluator->graph, accumulator, id, times);
+        MemoryContextReset(MemoryContextSwitchTo(caller));
+    }
+    accumulator->count = added ? count_plus(accumulator->count, times) : FAILED;
 }
 
 static bool
@@ -120,6 +160,9 @@ final_value(const Accumulator *accumulator, Operand *result)
     XsdNumber count = xsd_integer(accumulator->count);
     XsdNumber mean = xsd_integer(0);
 
+    if (accumulator->aggregate->kind == AGGREGATE_SUM ||
+        accumulator->aggregate->kind == AGGREGATE_AVG)
+        require_exact(accumulator->count);
     switch (accumulator->aggregate->kind)
     {
         case AGGREGATE_SUM:
@@ -136,10 +179,13 @@ final_value(const Accumulator *accumulator, Operand *result)
     }
 }
 
-TermId
-accumulator_finish(Evaluator *evaluator, Accumulator *accumulator)
+static TermId
+finish_value(const Aggregation *aggregation, AggregateValue value)
 {
+    Evaluator *evaluator = aggregation->state;
     MemoryContext caller = MemoryContextSwitchTo(evaluator->scratch);
+    const Accumulator *accumulator =
+        value.pointer != NULL ? value.pointer : accumulator_create(aggregation->definition);
     Operand result;
     TermId id = accumulator->count != FAILED && final_value(accumulator, &result)
                     ? operand_id(evaluator->graph, &result)
@@ -147,4 +193,47 @@ accumulator_finish(Evaluator *evaluator, Accumulator *accumulator)
 
     MemoryContextReset(MemoryContextSwitchTo(caller));
     return id;
+}
+
+static TermId
+finish_count(const Aggregation *aggregation, AggregateValue value)
+{
+    Operand count;
+
+    require_exact(value.count);
+    if (value.count <= TERM_INTEGER_MAX)
+        return term_from_integer(value.count, WIDTH_UNBOUNDED);
+    operand_set_number(&count, xsd_integer(value.count));
+    return operand_id(((Evaluator *) aggregation->state)->graph, &count);
+}
+
+static void
+add_sample(const Aggregation *aggregation, AggregateValue *value, TermId id, int64 times)
+{
+    if (value->term == TERM_NONE)
+        value->term = id;
+}
+
+static TermId
+finish_sample(const Aggregation *aggregation, AggregateValue value)
+{
+    return value.term;
+}
+
+Aggregation *
+aggregation_create(Evaluator *evaluator, const Aggregate *aggregate)
+{
+    Aggregation *aggregation = palloc(sizeof(Aggregation));
+
+    *aggregation = (Aggregation){.result = aggregate->result,
+                                 .is_distinct = aggregate->distinct,
+                                 .finish = finish_count,
+                                 .state = evaluator,
+                                 .definition = aggregate};
+    if (aggregate->kind != AGGREGATE_COUNT)
+    {
+        aggregation->add = aggregate->kind == AGGREGATE_SAMPLE ? add_sample : add_value;
+        aggregation->finish = aggregate->kind == AGGREGATE_SAMPLE ? finish_sample : finish_value;
+    }
+    return aggregation;
 }

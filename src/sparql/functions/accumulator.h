@@ -1,18 +1,11 @@
-/* accumulator.h: SUM, AVG, MIN, MAX and GROUP_CONCAT over one group. */
+/* accumulator.h: SPARQL's aggregates, as the engine applies them to a group. */
 #ifndef SPARQL_ACCUMULATOR_H
 #define SPARQL_ACCUMULATOR_H
 
+#include "engine/operators/operators.h"
 #include "sparql/functions/evaluator.h"
 
-typedef struct Accumulator Accumulator;
-
-/* It lives and grows in the current memory context. */
-extern Accumulator *accumulator_create(const Aggregate *aggregate);
-
-/* TERM_NONE, where the argument failed, makes the aggregate fail. */
-extern void accumulator_add(Evaluator *evaluator, Accumulator *accumulator, TermId value);
-
-/* TERM_NONE is an error. */
-extern TermId accumulator_finish(Evaluator *evaluator, Accumulator *accumulator);
+/* The caller sets what it takes of a row. */
+extern Aggregation *aggregation_create(Evaluator *evaluator, const Aggregate *aggregate);
 
 #endif

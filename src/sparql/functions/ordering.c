@@ -220,7 +220,7 @@ compare_triples(const SortKey *a, const SortKey *b)
     int order = 0;
 
     for (int i = 0; i < 3 && order == 0; i++)
-        order = sort_key_compare(&a[i], &b[i]);
+        order = sort_keys_compare(&a[i], &b[i]);
     return order;
 }
 
@@ -234,4 +234,37 @@ sort_key_compare_details(const SortKey *a, const SortKey *b)
     if (a->detail != NULL)
         return compare_texts(a, b);
     return (a->length > b->length) - (a->length < b->length);
+}
+
+static SortKey
+make_key(void *graph, TermId id)
+{
+    return sort_key_make(graph, id);
+}
+
+const TermOrder *
+term_order_create(Graph *graph)
+{
+    TermOrder *order = palloc(sizeof(TermOrder));
+
+    *order = (TermOrder){make_key, sort_key_free, sort_key_compare_details, graph};
+    return order;
+}
+
+/* Equal values tie in the order, so they have the same rank and prefix. */
+TermId
+term_equality_key(Graph *graph, TermId id)
+{
+    if (term_equals_only_itself(id))
+        return id;
+
+    SortKey key = sort_key_make(graph, id);
+    TermId shared = term_hash(term_hash(key.prefix) + key.rank) | 1;
+
+    if (key.rank == RANK_OPAQUE)
+        shared = id;
+    else if (key.rank == RANK_NUMBER && key_number(&key).type == NUMBER_FLOAT)
+        shared = TERM_NONE;
+    sort_key_free(&key);
+    return shared;
 }

@@ -2,17 +2,8 @@
 #ifndef SPARQL_ORDERING_H
 #define SPARQL_ORDERING_H
 
+#include "engine/spill/sorter.h"
 #include "store/model/rdf_terms.h"
-
-/* Rank and prefix decide most comparisons without following a pointer. */
-typedef struct SortKey
-{
-    int rank;
-    int length; /* of detail, when that is a text */
-    uint64 prefix;
-    TermId id;
-    const void *detail;
-} SortKey;
 
 /* id may be TERM_NONE. Allocates in the current memory context, unless the id is inline. */
 extern SortKey sort_key_make(Graph *graph, TermId id);
@@ -24,13 +15,18 @@ extern int sort_key_compare_details(const SortKey *a, const SortKey *b);
 
 /* Equal values, such as 1 and 1.0, tie, so that a later key of ORDER BY decides. */
 static inline int
-sort_key_compare(const SortKey *a, const SortKey *b)
+sort_keys_compare(const SortKey *a, const SortKey *b)
 {
-    if (a->rank != b->rank)
-        return a->rank < b->rank ? -1 : 1;
-    if (a->prefix != b->prefix)
-        return a->prefix < b->prefix ? -1 : 1;
-    return a->id == b->id ? 0 : sort_key_compare_details(a, b);
+    return sort_key_compare(a, b, sort_key_compare_details);
 }
+
+/* The same order, for the engine. */
+extern const TermOrder *term_order_create(Graph *graph);
+
+/*
+ * A number that terms share if "=" holds between them, to join by. It is TERM_NONE, which joins
+ * with everything, for an xsd:float: that equals all the numbers that round to it.
+ */
+extern TermId term_equality_key(Graph *graph, TermId id);
 
 #endif

@@ -69,6 +69,39 @@ parse_optional(Parser *parser, Algebra *before)
                                          .conditions = right.conditions});
 }
 
+/* The variables that a pattern gives values to, rather than matches, and that show outside it. */
+static VariableSet *
+assigned_variables(const Algebra *node)
+{
+    VariableSet *assigned = NULL;
+
+    check_stack_depth();
+    if (node == NULL)
+        return NULL;
+    if (node->kind == ALGEBRA_VALUES)
+        return bms_copy(node->in_scope);
+    if (node->kind == ALGEBRA_EXTEND)
+        assigned = bms_make_singleton(node->variable);
+    for (int i = 0; i < list_length(node->children); i++)
+        assigned = bms_join(assigned, assigned_variables(list_nth(node->children, i)));
+    if (node->kind != ALGEBRA_MINUS)
+        assigned = bms_join(assigned, assigned_variables(node->right));
+    return bms_int_members(bms_join(assigned, assigned_variables(node->input)), node->in_scope);
+}
+
+static Algebra *
+parse_lateral(Parser *parser, Algebra *before)
+{
+    Algebra *right = parse_group(parser);
+    Variable clash =
+        bms_next_member(bms_int_members(assigned_variables(right), before->in_scope), -1);
+
+    if (clash >= 0)
+        parser_fail(parser, "LATERAL cannot assign ?%s, which is already in scope",
+                    parser_variable_name(parser, clash));
+    return parser_node(parser, (Algebra){.kind = ALGEBRA_LATERAL, .input = before, .right = right});
+}
+
 static Algebra *
 parse_minus(Parser *parser, Algebra *before)
 {
@@ -138,6 +171,7 @@ static const struct
 } elements[] = {
     {"OPTIONAL", parse_optional}, {"MINUS", parse_minus}, {"GRAPH", parse_graph},
     {"SERVICE", parse_service},   {"BIND", parse_bind},   {"VALUES", parse_inline_data},
+    {"LATERAL", parse_lateral},
 };
 
 static Algebra *

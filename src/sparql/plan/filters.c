@@ -1,133 +1,75 @@
-/* filters.c: places filters as early as they can run, and plans EXISTS and MINUS as probes. */
+/* filters.c: places filters as early as they can run, and plans EXISTS and MINUS as semi joins. */
 #include "graticule.h"
 
-#include "sparql/plan/stream.h"
+#include "sparql/plan/planning.h"
 
-#define FILTER_SELECTIVITY 0.5
-
-/* The variables outside a pattern on which its solutions may depend. */
-static VariableSet *
-correlated_variables(const Stream *stream, const Algebra *pattern)
-{
-    VariableSet *variables = bms_intersect(pattern->mentioned, stream->possible);
-
-    if (stream->graph.name.variable != NO_VARIABLE)
-        variables = bms_add_member(variables, stream->graph.name.variable);
-    return variables;
-}
-
-/* Adds the probe's pipeline to branches. */
-static Probe *
-plan_exists(Stream *stream, const Algebra *pattern, List **branches)
-{
-    stream_require_graph(stream);
-
-    Operator *last;
-    Probe *probe = probe_create(&last);
-    VariableSet *correlated = correlated_variables(stream, pattern);
-    Stream inner = stream_branch(stream);
-
-    inner.possible = inner.pinned = bms_union(correlated, stream->execution->parameters);
-    inner.certain = bms_intersect(stream->certain, inner.possible);
-    inner.ignores_counts = !pattern->is_volatile;
-    plan_pattern(&inner, pattern);
-    probe_set_pipeline(probe, stream_close(&inner, last), correlated, pattern->is_volatile);
-    *branches = lappend(*branches, inner.first);
-    return probe;
-}
-
-static void
-plan_every_exists(Stream *stream, const Expression *expression, List **branches)
-{
-    check_stack_depth();
-    if (expression->kind == EXPRESSION_EXISTS)
-        stream->execution->probes[expression->slot] =
-            plan_exists(stream, expression->pattern, branches);
-    for (int i = 0; i < expression->argument_count; i++)
-        plan_every_exists(stream, expression->arguments[i], branches);
-}
-
-List *
-stream_admit_expression(Stream *stream, const Expression *expression, List *branches)
-{
-    query_tick();
-    plan_every_exists(stream, expression, &branches);
-    if (!stream->is_unrolled && expression_is_volatile(expression))
-    {
-        stream_require_graph(stream);
-        stream_append(stream, unroll_create(), NULL);
-        stream->is_unrolled = true;
-    }
-    return branches;
-}
+#define SEMI_JOIN_SELECTIVITY 0.5
+#define MAX_MOVED_FILTER_SIZE 1000 /* planning each copy goes through all of it */
 
 /* The pattern of a condition that is just EXISTS or NOT EXISTS, or NULL. */
 static const Algebra *
-semi_join_pattern(const Stream *stream, const Expression *condition)
+semi_join_pattern(const Planner *planner, const Expression *condition)
 {
     if (condition->kind == EXPRESSION_NOT)
         condition = condition->arguments[0];
-    if (!stream->execution->optimize || condition->kind != EXPRESSION_EXISTS ||
+    if (!planner->execution->optimize || condition->kind != EXPRESSION_EXISTS ||
         condition->pattern->is_volatile)
         return NULL;
     return condition->pattern;
 }
 
 static void
-append_filter(Stream *stream, Operator *filter, List *branches, const VariableSet *reads)
+append_semi_join(Planner *planner, Existence *existence, bool keeps_matches)
 {
-    filter->branches = branches;
-    stream_append(stream, filter, reads);
-    stream_bind(stream, NULL, NULL, FILTER_SELECTIVITY);
+    plan_append(&planner->plan, semi_join_create(existence, keeps_matches), NULL);
+    plan_bind(&planner->plan, NULL, NULL, SEMI_JOIN_SELECTIVITY);
 }
 
 static void
-apply_conditions(Stream *stream, List *conditions)
+apply_conditions(Planner *planner, List *conditions)
 {
     List *plain = NIL;
+    List *computations = NIL;
     List *branches = NIL;
     ListCell *cell;
 
     foreach (cell, conditions)
-        if (semi_join_pattern(stream, lfirst(cell)) == NULL)
+        if (semi_join_pattern(planner, lfirst(cell)) == NULL)
         {
-            branches = stream_admit_expression(stream, lfirst(cell), branches);
+            computations = lappend(computations, plan_expression(planner, lfirst(cell), &branches));
             plain = lappend(plain, lfirst(cell));
         }
     if (plain != NIL)
-        append_filter(stream, filter_create(plain), branches,
-                      expressions_add_variables(NULL, plain));
+    {
+        plan_filter(&planner->plan, computations, describe_conditions(planner->execution, plain));
+        planner->plan.last->branches = branches;
+    }
     foreach (cell, conditions)
     {
         const Expression *condition = lfirst(cell);
-        const Algebra *pattern = semi_join_pattern(stream, condition);
+        const Algebra *pattern = semi_join_pattern(planner, condition);
 
-        if (pattern == NULL)
-            continue;
-        branches = NIL;
-
-        Probe *probe = plan_exists(stream, pattern, &branches);
-
-        append_filter(stream, semi_join_create(probe, condition->kind == EXPRESSION_EXISTS),
-                      branches, pattern->mentioned);
+        if (pattern != NULL)
+            append_semi_join(planner, plan_exists(planner, pattern, &(List *){NIL}),
+                             condition->kind == EXPRESSION_EXISTS);
     }
 }
 
 List *
-stream_take_pending(Stream *stream, bool (*test)(const Pending *, const void *),
-                    const void *argument)
+take_pending(Planner *planner, bool (*test)(const PendingFilter *, const void *),
+             const void *argument)
 {
     List *taken = NIL;
     int kept = 0;
     ListCell *cell;
 
     CHECK_FOR_INTERRUPTS();
-    foreach (cell, stream->pending)
+    foreach (cell, planner->pending)
         if (test(lfirst(cell), argument))
             taken = lappend(taken, lfirst(cell));
         else
-            lfirst(list_nth_cell(stream->pending, kept++)) = lfirst(cell);
-    stream->pending = list_truncate(stream->pending, kept);
+            lfirst(list_nth_cell(planner->pending, kept++)) = lfirst(cell);
+    planner->pending = list_truncate(planner->pending, kept);
     return taken;
 }
 
@@ -135,28 +77,41 @@ static List *
 add_conditions(List *conditions, const List *pending)
 {
     for (int i = 0; i < list_length(pending); i++)
-        conditions = lappend(conditions, ((Pending *) list_nth(pending, i))->condition);
+        conditions = lappend(conditions, ((PendingFilter *) list_nth(pending, i))->condition);
     return conditions;
 }
 
 static bool
-is_ready(const Pending *pending, const void *bound)
+is_ready(const PendingFilter *pending, const void *bound)
 {
     return pending_is_ready(pending, bound);
 }
 
 static bool
-is_one_of(const Pending *pending, const void *conditions)
+is_one_of(const PendingFilter *pending, const void *conditions)
 {
     return pending->conditions == conditions;
 }
 
-void
-stream_apply_ready_filters(Stream *stream)
+static bool
+can_be_moved(const PendingFilter *pending, const void *bound)
 {
-    List *ready = stream_take_pending(stream, is_ready, stream->certain);
+    return pending_is_ready(pending, bound) && !expression_has_exists(pending->condition) &&
+           expression_size(pending->condition) <= MAX_MOVED_FILTER_SIZE;
+}
 
-    apply_conditions(stream, add_conditions(NIL, ready));
+List *
+take_movable_filters(Planner *planner, const VariableSet *bound)
+{
+    return take_pending(planner, can_be_moved, bound);
+}
+
+void
+apply_ready_filters(Planner *planner)
+{
+    List *ready = take_pending(planner, is_ready, planner->plan.certain);
+
+    apply_conditions(planner, add_conditions(NIL, ready));
 }
 
 /*
@@ -164,9 +119,9 @@ stream_apply_ready_filters(Stream *stream)
  * in *untested the conditions that this does not settle.
  */
 static const Algebra *
-join_with_choices(const Stream *stream, const Algebra *pattern, List *conditions, List **untested)
+join_with_choices(const Planner *planner, const Algebra *pattern, List *conditions, List **untested)
 {
-    VariableSet *candidates = bms_difference(pattern->certain, stream->possible);
+    VariableSet *candidates = bms_difference(pattern->certain, planner->plan.possible);
     Algebra *join = NULL;
     ListCell *cell;
 
@@ -174,7 +129,7 @@ join_with_choices(const Stream *stream, const Algebra *pattern, List *conditions
     foreach (cell, conditions)
     {
         bool are_exact = false;
-        Algebra *choices = condition_choices(stream, lfirst(cell), candidates, &are_exact);
+        Algebra *choices = condition_choices(planner, lfirst(cell), candidates, &are_exact);
 
         if (!are_exact)
             *untested = lappend(*untested, lfirst(cell));
@@ -187,17 +142,17 @@ join_with_choices(const Stream *stream, const Algebra *pattern, List *conditions
 }
 
 void
-plan_filtered(Stream *stream, const Algebra *pattern, List *conditions)
+plan_filtered(Planner *planner, const Algebra *pattern, List *conditions)
 {
-    bool optimize = stream->execution->optimize;
+    bool optimize = planner->execution->optimize;
     List *late = NIL;
     ListCell *cell;
 
     if (optimize)
-        pattern = join_with_choices(stream, pattern, conditions, &conditions);
+        pattern = join_with_choices(planner, pattern, conditions, &conditions);
     foreach (cell, conditions)
     {
-        Pending *pending = palloc(sizeof(Pending));
+        PendingFilter *pending = palloc(sizeof(PendingFilter));
 
         query_tick();
         pending->condition = lfirst(cell);
@@ -206,35 +161,31 @@ plan_filtered(Stream *stream, const Algebra *pattern, List *conditions)
             bms_int_members(expression_add_variables(NULL, pending->condition), pattern->in_scope);
         pending->last_awaited = bms_prev_member(pending->awaited, -1);
         if (optimize && !expression_is_volatile(pending->condition))
-            stream->pending = lappend(stream->pending, pending);
+            planner->pending = lappend(planner->pending, pending);
         else
             late = lappend(late, pending->condition);
     }
 
-    if (!stream->is_fresh)
-        stream_apply_ready_filters(stream);
-    plan_pattern(stream, pattern);
-    late = add_conditions(late, stream_take_pending(stream, is_one_of, conditions));
-    apply_conditions(stream, late);
+    if (!planner->plan.is_fresh)
+        apply_ready_filters(planner);
+    plan_input(planner, pattern,
+               planner->plan.demand.may_merge ? expressions_add_variables(NULL, conditions) : NULL);
+    late = add_conditions(late, take_pending(planner, is_one_of, conditions));
+    apply_conditions(planner, late);
 }
 
 void
-plan_anti_join(Stream *stream, const Algebra *right, VariableSet *overlap)
+plan_anti_join(Planner *planner, const Algebra *right, VariableSet *overlap)
 {
-    stream_require_graph(stream);
+    require_graph(planner);
 
-    Operator *last;
-    Probe *probe = probe_create(&last);
-    VariableSet *correlated = correlated_variables(stream, right);
-    Stream inner = stream_branch(stream);
-
-    inner.ignores_counts = !right->is_volatile;
+    Planner inner = planner_for(
+        planner, plan_existence(&planner->plan, planner->plan.possible, !right->is_volatile));
 
     /* MINUS evaluates its right side once, so one that may vary is put in a table. */
     if (overlap != NULL || right->is_volatile)
         plan_hash_join(&inner, right, overlap);
     else
         plan_pattern(&inner, right);
-    probe_set_pipeline(probe, stream_close(&inner, last), correlated, false);
-    append_filter(stream, semi_join_create(probe, false), list_make1(inner.first), correlated);
+    append_semi_join(planner, existence_create(inner.plan.last, false), false);
 }

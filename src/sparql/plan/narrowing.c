@@ -7,21 +7,10 @@
 
 #include <math.h>
 
+#include "engine/row_set.h"
 #include "sparql/functions/functions.h"
 #include "sparql/functions/operand.h"
-#include "sparql/operators/row_set.h"
-#include "sparql/plan/stream.h"
-
-/* The id of a constant or a parameter, or TERM_NONE. */
-static TermId
-fixed_value(const Stream *stream, const Expression *expression)
-{
-    if (expression->kind == EXPRESSION_CONSTANT)
-        return rdf_term_id(stream->execution->graph, expression->term, MISSING_IS_LOCAL);
-    if (expression->kind == EXPRESSION_VARIABLE)
-        return stream->execution->first_row[expression->variable];
-    return TERM_NONE;
-}
+#include "sparql/plan/planning.h"
 
 static bool
 is_variable(const Expression *expression, Variable variable)
@@ -30,7 +19,7 @@ is_variable(const Expression *expression, Variable variable)
 }
 
 static bool
-narrow_interval(const Stream *stream, const Expression *condition, Variable variable,
+narrow_interval(const Planner *planner, const Expression *condition, Variable variable,
                 NumberInterval *interval)
 {
     ExpressionKind kind = condition->kind;
@@ -44,7 +33,8 @@ narrow_interval(const Stream *stream, const Expression *condition, Variable vari
     int side = is_variable(condition->arguments[0], variable) ? 0 : 1;
 
     if (!is_variable(condition->arguments[side], variable) ||
-        !interval_around(fixed_value(stream, condition->arguments[1 - side]), &around))
+        !interval_around(execution_fixed_value(planner->execution, condition->arguments[1 - side]),
+                         &around))
         return false;
     if (!(side == 0 ? less : greater))
         interval->low = Max(interval->low, around.low);
@@ -54,15 +44,15 @@ narrow_interval(const Stream *stream, const Expression *condition, Variable vari
 }
 
 ObjectRanges
-pending_ranges(const Stream *stream, Variable variable)
+pending_ranges(const Planner *planner, Variable variable)
 {
     NumberInterval interval = {-INFINITY, INFINITY};
     bool is_number = false;
     ListCell *cell;
 
-    foreach (cell, stream->pending)
-        is_number |=
-            narrow_interval(stream, ((Pending *) lfirst(cell))->condition, variable, &interval);
+    foreach (cell, planner->pending)
+        is_number |= narrow_interval(planner, ((PendingFilter *) lfirst(cell))->condition, variable,
+                                     &interval);
     return is_number ? interval_ranges(interval) : (ObjectRanges){0};
 }
 
@@ -82,7 +72,7 @@ typedef struct Choices
 
 /* Adds the terms that the condition lets the variable be. False if they cannot be listed. */
 static bool
-gather_choices(const Stream *stream, const Expression *condition, Choices *choices)
+gather_choices(const Planner *planner, const Expression *condition, Choices *choices)
 {
     Expression *const *arguments = condition->arguments;
     bool is_or = condition->kind == EXPRESSION_OR;
@@ -95,7 +85,7 @@ gather_choices(const Stream *stream, const Expression *condition, Choices *choic
     {
         choices->are_exact &= is_or;
         for (int i = 0; i < condition->argument_count; i++)
-            if (gather_choices(stream, arguments[i], choices) != is_or)
+            if (gather_choices(planner, arguments[i], choices) != is_or)
                 return !is_or;
         return is_or;
     }
@@ -103,14 +93,15 @@ gather_choices(const Stream *stream, const Expression *condition, Choices *choic
         !expression_is_same_term(condition))
         return false;
 
-    int side = condition->kind != EXPRESSION_IN && fixed_value(stream, arguments[0]) != TERM_NONE;
+    int side = condition->kind != EXPRESSION_IN &&
+               execution_fixed_value(planner->execution, arguments[0]) != TERM_NONE;
 
     if (arguments[side]->kind != EXPRESSION_VARIABLE ||
         (choices->variable != NO_VARIABLE && choices->variable != arguments[side]->variable))
         return false;
     for (int i = 0; i < condition->argument_count; i++)
     {
-        TermId id = fixed_value(stream, arguments[i]);
+        TermId id = execution_fixed_value(planner->execution, arguments[i]);
 
         query_tick();
         if (i == side)
@@ -124,13 +115,13 @@ gather_choices(const Stream *stream, const Expression *condition, Choices *choic
 }
 
 Algebra *
-condition_choices(const Stream *stream, const Expression *condition, const VariableSet *candidates,
-                  bool *are_exact)
+condition_choices(const Planner *planner, const Expression *condition,
+                  const VariableSet *candidates, bool *are_exact)
 {
     Choices choices = {NO_VARIABLE, row_set_make(1), true};
     List *rows = NIL;
 
-    if (!gather_choices(stream, condition, &choices) ||
+    if (!gather_choices(planner, condition, &choices) ||
         !bms_is_member(choices.variable, candidates))
         return NULL;
     *are_exact = choices.are_exact;
@@ -140,7 +131,7 @@ condition_choices(const Stream *stream, const Expression *condition, const Varia
         const RdfTerm **row = palloc(sizeof(RdfTerm *));
 
         query_tick();
-        *term = rdf_term_read(stream->execution->graph, *row_set_row(&choices.terms, i));
+        *term = rdf_term_read(planner->execution->graph, *row_set_row(&choices.terms, i));
         *row = term;
         rows = lappend(rows, row);
     }

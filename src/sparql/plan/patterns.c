@@ -8,149 +8,163 @@
 #include "graticule.h"
 
 #include "sparql/plan/planner.h"
-#include "sparql/plan/stream.h"
+#include "sparql/plan/planning.h"
 
-#define GROUPS_PER_ROW 0.25
+#define EXPECTED_GRAPHS 10
 #define MAX_FILTER_COPIES 64
-#define MAX_COPIED_FILTER_SIZE 1000 /* planning each copy goes through all of it */
 #define MAX_RUNS_BY_KEY 1000
 #define ROWS_SAVED_BY_KEY 100 /* the least that makes a run for one key pay */
 
-/* What a pattern that runs on its own may still see. */
-static VariableSet *
-inherited_variables(const Stream *stream, const Algebra *node)
+typedef struct InlineData
 {
-    VariableSet *inherited = bms_intersect(stream->pinned, node->mentioned);
+    Graph *graph;
+    const Algebra *node;
+} InlineData;
 
-    if (stream->graph.name.variable != NO_VARIABLE)
-        inherited = bms_add_member(inherited, stream->graph.name.variable);
-    return bms_add_members(inherited, stream->execution->parameters);
+void
+require_graph(Planner *planner)
+{
+    Variable active = planner->graph.name.variable;
+
+    if (active == NO_VARIABLE || bms_is_member(active, planner->plan.certain))
+        return;
+    plan_append(&planner->plan, named_graphs_create(active, NO_VARIABLE), NULL);
+    plan_bind(&planner->plan, bms_make_singleton(active), bms_make_singleton(active),
+              EXPECTED_GRAPHS);
+}
+
+VariableSet *
+inherited_variables(const Planner *planner, const Algebra *node)
+{
+    return bms_add_members(variables_with(bms_intersect(planner->pinned, node->mentioned),
+                                          planner->graph.name.variable),
+                           planner->execution->parameters);
 }
 
 static HashJoinPlan
-hash_join_plan(const Stream *stream, const Algebra *node)
+hash_join_plan(const Planner *planner, const Algebra *node)
 {
     return (HashJoinPlan){.columns = node->in_scope,
-                          .shared = bms_intersect(node->in_scope, stream->possible)};
-}
-
-static bool
-is_sliced(const Algebra *node)
-{
-    return node->kind == ALGEBRA_SELECT && (node->limit != NO_LIMIT || node->offset > 0);
-}
-
-/* Whether a subquery or a grouping can be cut down to given values of these variables. */
-static bool
-commutes_with_binding(const Algebra *node, const VariableSet *variables)
-{
-    return bms_is_empty(variables) ||
-           (!is_sliced(node) && !node->is_volatile && bms_is_subset(variables, node->certain));
+                          .shared = bms_intersect(node->in_scope, planner->plan.possible)};
 }
 
 /* For a few rows, running a subquery for each one's key beats running it whole. */
 static bool
-is_cheaper_by_key(const Stream *stream, const Algebra *node, const VariableSet *keys)
+is_cheaper_by_key(const Planner *planner, const Algebra *node, const VariableSet *keys)
 {
-    return stream->execution->optimize && node->kind == ALGEBRA_SELECT && !bms_is_empty(keys) &&
-           commutes_with_binding(node, keys) && stream->rows <= MAX_RUNS_BY_KEY &&
-           stream->rows * ROWS_SAVED_BY_KEY < estimate_solutions(stream, node);
+    double rows = planner->plan.rows;
+
+    return planner->execution->optimize && node->kind == ALGEBRA_SELECT && !bms_is_empty(keys) &&
+           commutes_with_binding(node, keys) && rows <= MAX_RUNS_BY_KEY &&
+           rows * ROWS_SAVED_BY_KEY < estimate_solutions(planner, node);
 }
 
 void
-plan_hash_join(Stream *stream, const Algebra *node, VariableSet *overlap)
+plan_hash_join(Planner *planner, const Algebra *node, VariableSet *overlap)
 {
-    stream_require_graph(stream);
+    require_graph(planner);
 
-    HashJoinPlan plan = hash_join_plan(stream, node);
-    VariableSet *keys = bms_intersect(node->certain, stream->certain);
-    Stream inner = stream_branch(stream);
-    Operator *last;
+    PlanBuilder *plan = &planner->plan;
+    HashJoinPlan join = hash_join_plan(planner, node);
+    VariableSet *keys = bms_intersect(node->certain, plan->certain);
+    VariableSet *pinned = inherited_variables(planner, node);
+    Planner inner = planner_for(planner, plan_subquery(plan, is_cheaper_by_key(planner, node, keys)
+                                                                 ? bms_union(pinned, keys)
+                                                                 : pinned));
 
-    plan.overlap = overlap;
-    plan.inherited = inner.pinned = inner.possible = inherited_variables(stream, node);
-    if (is_cheaper_by_key(stream, node, keys))
-        plan.inherited = inner.possible = bms_union(inner.pinned, keys);
-    inner.certain = bms_intersect(stream->certain, inner.possible);
-    inner.rows = 1;
-    inner.is_fresh = true;
-    inner.stops_early = false;
+    join.overlap = overlap;
+    inner.pinned = pinned;
     plan_pattern(&inner, node);
+    plan_append(plan, hash_join_create(&join, inner.plan.last), NULL);
+    plan_bind(plan, node->in_scope, node->certain, bms_is_empty(join.shared) ? inner.plan.rows : 1);
+}
 
-    Operator *join = hash_join_create(&plan, &last);
+static int64
+read_inline_data(const void *argument, int64 number, TermId *row)
+{
+    const InlineData *data = argument;
+    const RdfTerm **terms = list_nth(data->node->rows, number);
 
-    join->branches = list_make1(stream_close(&inner, last));
-    stream_append(stream, join, NULL);
-    stream_bind(stream, node->in_scope, node->certain, bms_is_empty(plan.shared) ? inner.rows : 1);
+    for (int i = 0; i < list_length(data->node->variables); i++)
+        row[list_nth_int(data->node->variables, i)] =
+            terms[i] == NULL ? TERM_NONE : rdf_term_id(data->graph, terms[i], MISSING_IS_LOCAL);
+    return 1;
 }
 
 static void
-plan_values(Stream *stream, const Algebra *node)
+plan_values(Planner *planner, const Algebra *node)
 {
-    HashJoinPlan plan = hash_join_plan(stream, node);
-    Operator *values = values_create(&plan, node);
+    HashJoinPlan join = hash_join_plan(planner, node);
+    InlineData *data = palloc(sizeof(InlineData));
 
-    values->node = node;
-    stream_append(stream, values, NULL);
-    stream_bind(stream, node->in_scope, node->certain,
-                bms_is_empty(plan.shared) ? list_length(node->rows) : 1);
+    *data = (InlineData){planner->execution->graph, node};
+    plan_append(&planner->plan,
+                values_create(&join, read_inline_data, data, list_length(node->rows)),
+                describe_node(planner->execution, node));
+    plan_bind(&planner->plan, node->in_scope, node->certain,
+              bms_is_empty(join.shared) ? list_length(node->rows) : 1);
+}
+
+static void
+drop_all_rows(Planner *planner)
+{
+    plan_values(planner, algebra_make((Algebra){.kind = ALGEBRA_VALUES}));
 }
 
 void
-plan_nulls(Stream *stream, const Algebra *node)
+plan_nulls(Planner *planner, const Algebra *node)
 {
-    const VariableSet *nulls = stream->execution->nulls;
+    const VariableSet *nulls = planner->execution->nulls;
     bool matches_null = node->kind == ALGEBRA_EXTEND && bms_is_member(node->variable, nulls);
 
     for (size_t i = 0; i < lengthof(node->terms); i++)
         matches_null |= node->terms[i].kind == PATTERN_VARIABLE &&
                         bms_is_member(node->terms[i].variable, nulls);
     if (matches_null || (node->kind == ALGEBRA_VALUES && bms_overlap(node->in_scope, nulls)))
-        plan_values(stream, algebra_make((Algebra){.kind = ALGEBRA_VALUES}));
+        drop_all_rows(planner);
+}
+
+void
+plan_input(Planner *planner, const Algebra *node, const VariableSet *read_by_node)
+{
+    RowDemand *demand = &planner->plan.demand;
+    VariableSet *read_later = demand->read_later;
+
+    if (demand->may_merge)
+        demand->read_later = bms_union(read_later, read_by_node);
+    plan_pattern(planner, node);
+    demand->read_later = read_later;
 }
 
 static void
-plan_member(Stream *stream, const Algebra *node)
+plan_member(Planner *planner, const Algebra *node)
 {
-    plan_join(stream, list_make1(unconstify(Algebra *, node)));
+    plan_members(planner, list_make1(unconstify(Algebra *, node)));
 }
 
 static void
-plan_members(Stream *stream, const Algebra *node)
+plan_children(Planner *planner, const Algebra *node)
 {
-    plan_join(stream, node->children);
+    plan_members(planner, node->children);
 }
 
-static bool
-lacks_exists(const Pending *pending, const void *unused)
-{
-    return !expression_has_exists(pending->condition);
-}
-
-static bool
-can_be_copied(const Pending *pending, const void *bound)
-{
-    return pending_is_ready(pending, bound) && !expression_has_exists(pending->condition) &&
-           expression_size(pending->condition) <= MAX_COPIED_FILTER_SIZE;
-}
-
-/* Takes from the stream some filters that every branch of a union can apply by itself. */
+/* Takes some filters that every branch of a union can apply by itself. */
 static List *
-take_filters_for(Stream *stream, const Algebra *node)
+take_filters_for(Planner *planner, const Algebra *node)
 {
-    List *taken =
-        stream_take_pending(stream, can_be_copied, bms_union(stream->certain, node->certain));
+    List *taken = take_movable_filters(planner, bms_union(planner->plan.certain, node->certain));
     int most = MAX_FILTER_COPIES / list_length(node->children) + 1;
 
-    stream->pending = list_concat(stream->pending, list_copy_tail(taken, most));
+    planner->pending = list_concat(planner->pending, list_copy_tail(taken, most));
     return list_truncate(taken, most);
 }
 
 static void
-plan_union(Stream *stream, const Algebra *node)
+plan_union(Planner *planner, const Algebra *node)
 {
-    Operator *branching = union_create();
-    List *filters = take_filters_for(stream, node);
+    PlanBuilder *plan = &planner->plan;
+    List *filters = take_filters_for(planner, node);
+    List *branches = NIL;
     List *unapplied = NIL;
     VariableSet *bound_by_all = NULL;
     double rows = 0;
@@ -158,88 +172,125 @@ plan_union(Stream *stream, const Algebra *node)
 
     foreach (cell, node->children)
     {
-        Stream branch = stream_branch(stream);
+        Planner branch = planner_for(planner, plan_branch(plan, plan->possible));
 
         branch.pending = list_copy(filters);
         plan_pattern(&branch, lfirst(cell));
         unapplied = list_concat_unique_ptr(unapplied, branch.pending);
-        stream_require_graph(&branch);
-        branching->branches =
-            lappend(branching->branches, stream_close(&branch, branch_end_create(branching)));
+        require_graph(&branch);
+        branches = lappend(branches, branch.plan.last);
         bound_by_all = foreach_current_index(cell) == 0
-                           ? bms_copy(branch.certain)
-                           : bms_int_members(bound_by_all, branch.certain);
-        rows += branch.rows;
+                           ? bms_copy(branch.plan.certain)
+                           : bms_int_members(bound_by_all, branch.plan.certain);
+        rows += branch.plan.rows;
     }
-    stream->pending = list_concat(stream->pending, unapplied);
-    stream_append(stream, branching, NULL);
-    stream->rows = 1;
-    stream_bind(stream, bms_union(node->in_scope, bound_by_all), bound_by_all, rows);
+    planner->pending = list_concat(planner->pending, unapplied);
+    plan_append(plan, union_create(branches), NULL);
+    plan->rows = 1;
+    plan_bind(plan, bms_union(node->in_scope, bound_by_all), bound_by_all, rows);
 }
 
 static void
-plan_optional(Stream *stream, const Algebra *node)
+append_apply(Planner *planner, const Algebra *node, const Planner *branch, bool runs_by_row)
 {
-    plan_pattern(stream, node->input);
-    stream_require_graph(stream);
+    PlanBuilder *plan = &planner->plan;
+    ApplyPlan apply = {.binds = bms_difference(node->right->in_scope, plan->certain),
+                       .is_optional = node->kind == ALGEBRA_OPTIONAL,
+                       .runs_by_row = runs_by_row};
+    double rows = runs_by_row ? plan->rows * branch->plan.rows : branch->plan.rows;
 
-    Operator *optional = optional_create();
-    Stream branch = stream_branch(stream);
+    plan_append(plan, apply_create(&apply, branch->plan.last), NULL);
+    plan->rows = apply.is_optional ? Max(plan->rows, rows) : rows;
+    plan_bind(plan, node->right->in_scope, apply.is_optional ? NULL : node->right->certain, 1);
+}
+
+static void
+plan_optional(Planner *planner, const Algebra *node)
+{
+    plan_input(planner, node->input,
+               expressions_add_variables(bms_copy(node->right->mentioned), node->conditions));
+    require_graph(planner);
+    for (int i = 0; i < list_length(node->conditions); i++)
+        if (expression_is_volatile(list_nth(node->conditions, i)))
+            plan_unroll(planner);
+
+    Planner branch = planner_for(planner, plan_branch(&planner->plan, planner->plan.possible));
 
     plan_filtered(&branch, node->right, node->conditions);
-    optional->branches = list_make1(stream_close(&branch, branch_end_create(optional)));
-    stream_append(stream, optional, NULL);
-    stream->rows = Max(stream->rows, branch.rows);
-    stream_bind(stream, node->right->in_scope, NULL, 1);
+    append_apply(planner, node, &branch, false);
+}
+
+/* The right side runs for each solution of the left, whose variables are constants to it. */
+static void
+plan_lateral(Planner *planner, const Algebra *node)
+{
+    const Algebra *right = node->right;
+    bool runs_by_row = right->kind == ALGEBRA_SELECT || right->is_volatile;
+
+    plan_input(planner, node->input, right->mentioned);
+    require_graph(planner);
+    if (right->is_volatile)
+        plan_unroll(planner);
+
+    VariableSet *visible = correlated_variables(planner, right);
+    Planner branch =
+        planner_for(planner, (runs_by_row ? plan_subquery : plan_branch)(&planner->plan, visible));
+
+    branch.pinned = branch.plan.possible;
+    plan_pattern(&branch, right);
+    append_apply(planner, node, &branch, runs_by_row);
 }
 
 static void
-plan_minus(Stream *stream, const Algebra *node)
+plan_minus(Planner *planner, const Algebra *node)
 {
     VariableSet *shared = bms_intersect(node->input->in_scope, node->right->in_scope);
     bool always_overlaps = bms_overlap(node->input->certain, node->right->certain);
 
-    plan_pattern(stream, node->input);
+    plan_input(planner, node->input, shared);
     if (!bms_is_empty(shared))
-        plan_anti_join(stream, node->right, always_overlaps ? NULL : shared);
+        plan_anti_join(planner, node->right, always_overlaps ? NULL : shared);
 }
 
 static void
-plan_filter(Stream *stream, const Algebra *node)
+plan_filters(Planner *planner, const Algebra *node)
 {
-    plan_filtered(stream, node->input, node->conditions);
+    plan_filtered(planner, node->input, node->conditions);
 }
 
 static void
-append_extend(Stream *stream, const Algebra *node)
+append_extend(Planner *planner, const Algebra *node)
 {
-    List *branches = stream_admit_expression(stream, node->expression, NIL);
+    PlanBuilder *plan = &planner->plan;
     const Expression *expression = node->expression;
+    List *branches = NIL;
+    Computation *value = plan_expression(planner, expression, &branches);
     VariableSet *bound = bms_make_singleton(node->variable);
-    bool was_unrolled = stream->is_unrolled;
     bool never_fails = expression->kind == EXPRESSION_CONSTANT ||
                        (expression->kind == EXPRESSION_VARIABLE &&
-                        bms_is_member(expression->variable, stream->certain));
-    Operator *extend =
-        extend_create(node->variable, expression, bms_overlap(bound, stream->possible));
+                        bms_is_member(expression->variable, plan->certain));
+    Operator *extend = extend_create(node->variable, value, bms_overlap(bound, plan->possible));
 
-    extend->node = node;
     extend->branches = branches;
-    stream_append(stream, extend, NULL);
-    stream_bind(stream, bound, never_fails ? bound : NULL, 1);
-    stream->is_unrolled = was_unrolled;
+    if (planner->unrolled == plan->last)
+        planner->unrolled = extend;
+    plan_append(plan, extend, describe_node(planner->execution, node));
+    plan_bind(plan, bound, never_fails ? bound : NULL, 1);
 }
 
 static void
-plan_extend(Stream *stream, const Algebra *node)
+plan_extend(Planner *planner, const Algebra *node)
 {
-    List *conditions = distance_conditions(stream, node);
+    List *conditions = distance_conditions(planner, node);
+    const Algebra *input = node->input;
 
     if (conditions != NIL)
-        plan_filtered(stream, node->input, conditions);
-    else
-        plan_pattern(stream, node->input);
-    append_extend(stream, node);
+        input = algebra_make(
+            (Algebra){.kind = ALGEBRA_FILTER, .input = node->input, .conditions = conditions});
+    plan_input(planner, input,
+               planner->plan.demand.may_merge ? expression_add_variables(NULL, node->expression)
+                                              : NULL);
+    append_extend(planner, node);
 }
 
 /*
@@ -247,206 +298,106 @@ plan_extend(Stream *stream, const Algebra *node)
  * and ?g takes its value afterwards.
  */
 static void
-plan_variable_graph(Stream *stream, const Algebra *node, Place name)
+plan_variable_graph(Planner *planner, const Algebra *node, Variable name)
 {
     VariableSet *active = bms_make_singleton(node->variable);
-    VariableSet *outer_pinned = stream->pinned;
+    VariableSet *outer_pinned = planner->pinned;
     Algebra *assignment = palloc(sizeof(Algebra));
 
-    stream->graph = (ActiveGraph){true, {node->variable, TERM_NONE}};
-    stream->pinned = bms_union(stream->pinned, active);
-    if (bms_is_member(name.variable, stream->possible))
+    planner->graph = (ActiveGraph){EXTRA_GRAPH, {node->variable, TERM_NONE}};
+    planner->pinned = bms_union(planner->pinned, active);
+    if (bms_is_member(name, planner->plan.possible))
     {
-        stream_append(stream, graphs_create(node->variable, name),
-                      bms_make_singleton(name.variable));
-        stream_bind(stream, active, active, 1);
+        plan_append(&planner->plan, named_graphs_create(node->variable, name), NULL);
+        plan_bind(&planner->plan, active, active, 1);
     }
-    plan_pattern(stream, node->input);
-    stream_require_graph(stream);
-    stream->pinned = outer_pinned;
+    plan_input(planner, node->input, active);
+    require_graph(planner);
+    planner->pinned = outer_pinned;
     *assignment = (Algebra){.kind = ALGEBRA_EXTEND,
-                            .variable = name.variable,
+                            .variable = name,
                             .expression = expression_of_variable(node->variable)};
-    append_extend(stream, assignment);
+    append_extend(planner, assignment);
+}
+
+static bool
+lacks_exists(const PendingFilter *pending, const void *unused)
+{
+    return !expression_has_exists(pending->condition);
 }
 
 static void
-plan_graph(Stream *stream, const Algebra *node)
+plan_graph(Planner *planner, const Algebra *node)
 {
-    Place name = stream_place(stream, &node->terms[0]);
+    Place name = planner_place(planner, &node->terms[0]);
 
-    stream_require_graph(stream);
+    require_graph(planner);
 
     /* Outer filters wait, since an EXISTS in one of them belongs to the outer graph. */
-    ActiveGraph outer_graph = stream->graph;
-    List *inner_pending = stream_take_pending(stream, lacks_exists, NULL);
-    List *outer_pending = stream->pending;
+    ActiveGraph outer_graph = planner->graph;
+    List *inner_pending = take_pending(planner, lacks_exists, NULL);
+    List *outer_pending = planner->pending;
 
-    stream->pending = inner_pending;
+    planner->pending = inner_pending;
     if (name.variable != NO_VARIABLE)
-        plan_variable_graph(stream, node, name);
+        plan_variable_graph(planner, node, name.variable);
     else
     {
-        if (!source_has_graph(stream->execution->source, name.id))
-            plan_values(stream, algebra_make((Algebra){.kind = ALGEBRA_VALUES}));
-        stream->graph = (ActiveGraph){true, name};
-        plan_pattern(stream, node->input);
+        if (!source_has_graph(planner->plan.engine->source, name.id))
+            drop_all_rows(planner);
+        planner->graph = (ActiveGraph){EXTRA_GRAPH, name};
+        plan_pattern(planner, node->input);
     }
-    stream->graph = outer_graph;
-    stream->pending = list_concat(outer_pending, stream->pending);
+    planner->graph = outer_graph;
+    planner->pending = list_concat(outer_pending, planner->pending);
 }
 
 /* A silent failure gives one solution that binds nothing, and joining that changes nothing. */
 static void
-plan_service(Stream *stream, const Algebra *node)
+plan_service(Planner *planner, const Algebra *node)
 {
-    stream->execution->calls_service |= !node->silent;
+    planner->execution->calls_service |= !node->silent;
 }
 
-/* After GROUP or SELECT the rows hold only the node's own variables, and the pinned ones. */
-static void
-keep_only_scope(Stream *stream, const Algebra *node)
-{
-    stream->possible = bms_union(node->in_scope, stream->pinned);
-    stream->certain = bms_intersect(stream->certain, stream->possible);
-}
-
-static void
-plan_group(Stream *stream, const Algebra *node)
-{
-    Stream outer = *stream;
-    List *branches = NIL;
-    ListCell *cell;
-
-    stream->pending = NIL;
-    stream->stops_early = stream->ignores_counts = false;
-    plan_pattern(stream, node->input);
-    foreach (cell, node->aggregates)
-    {
-        const Aggregate *aggregate = lfirst(cell);
-
-        if (aggregate->argument != NULL)
-            branches = stream_admit_expression(stream, aggregate->argument, branches);
-    }
-
-    Operator *group =
-        group_create(node, bms_difference(stream->pinned, stream->execution->parameters),
-                     stream->execution->optimize ? stream->certain : NULL);
-
-    group->branches = branches;
-    stream->rows = node->variables == NIL ? 1 : stream->rows * GROUPS_PER_ROW;
-    stream_append(stream, group, NULL);
-    keep_only_scope(stream, node);
-    stream->certain =
-        bms_intersect(stream->certain, bms_union(node->certain, stream->execution->parameters));
-    if (stream->graph.name.variable != NO_VARIABLE)
-        stream->certain = bms_add_member(stream->certain, stream->graph.name.variable);
-    stream->pending = outer.pending;
-    stream->ignores_counts = outer.ignores_counts;
-}
-
-static void
-append_order(Stream *stream, const Algebra *node, bool is_last_to_drop_rows)
-{
-    List *branches = NIL;
-    int64 wanted = NO_LIMIT;
-    ListCell *cell;
-
-    foreach (cell, node->order)
-        branches = stream_admit_expression(stream, ((OrderCondition *) lfirst(cell))->expression,
-                                           branches);
-    if (stream->execution->optimize && is_last_to_drop_rows && node->limit != NO_LIMIT)
-        wanted = count_plus(node->limit, node->offset);
-
-    Operator *order = order_create(node->order, wanted);
-
-    order->node = node;
-    order->branches = branches;
-    stream_append(stream, order, NULL);
-}
-
-static bool
-orders_by_projected(const Algebra *node)
-{
-    ListCell *cell;
-
-    foreach (cell, node->order)
-    {
-        const Expression *key = ((OrderCondition *) lfirst(cell))->expression;
-
-        if (expression_is_volatile(key) ||
-            !bms_is_subset(expression_add_variables(NULL, key), node->in_scope))
-            return false;
-    }
-    return true;
-}
-
-static void
-plan_select(Stream *stream, const Algebra *node)
-{
-    Stream outer = *stream;
-    bool distinct_first =
-        node->distinct && stream->execution->optimize && orders_by_projected(node);
-
-    stream->pending = NIL;
-    stream->stops_early = node->order == NIL && (stream->stops_early || node->limit != NO_LIMIT);
-    stream->ignores_counts =
-        !node->is_volatile && (node->distinct || (outer.ignores_counts && !is_sliced(node)));
-    plan_pattern(stream, node->input);
-    if (distinct_first)
-        stream_append(stream, distinct_create(node->in_scope), NULL);
-    if (node->order != NIL)
-        append_order(stream, node, distinct_first || !node->distinct);
-    if (node->distinct && !distinct_first)
-        stream_append(stream, distinct_create(node->in_scope), NULL);
-    if (node->limit != NO_LIMIT)
-        stream->rows = Min(stream->rows, node->limit);
-    if (is_sliced(node))
-        stream_append(stream, slice_create(node->offset, node->limit), NULL);
-    keep_only_scope(stream, node);
-    if (node != stream->execution->query->pattern)
-        stream_append(stream, project_create(stream->possible), NULL);
-    stream->pending = outer.pending;
-    stream->ignores_counts = outer.ignores_counts;
-}
-
-static void (*const planners[])(Stream *stream, const Algebra *node) = {
+static void (*const planners[])(Planner *planner, const Algebra *node) = {
     [ALGEBRA_TRIPLE] = plan_member,      [ALGEBRA_PATH] = plan_member,
     [ALGEBRA_TRIPLE_TERM] = plan_member, [ALGEBRA_VALUES] = plan_values,
-    [ALGEBRA_JOIN] = plan_members,       [ALGEBRA_UNION] = plan_union,
-    [ALGEBRA_OPTIONAL] = plan_optional,  [ALGEBRA_MINUS] = plan_minus,
-    [ALGEBRA_FILTER] = plan_filter,      [ALGEBRA_EXTEND] = plan_extend,
-    [ALGEBRA_GRAPH] = plan_graph,        [ALGEBRA_SERVICE] = plan_service,
-    [ALGEBRA_GROUP] = plan_group,        [ALGEBRA_SELECT] = plan_select,
+    [ALGEBRA_JOIN] = plan_children,      [ALGEBRA_UNION] = plan_union,
+    [ALGEBRA_OPTIONAL] = plan_optional,  [ALGEBRA_LATERAL] = plan_lateral,
+    [ALGEBRA_MINUS] = plan_minus,        [ALGEBRA_FILTER] = plan_filters,
+    [ALGEBRA_EXTEND] = plan_extend,      [ALGEBRA_GRAPH] = plan_graph,
+    [ALGEBRA_SERVICE] = plan_service,    [ALGEBRA_GROUP] = plan_group,
+    [ALGEBRA_SELECT] = plan_select,
 };
 
-/* Whether the node may start from the stream's rows. Its children are asked in their turn. */
+/* Whether the node may start from the rows so far. Its children are asked in their turn. */
 static bool
-takes_bindings(const Stream *stream, const Algebra *node)
+takes_bindings(const Planner *planner, const Algebra *node)
 {
     if (node->kind == ALGEBRA_TRIPLE || node->kind == ALGEBRA_VALUES)
         return true;
 
-    VariableSet *incoming = bms_difference(stream->possible, stream->pinned);
-    Variable graph = stream->graph.name.variable;
+    const PlanBuilder *plan = &planner->plan;
+    VariableSet *incoming = bms_difference(plan->possible, planner->pinned);
+    Variable graph = planner->graph.name.variable;
 
     if (node->kind == ALGEBRA_SELECT || node->kind == ALGEBRA_GROUP)
-        return stream->is_fresh && commutes_with_binding(node, incoming) &&
-               bms_is_subset(stream->pinned, inherited_variables(stream, node)) &&
-               (graph == NO_VARIABLE || bms_is_member(graph, stream->certain));
-    if (stream->is_fresh && bms_is_empty(incoming))
+        return plan->is_fresh && commutes_with_binding(node, incoming) &&
+               bms_is_subset(planner->pinned, inherited_variables(planner, node)) &&
+               (graph == NO_VARIABLE || bms_is_member(graph, plan->certain));
+    if (plan->is_fresh && bms_is_empty(incoming))
         return true;
 
     /* Evaluating once for each row would draw new random values for each. */
-    if (!stream->execution->optimize || node->is_volatile)
-        return bms_is_empty(incoming) && stream->first == NULL;
+    if (!planner->execution->optimize || node->is_volatile)
+        return bms_is_empty(incoming) && plan->last->input == NULL;
     if (node->input == NULL || node->kind == ALGEBRA_GRAPH)
         return true;
 
     /* Joined by its result alone, a BIND would go through all of its input for every row. */
     if (node->kind == ALGEBRA_EXTEND && bms_is_member(node->variable, incoming) &&
         !bms_is_empty(node->input->in_scope) && !bms_overlap(node->input->in_scope, incoming) &&
-        stream->rows > 1)
+        plan->rows > 1)
         return false;
 
     /* What comes after the input must see only what the input itself would have bound. */
@@ -460,33 +411,31 @@ takes_bindings(const Stream *stream, const Algebra *node)
 }
 
 void
-plan_pattern(Stream *stream, const Algebra *node)
+plan_pattern(Planner *planner, const Algebra *node)
 {
     check_stack_depth();
     query_tick();
-    if (takes_bindings(stream, node))
+    if (takes_bindings(planner, node))
     {
-        plan_nulls(stream, node);
-        planners[node->kind](stream, node);
+        plan_nulls(planner, node);
+        planners[node->kind](planner, node);
     }
     else
-        plan_hash_join(stream, node, NULL);
-    stream_apply_ready_filters(stream);
+        plan_hash_join(planner, node, NULL);
+    apply_ready_filters(planner);
 }
 
-Operator *
-plan_query(Execution *execution, Operator *last)
+void
+plan_query(Execution *execution, const VariableSet *needed)
 {
-    Stream stream = {.execution = execution,
-                     .certain = execution->parameters,
-                     .possible = execution->parameters,
-                     .pinned = execution->parameters,
-                     .graph = {.name = {NO_VARIABLE, TERM_NONE}},
-                     .rows = 1,
-                     .is_fresh = true,
-                     .stops_early = execution->query->form == QUERY_ASK,
-                     .ignores_counts = execution->query->form == QUERY_ASK};
+    Planner planner = {.plan = plan_begin(execution->engine, NULL),
+                       .execution = execution,
+                       .pinned = execution->parameters,
+                       .graph = {.name = {NO_VARIABLE, TERM_NONE}}};
 
-    plan_pattern(&stream, execution->query->pattern);
-    return stream_close(&stream, last);
+    planner.plan.demand.stops_early = planner.plan.demand.ignores_counts =
+        execution->query->form == QUERY_ASK;
+    plan_pattern(&planner, execution->query->pattern);
+    execution->plan = planner.plan.last;
+    operator_prepare(execution->plan, needed);
 }

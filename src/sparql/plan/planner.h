@@ -1,10 +1,10 @@
-/* planner.h: turns algebra into a pipeline, for one call and the data that it sees. */
+/* planner.h: turns algebra into a chain of operators, for one call and the data that it sees. */
 #ifndef SPARQL_PLANNER_H
 #define SPARQL_PLANNER_H
 
-#include "sparql/operators/operator.h"
+#include "sparql/execution.h"
 
-/* Returns the first operator of a pipeline that gives the query's solutions to last. */
-extern Operator *plan_query(Execution *execution, Operator *last);
+/* Sets the execution's plan, whose batches have a column for each of the variables needed. */
+extern void plan_query(Execution *execution, const VariableSet *needed);
 
 #endif

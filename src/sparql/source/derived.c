@@ -7,8 +7,8 @@
 
 typedef struct DerivedScan
 {
-    TripleScan base;
-    TripleScan *inner;
+    SourceScan base;
+    SourceScan *inner;
     bool passes_through;
     Derivation derivation;
     int64 place; /* in derivation.found; -1 until that is filled */
@@ -16,7 +16,7 @@ typedef struct DerivedScan
 } DerivedScan;
 
 static void
-derived_seek(TripleScan *base, const Fact *pattern, const TermRange *objects)
+derived_seek(SourceScan *base, const Fact *pattern, const TermRange *objects)
 {
     DerivedScan *scan = (DerivedScan *) base;
     DerivedSource *source = scan->derivation.source;
@@ -46,7 +46,7 @@ derive(DerivedScan *scan)
 }
 
 static bool
-derived_next(TripleScan *base, FactBatch *batch)
+derived_next(SourceScan *base, FactBatch *batch)
 {
     DerivedScan *scan = (DerivedScan *) base;
     const RowSet *found = &scan->derivation.found;
@@ -67,7 +67,7 @@ derived_next(TripleScan *base, FactBatch *batch)
 }
 
 static int64
-derived_estimate(TripleScan *base, bool *exact)
+derived_estimate(SourceScan *base, bool *exact)
 {
     DerivedScan *scan = (DerivedScan *) base;
 
@@ -83,15 +83,15 @@ derived_estimate(TripleScan *base, bool *exact)
 }
 
 static bool
-derived_is_stated(TripleSource *base, TermId predicate)
+derived_is_stated(Source *base, TermId predicate)
 {
     DerivedSource *source = (DerivedSource *) base;
 
     return !source->adds_to(source, predicate) && source_is_stated(source->inner, predicate);
 }
 
-static TripleScan *
-derived_open(TripleSource *base, ScanOptions options)
+static SourceScan *
+derived_open(Source *base, ScanOptions options)
 {
     DerivedSource *source = (DerivedSource *) base;
     DerivedScan *scan = palloc(sizeof(DerivedScan));
@@ -99,23 +99,23 @@ derived_open(TripleSource *base, ScanOptions options)
     *scan = (DerivedScan){.base = {derived_seek, derived_next, derived_estimate},
                           .inner = source->inner->open(source->inner, options),
                           .derivation = {.source = source,
-                                         .named = options.named,
+                                         .named = options.extra == EXTRA_GRAPH,
                                          .found = row_set_make(FACT_COLUMNS)}};
     return &scan->base;
 }
 
 static TermId
-derived_graph_from(TripleSource *base, TermId from)
+derived_graph_from(Source *base, TermId from)
 {
-    TripleSource *inner = ((DerivedSource *) base)->inner;
+    Source *inner = ((DerivedSource *) base)->inner;
 
     return inner->graph_from(inner, from);
 }
 
 void
-derived_source_init(DerivedSource *source, Graph *graph, TripleSource *inner)
+derived_source_init(DerivedSource *source, Graph *graph, Source *inner)
 {
-    source->base = (TripleSource){derived_open, derived_graph_from, derived_is_stated};
+    source->base = (Source){derived_open, derived_graph_from, derived_is_stated};
     source->graph = graph;
     source->inner = inner;
     source->context = CurrentMemoryContext;
@@ -143,7 +143,8 @@ triples_begin(DerivedSource *source, bool named, Fact pattern)
     if (reader.scan != NULL)
         *idle = list_delete_last(*idle);
     else
-        reader.scan = source->inner->open(source->inner, (ScanOptions){named, WANT_ALL});
+        reader.scan = source->inner->open(
+            source->inner, (ScanOptions){named ? EXTRA_GRAPH : EXTRA_NONE, WANT_ALL});
     query_tick();
     reader.scan->seek(reader.scan, &pattern, NULL);
     return reader;

@@ -2,8 +2,8 @@
 #ifndef SPARQL_ENTAILMENT_H
 #define SPARQL_ENTAILMENT_H
 
-#include "sparql/operators/row_set.h"
-#include "sparql/source/source.h"
+#include "engine/row_set.h"
+#include "sparql/source/sources.h"
 #include "value/rdf/rdf_term.h"
 
 /*
@@ -11,10 +11,10 @@
  * dataset applies to all of them. axioms, unless NULL, is a set of Facts that are taken to be in
  * the default graph.
  */
-extern TripleSource *rdfs_source_create(Graph *graph, TripleSource *stated, const RowSet *axioms);
+extern Source *rdfs_source_create(Graph *graph, Source *stated, const RowSet *axioms);
 
 /* geosparql.c: RDFS with GeoSPARQL's ontology, and relations that hold between geometries. */
-extern TripleSource *geosparql_source_create(Graph *graph, TripleSource *stated, bool use_index);
+extern Source *geosparql_source_create(Graph *graph, Source *stated, bool use_index);
 
 /* ontology.c: GeoSPARQL's classes and properties, as a set of Facts. */
 extern RowSet *geosparql_axioms(Graph *graph);
@@ -35,9 +35,9 @@ typedef struct Derivation
 
 struct DerivedSource
 {
-    TripleSource base;
+    Source base;
     Graph *graph;
-    TripleSource *inner;
+    Source *inner;
     MemoryContext context;
     List *idle_scans[2]; /* of inner, by whether they read named graphs */
 
@@ -52,7 +52,7 @@ struct DerivedSource
 };
 
 /* Fills all but the three functions. */
-extern void derived_source_init(DerivedSource *source, Graph *graph, TripleSource *inner);
+extern void derived_source_init(DerivedSource *source, Graph *graph, Source *inner);
 
 /* Keeps the triple if it is new, is legal RDF and matches the pattern. */
 extern void derivation_add(Derivation *derivation, Fact fact);
@@ -62,7 +62,7 @@ typedef struct TripleReader
 {
     DerivedSource *source;
     bool named;
-    TripleScan *scan;
+    SourceScan *scan;
     FactBatch batch;
     int place;
 } TripleReader;

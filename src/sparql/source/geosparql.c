@@ -200,8 +200,8 @@ geosparql_adds_to(DerivedSource *source, TermId predicate)
     return relation_function((GeoSource *) source, predicate) != NULL;
 }
 
-TripleSource *
-geosparql_source_create(Graph *graph, TripleSource *stated, bool use_index)
+Source *
+geosparql_source_create(Graph *graph, Source *stated, bool use_index)
 {
     GeoSource *source = palloc(sizeof(GeoSource));
 

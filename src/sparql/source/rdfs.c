@@ -365,8 +365,8 @@ rdfs_adds_to(DerivedSource *base, TermId predicate)
            subproperties(source, predicate).count > 1;
 }
 
-TripleSource *
-rdfs_source_create(Graph *graph, TripleSource *stated, const RowSet *axioms)
+Source *
+rdfs_source_create(Graph *graph, Source *stated, const RowSet *axioms)
 {
     RdfsSource *source = palloc(sizeof(RdfsSource));
 

@@ -2,11 +2,11 @@
 #include "graticule.h"
 
 #include "base/memory_limit.h"
-#include "sparql/source/source.h"
+#include "sparql/source/sources.h"
 
 typedef struct StoredSource
 {
-    TripleSource base;
+    Source base;
     Graph *graph;
     const Dataset *dataset;
     bool has_named_quads;
@@ -23,7 +23,7 @@ typedef struct Access
 
 typedef struct StoredScan
 {
-    TripleScan base;
+    SourceScan base;
     StoredSource *source;
     ScanOptions options;
     MemoryContext context;
@@ -76,7 +76,8 @@ choose_access(const StoredScan *scan, bool ranged)
     if (!(given & (S | O)) && (ranged || scan->options.lead == FACT_OBJECT))
         access.order = given ? ORDER_POSX : ORDER_OPSX;
     if (pattern->extra == TERM_NONE)
-        return given == 0 && scan->options.named ? (Access){ORDER_XSPO, 0, 0} : access;
+        return given == 0 && scan->options.extra == EXTRA_GRAPH ? (Access){ORDER_XSPO, 0, 0}
+                                                                : access;
 
     Access within = graph_access[given];
 
@@ -94,7 +95,7 @@ meets_other_graphs(const StoredScan *scan, Access access)
 
     if (scan->pattern.extra != TERM_NONE)
         return false;
-    if (scan->options.named)
+    if (scan->options.extra == EXTRA_GRAPH)
         return access.order != ORDER_XSPO || !dataset->all_named;
     return scan->source->has_named_quads;
 }
@@ -111,8 +112,8 @@ reads_nothing(const StoredScan *scan)
     const StoredSource *source = scan->source;
 
     if (source->has_named_quads)
-        return !scan->options.named && source->dataset->merged.count == 0;
-    return scan->options.named || !names_contain(source->dataset->merged, TERM_NONE);
+        return scan->options.extra != EXTRA_GRAPH && source->dataset->merged.count == 0;
+    return scan->options.extra == EXTRA_GRAPH || !names_contain(source->dataset->merged, TERM_NONE);
 }
 
 static FactCursor *
@@ -135,7 +136,7 @@ cursor_for(StoredScan *scan, FactOrder order)
 }
 
 static void
-stored_seek(TripleScan *base, const Fact *pattern, const TermRange *objects)
+stored_seek(SourceScan *base, const Fact *pattern, const TermRange *objects)
 {
     StoredScan *scan = (StoredScan *) base;
     const GraphNames *merged = &scan->source->dataset->merged;
@@ -144,7 +145,7 @@ stored_seek(TripleScan *base, const Fact *pattern, const TermRange *objects)
     if (reads_nothing(scan))
         return;
     scan->pattern = *pattern;
-    if (!scan->options.named)
+    if (scan->options.extra != EXTRA_GRAPH)
         scan->pattern.extra = merged->count == 1 ? merged->names[0] : TERM_NONE;
 
     Access access = choose_access(scan, objects != NULL);
@@ -173,7 +174,7 @@ passes(StoredScan *scan, const Fact *fact)
             return false;
     if (fact->object < scan->objects.first || fact->object > scan->objects.last)
         return false;
-    if (scan->options.named)
+    if (scan->options.extra == EXTRA_GRAPH)
         return dataset->all_named ? fact->extra != TERM_NONE
                                   : names_contain(dataset->named, fact->extra);
     if (!names_contain(dataset->merged, fact->extra))
@@ -187,7 +188,7 @@ passes(StoredScan *scan, const Fact *fact)
 }
 
 static bool
-stored_next(TripleScan *base, FactBatch *batch)
+stored_next(SourceScan *base, FactBatch *batch)
 {
     StoredScan *scan = (StoredScan *) base;
 
@@ -218,7 +219,7 @@ stored_next(TripleScan *base, FactBatch *batch)
 }
 
 static int64
-stored_estimate(TripleScan *base, bool *exact)
+stored_estimate(SourceScan *base, bool *exact)
 {
     StoredScan *scan = (StoredScan *) base;
     int64 count = scan->cursor == NULL ? 0 : cursor_count(scan->cursor);
@@ -227,8 +228,8 @@ stored_estimate(TripleScan *base, bool *exact)
     return count;
 }
 
-static TripleScan *
-stored_open(TripleSource *source, ScanOptions options)
+static SourceScan *
+stored_open(Source *source, ScanOptions options)
 {
     StoredScan *scan = palloc(sizeof(StoredScan));
 
@@ -240,7 +241,7 @@ stored_open(TripleSource *source, ScanOptions options)
 }
 
 static TermId
-stored_graph_from(TripleSource *base, TermId from)
+stored_graph_from(Source *base, TermId from)
 {
     StoredSource *source = (StoredSource *) base;
     const GraphNames *named = &source->dataset->named;
@@ -258,7 +259,7 @@ stored_graph_from(TripleSource *base, TermId from)
     return cursor_next_fact(source->graph_cursor, &fact) ? fact.extra : TERM_NONE;
 }
 
-TripleSource *
+Source *
 stored_source_create(Graph *graph, const Dataset *dataset)
 {
     StoredSource *source = palloc(sizeof(StoredSource));

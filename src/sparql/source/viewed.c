@@ -2,24 +2,24 @@
 #include "graticule.h"
 
 #include "formats/rdf/property_view.h"
-#include "sparql/source/source.h"
+#include "sparql/source/sources.h"
 
 typedef struct ViewedSource
 {
-    TripleSource base;
+    Source base;
     Graph *graph;
     const Dataset *dataset;
 } ViewedSource;
 
 typedef struct ViewedScan
 {
-    TripleScan base;
+    SourceScan base;
     ViewScan *view;
     bool selects; /* otherwise the view is never sought, and stays empty */
 } ViewedScan;
 
 static void
-viewed_seek(TripleScan *scan, const Fact *pattern, const TermRange *objects)
+viewed_seek(SourceScan *scan, const Fact *pattern, const TermRange *objects)
 {
     ViewedScan *viewed = (ViewedScan *) scan;
 
@@ -28,13 +28,13 @@ viewed_seek(TripleScan *scan, const Fact *pattern, const TermRange *objects)
 }
 
 static bool
-viewed_next(TripleScan *scan, FactBatch *batch)
+viewed_next(SourceScan *scan, FactBatch *batch)
 {
     return view_scan_next(((ViewedScan *) scan)->view, batch);
 }
 
 static int64
-viewed_estimate(TripleScan *scan, bool *exact)
+viewed_estimate(SourceScan *scan, bool *exact)
 {
     int64 count = view_scan_estimate(((ViewedScan *) scan)->view);
 
@@ -42,8 +42,8 @@ viewed_estimate(TripleScan *scan, bool *exact)
     return count;
 }
 
-static TripleScan *
-viewed_open(TripleSource *source, ScanOptions options)
+static SourceScan *
+viewed_open(Source *source, ScanOptions options)
 {
     const ViewedSource *viewed = (ViewedSource *) source;
     const GraphNames *merged = &viewed->dataset->merged;
@@ -51,19 +51,21 @@ viewed_open(TripleSource *source, ScanOptions options)
 
     *scan = (ViewedScan){
         .base = {.seek = viewed_seek, .next = viewed_next, .estimate = viewed_estimate},
-        .view = view_scan_open(viewed->graph, options.wanted, options.lead == FACT_OBJECT),
-        .selects = !options.named && ids_contain(merged->names, merged->count, TERM_NONE),
+        .view = view_scan_open(viewed->graph, options.wanted, options.lead == FACT_OBJECT,
+                               options.extra == EXTRA_EDGE),
+        .selects =
+            options.extra != EXTRA_GRAPH && ids_contain(merged->names, merged->count, TERM_NONE),
     };
     return &scan->base;
 }
 
 static TermId
-viewed_graph_from(TripleSource *source, TermId from)
+viewed_graph_from(Source *source, TermId from)
 {
     return TERM_NONE;
 }
 
-TripleSource *
+Source *
 viewed_source_create(Graph *graph, const Dataset *dataset)
 {
     ViewedSource *source = palloc(sizeof(ViewedSource));

@@ -183,4 +183,10 @@ rdf_datatype_has_language(RdfDatatype datatype)
 /* Whether two terms are the same term. Values are not compared: "01" is not "1". */
 extern bool rdf_term_equal(const RdfTerm *a, const RdfTerm *b);
 
+static inline bool
+rdf_term_is_iri(const RdfTerm *term, RdfText iri)
+{
+    return term->kind == RDF_IRI && rdf_text_equal(term->text, iri);
+}
+
 #endif

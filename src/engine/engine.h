@@ -1,0 +1,66 @@
+/* engine.h: what the operators of one query share, and the terms in which a language plans it. */
+#ifndef ENGINE_ENGINE_H
+#define ENGINE_ENGINE_H
+
+#include "nodes/pg_list.h"
+
+#include "engine/profiler.h"
+#include "engine/source/source.h"
+#include "engine/variable.h"
+
+/* A position of a pattern: a variable, or else an id. */
+typedef struct Place
+{
+    Variable variable;
+    TermId id;
+} Place;
+
+typedef struct Engine
+{
+    Source *source;
+    MemoryContext context; /* holds the plan and all that it keeps; operators run in it */
+    bool optimize;
+    Profiler *profiler; /* if not NULL, operators count their rows and time */
+
+    int width; /* the number of variables */
+
+    /* Variables with one value for the whole query. They read as columns, but no batch holds them.
+     */
+    VariableSet *parameters;
+    const TermId *parameter_values; /* by Variable */
+
+    /* Inside a correlated pipeline: which row of the outer batch a row stems from. */
+    Variable origin;
+
+    /* While a pipeline is prepared: by origin, whether its rows are no longer wanted. Or NULL. */
+    const bool *settled;
+
+    List *copies; /* of FactCopy: those made so far, for any operator to use */
+    List *files;  /* the temporary ones that are open */
+    List *rows;   /* the first few are borrowed */
+    int borrowed;
+    SourceScan *estimators[SCAN_EXTRAS][2]; /* the second index: whether they lead by object */
+} Engine;
+
+/* In the current memory context. The language's variables are those below width. */
+extern Engine *engine_create(Source *source, int width, bool optimize);
+
+/* Removes the query's temporary files. After an error the server does that. */
+extern void engine_close(Engine *engine);
+
+/* A variable for the planner's own use. All must be added before the first operator runs. */
+extern Variable engine_add_variable(Engine *engine);
+
+/*
+ * Whether the query can hold more bytes and stay well within graticule.memory_limit. If not, an
+ * operator spills to disk, or does without a short cut. Too slow to ask for every row.
+ */
+extern bool engine_has_room(const Engine *engine, double more);
+
+/* An array by Variable in which only the parameters are bound. Loans nest. */
+extern TermId *engine_borrow_row(Engine *engine);
+
+/* Ends the latest loan, in which these variables were set. */
+extern void engine_return_row(Engine *engine, const VariableSet *variables);
+
+#endif

@@ -1,0 +1,62 @@
+/*
+ * formula.h: arithmetic and comparisons on whole columns of the numbers that sit in ids.
+ *
+ * Integers and decimals are exact, and are doubles beside a double. Elements, IRIs, blank nodes
+ * and strings are equal when their ids are. On that much the languages agree. Any other term, an
+ * unbound variable or an overflow leaves its row to the language.
+ */
+#ifndef ENGINE_FORMULA_H
+#define ENGINE_FORMULA_H
+
+#include "engine/operator.h"
+
+/* Each level takes a column's worth of stack. */
+#define FORMULA_MAX_DEPTH 6
+
+typedef enum FormulaKind
+{
+    FORMULA_TERM,
+    FORMULA_ADD,
+    FORMULA_SUBTRACT,
+    FORMULA_MULTIPLY,
+    FORMULA_DIVIDE,
+    FORMULA_EQUAL,
+    FORMULA_NOT_EQUAL,
+    FORMULA_LESS,
+    FORMULA_LESS_OR_EQUAL,
+    FORMULA_AND,
+    FORMULA_OR
+} FormulaKind;
+
+typedef struct Formula
+{
+    FormulaKind kind;
+    Place term;
+    struct Formula *left;
+    struct Formula *right;
+    InputRef column; /* of a variable, once bound */
+} Formula;
+
+extern Formula *formula_of_term(Place term);
+
+/* NULL if either operand is. */
+extern Formula *formula_make(FormulaKind kind, Formula *left, Formula *right);
+
+extern void formula_bind(Formula *formula, const Operator *input);
+
+typedef enum Coverage
+{
+    COVERS_NONE,
+    COVERS_SOME,
+    COVERS_ALL
+} Coverage;
+
+#define UNDECIDED 2
+
+/* Unless it covers no row, sets each verdict to 0, 1 or UNDECIDED. */
+extern Coverage formula_decide(const Formula *formula, int size, uint8 *verdicts);
+
+/* Unless it returns false, sets each value to an integer of no set width, or to TERM_NONE. */
+extern bool formula_calculate(const Formula *formula, int size, TermId *values);
+
+#endif

@@ -1,0 +1,351 @@
+/*
+ * group.c: grouping and aggregates, by hashing.
+ *
+ * Once memory is short, the rows of further groups are sorted by their keys instead. They are
+ * grouped after the others have gone, as many whole groups at a time as fit.
+ */
+#include "graticule.h"
+
+#include "utils/memutils.h"
+
+#include "engine/operators/operators.h"
+#include "engine/spill/distinct_set.h"
+
+/* A language's values may grow in memory of their own, so room is also looked at this often. */
+#define GROUPS_PER_MEMORY_CHECK 256
+
+typedef struct AggregateState
+{
+    const Aggregation *aggregation;
+    int first; /* of its arguments in a row */
+    int width;
+    DistinctSet seen; /* of a group's number, then the arguments */
+    OutputRef output;
+} AggregateState;
+
+typedef struct Group
+{
+    Operator base;
+    VariableSet *key_variables;
+    List *aggregations;
+    bool is_total;
+
+    int key_count;
+    OutputRef *key_outputs;
+    int aggregate_count; /* of those that something reads */
+    AggregateState *aggregates;
+
+    /* A row is the keys, and then the arguments of each aggregate. */
+    int row_width;
+    InputRef *columns;
+    const TermId **arguments; /* by aggregate */
+    TermId *row;
+    TermId *scratch;
+
+    RowSet groups;
+    int64 current;          /* the group of the last row, which the next is likely to share */
+    AggregateValue *values; /* by group, then aggregate */
+    int64 value_capacity;
+    MemoryContext value_memory;
+    int64 position; /* of the next group to give; -1 while the input is read */
+
+    bool is_full;
+    Sorter *overflow;
+    const TermId *waiting; /* its next row */
+    int64 waiting_count;
+} Group;
+
+static bool
+has_room_for_group(const Group *group)
+{
+    Engine *engine = group->base.engine;
+    int64 count = group->groups.count;
+
+    if (count > 0 && count % GROUPS_PER_MEMORY_CHECK == 0 &&
+        !engine_has_room(engine, MemoryContextMemAllocated(group->value_memory, false)))
+        return false;
+    return row_set_has_room(&group->groups, engine,
+                            group->aggregate_count * sizeof(AggregateValue));
+}
+
+static pg_noinline bool
+add_group(Group *group, const TermId *keys)
+{
+    int count = group->aggregate_count;
+
+    group->is_full = group->is_full || !has_room_for_group(group);
+    if (group->is_full)
+        return false;
+    group->current = row_set_number(&group->groups, keys);
+    group->values = array_grow(group->values, &group->value_capacity,
+                               group->groups.count * count + 1, sizeof(AggregateValue));
+    memset(&group->values[group->current * count], 0, count * sizeof(AggregateValue));
+    return true;
+}
+
+/* Sets current. False if the group is new and there is no room for it. */
+static inline bool
+find_group(Group *group, const TermId *keys)
+{
+    if (group->groups.count > 0 &&
+        rows_equal(row_set_row(&group->groups, group->current), keys, group->key_count))
+        return true;
+
+    int64 number = row_set_find(&group->groups, keys);
+
+    if (number < 0)
+        return add_group(group, keys);
+    group->current = number;
+    return true;
+}
+
+static inline void
+accumulate(Group *group, int aggregate, int64 number, const TermId *arguments, int64 count)
+{
+    const Aggregation *aggregation = group->aggregates[aggregate].aggregation;
+    AggregateValue *value = &group->values[number * group->aggregate_count + aggregate];
+    TermId argument = aggregation->argument != NULL ? arguments[0] : TERM_MAX;
+
+    if (aggregation->add == NULL)
+    {
+        value->count = count_plus(value->count, argument != TERM_NONE ? count : 0);
+        return;
+    }
+
+    MemoryContext caller = MemoryContextSwitchTo(group->value_memory);
+
+    aggregation->add(aggregation, value, argument, count);
+    MemoryContextSwitchTo(caller);
+}
+
+static inline bool
+add_row(Group *group, const TermId *row, int64 count)
+{
+    if (!find_group(group, row))
+        return false;
+    for (int i = 0; i < group->aggregate_count; i++)
+    {
+        AggregateState *state = &group->aggregates[i];
+
+        if (!state->aggregation->is_distinct)
+        {
+            accumulate(group, i, group->current, row + state->first, count);
+            continue;
+        }
+        group->scratch[0] = group->current;
+        memcpy(group->scratch + 1, row + state->first, state->width * sizeof(TermId));
+        if (distinct_set_add(&state->seen, group->scratch))
+            accumulate(group, i, group->current, row + state->first, 1);
+    }
+    return true;
+}
+
+static int64
+sum_counts(const Batch *batch)
+{
+    int64 sum = 0;
+
+    if (batch->counts == counts_of_one)
+        return batch->size;
+    for (int row = 0; row < batch->size; row++)
+        sum = count_plus(sum, batch->counts[row]);
+    return sum;
+}
+
+static void
+take_batch(Group *group)
+{
+    const Batch *input = &group->base.input->batch;
+
+    if (group->row_width == 0)
+    {
+        add_row(group, group->row, sum_counts(input));
+        return;
+    }
+    for (int i = 0; i < group->aggregate_count; i++)
+        if (group->aggregates[i].aggregation->argument != NULL)
+            group->arguments[i] =
+                computation_values(group->aggregates[i].aggregation->argument, input->size);
+    for (int row = 0; row < input->size; row++)
+    {
+        columns_read_row(group->columns, group->row_width, row, group->row);
+        if (likely(add_row(group, group->row, input->counts[row])))
+            continue;
+        if (group->overflow == NULL)
+            group->overflow =
+                sorter_create_by_ids(group->base.engine, group->row_width, group->key_count);
+        sorter_put(group->overflow, group->row, input->counts[row]);
+    }
+}
+
+static void
+forget_groups(Group *group)
+{
+    row_set_clear(&group->groups);
+    for (int i = 0; i < group->aggregate_count; i++)
+        distinct_set_clear(&group->aggregates[i].seen);
+    MemoryContextReset(group->value_memory);
+    group->is_full = false;
+    group->position = -1;
+}
+
+/* Makes the next groups, from the input or else from the overflow. False if there are none. */
+static bool
+make_groups(Group *group)
+{
+    Operator *input = group->base.input;
+    bool is_first = group->position < 0;
+    const TermId *row;
+
+    forget_groups(group);
+    while (operator_next(input))
+        take_batch(group);
+    if (is_first && group->is_total && group->groups.count == 0)
+        add_group(group, memset(group->row, 0, group->key_count * sizeof(TermId)));
+    if (is_first && group->overflow != NULL)
+        group->waiting = sorter_next(group->overflow, &group->waiting_count);
+    while (!is_first && group->waiting != NULL &&
+           add_row(group, group->waiting, group->waiting_count))
+        group->waiting = sorter_next(group->overflow, &group->waiting_count);
+    for (int i = 0; i < group->aggregate_count; i++)
+        while ((row = distinct_set_next_deferred(&group->aggregates[i].seen)) != NULL)
+            accumulate(group, i, row[0], row + 1, 1);
+    group->position = 0;
+    return group->groups.count > 0;
+}
+
+static bool
+group_next(Operator *self)
+{
+    Group *group = (Group *) self;
+
+    if ((group->position < 0 || group->position == group->groups.count) && !make_groups(group))
+        return false;
+    operator_begin_batch(self, 0);
+    self->batch.counts = counts_of_one;
+    for (; group->position < group->groups.count && operator_room(self) > 0; group->position++)
+    {
+        const TermId *keys = row_set_row(&group->groups, group->position);
+        const AggregateValue *values = &group->values[group->position * group->aggregate_count];
+        int number = self->batch.size++;
+
+        query_tick();
+        for (int i = 0; i < group->key_count; i++)
+            output_set(group->key_outputs[i], number, keys[i]);
+        for (int i = 0; i < group->aggregate_count; i++)
+        {
+            const Aggregation *aggregation = group->aggregates[i].aggregation;
+
+            output_set(group->aggregates[i].output, number,
+                       aggregation->finish(aggregation, values[i]));
+        }
+    }
+    return true;
+}
+
+static void
+group_reset(Operator *self)
+{
+    Group *group = (Group *) self;
+
+    group->position = -1;
+    group->waiting = NULL;
+    if (group->overflow != NULL)
+        sorter_clear(group->overflow);
+}
+
+/* Returns what the chosen aggregates read. */
+static VariableSet *
+choose_aggregates(Group *group, const VariableSet *needed)
+{
+    Engine *engine = group->base.engine;
+    VariableSet *reads = NULL;
+    ListCell *cell;
+
+    group->aggregates = palloc(list_length(group->aggregations) * sizeof(AggregateState));
+    foreach (cell, group->aggregations)
+    {
+        const Aggregation *aggregation = lfirst(cell);
+        const Computation *argument = aggregation->argument;
+        int width = argument != NULL ? 1 : bms_num_members(aggregation->compared);
+
+        if (engine->optimize && !bms_is_member(aggregation->result, needed))
+            continue;
+        group->aggregates[group->aggregate_count++] = (AggregateState){
+            aggregation, group->row_width, width, distinct_set_make(engine, 1 + width)};
+        group->row_width += width;
+        reads = bms_add_members(reads, argument != NULL ? argument->reads : aggregation->compared);
+    }
+    return reads;
+}
+
+static void
+find_columns(Group *group)
+{
+    Operator *self = &group->base;
+    int count = 0;
+
+    group->columns = palloc(group->row_width * sizeof(InputRef));
+    group->arguments = palloc(group->aggregate_count * sizeof(TermId *));
+    foreach_variable (variable, group->key_variables)
+        group->columns[count++] = operator_column(self->input, variable);
+    for (int i = 0; i < group->aggregate_count; i++)
+    {
+        const Aggregation *aggregation = group->aggregates[i].aggregation;
+
+        group->aggregates[i].output = operator_output(self, aggregation->result);
+        if (aggregation->argument != NULL)
+        {
+            computation_bind(aggregation->argument, self->input);
+            group->columns[count++] = &group->arguments[i];
+        }
+        else
+            foreach_variable (variable, aggregation->compared)
+                group->columns[count++] = operator_column(self->input, variable);
+    }
+}
+
+static void
+group_prepare(Operator *self, const VariableSet *needed)
+{
+    Group *group = (Group *) self;
+    VariableSet *own = bms_copy(group->key_variables);
+
+    group->row_width = group->key_count = bms_num_members(group->key_variables);
+    operator_prepare(self->input, bms_add_members(choose_aggregates(group, needed), own));
+    for (int i = 0; i < group->aggregate_count; i++)
+        own = bms_add_member(own, group->aggregates[i].aggregation->result);
+    operator_set_layout(self, NULL, bms_int_members(own, needed));
+    find_columns(group);
+    group->key_outputs = operator_outputs(self, group->key_variables);
+    group->row = palloc(group->row_width * sizeof(TermId));
+    group->scratch = palloc((group->row_width + 1) * sizeof(TermId));
+    group->groups = row_set_make(group->key_count);
+    group->value_memory =
+        AllocSetContextCreate(CurrentMemoryContext, "graph aggregates", ALLOCSET_DEFAULT_SIZES);
+}
+
+static const char *
+group_note(const Operator *self)
+{
+    const Group *group = (const Group *) self;
+    bool has_spilled = group->overflow != NULL;
+
+    for (int i = 0; i < group->aggregate_count; i++)
+        has_spilled |= group->aggregates[i].seen.deferred != NULL;
+    return has_spilled ? "on disk" : NULL;
+}
+
+static const OperatorClass group_class = {"Group", group_prepare, group_next, .reset = group_reset,
+                                          .note = group_note};
+
+Operator *
+group_create(const VariableSet *keys, List *aggregations, bool is_total)
+{
+    Group *group = operator_create(&group_class, sizeof(Group));
+
+    group->key_variables = bms_copy(keys);
+    group->aggregations = aggregations;
+    group->is_total = is_total;
+    return &group->base;
+}

@@ -1,0 +1,439 @@
+/* scan.c: joins rows with the facts that match a pattern, by seeks or through a copy of them. */
+#include "graticule.h"
+
+#include "port/pg_bitutils.h"
+
+#include "engine/operators/operators.h"
+#include "engine/source/lazy_copy.h"
+
+/* How many rows ahead a key's facts are asked into the processor's cache. */
+#define PREFETCH_DISTANCE 4
+
+typedef struct Scan
+{
+    Operator base;
+    ScanPlan plan;
+    SourceScan *facts;
+    int wanted;                      /* the columns to read, where a row leaves them open */
+    int same_as[FACT_COLUMNS];       /* an earlier column with the same variable, or -1 */
+    InputRef inputs[FACT_COLUMNS];   /* of the given and the optional columns */
+    OutputRef outputs[FACT_COLUMNS]; /* NULL where it binds nothing */
+    bool repeats_variable;
+    LazyCopy lazy;
+
+    /* The current row's matches. */
+    bool is_seeking; /* or else they are in the copy */
+    Fact sought;
+    int open; /* the columns of sought that are read */
+    int range;
+    FactBatch batch;
+    int64 position; /* in that batch, or in the copy */
+} Scan;
+
+static bool
+seek_next_range(Scan *scan)
+{
+    const FactPattern *pattern = &scan->plan.pattern;
+    bool is_ranged = pattern->range_count > 0 && scan->sought.object == TERM_NONE;
+
+    if (scan->range >= (is_ranged ? pattern->range_count : 1))
+        return false;
+    scan->facts->seek(scan->facts, &scan->sought, is_ranged ? &pattern->ranges[scan->range] : NULL);
+    scan->range++;
+    return true;
+}
+
+/* False if the row matches nothing. */
+static bool
+seek_row(Scan *scan)
+{
+    scan->open = scan->range = scan->batch.count = scan->position = 0;
+    for (int column = 0; column < FACT_COLUMNS; column++)
+    {
+        TermId id = scan->inputs[column] != NULL ? (*scan->inputs[column])[scan->base.row]
+                                                 : scan->plan.pattern.places[column].id;
+
+        if (id == TERM_NONE && (scan->plan.given & 1 << column))
+            return false;
+        scan->sought.term[column] = id;
+        scan->open |= (id == TERM_NONE) << column & scan->wanted;
+    }
+    return seek_next_range(scan);
+}
+
+static inline void
+add_fact(Scan *scan, int position, int64 count)
+{
+    int number = operator_add_row(&scan->base, count);
+
+    for (int column = 0; column < FACT_COLUMNS; column++)
+        if (scan->outputs[column] != NULL)
+            (*scan->outputs[column])[number] = scan->open & 1 << column
+                                                   ? scan->batch.column[column][position]
+                                                   : scan->sought.term[column];
+}
+
+static void
+add_count_of_facts(Scan *scan)
+{
+    int64 count = 0;
+
+    do
+        count += scan->plan.ignores_counts ? scan_has_any(scan->facts) : scan_count(scan->facts);
+    while (!(count > 0 && scan->plan.ignores_counts) && seek_next_range(scan));
+    if (count > 0)
+        add_fact(scan, 0, count);
+}
+
+static bool
+repeats_agree(const Scan *scan, int position)
+{
+    for (int column = 0; column < FACT_COLUMNS; column++)
+        if ((scan->open & 1 << column) && scan->same_as[column] >= 0 &&
+            scan->batch.column[column][position] !=
+                scan->batch.column[scan->same_as[column]][position])
+            return false;
+    return true;
+}
+
+/* Equal neighbours go as one row, which is how a scan in the right order groups for free. */
+static void
+add_runs(Scan *scan, const TermId *ids)
+{
+    int end = scan->position;
+
+    for (int start = end; start < scan->batch.count && operator_room(&scan->base) > 0; start = end)
+    {
+        for (end = start + 1; end < scan->batch.count && ids[end] == ids[start];)
+            end++;
+        add_fact(scan, start, end - start);
+    }
+    scan->position = end;
+}
+
+static void
+add_facts(Scan *scan)
+{
+    Operator *self = &scan->base;
+    int count = Min(scan->batch.count - scan->position, operator_room(self));
+    int first = self->batch.size;
+
+    for (int column = 0; column < FACT_COLUMNS; column++)
+    {
+        if (scan->outputs[column] == NULL)
+            continue;
+
+        TermId *out = *scan->outputs[column] + first;
+
+        if (scan->open & 1 << column)
+            memcpy(out, scan->batch.column[column] + scan->position, count * sizeof(TermId));
+        else
+            for (int i = 0; i < count; i++)
+                out[i] = scan->sought.term[column];
+    }
+    operator_add_rows(self, count);
+    scan->position += count;
+}
+
+static bool
+has_unread_column(const Scan *scan)
+{
+    for (int column = 0; column < FACT_COLUMNS; column++)
+        if (scan->sought.term[column] == TERM_NONE && !(scan->open & 1 << column) &&
+            scan->plan.pattern.places[column].variable != NO_VARIABLE)
+            return true;
+    return false;
+}
+
+/* True if the row is finished. */
+static bool
+add_sought_facts(Scan *scan)
+{
+    if (scan->open == 0)
+    {
+        add_count_of_facts(scan);
+        return true;
+    }
+    while (operator_room(&scan->base) > 0)
+    {
+        if (scan->position == scan->batch.count)
+        {
+            query_tick();
+            scan->position = 0;
+            if (scan->facts->next(scan->facts, &scan->batch))
+                continue;
+            scan->batch.count = 0;
+            if (!seek_next_range(scan))
+                return true;
+        }
+        else if (unlikely(scan->repeats_variable))
+        {
+            if (repeats_agree(scan, scan->position))
+                add_fact(scan, scan->position, 1);
+            scan->position++;
+        }
+        else if ((scan->open & (scan->open - 1)) == 0 && has_unread_column(scan))
+            add_runs(scan, scan->batch.column[pg_rightmost_one_pos32(scan->open)]);
+        else
+            add_facts(scan);
+    }
+    return false;
+}
+
+/* The end of the rows from the current one on that have a key, and fit if each gives one row. */
+static int
+end_of_keyed_rows(const Scan *scan, const TermId *keys)
+{
+    const Operator *self = &scan->base;
+    int end = Min(self->input->batch.size, self->row + operator_room(self));
+
+    if (scan->plan.given & 1 << scan->plan.key)
+        return end;
+    for (int row = self->row; row < end; row++)
+        if (keys[row] == TERM_NONE)
+            return row;
+    return end;
+}
+
+static void
+test_bitmap(Scan *scan, const FactCopy *copy, const TermId *keys, int end)
+{
+    Operator *self = &scan->base;
+    RowNumber *parents = self->parents;
+    const uint64 *bitmap = copy->bitmap;
+    TermId least = copy->adjacency->least_key;
+    uint64 span = copy->adjacency->span;
+    int size = self->batch.size;
+
+    for (int row = self->row; row < end; row++)
+    {
+        uint64 number = Min(keys[row] - least, span);
+
+        parents[size] = row;
+        size += bitmap[number / 64] >> number % 64 & 1;
+    }
+    self->batch.size = size;
+    self->row = end;
+}
+
+static void
+fetch_only_ends(Scan *scan, const FactCopy *copy, const TermId *keys, int end, TermId *out)
+{
+    Operator *self = &scan->base;
+    RowNumber *parents = self->parents;
+    const TermId *ends = copy->only_ends;
+    TermId least = copy->adjacency->least_key;
+    uint64 span = copy->adjacency->span;
+    int size = self->batch.size;
+
+    for (int row = self->row; row < end; row++)
+    {
+        TermId found = ends[Min(keys[row] - least, span)];
+
+        parents[size] = row;
+        out[size] = found;
+        size += found != TERM_NONE;
+    }
+    self->batch.size = size;
+    self->row = end;
+}
+
+static inline AdjacencyRange
+find_in_copy(const Scan *scan, const Adjacency *adjacency, TermId key, int row)
+{
+    AdjacencyRange range = adjacency_find(adjacency, key);
+    InputRef others = scan->inputs[other_end(scan->plan.key)];
+
+    return others == NULL ? range : adjacency_narrow(adjacency, range, (*others)[row]);
+}
+
+static void
+count_in_copy(Scan *scan, const Adjacency *adjacency, const TermId *keys, int end)
+{
+    Operator *self = &scan->base;
+
+    for (; self->row < end; self->row++)
+    {
+        AdjacencyRange range = find_in_copy(scan, adjacency, keys[self->row], self->row);
+
+        if (range.start < range.end)
+            operator_add_row(self, range.end - range.start);
+    }
+}
+
+static void
+list_in_copy(Scan *scan, const Adjacency *adjacency, const TermId *keys, int end)
+{
+    Operator *self = &scan->base;
+    OutputRef outputs[] = {scan->outputs[other_end(scan->plan.key)], scan->outputs[FACT_EXTRA]};
+
+    for (; self->row < end && operator_room(self) > 0; operator_finish_row(self))
+    {
+        AdjacencyRange range = find_in_copy(scan, adjacency, keys[self->row], self->row);
+        int64 start = self->resumes ? scan->position : range.start;
+        int count = Min(range.end - start, operator_room(self));
+
+        if (self->row + PREFETCH_DISTANCE < end)
+            adjacency_prefetch(adjacency, keys[self->row + PREFETCH_DISTANCE]);
+        for (size_t i = 0; i < lengthof(outputs); i++)
+            if (outputs[i] != NULL)
+                memcpy(*outputs[i] + self->batch.size, adjacency->columns[i] + start,
+                       count * sizeof(TermId));
+        operator_add_rows(self, count);
+        scan->position = start + count;
+        self->resumes = scan->position < range.end;
+        if (self->resumes)
+            return;
+    }
+}
+
+static void
+join_with_copy(Scan *scan, const FactCopy *copy)
+{
+    Operator *self = &scan->base;
+    const TermId *keys = *scan->inputs[scan->plan.key];
+    FactColumn other = other_end(scan->plan.key);
+    OutputRef own_keys = scan->outputs[scan->plan.key];
+    int end = end_of_keyed_rows(scan, keys);
+    int first = self->batch.size;
+
+    if (scan->lazy.name.detail == COPY_COUNT && copy->bitmap != NULL)
+        test_bitmap(scan, copy, keys, end);
+    else if (scan->outputs[other] == NULL && scan->outputs[FACT_EXTRA] == NULL)
+        count_in_copy(scan, copy->adjacency, keys, end);
+    else if (scan->outputs[FACT_EXTRA] == NULL && copy->only_ends != NULL)
+        fetch_only_ends(scan, copy, keys, end, *scan->outputs[other]);
+    else
+        list_in_copy(scan, copy->adjacency, keys, end);
+    for (int number = first; own_keys != NULL && number < self->batch.size; number++)
+        (*own_keys)[number] = keys[self->parents[number]];
+}
+
+static void
+scan_expand(Operator *self)
+{
+    Scan *scan = (Scan *) self;
+
+    if (!self->resumes)
+        scan->is_seeking = lazy_copy_get(&scan->lazy, self->engine) == NULL ||
+                           (*scan->inputs[scan->plan.key])[self->row] == TERM_NONE;
+    if (!scan->is_seeking)
+        join_with_copy(scan, scan->lazy.copy);
+    else if ((!self->resumes && !seek_row(scan)) || add_sought_facts(scan))
+        operator_finish_row(self);
+    else
+        self->resumes = true;
+}
+
+static void
+scan_start(Operator *self)
+{
+    Scan *scan = (Scan *) self;
+    Fact constants = pattern_constants(&scan->plan.pattern);
+
+    if (scan->facts->expect != NULL && scan->plan.key >= 0 && scan->lazy.copy == NULL)
+        scan->facts->expect(scan->facts, &constants, scan->plan.key, *scan->inputs[scan->plan.key],
+                            self->input->batch.size);
+}
+
+static void
+choose_wanted_columns(Scan *scan, const VariableSet *needed)
+{
+    const Place *places = scan->plan.pattern.places;
+
+    for (int column = 0; column < FACT_COLUMNS; column++)
+    {
+        Variable variable = places[column].variable;
+
+        scan->same_as[column] = -1;
+        if (variable == NO_VARIABLE || (scan->plan.given & 1 << column))
+            continue;
+        if (!scan->base.engine->optimize || bms_is_member(variable, needed))
+            scan->wanted |= 1 << column;
+        for (int earlier = 0; earlier < column; earlier++)
+            if (places[earlier].variable == variable)
+            {
+                scan->same_as[column] = earlier;
+                scan->wanted |= 1 << column | 1 << earlier;
+                scan->repeats_variable = true;
+            }
+    }
+}
+
+static LazyCopy
+plan_copy(const Scan *scan)
+{
+    const ScanPlan *plan = &scan->plan;
+    const FactPattern *pattern = &plan->pattern;
+    int bound = plan->given | plan->optional;
+    int other = 1 << other_end(plan->key);
+
+    if (plan->key < 0 || scan->repeats_variable || (plan->optional & other) ||
+        pattern->places[FACT_PREDICATE].variable != NO_VARIABLE ||
+        (pattern->places[FACT_EXTRA].variable != NO_VARIABLE &&
+         (pattern->extra != EXTRA_EDGE || (bound & WANT_EXTRA))))
+        return NEVER_COPIED;
+
+    CopyDetail detail = scan->wanted & WANT_EXTRA        ? COPY_EDGES
+                          : (scan->wanted | bound) & other ? COPY_ENDS
+                                                           : COPY_COUNT;
+
+    return lazy_copy_make((CopyName){pattern_constants(pattern), pattern->extra, plan->key, detail},
+                       plan->lookups);
+}
+
+static void
+scan_prepare(Operator *self, const VariableSet *needed)
+{
+    Scan *scan = (Scan *) self;
+    const Place *places = scan->plan.pattern.places;
+    Source *source = self->engine->source;
+    int bound = scan->plan.given | scan->plan.optional;
+    VariableSet *reads = NULL;
+    VariableSet *own = NULL;
+
+    choose_wanted_columns(scan, needed);
+    for (int column = 0; column < FACT_COLUMNS; column++)
+    {
+        if (bound & 1 << column)
+            reads = bms_add_member(reads, places[column].variable);
+        if (scan->wanted & 1 << column)
+            own = bms_add_member(own, places[column].variable);
+    }
+    operator_prepare_join(self, needed, reads, own);
+    for (int column = 0; column < FACT_COLUMNS; column++)
+    {
+        if (bound & 1 << column)
+            scan->inputs[column] = operator_column(self->input, places[column].variable);
+        scan->outputs[column] = operator_output(self, places[column].variable);
+    }
+    scan->lazy = plan_copy(scan);
+    scan->facts = source->open(
+        source, (ScanOptions){scan->plan.pattern.extra, scan->wanted,
+                              scan->wanted == WANT_OBJECT ? FACT_OBJECT : FACT_SUBJECT});
+}
+
+static const char *
+scan_note(const Operator *self)
+{
+    const Scan *scan = (const Scan *) self;
+    const FactCopy *copy = scan->lazy.copy;
+
+    if (copy != NULL)
+        return scan->lazy.name.detail == COPY_COUNT && copy->bitmap ? "by bitmap" : "hashed";
+    if (scan->plan.pattern.range_count > 0)
+        return "by ranges of objects";
+    return scan->wanted == 0 ? "counted" : NULL;
+}
+
+static const OperatorClass scan_class = {"Scan",     scan_prepare, operator_join_next,
+                                         scan_start, scan_expand,  .note = scan_note};
+
+Operator *
+scan_create(const ScanPlan *plan)
+{
+    Scan *scan = operator_create(&scan_class, sizeof(Scan));
+
+    scan->plan = *plan;
+    return &scan->base;
+}

@@ -1,0 +1,120 @@
+/* lazy_copy.c: decides when to copy a pattern's facts into memory, and copies them. */
+#include "graticule.h"
+
+#include "utils/memutils.h"
+
+#include "base/memory_limit.h"
+#include "engine/source/lazy_copy.h"
+
+#define SEEKS_BEFORE_PRICING 32
+#define FACTS_PER_SEEK 32 /* copying this many costs about one seek */
+
+LazyCopy
+lazy_copy_make(CopyName name, double expected_seeks)
+{
+    return (LazyCopy){
+        .countdown = SEEKS_BEFORE_PRICING, .expected_seeks = expected_seeks, .name = name};
+}
+
+static bool
+has_single_facts(const Adjacency *adjacency)
+{
+    for (uint64 number = 0; number < adjacency->span; number++)
+        if (adjacency->starts[number + 1] - adjacency->starts[number] > 1)
+            return false;
+    return adjacency->span > 0;
+}
+
+static void
+index_single_facts(FactCopy *copy)
+{
+    const Adjacency *adjacency = copy->adjacency;
+    const uint32 *starts = adjacency->starts;
+
+    if (!has_single_facts(adjacency) || !AllocSizeIsValid((adjacency->span + 1) * sizeof(TermId)))
+        return;
+    copy->bitmap = palloc0((adjacency->span / 64 + 1) * sizeof(uint64));
+    for (uint64 number = 0; number < adjacency->span; number++)
+        copy->bitmap[number / 64] |= (uint64) (starts[number + 1] - starts[number]) << number % 64;
+    if (copy->name.detail != COPY_ENDS)
+        return;
+    copy->only_ends = palloc((adjacency->span + 1) * sizeof(TermId));
+    for (uint64 number = 0; number < adjacency->span; number++)
+        copy->only_ends[number] =
+            starts[number + 1] > starts[number] ? adjacency->columns[0][starts[number]] : TERM_NONE;
+    copy->only_ends[adjacency->span] = TERM_NONE;
+}
+
+static FactCopy *
+copy_facts(const CopyName *name, SourceScan *scan, int64 expected)
+{
+    FactCopy *copy = palloc0(sizeof(FactCopy));
+    AdjacencyBuilder *builder = adjacency_begin(name->detail, expected);
+    FactBatch batch;
+
+    while (scan->next(scan, &batch))
+    {
+        const TermId *columns[] = {batch.column[other_end(name->key)], batch.column[FACT_EXTRA]};
+
+        query_tick();
+        adjacency_add(builder, batch.column[name->key], columns, batch.count);
+    }
+    copy->name = *name;
+    copy->adjacency = adjacency_finish(builder);
+    index_single_facts(copy);
+    return copy;
+}
+
+static const FactCopy *
+find_copy(const Engine *engine, const CopyName *name)
+{
+    ListCell *cell;
+
+    foreach (cell, engine->copies)
+    {
+        const CopyName *other = &((const FactCopy *) lfirst(cell))->name;
+
+        if (other->key == name->key && other->extra == name->extra &&
+            other->detail >= name->detail &&
+            rows_equal(other->pattern.term, name->pattern.term, FACT_COLUMNS))
+            return lfirst(cell);
+    }
+    return NULL;
+}
+
+static SourceScan *
+select_all(Source *source, const CopyName *name)
+{
+    int wanted = 1 << name->key | (name->detail >= COPY_ENDS) << other_end(name->key) |
+                 (name->detail == COPY_EDGES) << FACT_EXTRA;
+    SourceScan *scan = source->open(source, (ScanOptions){name->extra, wanted, name->key});
+
+    scan->seek(scan, &name->pattern, NULL);
+    return scan;
+}
+
+void
+lazy_copy_decide(LazyCopy *lazy, Engine *engine)
+{
+    lazy->copy = find_copy(engine, &lazy->name);
+    if (lazy->copy != NULL || !source_is_stated(engine->source, lazy->name.pattern.predicate))
+        return;
+
+    bool exact;
+    SourceScan *scan = select_all(engine->source, &lazy->name);
+    int64 facts = scan->estimate(scan, &exact);
+    int64 price = facts / FACTS_PER_SEEK;
+
+    if (!lazy->is_priced && price > SEEKS_BEFORE_PRICING && lazy->expected_seeks < price)
+    {
+        lazy->is_priced = true;
+        lazy->countdown = price;
+    }
+    else if (engine_has_room(engine, adjacency_peak_bytes(lazy->name.detail, facts)))
+    {
+        FactCopy *copy = copy_facts(&lazy->name, scan, facts);
+
+        engine->copies = lappend(engine->copies, copy);
+        lazy->copy = copy;
+    }
+}

@@ -1,0 +1,68 @@
+/*
+ * lazy_copy.h: finds a pattern's facts for one key after another, in the source or in a copy.
+ *
+ * A seek in the store costs as much as copying dozens of facts in order. So a join starts with
+ * seeks, and turns into a hash join once they have cost what the copy will, or at once if the
+ * planner expects them to.
+ */
+#ifndef ENGINE_LAZY_COPY_H
+#define ENGINE_LAZY_COPY_H
+
+#include "engine/engine.h"
+#include "engine/source/adjacency.h"
+
+/* What a copy holds of each key's facts. Each value is also the width of its Adjacency. */
+typedef enum CopyDetail
+{
+    COPY_COUNT,
+    COPY_ENDS,
+    COPY_EDGES
+} CopyDetail;
+
+typedef struct CopyName
+{
+    Fact pattern; /* the constants */
+    ScanExtra extra;
+    FactColumn key; /* FACT_SUBJECT or FACT_OBJECT */
+    CopyDetail detail;
+} CopyName;
+
+/* All operators that look up the same facts share one copy. */
+typedef struct FactCopy
+{
+    CopyName name;
+    Adjacency *adjacency;
+
+    /*
+     * Where keys are not hashed and none has two facts, one of these stands for the ranges, by a
+     * key's number and with one more for all other keys: a bit that says whether it has a fact,
+     * as for a label; or the other end, as for a property.
+     */
+    uint64 *bitmap;
+    TermId *only_ends;
+} FactCopy;
+
+typedef struct LazyCopy
+{
+    const FactCopy *copy;
+    int64 countdown; /* of seeks until the next decision; negative for never */
+    bool is_priced;
+    double expected_seeks;
+    CopyName name;
+} LazyCopy;
+
+#define NEVER_COPIED ((LazyCopy){.countdown = -1})
+
+extern LazyCopy lazy_copy_make(CopyName name, double expected_seeks);
+extern void lazy_copy_decide(LazyCopy *lazy, Engine *engine);
+
+/* Call it for each key. NULL means: seek in the source. */
+static inline const FactCopy *
+lazy_copy_get(LazyCopy *lazy, Engine *engine)
+{
+    if (lazy->copy == NULL && --lazy->countdown == 0)
+        lazy_copy_decide(lazy, engine);
+    return lazy->copy;
+}
+
+#endif
