@@ -6,12 +6,10 @@ from collections import Counter
 from contextlib import closing
 
 from differential.sparql.case import Case
-from differential.sparql.engines import Answer, Comunica, Engine, Graticule, Oxigraph, answer
+from differential.sparql.engines import PEERS, Answer, Comunica, Engine, Graticule, Oxigraph, answer
 from differential.sparql.generate import Generator
-from differential.sparql.known import explanation
+from differential.sparql.known import Difference, confirms, explanation, known_refusal
 from support.database import fresh_database
-
-PEERS = {"Oxigraph", "Comunica"}
 
 
 def answers(engines: dict[str, Engine], case: Case) -> dict[str, Answer]:
@@ -54,18 +52,28 @@ def fruitful_case(seed: str) -> Case:
     return case
 
 
+def is_confirmed(engines: dict[str, Engine], case: Case) -> bool:
+    return any(confirms(engines, peer, case) for peer in sorted(PEERS, reverse=True))
+
+
 def compare(engines: dict[str, Engine], seed: str, case: Case) -> list[str]:
     """What came of a case, as lines of the summary."""
     found = answers(engines, case)
     differing = dissenters(found)
     outcomes = [f"cases in which {len(PEERS - differing)} peers agree with us"]
+
+    # Shrinking may lead from a fault of ours to a peer's, so a peer must vouch for the whole case.
+    if differing >= PEERS and "ours" not in differing and not is_confirmed(engines, case):
+        small = case.shrink(lambda smaller: not is_confirmed(engines, smaller))
+        report(f"Case {seed}: no peer gives our answer, however it is asked", engines, small)
+        return [*outcomes, "unexplained differences"]
     for name in ["ours"] if "ours" in differing else sorted(differing):
-        small, reason = case, found[name].is_refusal and explanation(name, case, found[name])
+        reason = known_refusal(name, case, found[name])
         if not reason:
             small = smallest_difference(engines, case, name, alone=differing == {name})
-            reason = explanation(name, small, answer(engines[name], small))
-        if not reason or differing >= PEERS:
-            report(f"Case {seed} differs in {name} ({reason or 'unexplained'})", engines, small)
+            reason = explanation(Difference(engines, name, small))
+            if not reason:
+                report(f"Case {seed} differs in {name}", engines, small)
         outcomes.append(f"{name}: {reason}" if reason else "unexplained differences")
     return outcomes
 

@@ -16,6 +16,27 @@ class Syntax:
     def __str__(self) -> str:
         return "".join(map(str, self.parts))
 
+    @property
+    def form(self) -> str:
+        """Its text, with a $ for each piece inside it."""
+        return "".join(part if isinstance(part, str) else "$" for part in self.parts)
+
+    @property
+    def pieces(self) -> list["Syntax"]:
+        return [part for part in self.parts if isinstance(part, Syntax)]
+
+    @property
+    def triple(self) -> tuple["Syntax | str", ...] | None:
+        """The subject, the predicate or path, and the object, if it is a triple pattern."""
+        return self.parts[1::2] if self.parts[::2] == ("", " ", " ", " . ") else None
+
+    def walk(self) -> Iterator["Syntax"]:
+        yield self
+        yield from self.descendants()
+
+    def has(self, *forms: str) -> bool:
+        return any(piece.form in forms for piece in self.walk())
+
     def descendants(self) -> Iterator["Syntax"]:
         for part in self.parts:
             if isinstance(part, Syntax):

@@ -1,9 +1,10 @@
 """Each engine gives a document for a case: its results, or the store after an update."""
 
 import json
+import re
 import select
 import subprocess
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, Protocol
 
@@ -12,11 +13,12 @@ import pyoxigraph
 from pyoxigraph import Literal, Quad, QueryResultsFormat, RdfFormat, Triple
 
 from conformance.w3c.compare import XSD, as_quads, canonical, describe, read_results
-from differential.sparql.case import Case
+from differential.sparql.case import Case, Syntax, syntax
 from support.database import Connection, column, value
 from support.peers import node_command
 
 NUMBER_TYPES = {f"{XSD}{name}" for name in ("integer", "decimal", "float", "double")}
+PEERS = {"Oxigraph", "Comunica"}
 PEER_CPU_SECONDS = 2
 WALL_SECONDS = 90
 RUNS_ON = "never ends: runs on"
@@ -73,6 +75,26 @@ def answer(engine: Engine, case: Case) -> Answer:
         return Answer(None, [f"error: {error}"])
 
 
+def matches_variable(pattern: Syntax, variable: str) -> bool:
+    if pattern.triple is not None:
+        return variable in str(pattern).split()
+    pieces = [] if pattern.form.startswith("FILTER") else pattern.pieces
+    return any(matches_variable(piece, variable) for piece in pieces)
+
+
+def declaring(update: Syntax, variable: str) -> Syntax:
+    """The same update, in which each WHERE that does not match a variable mentions it in vain."""
+    if update.form == "$ ; $":
+        return syntax("update", update.form, *(declaring(u, variable) for u in update.pieces))
+    if not update.form.endswith("$WHERE $") or matches_variable(update.pieces[-1], variable):
+        return update
+    *clauses, where = update.pieces
+    unmatched = syntax("element?", "$ $ $ . ", variable, ":absent", ":absent")
+    return syntax(
+        "update", update.form, *clauses, syntax("group", "{ $UNION { $} } ", where, unmatched)
+    )
+
+
 class Graticule:
     """Keeps one graph, which each case empties and fills in a transaction."""
 
@@ -104,6 +126,11 @@ class Graticule:
             if self.connection.broken:
                 error.add_note(str(case))
                 raise
+            # We refuse as a likely mistake what the specification defines, so ask in other words.
+            if unbound := re.match(r"nothing binds (\?\w+)", str(error)):
+                request = declaring(case.request, unbound[1])
+                if request != case.request:
+                    return self.document(replace(case, request=request))
             raise Refusal(f"{error.sqlstate} {error}") from error
 
 
