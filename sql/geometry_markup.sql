@@ -30,6 +30,7 @@ SELECT ST_GeomFromGML('<Point><coord><X>1</X></coord></Point>');
 SELECT ST_GeomFromGML('<Point><coord><X>1 2</X><Y>3</Y></coord></Point>');
 SELECT ST_GeomFromGML('<Point><coord><X/><Y>1</Y><Z>2</Z></coord></Point>');
 SELECT ST_GeomFromGML('<Point><pos><X>1</X><Y>2</Y></pos></Point>');
+SELECT ST_GeomFromGML('<LineString><coord><X>1</X><Y>1</Y><Z>1</Z></coord><coord><X>2</X><Y>2</Y></coord></LineString>');
 SELECT ST_GeomFromGML('<Point>1 2</Point>');
 SELECT ST_GeomFromGML('<LineString><posList>1 2 3 4 5</posList></LineString>');
 SELECT ST_GeomFromGML('<MultiPoint><LineString/></MultiPoint>');

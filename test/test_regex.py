@@ -117,7 +117,7 @@ JAVA_ITEMS = r"""a A k é É 1 _ . . ^ $ $ \Z \z \A \b \B \s \S \w \W \d \D \h \
     [^a-z&&[k]] [\Q]\E] [\S\n] [é] [\uD800-\uDBFF] \p{Lu} \pL \P{Ll} \p{IsL} \p{gc=Nd} \p{Lower}
     \p{Alpha} \p{Punct} \p{Space} \p{Graph} \p{XDigit} \p{IsAlphabetic} \p{IsLatin} \p{sc=Greek}
     \p{InGreek} \p{IsWhite_Space} \p{IsUppercase} \p{javaLowerCase} \p{javaWhitespace} (a|A)\1
-    (?<n>\w)\k<n> (?<!\r) (?=\n) .* (.*)""".split()
+    (?<n>\w)\k<n> (?<!\r) (?=\n) .* (.*)"""
 JAVA_FLAGS = ["", "", "", "(?i)", "(?m)", "(?s)", "(?iu)", "(?U)", "(?d)", "(?dm)", "(?x) "]
 JAVA_TEXTS = ["", "\r\n", "a\r\n", "a\r\n1", "a\n\n", "aA", "a."] + [
     form.format(character)
@@ -127,7 +127,7 @@ JAVA_TEXTS = ["", "\r\n", "a\r\n", "a\r\n1", "a\n\n", "aA", "a."] + [
 
 
 def random_java_pattern(generator):
-    items = generator.sample(JAVA_ITEMS, generator.randint(1, 3))
+    items = generator.sample(JAVA_ITEMS.split(), generator.randint(1, 3))
     forms = ["{}"] * 6 + ["(?:{})+", "(?:{})?", "(?i:{})", "(?-i){}", "{}|"]
     return generator.choice(JAVA_FLAGS) + "".join(generator.choice(forms).format(i) for i in items)
 
@@ -136,7 +136,7 @@ def test_gremlin_agrees_with_java(graphs, long):
     if not shutil.which("java"):
         raise Missing("java is not installed: run scripts/setup all")
     generator = random.Random(1)
-    patterns = [flags + item for flags in set(JAVA_FLAGS) for item in JAVA_ITEMS]
+    patterns = [flags + item for flags in set(JAVA_FLAGS) for item in JAVA_ITEMS.split()]
     patterns += [random_java_pattern(generator) for _ in range(20_000 if long else 1000)]
     texts = sorted(set(JAVA_TEXTS))
     lines = [" ".join(text.encode().hex() for text in texts), *(p.encode().hex() for p in patterns)]
@@ -183,9 +183,13 @@ class TestLargeInputs:
             graphs.execute("SET LOCAL graticule.memory_limit = '16MB'")
             matches(graphs, "some text\n" * 100_000, r"^((.)|\n)*$")
 
-    def test_repeats_that_multiply_are_refused(self, graphs, matches):
+    @pytest.mark.parametrize(
+        "pattern", ["((ab?){1000}c){60000}", "(?iu)" + "[ -😀]" * 4000], ids=["repeats", "ranges"]
+    )
+    def test_what_is_dear_to_compile_is_refused(self, graphs, matches, pattern):
+        pattern = pattern.replace("(?iu)", "(?i)") if matches is in_sparql else pattern
         with pytest.raises(psycopg.errors.ProgramLimitExceeded):
-            matches(graphs, "a", "((ab?){1000}c){60000}")
+            matches(graphs, "a", pattern)
 
 
 @pytest.mark.parametrize("setting", ["transaction_timeout", "client_connection_check_interval"])

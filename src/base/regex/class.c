@@ -7,6 +7,9 @@
 #define FIRST_SURROGATE 0xD800
 #define LAST_SURROGATE 0xDFFF
 
+/* PCRE2 looks up each one while it compiles, which no cancel interrupts. */
+#define FOLDED_LIMIT 20000000
+
 CharacterClass
 class_create(void)
 {
@@ -38,6 +41,10 @@ class_add_range(Translation *translation, CharacterClass *class, int32 first, in
     int32 shift = 'a' - 'A';
 
     append_range(&class->members, first, last);
+    if (ignores_unicode_case(translation) && (translation->folded += last - first) > FOLDED_LIMIT)
+        fail(ERRCODE_PROGRAM_LIMIT_EXCEEDED,
+             "a regular expression that ignores case may have %d characters in its ranges",
+             FOLDED_LIMIT);
     if (!(translation->flags & REGEX_IGNORE_CASE) || ignores_unicode_case(translation))
         return;
     append_range(&class->members, Max(first, 'A') + shift, Min(last, 'Z') + shift);

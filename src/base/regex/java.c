@@ -205,6 +205,7 @@ read_class(Translation *translation)
     check_stack_depth();
 
     bool has_members = read_union(translation, &class, true);
+    StringInfo conditions = makeStringInfo();
 
     while (take(translation, "&&") && translation->problem == NULL)
     {
@@ -213,17 +214,17 @@ read_class(Translation *translation)
         if (!read_union(translation, &other, false))
             continue;
         if (has_members)
-        {
-            const char *both =
-                psprintf("(?=%s)%s", class_matcher(&other, false), class_matcher(&class, false));
-
-            other = class_create();
-            class_add_matcher(&other, both);
-        }
+            appendStringInfo(conditions, "(?=%s)", class_matcher(&class, false));
         class = other;
         has_members = true;
     }
     take(translation, "]");
+    if (conditions->len > 0)
+    {
+        appendStringInfoString(conditions, class_matcher(&class, false));
+        class = class_create();
+        class_add_matcher(&class, conditions->data);
+    }
     return class_matcher(&class, is_negated);
 }
 

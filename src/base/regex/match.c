@@ -165,8 +165,11 @@ decode(const char *text, Size length)
     if (!utf8_is_valid(text, length))
         fail(ERRCODE_CHARACTER_NOT_IN_REPERTOIRE, "cannot match text that is not UTF-8");
     for (Size position = 0; position < length;)
+    {
+        CHECK_FOR_INTERRUPTS();
         codes[count++] = IS_HIGHBIT_SET(text[position]) ? utf8_next(text, length, &position)
                                                         : (uint8) text[position++];
+    }
     return (Characters){codes, count};
 }
 

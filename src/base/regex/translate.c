@@ -172,8 +172,6 @@ emit_set(Translation *translation, NamedSet set)
 
     class_add_set(translation, &class, set);
     emit(translation, class_matcher(&class, false));
-    pfree(class.members.data);
-    pfree(class.exact_members.data);
 }
 
 /* Digits belong to the number only while there is such a group. */

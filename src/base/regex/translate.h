@@ -25,6 +25,7 @@ typedef struct Translation
     const char *next, *end;
     int flags;
     int group_count; /* that capture, so far */
+    int64 folded;    /* characters in ranges whose other case PCRE2 must look up */
     const char *problem;
     StringInfoData out;
 } Translation;

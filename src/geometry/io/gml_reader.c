@@ -101,7 +101,8 @@ typedef struct GmlReader
     int ignored_depth; /* elements open within metadata */
     PointList path;    /* of the open point, line, ring or box */
     bool is_in_path;
-    bool is_at_joint; /* the next point may repeat the last, and is then dropped */
+    bool is_at_joint;   /* the next point may repeat the last, and is then dropped */
+    int path_dimension; /* of its points so far */
     bool has_flat_point;
     double coord[4]; /* of the open coord element */
     int coord_count;
@@ -241,13 +242,13 @@ start_known_element(GmlReader *reader, OpenElement *element)
 {
     Role role = element->kind->role;
     const BuilderNode *shape = open_shape(reader);
+    bool is_shape = role == ROLE_SHAPE || role == ROLE_BOX;
+    bool has_owner = shape != NULL && (role < ROLE_SEGMENT || reader->is_in_path);
 
-    if (!fits_in_parent(reader, element))
+    if (!fits_in_parent(reader, element) || !(is_shape || has_owner))
         malformed(reader, psprintf("%s does not belong here", element->kind->name));
-    else if (role == ROLE_SHAPE || role == ROLE_BOX)
+    else if (is_shape)
         start_shape(reader, element);
-    else if (shape == NULL || (role >= ROLE_SEGMENT && !reader->is_in_path))
-        malformed(reader, psprintf("%s does not belong here", element->kind->name));
     else if (role == ROLE_PATCH && shape->count > 0)
         refuse(reader, ERRCODE_FEATURE_NOT_SUPPORTED, "a Surface may have only one patch");
     else if ((role == ROLE_SHELL && shape->count > 0) || (role == ROLE_HOLE && shape->count == 0))
@@ -294,6 +295,9 @@ add_point(GmlReader *reader, double *point, int count)
     CHECK_FOR_INTERRUPTS();
     if (count < 2 || count > 3)
         malformed(reader, "a position has 2 or 3 numbers");
+    if (reader->path.count > 0 && count != reader->path_dimension)
+        malformed(reader, "the positions of one line must all have a Z, or none");
+    reader->path_dimension = count;
     if (count == 2)
     {
         reader->has_flat_point = true;
