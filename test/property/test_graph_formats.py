@@ -107,3 +107,16 @@ def test_export_then_load(two_graphs, format, vertices):
         two_graphs.execute("SELECT graph_load('copy', %s, %s)", [document, format])
         lines = export(two_graphs, "copy", "graphson")
     assert statements(json.loads(it, parse_float=Digits) for it in lines) == statements(vertices)
+
+
+def test_graphml_keeps_the_types_of_ids(two_graphs):
+    uuid = {"@type": "g:UUID", "@value": "41d2e28a-20a4-4ab0-b379-d810dede3786"}
+    edge = {"id": "7", "inV": uuid}
+    vertices = [{"id": "1", "outE": {"e": [edge]}}, {"id": uuid}, {"id": 2}]
+    with two_graphs.transaction(force_rollback=True):
+        graphson = "\n".join(map(json.dumps, vertices))
+        two_graphs.execute("SELECT graph_load('original', %s, 'graphson')", [graphson])
+        document = "\n".join(export(two_graphs, "original", "graphml"))
+        two_graphs.execute("SELECT graph_load('copy', %s, 'graphml')", [document])
+        original, copy = (export(two_graphs, name, "graphson") for name in ("original", "copy"))
+    assert sorted(copy) == sorted(original)

@@ -97,10 +97,22 @@ required_attribute(GraphmlReader *reader, const Tag *tag, const char *name)
     return value;
 }
 
+/* Our own attribute of the same name gives the type, where the spelling does not. */
 static Value
-copied_id(const char *text)
+read_id(GraphmlReader *reader, const Tag *tag, const char *name)
 {
-    return text != NULL ? id_from_text(pstrdup(text), strlen(text)) : value_null();
+    const char *text = pstrdup(required_attribute(reader, tag, name));
+    const char *type = attribute_in(tag, GRAPHML_TYPE_NAMESPACE, name);
+
+    if (type == NULL)
+        return id_from_text(text, strlen(text));
+
+    Value id = cell_read(reader->builder, cell_type_named(reader->builder, type), name, text,
+                         strlen(text));
+
+    if (value_is_null(id))
+        builder_fail(reader->builder, "\"%s\" is empty", name);
+    return id;
 }
 
 static void
@@ -205,16 +217,13 @@ start_element(GraphmlReader *reader, const Tag *tag)
         .number = element->number + 1,
         .position = reader->builder->position,
     };
-    if (!element->is_edge)
+    if (!element->is_edge || attribute_in(tag, "", "id") != NULL)
+        element->id = read_id(reader, tag, "id");
+    if (element->is_edge)
     {
-        element->id = copied_id(required_attribute(reader, tag, "id"));
-        return;
+        element->from = builder_end(reader->builder, read_id(reader, tag, "source"));
+        element->to = builder_end(reader->builder, read_id(reader, tag, "target"));
     }
-    element->id = copied_id(attribute_in(tag, "", "id"));
-    element->from =
-        builder_end(reader->builder, copied_id(required_attribute(reader, tag, "source")));
-    element->to =
-        builder_end(reader->builder, copied_id(required_attribute(reader, tag, "target")));
 }
 
 static void

@@ -27,6 +27,17 @@ append_attribute(StringInfo out, const char *name, Value value)
     xml_append_attribute(out, name, text.string, text.length);
 }
 
+/* An id's type is written where its spelling would suggest another. */
+static void
+append_id(StringInfo out, const char *name, Value id)
+{
+    append_attribute(out, name, id);
+    if (id.type == VALUE_UUID ||
+        (id.type == VALUE_STRING && id_from_text(id.string, id.length).type != VALUE_STRING))
+        append_attribute(out, psprintf("graticule:%s", name),
+                         value_cstring(cell_type_of(id)->name));
+}
+
 /* Our own type also tells a property named labelV from the label. */
 static bool
 needs_own_type(const Attribute *attribute)
@@ -89,9 +100,9 @@ write_element(void *state, const WalkedElement *element)
     StringInfo text = makeStringInfo();
 
     appendStringInfo(out, "    <%s", domain->tag);
-    append_attribute(out, "id", element->id);
-    append_attribute(out, "source", element->from);
-    append_attribute(out, "target", element->to);
+    append_id(out, "id", element->id);
+    append_id(out, "source", element->from);
+    append_id(out, "target", element->to);
     appendStringInfo(out, "><data key=\"%s\">", domain->label_key);
     xml_append_escaped(out, element->label.string, element->label.length);
     for (int i = 0; i < element->properties->count; i++)
