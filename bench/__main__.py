@@ -17,13 +17,14 @@ from bench import report
 from bench.context import SERVER_SETTINGS, Context
 from bench.measure import measure_workload
 from bench.model import OURS, Clock, Workload
-from bench.workloads import geometry, gremlin, growth, sparql, spatial
+from bench.workloads import geometry, gremlin, growth, patterns, sparql, spatial
 from support import CHECKOUT, Missing
 from support.cluster import Cluster
 
 WORKLOADS: dict[str, Callable[[Context], Workload]] = {
     "geometry": geometry.workload,
     "gremlin": gremlin.workload,
+    "patterns": patterns.workload,
     "sparql": sparql.workload,
     "sparql-small": sparql.small_workload,
     "spatial": spatial.workload,

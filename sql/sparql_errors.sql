@@ -30,6 +30,7 @@ SELECT pg_temp.query(text) FROM (VALUES
     ('SELECT * { ?s <p> ?o }'),
     ('SELECT * { ?s ?p ?o } LIMIT -1'),
     ('SELECT * { ?s ?p ?o BIND(1 AS ?o) }'),
+    ('SELECT * { ?s ?p ?o LATERAL { BIND(1 AS ?o) } }'),
     ('SELECT ?o (COUNT(*) AS ?n) { ?s ?p ?o } GROUP BY ?s'),
     ('SELECT * { ?s ?p ?o FILTER(COUNT(*) > 1) }'),
     ('SELECT (STRLEN("a", "b") AS ?n) {}'),

@@ -45,8 +45,8 @@ measure_next(Operator *self)
     double *caller = profiler_charge(self->engine->profiler, &self->milliseconds);
     bool more = self->class->next(self);
 
-    for (int row = 0; more && row < self->batch.size; row++)
-        self->rows = count_plus(self->rows, self->batch.counts[row]);
+    if (more)
+        self->rows = count_plus(self->rows, batch_total_count(&self->batch));
     profiler_charge(self->engine->profiler, caller);
     return more;
 }
@@ -301,4 +301,16 @@ operator_pass_next(Operator *self)
     self->batch.size = self->input->batch.size;
     self->batch.counts = self->input->batch.counts;
     return true;
+}
+
+int64
+batch_total_count(const Batch *batch)
+{
+    int64 sum = 0;
+
+    if (batch->counts == counts_of_one)
+        return batch->size;
+    for (int row = 0; row < batch->size; row++)
+        sum = count_plus(sum, batch->counts[row]);
+    return sum;
 }

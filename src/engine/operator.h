@@ -132,6 +132,8 @@ extern InputRef *operator_columns(const Operator *self, const VariableSet *varia
 /* A column that has one id in every row. */
 extern InputRef column_of_constant(TermId id);
 
+extern int64 batch_total_count(const Batch *batch);
+
 /* The rest is for the operators themselves. */
 
 /* Gives it a column for each of own, and for each of carried that the input has. */

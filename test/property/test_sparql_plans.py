@@ -73,6 +73,7 @@ class Queries:
             self.triple,
             lambda: f"FILTER({self.condition(depth)})",
             lambda: f"OPTIONAL {self.group(depth + 1)}",
+            lambda: f"LATERAL {self.group(depth + 1)}",
             lambda: f"MINUS {self.group(depth + 1)}",
             lambda: f"{self.group(depth + 1)} UNION {self.group(depth + 1)}",
             lambda: f"GRAPH {self.random.choice(['?g', ':g0'])} {self.group(depth + 1)}",

@@ -140,18 +140,6 @@ add_row(Group *group, const TermId *row, int64 count)
     return true;
 }
 
-static int64
-sum_counts(const Batch *batch)
-{
-    int64 sum = 0;
-
-    if (batch->counts == counts_of_one)
-        return batch->size;
-    for (int row = 0; row < batch->size; row++)
-        sum = count_plus(sum, batch->counts[row]);
-    return sum;
-}
-
 static void
 take_batch(Group *group)
 {
@@ -159,7 +147,7 @@ take_batch(Group *group)
 
     if (group->row_width == 0)
     {
-        add_row(group, group->row, sum_counts(input));
+        add_row(group, group->row, batch_total_count(input));
         return;
     }
     for (int i = 0; i < group->aggregate_count; i++)

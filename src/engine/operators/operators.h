@@ -131,6 +131,9 @@ typedef int64 (*ValuesReader)(const void *data, int64 number, TermId *row);
 extern Operator *values_create(const HashJoinPlan *plan, ValuesReader read, const void *data,
                                int64 count);
 
+/* id_list.c: joins each row with every one of some ids, which must outlive it. */
+extern Operator *id_list_create(Variable variable, const TermId *ids, int64 count);
+
 /* apply.c: the correlated join. Joins each row with what a branch gives for it. */
 typedef struct ApplyPlan
 {

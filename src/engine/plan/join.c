@@ -2,7 +2,7 @@
 #include "graticule.h"
 
 #include "engine/plan/estimate.h"
-#include "engine/plan/join_order.h"
+#include "engine/plan/join.h"
 
 JoinMember
 join_member_of_pattern(Engine *engine, const FactPattern *pattern)
@@ -135,7 +135,8 @@ plan_join(PlanBuilder *plan, JoinMember *members, int count, void (*after_each)(
 
     if (source->take_join != NULL && source->take_join(source, plan, members, count))
     {
-        after_each(plan);
+        if (after_each != NULL)
+            after_each(plan);
         return;
     }
 
@@ -150,7 +151,8 @@ plan_join(PlanBuilder *plan, JoinMember *members, int count, void (*after_each)(
         else
             append_scan(plan, step->member, step->fan_out, step->lookups);
         step += step->closers;
-        after_each(plan);
+        if (after_each != NULL)
+            after_each(plan);
         if (step->merged_rows > 0)
             plan_append(plan,
                         merge_create(bms_difference(plan->possible, plan->engine->parameters),

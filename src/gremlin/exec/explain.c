@@ -34,6 +34,13 @@ explain_stages(List *lines, const Pipeline *pipeline, int depth)
                              stage->next->profile->traversers, stage->next->profile->elements,
                              stage->profile->milliseconds);
         lines = lappend(lines, line->data);
+        foreach (cell, stage->step->def->explain_plan ? stage->step->def->explain_plan(stage) : NIL)
+        {
+            line = makeStringInfo();
+            profiler_indent(line, depth + 1, "> ", foreach_current_index(cell) == 0);
+            appendStringInfoString(line, lfirst(cell));
+            lines = lappend(lines, line->data);
+        }
         foreach (cell, stage->children)
             lines = explain_stages(lines, lfirst(cell), depth + 1);
     }

@@ -63,6 +63,9 @@ typedef struct StepDef
 
     /* What gremlin_explain adds about the way the stage works; may give NULL. */
     const char *(*explain)(Stage *stage);
+
+    /* The lines of a plan of the engine that the stage runs, as C strings. */
+    List *(*explain_plan)(Stage *stage);
 } StepDef;
 
 /* NULL if no table has the step. */

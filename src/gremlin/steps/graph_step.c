@@ -7,6 +7,7 @@
 #include "gremlin/access/column.h"
 #include "gremlin/access/join.h"
 #include "gremlin/exec/pipeline.h"
+#include "gremlin/match/match.h"
 #include "gremlin/steps/lookahead.h"
 #include "gremlin/steps/steps.h"
 #include "store/model/elements.h"
@@ -374,6 +375,10 @@ graph_step_push(Stage *stage, Traverser *traverser)
     scan->parent = traverser;
     if (step->count == 0)
     {
+        Stage *match = match_after_scan(stage);
+
+        if (match != NULL)
+            return match_all_vertices(match, traverser);
         choose_lookup(scan);
         return scan_elements(scan);
     }
@@ -391,6 +396,8 @@ graph_step_explain(Stage *stage)
 
     if (stage->step->count > 0)
         return "by id";
+    if (match_after_scan(stage) != NULL)
+        return "left to the match";
     choose_lookup(scan);
 
     const Condition *condition = scan->lookup.condition;

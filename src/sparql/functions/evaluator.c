@@ -7,6 +7,7 @@
 #include "base/settings.h"
 #include "sparql/functions/call.h"
 #include "sparql/functions/member_index.h"
+#include "sparql/functions/ordering.h"
 
 /* Calls with up to this many arguments keep them on the stack. */
 #define FEW_ARGUMENTS 3
@@ -426,4 +427,18 @@ expression_term(Evaluator *evaluator, const Expression *expression, const TermId
                     : TERM_NONE;
     MemoryContextReset(MemoryContextSwitchTo(caller));
     return id;
+}
+
+bool
+expression_join_key(Evaluator *evaluator, const Expression *expression, const TermId *solution,
+                    TermId *key)
+{
+    MemoryContext caller = MemoryContextSwitchTo(evaluator->scratch);
+    Operand value;
+    bool has_value = evaluate(evaluator, expression, solution, &value);
+
+    if (has_value)
+        *key = operand_join_key(evaluator->graph, &value);
+    MemoryContextReset(MemoryContextSwitchTo(caller));
+    return has_value;
 }

@@ -30,4 +30,11 @@ extern bool expression_test(Evaluator *evaluator, const Expression *expression,
 extern TermId expression_term(Evaluator *evaluator, const Expression *expression,
                               const TermId *solution);
 
+/*
+ * A number that two values share if "=" or sameTerm holds between them, to join by. False for an
+ * error. The key may be TERM_NONE, which joins with everything.
+ */
+extern bool expression_join_key(Evaluator *evaluator, const Expression *expression,
+                                const TermId *solution, TermId *key);
+
 #endif

@@ -1,6 +1,7 @@
 /* ordering.c: sort keys, which extend "<" to a total order over all terms. */
 #include "graticule.h"
 
+#include "common/hashfn.h"
 #include "utils/memutils.h"
 
 #include "sparql/functions/operand.h"
@@ -251,20 +252,23 @@ term_order_create(Graph *graph)
     return order;
 }
 
-/* Equal values tie in the order, so they have the same rank and prefix. */
+/* A text is hashed, which spares giving it an id. Equal values tie, by their rank and prefix. */
 TermId
-term_equality_key(Graph *graph, TermId id)
+operand_join_key(Graph *graph, Operand *operand)
 {
-    if (term_equals_only_itself(id))
-        return id;
+    operand_read(graph, operand);
+    if (operand->type >= OPERAND_BLANK && operand->type <= OPERAND_LANGUAGE_STRING)
+    {
+        RdfText text = operand_text(operand);
 
-    SortKey key = sort_key_make(graph, id);
-    TermId shared = term_hash(term_hash(key.prefix) + key.rank) | 1;
+        return hash_bytes_extended((const unsigned char *) text.data, text.length, 0) | 1;
+    }
+    if (operand->type == OPERAND_NUMBER)
+        return operand->number.type == NUMBER_FLOAT
+                   ? TERM_NONE
+                   : term_hash(number_prefix(&operand->number)) | 1;
 
-    if (key.rank == RANK_OPAQUE)
-        shared = id;
-    else if (key.rank == RANK_NUMBER && key_number(&key).type == NUMBER_FLOAT)
-        shared = TERM_NONE;
-    sort_key_free(&key);
-    return shared;
+    SortKey key = sort_key_make(graph, operand_id(graph, operand));
+
+    return term_hash(term_hash(key.prefix) + key.rank) | 1;
 }

@@ -3,7 +3,7 @@
 #define SPARQL_ORDERING_H
 
 #include "engine/spill/sorter.h"
-#include "store/model/rdf_terms.h"
+#include "sparql/functions/operand.h"
 
 /* id may be TERM_NONE. Allocates in the current memory context, unless the id is inline. */
 extern SortKey sort_key_make(Graph *graph, TermId id);
@@ -24,9 +24,9 @@ sort_keys_compare(const SortKey *a, const SortKey *b)
 extern const TermOrder *term_order_create(Graph *graph);
 
 /*
- * A number that terms share if "=" holds between them, to join by. It is TERM_NONE, which joins
- * with everything, for an xsd:float: that equals all the numbers that round to it.
+ * For expression_join_key. It is TERM_NONE for an xsd:float, which equals all the numbers that
+ * round to it.
  */
-extern TermId term_equality_key(Graph *graph, TermId id);
+extern TermId operand_join_key(Graph *graph, Operand *operand);
 
 #endif

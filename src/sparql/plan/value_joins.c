@@ -8,7 +8,6 @@
 
 #include <math.h>
 
-#include "sparql/functions/ordering.h"
 #include "sparql/plan/planning.h"
 
 /* Finding the parts takes time in the square of the patterns, for each filter. */
@@ -20,45 +19,45 @@ typedef struct ValueJoin
     Algebra *part; /* which fills the table */
     const Expression *inner;
     const Expression *outer;
-    bool is_same_term;
 } ValueJoin;
 
-/* Failing sides get keys that no term has, and that differ, so they join with nothing. */
-typedef struct JoinKey
+/* Real keys are odd. A side that fails gets one of these, and so joins with nothing. */
+#define FAILED_INNER 2
+#define FAILED_OUTER 4
+
+static inline TermId
+evaluate_key(const Computation *self, const TermId *row, TermId of_failure)
 {
-    Computation base;
-    TermId (*evaluate)(const Computation *self, const TermId *row);
-    bool is_same_term;
-    TermId of_failure;
-} JoinKey;
+    const Execution *execution = self->state;
+    TermId key;
+
+    return expression_join_key(execution->evaluator, self->expression, row, &key) ? key
+                                                                                  : of_failure;
+}
 
 static TermId
-evaluate_key(const Computation *self, const TermId *row)
+evaluate_inner_key(const Computation *self, const TermId *row)
 {
-    const JoinKey *key = (const JoinKey *) self;
-    TermId value = key->evaluate(self, row);
+    return evaluate_key(self, row, FAILED_INNER);
+}
 
-    if (value == TERM_NONE)
-        return key->of_failure;
-    return key->is_same_term ? value : term_equality_key(((Execution *) self->state)->graph, value);
+static TermId
+evaluate_outer_key(const Computation *self, const TermId *row)
+{
+    return evaluate_key(self, row, FAILED_OUTER);
 }
 
 static void
 append_key(Planner *planner, const ValueJoin *join, const Expression *side, Variable variable)
 {
-    List *branches = NIL;
-    JoinKey *key = palloc(sizeof(JoinKey));
+    const Execution *execution = planner->execution;
+    Computation *key = plan_expression(planner, side, &(List *){NIL});
+    const char *detail = describe_conditions(execution, list_make1(unconstify(Expression *, side)));
 
-    key->base = *plan_expression(planner, side, &branches);
-    key->evaluate = key->base.evaluate;
-    key->base.evaluate = evaluate_key;
-    key->base.variable = NO_VARIABLE;
-    key->base.formula = NULL;
-    key->is_same_term = join->is_same_term;
-    key->of_failure = TERM_MAX - 1 - 2 * (side == join->inner);
-    plan_append(
-        &planner->plan, extend_create(variable, &key->base, false),
-        describe_conditions(planner->execution, list_make1(unconstify(Expression *, side))));
+    key->evaluate = side == join->inner ? evaluate_inner_key : evaluate_outer_key;
+    key->formula = NULL;
+    plan_append(&planner->plan, extend_create(variable, key, false),
+                detail == NULL ? NULL : psprintf("%s as the key", detail));
 }
 
 static double
@@ -123,9 +122,7 @@ static JoinMember *
 try_side(const Planner *planner, const Expression *condition, int side, List **nodes)
 {
     const VariableSet *constants = planner->execution->parameters;
-    ValueJoin join = {.inner = condition->arguments[side],
-                      .outer = condition->arguments[1 - side],
-                      .is_same_term = condition->kind != EXPRESSION_EQUAL};
+    ValueJoin join = {.inner = condition->arguments[side], .outer = condition->arguments[1 - side]};
     VariableSet *inner = bms_del_members(expression_add_variables(NULL, join.inner), constants);
     VariableSet *outer = bms_del_members(expression_add_variables(NULL, join.outer), constants);
     VariableSet *bound = bms_difference(planner->plan.certain, constants);

@@ -1,0 +1,242 @@
+/* element_source.c: reads a relation as a range of facts for each label and direction. */
+#include "graticule.h"
+
+#include "base/memory_limit.h"
+#include "engine/source/element_source.h"
+#include "store/model/elements.h"
+
+/* Relations are numbered from here, among the reserved ids, which no graph uses. */
+#define FIRST_RELATION 256
+
+typedef struct Relation
+{
+    TermId *labels;
+    int count;
+    bool is_undirected;
+} Relation;
+
+typedef struct ElementSource
+{
+    Source base;
+    Graph *graph;
+    List *relations;
+} ElementSource;
+
+typedef struct ElementScan
+{
+    SourceScan base;
+    ElementSource *source;
+    ScanOptions options;
+    MemoryContext context;
+    FactCursor *cursors[2][2]; /* by whether they go by object, and whether the ends are swapped */
+
+    Fact pattern;
+    TermRange objects;
+    Relation relation;
+    int part;           /* the next label, and then each again for the other direction */
+    FactCursor *cursor; /* on the part before, or NULL */
+    bool is_swapped;
+    Fact edge; /* where the pattern gives one */
+} ElementScan;
+
+static void
+element_seek(SourceScan *base, const Fact *pattern, const TermRange *objects)
+{
+    ElementScan *scan = (ElementScan *) base;
+
+    scan->pattern = *pattern;
+    scan->objects = objects != NULL ? *objects : (TermRange){TERM_NONE, TERM_MAX};
+    scan->relation = (Relation){&scan->pattern.predicate, 1};
+    if (term_tag(pattern->predicate) == TAG_RESERVED && pattern->predicate >= FIRST_RELATION)
+        scan->relation =
+            *(Relation *) list_nth(scan->source->relations, pattern->predicate - FIRST_RELATION);
+    scan->part = 0;
+    scan->cursor = NULL;
+}
+
+static inline int
+count_parts(const ElementScan *scan)
+{
+    return scan->relation.count << scan->relation.is_undirected;
+}
+
+/* The stored fact that a part must have, with the pattern's ends swapped for the way back. */
+static Fact
+key_of_part(ElementScan *scan, int part)
+{
+    const Fact *pattern = &scan->pattern;
+
+    scan->is_swapped = part >= scan->relation.count;
+    return (Fact){.subject = scan->is_swapped ? pattern->object : pattern->subject,
+                  .predicate = scan->relation.labels[part % scan->relation.count],
+                  .object = scan->is_swapped ? pattern->subject : pattern->object,
+                  .extra = pattern->extra};
+}
+
+static int
+swap_ends(int columns)
+{
+    return (columns & ~(WANT_SUBJECT | WANT_OBJECT)) | (columns & WANT_SUBJECT ? WANT_OBJECT : 0) |
+           (columns & WANT_OBJECT ? WANT_SUBJECT : 0);
+}
+
+static FactCursor *
+seek_part(ElementScan *scan, int part)
+{
+    Fact key = key_of_part(scan, part);
+    bool is_ranged = scan->objects.first != TERM_NONE && key.object == TERM_NONE;
+    bool by_object =
+        key.subject == TERM_NONE && (key.object != TERM_NONE || is_ranged ||
+                                     (scan->options.lead == FACT_OBJECT) != scan->is_swapped);
+    FactCursor **cursor = &scan->cursors[by_object][scan->is_swapped];
+    int bound = 1 + (key.subject != TERM_NONE) + (key.object != TERM_NONE);
+
+    if (*cursor == NULL)
+    {
+        MemoryContext caller = MemoryContextSwitchTo(scan->context);
+
+        *cursor =
+            cursor_open(scan->source->graph, by_object ? ORDER_POSX : ORDER_PSOX,
+                        scan->is_swapped ? swap_ends(scan->options.wanted) : scan->options.wanted);
+        MemoryContextSwitchTo(caller);
+    }
+    if (is_ranged)
+        cursor_seek_range(*cursor, &key, bound, scan->objects);
+    else
+        cursor_seek(*cursor, &key, bound);
+    return *cursor;
+}
+
+static bool
+next_of_given_edge(ElementScan *scan, FactBatch *batch)
+{
+    const Fact *edge = &scan->edge;
+
+    if (scan->part == 0 && !element_fact(scan->source->graph, scan->pattern.extra, &scan->edge))
+        return false;
+    while (scan->part < count_parts(scan))
+    {
+        Fact key = key_of_part(scan, scan->part++);
+
+        *batch = (FactBatch){1, {&edge->subject, &edge->predicate, &edge->object, &edge->extra}};
+        if (key.predicate == edge->predicate &&
+            (key.subject == TERM_NONE || key.subject == edge->subject) &&
+            (key.object == TERM_NONE || key.object == edge->object))
+            return true;
+    }
+    return false;
+}
+
+static bool
+next_of_parts(ElementScan *scan, FactBatch *batch)
+{
+    while (scan->cursor == NULL || !cursor_next(scan->cursor, batch))
+    {
+        if (scan->part == count_parts(scan))
+            return false;
+        query_tick();
+        scan->cursor = seek_part(scan, scan->part++);
+    }
+    return true;
+}
+
+static bool
+element_next(SourceScan *base, FactBatch *batch)
+{
+    ElementScan *scan = (ElementScan *) base;
+
+    if (!(scan->pattern.extra != TERM_NONE ? next_of_given_edge : next_of_parts)(scan, batch))
+        return false;
+
+    const TermId *subjects = batch->column[FACT_SUBJECT];
+
+    if (scan->is_swapped)
+    {
+        batch->column[FACT_SUBJECT] = batch->column[FACT_OBJECT];
+        batch->column[FACT_OBJECT] = subjects;
+    }
+    return true;
+}
+
+static int64
+element_estimate(SourceScan *base, bool *exact)
+{
+    ElementScan *scan = (ElementScan *) base;
+    int64 count = 0;
+
+    *exact = scan->pattern.extra == TERM_NONE;
+    for (int part = 0; *exact && part < count_parts(scan); part++)
+        count += cursor_count(seek_part(scan, part));
+    return *exact ? count : 1;
+}
+
+static SourceScan *
+element_open(Source *source, ScanOptions options)
+{
+    ElementScan *scan = palloc(sizeof(ElementScan));
+
+    *scan = (ElementScan){.base = {element_seek, element_next, element_estimate},
+                          .source = (ElementSource *) source,
+                          .options = options,
+                          .context = CurrentMemoryContext};
+    return &scan->base;
+}
+
+Source *
+element_source_create(Graph *graph)
+{
+    ElementSource *source = palloc(sizeof(ElementSource));
+
+    *source = (ElementSource){{element_open}, graph};
+    return &source->base;
+}
+
+static void
+add_every_label(Graph *graph, Relation *relation)
+{
+    FactCursor *cursor = cursor_open(graph, ORDER_PSOX, 0);
+    int64 capacity = 0;
+    Fact fact = {0};
+
+    cursor_seek_range(cursor, &fact, 0, term_tag_range(TAG_EDGE_LABEL));
+    for (; cursor_next_fact(cursor, &fact); cursor_skip_to(cursor, fact.predicate + 1))
+    {
+        query_tick();
+        relation->labels =
+            array_grow(relation->labels, &capacity, relation->count + 1, sizeof(TermId));
+        relation->labels[relation->count++] = fact.predicate;
+    }
+    cursor_close(cursor);
+}
+
+TermId
+element_source_relation(Source *base, const TermId *labels, int count, bool is_undirected)
+{
+    ElementSource *source = (ElementSource *) base;
+    Relation relation = {unconstify(TermId *, labels), count, is_undirected};
+    ListCell *cell;
+
+    if (count < 0)
+    {
+        relation = (Relation){.is_undirected = is_undirected};
+        add_every_label(source->graph, &relation);
+    }
+    if (relation.count == 1 && !is_undirected)
+        return relation.labels[0];
+
+    Size size = relation.count * sizeof(TermId);
+
+    /* Patterns with the same relation share their copies of its edges. */
+    foreach (cell, source->relations)
+    {
+        const Relation *known = lfirst(cell);
+
+        if (known->count == relation.count && known->is_undirected == is_undirected &&
+            (size == 0 || memcmp(known->labels, relation.labels, size) == 0))
+            return FIRST_RELATION + foreach_current_index(cell);
+    }
+    relation.labels = size == 0 ? NULL : memcpy(palloc(size), relation.labels, size);
+    source->relations =
+        lappend(source->relations, memcpy(palloc(sizeof relation), &relation, sizeof relation));
+    return FIRST_RELATION + list_length(source->relations) - 1;
+}

@@ -1,0 +1,21 @@
+/*
+ * element_source.h: a property graph's vertices and edges as a source, under their stored ids.
+ *
+ * With EXTRA_EDGE, a pattern's predicate is a relation, and it matches once for each edge. With
+ * EXTRA_NONE, it is TERM_LABEL or a key. It is never a variable.
+ */
+#ifndef ENGINE_ELEMENT_SOURCE_H
+#define ENGINE_ELEMENT_SOURCE_H
+
+#include "engine/source/source.h"
+
+extern Source *element_source_create(Graph *graph);
+
+/*
+ * The relation of the edges that have one of some distinct labels, or any label if count is
+ * negative. If it is undirected, each edge matches in both directions, and so a loop twice.
+ */
+extern TermId element_source_relation(Source *source, const TermId *labels, int count,
+                                      bool is_undirected);
+
+#endif
