@@ -41,7 +41,8 @@ define_switch(const char *name, const char *description, bool *variable)
 void
 settings_define(void)
 {
-    define_size("graticule.memory_limit", "Memory that one query, load or export may use.",
+    define_size("graticule.memory_limit",
+                "Memory that one query, load, export or call into GEOS may use.",
                 &setting_memory_limit, MEGABYTES(1024));
     define_size("graticule.cache_size", "Memory for graph blocks and terms in each connection.",
                 &setting_cache_size, MEGABYTES(128));

@@ -74,6 +74,13 @@ box_distance_squared(Box a, Box b)
     return (dx > 0 ? dx * dx : 0) + (dy > 0 ? dy * dy : 0);
 }
 
+/* The largest absolute ordinate in it, which sets the size of rounding errors. */
+static inline double
+box_magnitude(Box box)
+{
+    return Max(Max(-box.xmin, box.xmax), Max(-box.ymin, box.ymax));
+}
+
 static inline Box
 box_from_float(FloatBox box)
 {

@@ -221,12 +221,14 @@ geometry_ordinates(Geometry *geometry)
 static bool
 points_are_finite(Points points)
 {
-    bool finite = true;
+    const double *end = points_at(points, points.count);
+    int stride = axes_count(points.axes);
+    double sum = 0;
 
-    for (int i = 0; i < points.count; i++)
-        finite &=
-            (isfinite(points_at(points, i)[0]) != 0) & (isfinite(points_at(points, i)[1]) != 0);
-    return finite;
+    /* Zero times infinity or NaN is NaN, and this needs no branch. */
+    for (const double *point = points.ordinates; point < end; point += stride)
+        sum += 0 * point[0] * point[1];
+    return sum == 0;
 }
 
 static bool

@@ -75,10 +75,12 @@ geometry_set_srid(Geometry *geometry, int32 srid)
 Box
 box_of_points(Points points)
 {
+    const double *end = points_at(points, points.count);
+    int stride = axes_count(points.axes);
     Box box = EMPTY_BOX;
 
-    for (int i = 0; i < points.count; i++)
-        box = box_union(box, box_of_point(points_at(points, i)));
+    for (const double *point = points.ordinates; point < end; point += stride)
+        box = box_union(box, box_of_point(point));
     return box;
 }
 

@@ -39,6 +39,8 @@ struct CacheEntry
     Geometry *whole;
     GEOSGeometry *converted;
     const GEOSPreparedGeometry *prepared;
+    Work own_crossings;
+    int counted_under; /* the memory limit, which decides where a count stops; 0 before any */
 };
 
 typedef struct CacheSlot
@@ -310,7 +312,7 @@ content_key(const Geometry *geometry)
 }
 
 const GEOSPreparedGeometry *
-operand_prepared(Operand *operand, GeosScope *scope)
+operand_prepared(Operand *operand)
 {
     const Geometry *geometry = operand_geometry(operand);
 
@@ -340,8 +342,11 @@ operand_prepared(Operand *operand, GeosScope *scope)
         entry->whole = keep_copy(entry, geometry);
     if (entry->converted == NULL)
     {
+        GeosScope *scope = geos_begin();
+
         entry->converted = geos_release(scope, geos_from(scope, geometry));
         charge(entry, bytes);
+        geos_end(scope);
     }
     if (entry->prepared == NULL)
         entry->prepared = GEOSPrepare_r(geos, entry->converted);
@@ -357,9 +362,21 @@ operand_forget_prepared(Operand *operand)
 }
 
 const GEOSGeometry *
-operand_geos(Operand *operand, GeosScope *scope)
+operand_converted(const Operand *operand)
 {
-    if (operand->entry != NULL && operand->entry->converted != NULL)
-        return operand->entry->converted;
-    return geos_from(scope, operand_geometry(operand));
+    return operand->entry != NULL ? operand->entry->converted : NULL;
+}
+
+Work
+operand_own_crossings(Operand *operand)
+{
+    const Geometry *geometry = operand_geometry(operand);
+    CacheEntry *entry = operand->entry;
+
+    if (operand_converted(operand) == NULL)
+        return work_of_own_crossings(geometry, operand->box);
+    if (entry->counted_under != setting_memory_limit)
+        entry->own_crossings = work_of_own_crossings(geometry, operand->box);
+    entry->counted_under = setting_memory_limit;
+    return entry->own_crossings;
 }

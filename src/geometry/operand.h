@@ -8,6 +8,7 @@
 #define GEOMETRY_OPERAND_H
 
 #include "geometry/geos/bridge.h"
+#include "geometry/geos/work.h"
 
 typedef struct CacheEntry CacheEntry;
 
@@ -39,13 +40,16 @@ extern Box geometry_datum_box(Datum datum);
  * Counts a use, and returns the prepared form from the second use on. NULL until then, and for a
  * geometry too small or too large to be worth keeping.
  */
-extern const GEOSPreparedGeometry *operand_prepared(Operand *operand, GeosScope *scope);
+extern const GEOSPreparedGeometry *operand_prepared(Operand *operand);
 
 /* Drops the prepared form, which a failed call may have left half built. */
 extern void operand_forget_prepared(Operand *operand);
 
-/* A GEOS form that belongs to the cache or else to the scope. */
-extern const GEOSGeometry *operand_geos(Operand *operand, GeosScope *scope);
+/* The GEOS form that the cache has since it was prepared, or NULL. */
+extern const GEOSGeometry *operand_converted(const Operand *operand);
+
+/* work_of_own_crossings of the whole operand, which the cache remembers with its GEOS form. */
+extern Work operand_own_crossings(Operand *operand);
 
 static inline bool
 operand_is_empty(const Operand *operand)

@@ -62,7 +62,7 @@ extern double check_grid_size(double grid_size);
 extern Geometry *geometry_overlay(Overlay overlay, const Geometry *a, const Geometry *b,
                                   double grid_size);
 
-/* The same with no grid, but NULL where GEOS fails on an invalid operand that is no collection. */
+/* The same with no grid, but NULL where GEOS fails on an invalid operand. */
 extern Geometry *geometry_try_overlay(Overlay overlay, const Geometry *a, const Geometry *b);
 
 extern bool geometry_is_valid(const Geometry *geometry);

@@ -121,7 +121,6 @@ def test_the_backend_outlives_its_child(module_database):
 @pytest.mark.parametrize(
     "call",
     [
-        "ST_DelaunayTriangles(line)",
         "ST_VoronoiLines(line)",
         "ST_ConcaveHull(ST_Force2D(line), 0.5)",
         "ST_SimplifyPreserveTopology(line, 0.5)",

@@ -17,17 +17,17 @@ compare_places(const LineEnd *a, const LineEnd *b)
 }
 
 static int
-compare_positions(const void *a, const void *b)
+compare_positions(const void *a, const void *b, void *unused)
 {
     return ((const LineEnd *) a)->position - ((const LineEnd *) b)->position;
 }
 
 static int
-compare_ends(const void *a, const void *b)
+compare_ends(const void *a, const void *b, void *unused)
 {
     int order = compare_places(a, b);
 
-    return order != 0 ? order : compare_positions(a, b);
+    return order != 0 ? order : compare_positions(a, b, NULL);
 }
 
 /* The boundary of lines is where an odd number of them end. */
@@ -46,13 +46,13 @@ add_odd_ends(GeometryBuilder *builder, Shape lines)
         ends[count] = (LineEnd){points_slice(shape_points(line), 0, 1), count};
         ends[count + 1] = (LineEnd){points_slice(shape_points(line), line.count - 1, 1), count + 1};
     }
-    qsort(ends, count, sizeof(LineEnd), compare_ends);
+    qsort_interruptible(ends, count, sizeof(LineEnd), compare_ends, NULL);
     for (int i = 0; i < count; i++)
         if (i + 1 < count && compare_places(&ends[i], &ends[i + 1]) == 0)
             i++;
         else
             ends[kept++] = ends[i];
-    qsort(ends, kept, sizeof(LineEnd), compare_positions);
+    qsort_interruptible(ends, kept, sizeof(LineEnd), compare_positions, NULL);
     for (int i = 0; i < kept; i++)
         builder_add_path(builder, GEOMETRY_POINT, ends[i].point);
     pfree(ends);

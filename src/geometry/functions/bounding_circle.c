@@ -7,11 +7,12 @@
 #define CIRCLE_SIDES 64
 
 static GEOSGeometry *
-centre_task(const GeosTask *task)
+centre_task(const GeosTask *task, GeosScope *scope)
 {
+    GEOSGeometry *input = geos_from(scope, task->geometry);
     GEOSGeometry *centre = NULL;
     double radius;
-    GEOSGeometry *circle = GEOSMinimumBoundingCircle_r(geos, task->input, &radius, &centre);
+    GEOSGeometry *circle = GEOSMinimumBoundingCircle_r(geos, input, &radius, &centre);
 
     if (circle != NULL)
         GEOSGeom_destroy_r(geos, circle);
@@ -21,10 +22,8 @@ centre_task(const GeosTask *task)
 static const Geometry *
 find_centre(const Geometry *geometry)
 {
-    GeosScope *scope = geos_begin();
-    GEOSGeometry *input = geos_from(scope, check_magnitude(geometry));
-
-    return geos_finish(scope, geos_run((GeosTask){centre_task, input}), geometry);
+    return geos_run((GeosTask){centre_task, check_magnitude(geometry)},
+                    work_of_pairing(geometry_bulk(geometry)));
 }
 
 const Geometry *

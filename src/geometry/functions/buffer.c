@@ -5,12 +5,13 @@
 
 #include "geometry/functions/library.h"
 #include "geometry/geos/task.h"
+#include "geometry/overlay/twins.h"
 
 #define DEFAULT_QUADRANT_SEGMENTS 8
 #define MAX_QUADRANT_SEGMENTS 100000
 
-/* GEOS does not look for a cancel while it draws and indexes the outline. */
-#define MAX_OUTLINE_IN_BACKEND 1000000
+/* Up to here, a rough bound on the points of an outline will do. */
+#define MAX_ROUGH_OUTLINE 1000000
 
 typedef enum StyleOption
 {
@@ -126,19 +127,17 @@ quarter_turns(Shape shape)
     return radians / (M_PI / 2);
 }
 
-/* No fewer than the points in the arcs of a shape's outline. Raises 54000 for too many. */
-static double
-measure_outline(Shape shape, const Style *style)
+/* Raises 54000 if the arcs of a shape's outline would have too many points. */
+static void
+check_outline(Shape shape, const Style *style)
 {
-    double segments = style->values[STYLE_QUADRANT_SEGMENTS];
-    double turns = 4.0 * shape_all_points(shape).count;
-
-    if (segments * turns > MAX_OUTLINE_IN_BACKEND && geometry_is_regular(shape.geometry))
-        turns = quarter_turns(shape);
-
     /* Up to the default, the outline is no more than a fixed multiple of the input. */
-    check_generated_points((segments - DEFAULT_QUADRANT_SEGMENTS) * turns);
-    return segments * turns;
+    double segments = style->values[STYLE_QUADRANT_SEGMENTS] - DEFAULT_QUADRANT_SEGMENTS;
+    double turns = 4.0 * geometry_points(shape.geometry).count;
+
+    if (segments * turns > MAX_ROUGH_OUTLINE && geometry_is_regular(shape.geometry))
+        turns = quarter_turns(shape);
+    check_generated_points(segments * turns);
 }
 
 static void
@@ -148,26 +147,9 @@ destroy_parameters(void *parameters)
 }
 
 static GEOSGeometry *
-draw(GeosTask task, double outline_points)
+buffer_task(const GeosTask *task, GeosScope *scope)
 {
-    return outline_points > MAX_OUTLINE_IN_BACKEND ? geos_run_apart(task) : task.run(&task);
-}
-
-static GEOSGeometry *
-buffer_task(const GeosTask *task)
-{
-    return GEOSBufferWithParams_r(geos, task->input, task->other, task->number);
-}
-
-const Geometry *
-geometry_buffer(const Geometry *geometry, double radius, const char *options)
-{
-    if (geometry_is_empty(geometry))
-        return geometry_make_empty(GEOMETRY_POLYGON, geometry_srid(geometry), AXES_XY);
-
-    Style style = parse_style(options);
-    const double *values = style.values;
-    GeosScope *scope = geos_begin();
+    const double *values = ((const Style *) task->other)->values;
     GEOSBufferParams *parameters =
         geos_own_object(scope, GEOSBufferParams_create_r(geos), destroy_parameters);
 
@@ -177,12 +159,25 @@ geometry_buffer(const Geometry *geometry, double radius, const char *options)
                GEOSBufferParams_setEndCapStyle_r(geos, parameters, (int) values[STYLE_END_CAP]) &&
                GEOSBufferParams_setJoinStyle_r(geos, parameters, (int) values[STYLE_JOIN]) &&
                GEOSBufferParams_setSingleSided_r(geos, parameters, values[STYLE_SIDE] != 0));
+    return GEOSBufferWithParams_r(geos, geos_from(scope, task->geometry), parameters,
+                                  values[STYLE_SIDE] < 0 ? -task->number : task->number);
+}
 
-    GeosTask task = {buffer_task, geos_from(scope, check_magnitude(geometry)),
-                     values[STYLE_SIDE] < 0 ? -radius : radius, .other = parameters};
+const Geometry *
+geometry_buffer(const Geometry *geometry, double radius, const char *options)
+{
+    if (geometry_is_empty(geometry))
+        return geometry_make_empty(GEOMETRY_POLYGON, geometry_srid(geometry), AXES_XY);
 
-    return geos_finish(scope, draw(task, measure_outline(geometry_shape(geometry), &style)),
-                       geometry);
+    Style style = parse_style(options);
+
+    check_outline(geometry_shape(check_magnitude(geometry)), &style);
+
+    Work work = work_of_outline(geometry, radius, style.values[STYLE_QUADRANT_SEGMENTS]);
+
+    /* Any other radius moves the vertices off each other. */
+    return (radius == 0 ? geos_run_minding_twins : geos_run)(
+        (GeosTask){buffer_task, geometry, radius, .other = &style}, work);
 }
 
 SQL_FUNCTION(buffer)
@@ -192,12 +187,13 @@ SQL_FUNCTION(buffer)
 }
 
 static GEOSGeometry *
-offset_curve_task(const GeosTask *task)
+offset_curve_task(const GeosTask *task, GeosScope *scope)
 {
     const double *values = ((const Style *) task->other)->values;
 
-    return GEOSOffsetCurve_r(geos, task->input, task->number, (int) values[STYLE_QUADRANT_SEGMENTS],
-                             (int) values[STYLE_JOIN], values[STYLE_MITRE_LIMIT]);
+    return GEOSOffsetCurve_r(geos, geos_from(scope, task->geometry), task->number,
+                             (int) values[STYLE_QUADRANT_SEGMENTS], (int) values[STYLE_JOIN],
+                             values[STYLE_MITRE_LIMIT]);
 }
 
 SQL_FUNCTION(offset_curve)
@@ -215,20 +211,19 @@ SQL_FUNCTION(offset_curve)
 
     if (style.values[STYLE_END_CAP] != GEOSBUF_CAP_ROUND || style.values[STYLE_SIDE] != 0)
         fail(ERRCODE_INVALID_PARAMETER_VALUE, "an offset curve has no endcap and no side");
-    measure_outline(geometry_shape(geometry), &style);
+    check_outline(geometry_shape(geometry), &style);
     for (walk_elements(&walk, geometry_shape(check_magnitude(geometry))); walk_next(&walk, &line);)
     {
         if (line.type != GEOMETRY_LINESTRING)
             fail_geometry_type(fcinfo, "LineString", geometry_from_shape(line));
 
-        GeosScope *scope = geos_begin();
-        GeosTask task = {offset_curve_task, geos_from_shape(scope, line, 0), distance,
-                         .other = &style};
-        GEOSGeometry *curve = draw(task, measure_outline(line, &style));
+        const Geometry *flat =
+            geometry_with_axes(geometry_from_shape(line), geometry_srid(geometry), AXES_XY);
 
         geometries_append(
-            &curves, geometry_from_geos(geos_own(scope, curve), geometry_srid(geometry), AXES_XY));
-        geos_end(scope);
+            &curves,
+            geos_run((GeosTask){offset_curve_task, flat, distance, .other = &style},
+                     work_of_outline(flat, distance, style.values[STYLE_QUADRANT_SEGMENTS])));
     }
     if (geometry_type(geometry) == GEOMETRY_LINESTRING)
         PG_RETURN_GEOMETRY(curves.items[0]);

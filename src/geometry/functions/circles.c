@@ -20,11 +20,19 @@
 
 /* The box that GEOS searches, which unlike ours leaves out a hole that lies outside its shell. */
 static Box
-searched_box(const GEOSGeometry *geometry)
+searched_box(const Geometry *geometry)
 {
-    Box box;
+    Box box = EMPTY_BOX;
+    ShapeWalk walk;
+    Shape element;
 
-    geos_check(GEOSGeom_getExtent_r(geos, geometry, &box.xmin, &box.ymin, &box.xmax, &box.ymax));
+    /* GEOS refuses it, with the reason. */
+    if (!geometry_is_regular(geometry))
+        return (Box){0};
+    for (walk_elements(&walk, geometry_shape(geometry)); walk_next(&walk, &element);)
+        box = box_union(box,
+                        box_of_points(shape_points(
+                            element.type == GEOMETRY_POLYGON ? shape_part(element, 0) : element)));
     return box;
 }
 
@@ -37,7 +45,7 @@ longer_side(Box box)
 static double
 finest_cell(Box box)
 {
-    return FINEST_CELL * fmax(fmax(-box.xmin, box.xmax), fmax(-box.ymin, box.ymax));
+    return FINEST_CELL * box_magnitude(box);
 }
 
 /* GEOS squares distances, and divides by the tolerance. */
@@ -61,22 +69,36 @@ check_first_cells(Box box)
 }
 
 static GEOSGeometry *
-circle_task(const GeosTask *task)
+circle_task(const GeosTask *task, GeosScope *scope)
 {
-    return task->flag ? GEOSMaximumInscribedCircle_r(geos, task->input, task->number)
-                      : GEOSLargestEmptyCircle_r(geos, task->input, task->other, task->number);
+    GEOSGeometry *input = geos_from(scope, task->geometry);
+
+    if (task->option)
+        return GEOSMaximumInscribedCircle_r(geos, input, task->number);
+    return GEOSLargestEmptyCircle_r(geos, input, task->other ? geos_from(scope, task->other) : NULL,
+                                    task->number);
+}
+
+static double
+length_of_paths(const Geometry *geometry)
+{
+    double length = 0;
+    ShapeWalk walk;
+    Shape path;
+
+    for (walk_paths(&walk, geometry_shape(geometry)); walk_next(&walk, &path);)
+        length += points_length(shape_points(path));
+    return length;
 }
 
 /* A line from the centre to the nearest point of the geometry. */
 static const Geometry *
 find_radius(const Geometry *geometry, const Geometry *boundary, double tolerance, bool inscribed)
 {
-    GeosScope *scope = geos_begin();
-    GEOSGeometry *input = geos_from(scope, check_magnitude(geometry));
-    GEOSGeometry *fence = boundary ? geos_from(scope, check_magnitude(boundary)) : NULL;
-    Box box = searched_box(input);
-    Box region = fence ? searched_box(fence) : box;
+    Box box = searched_box(check_magnitude(geometry));
+    Box region = boundary ? searched_box(check_magnitude(boundary)) : box;
     double size = Max(longer_side(box), longer_side(region));
+    Bulk bulk = bulk_add(geometry_bulk(geometry), boundary ? geometry_bulk(boundary) : (Bulk){0});
 
     check_extent(box);
     check_extent(region);
@@ -85,10 +107,12 @@ find_radius(const Geometry *geometry, const Geometry *boundary, double tolerance
         tolerance = longer_side(box) * DEFAULT_PRECISION;
     tolerance = fmax(tolerance, fmax(size * FINEST_PRECISION, finest_cell(region)));
 
-    GeosTask task = {circle_task, input, tolerance, inscribed, fence};
-    bool is_fine = tolerance < size * DEFAULT_PRECISION / 10;
+    /* Ridges run between the paths, and the search keeps a row of cells along each. */
+    double cells = size > 0 ? (size + length_of_paths(geometry)) / tolerance : 0;
+    Work search = cells * (5 + 0.01 * bulk.points);
 
-    return geos_finish(scope, is_fine ? geos_run_apart(task) : geos_run(task), geometry);
+    return geos_run((GeosTask){circle_task, geometry, tolerance, inscribed, boundary},
+                    search + work_of_pairing(bulk));
 }
 
 static Datum

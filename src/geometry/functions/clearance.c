@@ -3,9 +3,9 @@
 
 #include "geometry/functions/library.h"
 #include "geometry/functions/neighbours.h"
-#include "geometry/geos/bridge.h"
+#include "geometry/geos/task.h"
 
-/* GEOS cannot be cancelled in its search, which can take quadratic time. */
+/* GEOS's search can take quadratic time. */
 #define MAX_POINTS_FOR_GEOS 1000
 
 typedef struct Gap
@@ -14,6 +14,12 @@ typedef struct Gap
     Points vertex;
     Points other; /* a vertex or a segment */
 } Gap;
+
+typedef struct ClearanceQuestion
+{
+    const Geometry *geometry;
+    double clearance;
+} ClearanceQuestion;
 
 /* A segment that ends at the vertex does not count.  Its length is the gap between two vertices
  * that follow each other, which is where the search starts from. */
@@ -67,37 +73,54 @@ find_narrowest_gap(const Geometry *geometry)
 }
 
 /* A large geometry is cut down to the two pieces that decide the answer. */
-static GEOSGeometry *
-clearance_input(GeosScope *scope, const Geometry *geometry)
+static const Geometry *
+clearance_input(const Geometry *geometry)
 {
+    GeometryBuilder builder;
+
     if (geometry_points(check_magnitude(geometry)).count <= MAX_POINTS_FOR_GEOS ||
         !geometry_is_regular(geometry))
-        return geos_from(scope, geometry);
+        return geometry;
 
     Gap gap = find_narrowest_gap(geometry);
-    const Geometry *pieces[] = {
-        path_like(GEOMETRY_POINT, gap.vertex, geometry),
-        path_like(gap.other.count > 1 ? GEOMETRY_LINESTRING : GEOMETRY_POINT, gap.other, geometry)};
 
-    return geos_from_array(scope, pieces, lengthof(pieces));
+    builder_init_like(&builder, geometry);
+    builder_open(&builder, GEOMETRY_COLLECTION);
+    builder_add_path(&builder, GEOMETRY_POINT, gap.vertex);
+    builder_add_path(&builder, gap.other.count > 1 ? GEOMETRY_LINESTRING : GEOMETRY_POINT,
+                     gap.other);
+    builder_close(&builder);
+    return builder_finish(&builder);
+}
+
+static void
+ask_clearance(void *argument, GeosScope *scope)
+{
+    ClearanceQuestion *question = argument;
+    GEOSGeometry *input = geos_from(scope, question->geometry);
+
+    geos_check(GEOSMinimumClearance_r(geos, input, &question->clearance) == 0);
 }
 
 SQL_FUNCTION(minimum_clearance)
 {
-    GeosScope *scope = geos_begin();
-    GEOSGeometry *input = clearance_input(scope, PG_GETARG_GEOMETRY(0));
-    double clearance;
+    ClearanceQuestion question = {clearance_input(PG_GETARG_GEOMETRY(0))};
 
-    geos_check(GEOSMinimumClearance_r(geos, input, &clearance) == 0);
-    geos_end(scope);
-    PG_RETURN_FLOAT8(clearance);
+    geos_ask(ask_clearance, &question, sizeof question,
+             work_of_pairing(geometry_bulk(question.geometry)));
+    PG_RETURN_FLOAT8(question.clearance);
+}
+
+static GEOSGeometry *
+clearance_line_task(const GeosTask *task, GeosScope *scope)
+{
+    return GEOSMinimumClearanceLine_r(geos, geos_from(scope, task->geometry));
 }
 
 SQL_FUNCTION(minimum_clearance_line)
 {
-    const Geometry *geometry = PG_GETARG_GEOMETRY(0);
-    GeosScope *scope = geos_begin();
+    const Geometry *input = clearance_input(PG_GETARG_GEOMETRY(0));
 
-    PG_RETURN_GEOMETRY(geos_finish(
-        scope, GEOSMinimumClearanceLine_r(geos, clearance_input(scope, geometry)), geometry));
+    PG_RETURN_GEOMETRY(
+        geos_run((GeosTask){clearance_line_task, input}, work_of_pairing(geometry_bulk(input))));
 }

@@ -5,7 +5,7 @@
 #include "utils/memutils.h"
 
 #include "geometry/functions/library.h"
-#include "geometry/geos/bridge.h"
+#include "geometry/geos/task.h"
 #include "geometry/operations.h"
 
 #define MIN_PIECE_VERTICES 5
@@ -13,29 +13,25 @@
 /* Halving a box this often exhausts the digits of a double, in both directions. */
 #define MAX_CUT_DEPTH 50
 
+static GEOSGeometry *
+clip_task(const GeosTask *task, GeosScope *scope)
+{
+    const Box *box = task->other;
+
+    return GEOSClipByRect_r(geos, geos_from(scope, task->geometry), box->xmin, box->ymin, box->xmax,
+                            box->ymax);
+}
+
 /* NULL if GEOS fails. */
 static const Geometry *
 try_clip(const Geometry *geometry, Box box, const Geometry *frame)
 {
-    int dimension = shape_dimension(geometry_shape(geometry));
-
-    if (dimension == 2 && geometry_type(geometry) != GEOMETRY_COLLECTION)
-        return geometry_try_overlay(OVERLAY_INTERSECTION, geometry, frame);
-
-    GeosScope *scope = geos_begin();
-    GEOSGeometry *input = geos_from(scope, geometry);
-
     /* GEOSClipByRect does not split lines where they cross, but can return the wrong side of a
      * polygon. */
-    GEOSGeometry *inside =
-        dimension < 2 ? GEOSClipByRect_r(geos, input, box.xmin, box.ymin, box.xmax, box.ymax)
-                      : GEOSIntersection_r(geos, input, geos_from(scope, frame));
-
-    if (inside != NULL)
-        return geos_finish(scope, inside, geometry);
-    geos_end(scope);
-    geos_heed_cancel();
-    return NULL;
+    if (shape_dimension(geometry_shape(geometry)) == 2)
+        return geometry_try_overlay(OVERLAY_INTERSECTION, geometry, frame);
+    return geos_try((GeosTask){clip_task, geometry, .other = &box},
+                    work_of_sorting(geometry_bulk(geometry)));
 }
 
 static const Geometry *

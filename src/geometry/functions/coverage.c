@@ -8,9 +8,15 @@
 
 #if GEOS_AT_LEAST(12)
 
-/* From a collection of the partition's polygons, one with a result for each. */
-typedef GEOSGeometry *(*CoverageCall)(const Partition *partition, GeosScope *scope,
-                                      const GEOSGeometry *coverage);
+/*
+ * The task's other is a Coverage. The call returns a collection with a result for each of its
+ * polygons.
+ */
+typedef struct Coverage
+{
+    Geometries polygons;
+    double snapping_distance;
+} Coverage;
 
 static bool
 takes_part(const Geometry *geometry)
@@ -21,36 +27,70 @@ takes_part(const Geometry *geometry)
            !geometry_is_empty(geometry);
 }
 
+static GEOSGeometry *
+geos_from_coverage(const GeosTask *task, GeosScope *scope)
+{
+    Geometries polygons = ((const Coverage *) task->other)->polygons;
+
+    return geos_from_array(scope, polygons.items, polygons.count);
+}
+
+static Work
+work_of_coverage(Geometries polygons)
+{
+    Bulk bulk = {0};
+
+    for (int i = 0; i < polygons.count; i++)
+        bulk = bulk_add(bulk, geometry_bulk(polygons.items[i]));
+    if (!work_is_brief(work_of_pairing(bulk)))
+        return work_of_pairing(bulk);
+
+    GeometryBuilder all;
+
+    builder_init(&all, SRID_UNKNOWN, AXES_XY);
+    builder_open(&all, GEOMETRY_COLLECTION);
+    for (int i = 0; i < polygons.count; i++)
+        builder_add_shape(&all, geometry_shape(polygons.items[i]));
+    builder_close(&all);
+
+    /* Each crossing makes a face, which is then compared with its neighbours. */
+    return work_of_pairing(bulk) + work_of_noding(builder_finish(&all), 0, 10);
+}
+
 /* Rows that take no part, or whose result is empty, stay NULL. */
 static void
-compute_coverage(Partition *partition, CoverageCall call)
+compute_coverage(Partition *partition, GeosTask task, double snapping_distance)
 {
     Geometries all = partition->geometries;
-    Geometries polygons = {0};
+    Coverage coverage = {.snapping_distance = snapping_distance};
 
     for (int i = 0; i < all.count; i++)
         if (takes_part(all.items[i]))
-            geometries_append(&polygons, check_magnitude(all.items[i]));
-    if (polygons.count == 0)
+            geometries_append(&coverage.polygons, check_magnitude(all.items[i]));
+    if (coverage.polygons.count == 0)
         return;
+    task.geometry =
+        geometry_make_empty(GEOMETRY_POINT, SRID_UNKNOWN, geometries_axes(coverage.polygons));
+    task.other = &coverage;
 
-    GeosScope *scope = geos_begin();
-    GEOSGeometry *coverage = geos_from_array(scope, polygons.items, polygons.count);
-    GEOSGeometry *results = geos_own(scope, call(partition, scope, coverage));
+    Shape results = geometry_shape(geos_run(task, work_of_coverage(coverage.polygons)));
 
+    geos_check(results.count == coverage.polygons.count);
     for (int i = 0, next = 0; i < all.count; i++)
     {
         if (!takes_part(all.items[i]))
             continue;
 
-        const GEOSGeometry *result = GEOSGetGeometryN_r(geos, results, next++);
+        Shape result = shape_part(results, next++);
+        GeometryBuilder builder;
 
-        geos_check(result != NULL);
-        if (!geos_truth(GEOSisEmpty_r(geos, result)))
-            partition->results[i] = (NullableDatum){PointerGetDatum(geometry_from_geos(
-                result, geometry_srid(all.items[i]), geometry_axes(all.items[i])))};
+        if (shape_is_empty(result))
+            continue;
+        builder_init(&builder, geometry_srid(all.items[i]),
+                     geometry_axes(all.items[i]) & geometry_axes(results.geometry));
+        builder_add_shape(&builder, result);
+        partition->results[i] = (NullableDatum){PointerGetDatum(builder_finish(&builder))};
     }
-    geos_end(scope);
 }
 
 static double
@@ -64,47 +104,48 @@ distance_argument(const Partition *partition, int index)
 }
 
 static GEOSGeometry *
-invalid_edges_task(const GeosTask *task)
+invalid_edges_task(const GeosTask *task, GeosScope *scope)
 {
     GEOSGeometry *edges = NULL;
 
-    GEOSCoverageIsValid_r(geos, task->input, task->number, &edges);
+    GEOSCoverageIsValid_r(geos, geos_from_coverage(task, scope), task->number, &edges);
     return edges;
 }
 
-static GEOSGeometry *
-invalid_edges(const Partition *partition, GeosScope *scope, const GEOSGeometry *coverage)
+static void
+find_invalid_edges(Partition *partition)
 {
-    return geos_run((GeosTask){invalid_edges_task, coverage, distance_argument(partition, 1)});
+    compute_coverage(partition,
+                     (GeosTask){invalid_edges_task, .number = distance_argument(partition, 1)}, 0);
+}
+
+SQL_FUNCTION(coverage_invalid_edges)
+{
+    return partition_result(fcinfo, find_invalid_edges);
 }
 
 static GEOSGeometry *
-simplify_task(const GeosTask *task)
+simplify_task(const GeosTask *task, GeosScope *scope)
 {
-    return GEOSCoverageSimplifyVW_r(geos, task->input, task->number, task->flag);
+    return GEOSCoverageSimplifyVW_r(geos, geos_from_coverage(task, scope), task->number,
+                                    task->option);
 }
 
-static GEOSGeometry *
-simplify(const Partition *partition, GeosScope *scope, const GEOSGeometry *coverage)
+static void
+simplify(Partition *partition)
 {
     bool keeps_boundary = !DatumGetBool(partition_argument(partition, 2));
 
-    return geos_run(
-        (GeosTask){simplify_task, coverage, distance_argument(partition, 1), keeps_boundary});
+    compute_coverage(partition,
+                     (GeosTask){simplify_task, .number = distance_argument(partition, 1),
+                                .option = keeps_boundary},
+                     0);
 }
 
-#define COVERAGE_FUNCTION(name)                                                                    \
-    static void compute_##name(Partition *partition)                                               \
-    {                                                                                              \
-        compute_coverage(partition, name);                                                         \
-    }                                                                                              \
-    SQL_FUNCTION(coverage_##name)                                                                  \
-    {                                                                                              \
-        return partition_result(fcinfo, compute_##name);                                           \
-    }
-
-COVERAGE_FUNCTION(invalid_edges)
-COVERAGE_FUNCTION(simplify)
+SQL_FUNCTION(coverage_simplify)
+{
+    return partition_result(fcinfo, simplify);
+}
 
 #else
 
@@ -148,27 +189,34 @@ destroy_parameters(void *parameters)
 }
 
 static GEOSGeometry *
-clean_task(const GeosTask *task)
+clean_task(const GeosTask *task, GeosScope *scope)
 {
-    return GEOSCoverageCleanWithParams_r(geos, task->input, task->other);
-}
-
-static GEOSGeometry *
-clean(const Partition *partition, GeosScope *scope, const GEOSGeometry *coverage)
-{
-    int strategy = merge_strategy(TextDatumGetCString(partition_argument(partition, 3)));
+    const Coverage *coverage = task->other;
     GEOSCoverageCleanParams *parameters =
         geos_own_object(scope, GEOSCoverageCleanParams_create_r(geos), destroy_parameters);
 
-    geos_check(GEOSCoverageCleanParams_setGapMaximumWidth_r(geos, parameters,
-                                                            distance_argument(partition, 1)) &&
+    geos_check(GEOSCoverageCleanParams_setGapMaximumWidth_r(geos, parameters, task->number) &&
                GEOSCoverageCleanParams_setSnappingDistance_r(geos, parameters,
-                                                             distance_argument(partition, 2)) &&
-               GEOSCoverageCleanParams_setOverlapMergeStrategy_r(geos, parameters, strategy));
-    return geos_run((GeosTask){clean_task, coverage, .other = parameters});
+                                                             coverage->snapping_distance) &&
+               GEOSCoverageCleanParams_setOverlapMergeStrategy_r(geos, parameters, task->option));
+    return GEOSCoverageCleanWithParams_r(geos, geos_from_coverage(task, scope), parameters);
 }
 
-COVERAGE_FUNCTION(clean)
+static void
+clean(Partition *partition)
+{
+    int strategy = merge_strategy(TextDatumGetCString(partition_argument(partition, 3)));
+
+    compute_coverage(
+        partition,
+        (GeosTask){clean_task, .number = distance_argument(partition, 1), .option = strategy},
+        distance_argument(partition, 2));
+}
+
+SQL_FUNCTION(coverage_clean)
+{
+    return partition_result(fcinfo, clean);
+}
 
 #else
 

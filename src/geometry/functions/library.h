@@ -55,6 +55,7 @@ extern const Geometry *geometry_concave_hull(const Geometry *geometry, double ra
 extern const Geometry *geometry_bounding_circle(const Geometry *geometry); /* covers the geometry */
 extern const Geometry *geometry_buffer(const Geometry *geometry, double radius,
                                        const char *options);
+extern const Geometry *geometry_reduce_precision(const Geometry *geometry, double grid_size);
 extern const Geometry *geometry_segmentize(const Geometry *geometry, double max_length);
 
 /* NULL if nothing is left. */

@@ -4,7 +4,7 @@
 #include "utils/builtins.h"
 
 #include "geometry/functions/library.h"
-#include "geometry/geos/bridge.h"
+#include "geometry/geos/task.h"
 #include "geometry/operand.h"
 
 /* A function of one geometry, which the expressions know as "geometry". */
@@ -62,17 +62,28 @@ geometry_member_count(const Geometry *geometry)
     return type_is_collection(geometry_type(geometry)) ? geometry_shape(geometry).count : 1;
 }
 
+typedef struct SimplicityQuestion
+{
+    const Geometry *geometry;
+    bool is_simple;
+} SimplicityQuestion;
+
+static void
+ask_simplicity(void *argument, GeosScope *scope)
+{
+    SimplicityQuestion *question = argument;
+
+    question->is_simple = geos_truth(GEOSisSimple_r(geos, geos_from(scope, question->geometry)));
+}
+
 bool
 geometry_is_simple(const Geometry *geometry)
 {
-    if (geometry_is_empty(geometry))
-        return true;
+    SimplicityQuestion question = {geometry, true};
 
-    GeosScope *scope = geos_begin();
-    bool is_simple = geos_truth(GEOSisSimple_r(geos, geos_from(scope, geometry)));
-
-    geos_end(scope);
-    return is_simple;
+    if (!geometry_is_empty(geometry))
+        geos_ask(ask_simplicity, &question, sizeof question, work_of_first_crossing(geometry));
+    return question.is_simple;
 }
 
 static Datum

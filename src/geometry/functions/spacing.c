@@ -126,7 +126,7 @@ thin_multipoint(const Geometry *geometry, double tolerance)
 
     for (int i = 0; i < points.count; i++)
         sorted[i] = points_at(points, i);
-    qsort_arg(sorted, points.count, sizeof(double *), compare_points, &(int){1});
+    qsort_interruptible(sorted, points.count, sizeof(double *), compare_points, &(int){1});
     for (int i = 0; i < points.count; i++)
     {
         BoxSearch search;
@@ -148,7 +148,7 @@ thin_multipoint(const Geometry *geometry, double tolerance)
     }
     if (kept == multipoint.count)
         return geometry;
-    qsort_arg(sorted, kept, sizeof(double *), compare_points, &(int){0});
+    qsort_interruptible(sorted, kept, sizeof(double *), compare_points, &(int){0});
     builder_init_like(&builder, geometry);
     builder_open(&builder, GEOMETRY_MULTIPOINT);
     for (int i = 0; i < kept; i++)

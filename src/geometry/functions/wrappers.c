@@ -9,29 +9,32 @@
 #define ITSELF geometry
 #define EMPTY_2D(type) geometry_make_empty(type, geometry_srid(geometry), AXES_XY)
 
-/* The body of a function of "geometry". The call knows its GEOS copy as "input". */
-#define RETURN_FROM_GEOS(convert, if_empty, call)                                                  \
-    if (geometry_is_empty(geometry))                                                               \
-        return convert(if_empty);                                                                  \
+/* A call of GEOS, which knows the copy of the task's geometry as "input". */
+#define GEOS_TASK(name, call)                                                                      \
+    static GEOSGeometry *name##_task(const GeosTask *task, GeosScope *scope)                       \
+    {                                                                                              \
+        GEOSGeometry *input = geos_from(scope, task->geometry);                                    \
                                                                                                    \
-    GeosScope *scope = geos_begin();                                                               \
-    GEOSGeometry *input = geos_from(scope, check_magnitude(geometry));                             \
-                                                                                                   \
-    return convert(geos_finish(scope, call, geometry))
+        return call;                                                                               \
+    }
 
-#define GEOS_FUNCTION(name, if_empty, call)                                                        \
+/* Runs a task on "geometry". Any further arguments are the task's other fields. */
+#define RUN(name, work, ...)                                                                       \
+    geos_run((GeosTask){name##_task, check_magnitude(geometry), __VA_ARGS__}, work)
+
+#define GEOS_FUNCTION(name, if_empty, result)                                                      \
     SQL_FUNCTION(name)                                                                             \
     {                                                                                              \
         const Geometry *geometry = PG_GETARG_GEOMETRY(0);                                          \
                                                                                                    \
-        RETURN_FROM_GEOS(PointerGetDatum, if_empty, call);                                         \
+        PG_RETURN_GEOMETRY(geometry_is_empty(geometry) ? (if_empty) : (result));                   \
     }
 
 /* The same, for those that library.h offers to C as geometry_<name>. */
-#define GEOS_LIBRARY_FUNCTION(name, if_empty, call)                                                \
+#define GEOS_LIBRARY_FUNCTION(name, if_empty, result)                                              \
     const Geometry *geometry_##name(const Geometry *geometry)                                      \
     {                                                                                              \
-        RETURN_FROM_GEOS((const Geometry *), if_empty, call);                                      \
+        return geometry_is_empty(geometry) ? (if_empty) : (result);                                \
     }                                                                                              \
     SQL_FUNCTION(name)                                                                             \
     {                                                                                              \
@@ -40,118 +43,86 @@
 
 #define TOLERANCE(index) get_finite(fcinfo, index, "tolerance")
 
-static GEOSGeometry *
-second_input(FunctionCallInfo fcinfo, GeosScope *scope, const Geometry *first)
-{
-    const Geometry *second = PG_GETARG_GEOMETRY(1);
+#define READING work_of_reading(geometry_bulk(geometry))
+#define SORTING work_of_sorting(geometry_bulk(geometry))
+#define PAIRING work_of_pairing(geometry_bulk(geometry))
 
-    srid_require_same(geometry_srid(first), geometry_srid(second));
-    return geos_from(scope, check_magnitude(second));
-}
-
-/* For the calls in which GEOS does not look for a cancel. The arguments are the task's fields. */
-#define GEOS_TASK(name, call)                                                                      \
-    static GEOSGeometry *name##_task(const GeosTask *task)                                         \
-    {                                                                                              \
-        return call;                                                                               \
-    }
-#define RUN_TASK(name, ...) geos_run((GeosTask){name##_task, __VA_ARGS__})
-
-GEOS_TASK(hull_of_points, GEOSConcaveHull_r(geos, task->input, task->number, task->flag))
+GEOS_TASK(centroid, GEOSGetCentroid_r(geos, input))
+GEOS_TASK(convex_hull, GEOSConvexHull_r(geos, input))
+GEOS_TASK(point_on_surface, GEOSPointOnSurface_r(geos, input))
+GEOS_TASK(hull_of_points, GEOSConcaveHull_r(geos, input, task->number, task->option))
 GEOS_TASK(hull_of_polygons,
-          GEOSConcaveHullOfPolygons_r(geos, task->input, task->number, false, task->flag))
-GEOS_TASK(simplify, GEOSTopologyPreserveSimplify_r(geos, task->input, task->number))
-GEOS_TASK(triangulate, GEOSConstrainedDelaunayTriangulation_r(geos, task->input))
-GEOS_TASK(delaunay, GEOSDelaunayTriangulation_r(geos, task->input, task->number, task->flag))
-GEOS_TASK(voronoi, GEOSVoronoiDiagram_r(geos, task->input, task->other, task->number, task->flag))
+          GEOSConcaveHullOfPolygons_r(geos, input, task->number, false, task->option))
+GEOS_TASK(oriented_envelope, GEOSMinimumRotatedRectangle_r(geos, input))
+GEOS_TASK(simplify, GEOSTopologyPreserveSimplify_r(geos, input, task->number))
+GEOS_TASK(reduce_precision, GEOSGeom_setPrecision_r(geos, input, task->number, 0))
+GEOS_TASK(snap, GEOSSnap_r(geos, input, geos_from(scope, task->other), task->number))
+GEOS_TASK(line_merge, (task->option ? GEOSLineMergeDirected_r : GEOSLineMerge_r)(geos, input))
+GEOS_TASK(triangulate, GEOSConstrainedDelaunayTriangulation_r(geos, input))
+GEOS_TASK(node, GEOSNode_r(geos, input))
+GEOS_TASK(shared_paths, GEOSSharedPaths_r(geos, input, geos_from(scope, task->other)))
 
-static GEOSGeometry *
-concave_hull(const GEOSGeometry *input, double ratio, bool allow_holes)
+static const Geometry *
+concave_hull(const Geometry *geometry, double ratio, bool allow_holes)
 {
-    int type = GEOSGeomTypeId_r(geos, input);
+    GeometryType type = geometry_type(check_magnitude(geometry));
 
     /* GEOS can crash on the hull of invalid polygons, so they count as their vertices. */
-    if ((type == GEOS_POLYGON || type == GEOS_MULTIPOLYGON) &&
-        geos_truth(GEOSisValid_r(geos, input)))
-        return RUN_TASK(hull_of_polygons, input, ratio, allow_holes);
-    return RUN_TASK(hull_of_points, input, ratio, allow_holes);
+    if ((type == GEOMETRY_POLYGON || type == GEOMETRY_MULTIPOLYGON) && geometry_is_valid(geometry))
+        return RUN(hull_of_polygons, PAIRING, ratio, allow_holes);
+    return RUN(hull_of_points, PAIRING, ratio, allow_holes);
 }
 
 const Geometry *
 geometry_concave_hull(const Geometry *geometry, double ratio)
 {
-    RETURN_FROM_GEOS((const Geometry *), EMPTY_2D(GEOMETRY_POLYGON),
-                     concave_hull(input, ratio, false));
+    return geometry_is_empty(geometry) ? EMPTY_2D(GEOMETRY_POLYGON)
+                                       : concave_hull(geometry, ratio, false);
 }
 
-static bool
-wants_edges(int flags)
+const Geometry *
+geometry_reduce_precision(const Geometry *geometry, double grid_size)
 {
-    if (flags == 2)
-        fail(ERRCODE_FEATURE_NOT_SUPPORTED, "TIN geometries are not supported");
-    if (flags != 0 && flags != 1)
-        fail(ERRCODE_INVALID_PARAMETER_VALUE, "flags must be 0 for triangles or 1 for edges");
-    return flags == 1;
+    return RUN(reduce_precision, work_of_noding(geometry, fabs(grid_size), 1), grid_size);
 }
 
-GEOS_LIBRARY_FUNCTION(centroid, empty_like(GEOMETRY_POINT, geometry),
-                      GEOSGetCentroid_r(geos, input))
-GEOS_LIBRARY_FUNCTION(convex_hull, ITSELF, GEOSConvexHull_r(geos, input))
+/* Each vertex of the target is looked for in all of the geometry, and may be added to each part. */
+static const Geometry *
+snap(FunctionCallInfo fcinfo, const Geometry *geometry)
+{
+    const Geometry *target = check_magnitude(PG_GETARG_GEOMETRY(1));
+    Bulk bulk = geometry_bulk(geometry), of_target = geometry_bulk(target);
+    Work search = of_target.points * (bulk.points + bulk.parts * of_target.points) * 0.02;
+
+    srid_require_same(geometry_srid(geometry), geometry_srid(target));
+    return RUN(snap, work_of_sorting(bulk_add(bulk, of_target)) + search, TOLERANCE(2),
+               .other = target);
+}
+
+GEOS_LIBRARY_FUNCTION(centroid, empty_like(GEOMETRY_POINT, geometry), RUN(centroid, READING))
+GEOS_LIBRARY_FUNCTION(convex_hull, ITSELF, RUN(convex_hull, SORTING))
 GEOS_FUNCTION(point_on_surface, empty_like(GEOMETRY_POINT, geometry),
-              GEOSPointOnSurface_r(geos, input))
+              RUN(point_on_surface, READING))
 GEOS_FUNCTION(concave_hull, EMPTY_2D(GEOMETRY_POLYGON),
-              concave_hull(input, get_fraction(fcinfo, 1), PG_GETARG_BOOL(2)))
-GEOS_FUNCTION(oriented_envelope, EMPTY_2D(GEOMETRY_POLYGON),
-              GEOSMinimumRotatedRectangle_r(geos, input))
-GEOS_FUNCTION(simplify_preserve_topology, ITSELF, RUN_TASK(simplify, input, TOLERANCE(1)))
+              concave_hull(geometry, get_fraction(fcinfo, 1), PG_GETARG_BOOL(2)))
+GEOS_FUNCTION(oriented_envelope, EMPTY_2D(GEOMETRY_POLYGON), RUN(oriented_envelope, SORTING))
+GEOS_FUNCTION(simplify_preserve_topology, ITSELF, RUN(simplify, PAIRING, TOLERANCE(1)))
 GEOS_FUNCTION(reduce_precision, ITSELF,
-              GEOSGeom_setPrecision_r(geos, input, check_grid_size(PG_GETARG_FLOAT8(1)), 0))
-GEOS_FUNCTION(snap, ITSELF,
-              GEOSSnap_r(geos, input, second_input(fcinfo, scope, geometry), TOLERANCE(2)))
+              geometry_reduce_precision(geometry, check_grid_size(PG_GETARG_FLOAT8(1))))
+GEOS_FUNCTION(snap, ITSELF, snap(fcinfo, geometry))
 GEOS_FUNCTION(line_merge, ITSELF,
-              (PG_NARGS() > 1 && PG_GETARG_BOOL(1) ? GEOSLineMergeDirected_r
-                                                   : GEOSLineMerge_r)(geos, input))
-GEOS_FUNCTION(triangulate_polygon, EMPTY_2D(GEOMETRY_COLLECTION), RUN_TASK(triangulate, input))
-GEOS_FUNCTION(delaunay_triangles,
-              EMPTY_2D(wants_edges(PG_GETARG_INT32(2)) ? GEOMETRY_MULTILINESTRING
-                                                       : GEOMETRY_COLLECTION),
-              RUN_TASK(delaunay, input, TOLERANCE(1), wants_edges(PG_GETARG_INT32(2))))
+              RUN(line_merge, SORTING, .option = PG_NARGS() > 1 && PG_GETARG_BOOL(1)))
+GEOS_FUNCTION(triangulate_polygon, EMPTY_2D(GEOMETRY_COLLECTION), RUN(triangulate, PAIRING))
 
-SQL_FUNCTION(normalize)
+static GEOSGeometry *
+normalize_task(const GeosTask *task, GeosScope *scope)
 {
-    const Geometry *geometry = PG_GETARG_GEOMETRY(0);
+    GEOSGeometry *copy = geos_from_shape(scope, geometry_shape(task->geometry), GEOS_KEEP_EMPTY);
 
-    if (geometry_is_empty(geometry))
-        PG_RETURN_GEOMETRY(geometry);
-
-    GeosScope *scope = geos_begin();
-    GEOSGeometry *copy = geos_from_shape(scope, geometry_shape(geometry), GEOS_KEEP_EMPTY);
-
-    geos_check(GEOSNormalize_r(geos, copy) == 0);
-    PG_RETURN_GEOMETRY(geos_finish(scope, geos_release(scope, copy), geometry));
+    return GEOSNormalize_r(geos, copy) == 0 ? geos_release(scope, copy) : NULL;
 }
 
-static const Geometry *
-build_area(const Geometry *geometry)
-{
-    RETURN_FROM_GEOS((const Geometry *), EMPTY_2D(GEOMETRY_POLYGON), GEOSBuildArea_r(geos, input));
-}
-
-SQL_FUNCTION(build_area)
-{
-    const Geometry *lines = PG_GETARG_GEOMETRY(0);
-    const Geometry *area = build_area(lines);
-
-    if (geometry_is_empty(area) && !geometry_is_empty(lines))
-        PG_RETURN_NULL();
-    PG_RETURN_GEOMETRY(area);
-}
-
-static const Geometry *
-node(const Geometry *geometry)
-{
-    RETURN_FROM_GEOS((const Geometry *), ITSELF, GEOSNode_r(geos, input));
-}
+GEOS_FUNCTION(normalize, ITSELF, geos_run((GeosTask){normalize_task, geometry}, SORTING))
 
 SQL_FUNCTION(node)
 {
@@ -159,54 +130,20 @@ SQL_FUNCTION(node)
 
     if (shape_dimension(geometry_shape(geometry)) != 1)
         fail_geometry_type(fcinfo, "LineString or MultiLineString", geometry);
-    PG_RETURN_GEOMETRY(geometry_unwrap(node(geometry)));
+    PG_RETURN_GEOMETRY(geometry_unwrap(
+        geometry_is_empty(geometry) ? geometry : RUN(node, work_of_noding(geometry, 0, 1))));
 }
 
 SQL_FUNCTION(shared_paths)
 {
-    const Geometry *geometry = PG_GETARG_GEOMETRY(0);
-    GeosScope *scope = geos_begin();
-    GEOSGeometry *other = second_input(fcinfo, scope, geometry);
+    const Geometry *geometry;
+    const Geometry *other;
 
-    PG_RETURN_GEOMETRY(geos_finish(
-        scope, GEOSSharedPaths_r(geos, geos_from(scope, check_magnitude(geometry)), other),
-        geometry));
-}
+    get_geometry_pair(fcinfo, &geometry, &other);
 
-static Datum
-voronoi(FunctionCallInfo fcinfo, bool edges_only)
-{
-    if (PG_ARGISNULL(0))
-        PG_RETURN_NULL();
-    if (PG_ARGISNULL(1) || TOLERANCE(1) < 0)
-        fail(ERRCODE_INVALID_PARAMETER_VALUE, "the tolerance cannot be null or negative");
+    /* Each shared piece is looked for along both, to find its direction. */
+    double points = geometry_bulk(geometry).points + geometry_bulk(other).points;
+    Work work = work_of_overlay(geometry, other, 0, 1 + points / 50);
 
-    const Geometry *geometry = PG_GETARG_GEOMETRY(0);
-    Box extent = PG_ARGISNULL(2) ? EMPTY_BOX : geometry_box(PG_GETARG_GEOMETRY(2));
-
-    if (geometry_points(geometry).count < 2)
-        PG_RETURN_GEOMETRY(EMPTY_2D(GEOMETRY_COLLECTION));
-
-    GeosScope *scope = geos_begin();
-    GEOSGeometry *frame = NULL;
-
-    /* PostGIS rounds the frame outwards to single precision, which shows in the outer cells. */
-    if (!box_is_empty(extent))
-        frame = geos_from(
-            scope, geometry_make_rectangle(SRID_UNKNOWN, box_from_float(box_to_float(extent))));
-
-    GEOSGeometry *cells = RUN_TASK(voronoi, geos_from(scope, check_magnitude(geometry)),
-                                   TOLERANCE(1), edges_only, frame);
-
-    PG_RETURN_GEOMETRY(geos_finish(scope, cells, EMPTY_2D(GEOMETRY_POINT)));
-}
-
-SQL_FUNCTION(voronoi_polygons)
-{
-    return voronoi(fcinfo, false);
-}
-
-SQL_FUNCTION(voronoi_lines)
-{
-    return voronoi(fcinfo, true);
+    PG_RETURN_GEOMETRY(RUN(shared_paths, work, .other = check_magnitude(other)));
 }

@@ -60,6 +60,14 @@ watch_for_interrupts(void)
 }
 
 static void
+heed_interrupt(void)
+{
+    /* A request that GEOS did not consume would stop PostGIS's next call. */
+    GEOS_interruptCancel();
+    interrupt_raise();
+}
+
+static void
 destroy_owned(void *argument)
 {
     GeosScope *scope = argument;
@@ -101,14 +109,17 @@ void
 geos_end(GeosScope *scope)
 {
     MemoryContextDelete(scope->context);
+
+    /* GEOS can swallow an interrupt, where it tries another method after a failure. */
+    heed_interrupt();
 }
 
 void
-geos_heed_cancel(void)
+geos_require_plain_failure(void)
 {
-    /* A request that GEOS did not consume would stop PostGIS's next call. */
-    GEOS_interruptCancel();
-    interrupt_raise();
+    heed_interrupt();
+    if (strstr(last_error, "bad_alloc") != NULL)
+        fail(ERRCODE_OUT_OF_MEMORY, "out of memory in GEOS");
 }
 
 const char *
@@ -118,20 +129,18 @@ geos_last_error(void)
 }
 
 void
-geos_fail(void)
+geos_set_last_error(const char *message)
 {
-    geos_fail_with(last_error);
+    remember_error(message, NULL);
 }
 
 void
-geos_fail_with(const char *message)
+geos_fail(void)
 {
-    geos_heed_cancel();
-    if (strstr(message, "bad_alloc") != NULL)
-        fail(ERRCODE_OUT_OF_MEMORY, "out of memory in GEOS");
+    geos_require_plain_failure();
     ereport(ERROR,
-            (errcode(ERRCODE_DATA_EXCEPTION), errmsg("GEOS failed: %s", pchomp(message)),
-             strstr(message, "TopologyException") != NULL
+            (errcode(ERRCODE_DATA_EXCEPTION), errmsg("GEOS failed: %s", pchomp(last_error)),
+             strstr(last_error, "TopologyException") != NULL
                  ? errhint("An input may be invalid. Check it with ST_IsValidReason, and repair "
                            "it with ST_MakeValid.")
                  : 0));

@@ -1,11 +1,7 @@
 /*
- * bridge.h: calls into GEOS that can be cancelled, and that leak nothing when an error unwinds.
+ * bridge.h: GEOS objects that leak nothing when an error unwinds, and GEOS's errors.
  *
- *     GeosScope *scope = geos_begin();
- *     GEOSGeometry *hull = GEOSConvexHull_r(geos, geos_from(scope, geometry));
- *     return geos_finish(scope, hull, geometry);
- *
- * Never raise an error inside a callback that GEOS calls.
+ * To call GEOS, see task.h. Never raise an error inside a callback that GEOS calls.
  */
 #ifndef GEOS_BRIDGE_H
 #define GEOS_BRIDGE_H
@@ -25,12 +21,12 @@ extern void geos_end(GeosScope *scope);
 /* Raises the cancel that stopped the last GEOS call, or else its failure as 22000. */
 extern void geos_fail(void) __attribute__((noreturn));
 
-/* Raises only the cancel, for a caller that goes on after a failure. */
-extern void geos_heed_cancel(void);
+/* Raises only an interrupt or a lack of memory, for a caller that goes on after a failure. */
+extern void geos_require_plain_failure(void);
 
-/* geos_fail in two steps, for a failure in another process. */
+/* What geos_fail would report, for carrying a failure over from another process. */
 extern const char *geos_last_error(void);
-extern void geos_fail_with(const char *message) __attribute__((noreturn));
+extern void geos_set_last_error(const char *message);
 
 /* Raises 0A000: the feature needs GEOS 3.minor. For the #else of GEOS_AT_LEAST. */
 extern void geos_too_old(const char *feature, int minor) __attribute__((noreturn));
@@ -80,8 +76,5 @@ extern void builder_add_geos(GeometryBuilder *builder, const GEOSGeometry *sourc
 
 /* The result has Z if axes and source both do. */
 extern Geometry *geometry_from_geos(const GEOSGeometry *source, int32 srid, Axes axes);
-
-/* Owns a fresh result, converts it with the SRID and axes of like, and ends the scope. */
-extern Geometry *geos_finish(GeosScope *scope, GEOSGeometry *result, const Geometry *like);
 
 #endif

@@ -206,13 +206,3 @@ geometry_from_geos(const GEOSGeometry *source, int32 srid, Axes axes)
     builder_add_geos(&builder, source);
     return builder_finish(&builder);
 }
-
-Geometry *
-geos_finish(GeosScope *scope, GEOSGeometry *result, const Geometry *like)
-{
-    Geometry *geometry =
-        geometry_from_geos(geos_own(scope, result), geometry_srid(like), geometry_axes(like));
-
-    geos_end(scope);
-    return geometry;
-}

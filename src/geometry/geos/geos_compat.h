@@ -14,10 +14,10 @@
 /* Before RelateNG, predicates refuse or misjudge collections whose members overlap. */
 #define GEOS_RELATES_COLLECTIONS GEOS_AT_LEAST(13)
 
+/* RelateNG nodes only the segments that meet the boxes of both operands. */
+#define GEOS_RELATES_IN_WINDOW GEOS_AT_LEAST(13)
+
 /* Before 3.12, the search for a circle takes memory by the ratio of length to width. */
 #define GEOS_CIRCLES_FIT_SLIVERS GEOS_AT_LEAST(12)
-
-/* Before 3.12, overlay refuses or misjudges collections. */
-#define GEOS_OVERLAYS_COLLECTIONS GEOS_AT_LEAST(12)
 
 #endif

@@ -3,7 +3,9 @@
 
 #include "geometry/box_tree.h"
 #include "geometry/operand.h"
-#include "geometry/overlay/in_geos.h"
+#include "geometry/overlay/check.h"
+#include "geometry/overlay/layers.h"
+#include "geometry/overlay/pair.h"
 #include "geometry/overlay/prune.h"
 #include "geometry/relate/planar.h"
 
@@ -83,9 +85,12 @@ overlay_with_large(Overlay overlay, Operand *a, Operand *b, Operand *large)
 
     if (geometry_is_empty(pruned))
         return NULL;
-    result = try_overlay_in_geos(overlay, large == a ? pruned : shape, large == a ? shape : pruned,
-                                 NO_GRID);
-    if (result == NULL)
+
+    const Geometry *first = large == a ? pruned : shape;
+    const Geometry *second = large == a ? shape : pruned;
+
+    result = try_overlay_unchecked(overlay, first, second, NO_GRID);
+    if (result == NULL || !overlay_is_right(overlay, first, second, NO_GRID, result))
         return NULL;
 
     /*
@@ -154,7 +159,11 @@ try_overlay(Overlay overlay, Datum first, Datum second, double grid_size)
 
     if (result != NULL)
         return result;
-    return try_overlay_in_geos(overlay, operand_geometry(&a), operand_geometry(&b), grid_size);
+    if (geometry_type(a.head) == GEOMETRY_COLLECTION ||
+        geometry_type(b.head) == GEOMETRY_COLLECTION)
+        return try_overlay_by_layers(overlay, operand_geometry(&a), operand_geometry(&b),
+                                     grid_size);
+    return try_overlay_pair(overlay, operand_geometry(&a), operand_geometry(&b), grid_size);
 }
 
 static Geometry *

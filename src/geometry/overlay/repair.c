@@ -4,8 +4,9 @@
 #include "utils/builtins.h"
 
 #include "geometry/functions/library.h"
-#include "geometry/geos/bridge.h"
+#include "geometry/geos/task.h"
 #include "geometry/operations.h"
+#include "geometry/overlay/twins.h"
 
 typedef struct RepairOptions
 {
@@ -127,6 +128,20 @@ repair_shape(GeosScope *scope, Shape shape, RepairOptions options)
                           options);
 }
 
+static GEOSGeometry *
+repair_task(const GeosTask *task, GeosScope *scope)
+{
+    return geos_release(scope, repair_shape(scope, geometry_shape(task->geometry),
+                                            *(const RepairOptions *) task->other));
+}
+
+/* Each crossing makes a face, and the faces are overlaid again and again. */
+static Work
+work_of_repair(const Geometry *geometry)
+{
+    return work_of_noding(geometry, 0, 10);
+}
+
 static Geometry *
 repair(const Geometry *geometry, RepairOptions options)
 {
@@ -135,11 +150,11 @@ repair(const Geometry *geometry, RepairOptions options)
     if (geometry_is_empty(finite) && geometry_is_regular(finite))
         return geometry_copy(finite);
 
-    GeosScope *scope = geos_begin();
-    Geometry *result = geometry_from_geos(repair_shape(scope, geometry_shape(finite), options),
-                                          geometry_srid(geometry), geometry_axes(geometry));
+    /* The linework method goes on until no edge is left over, and so finds a lost face again. */
+    Geometry *result =
+        (options.method == GEOS_MAKE_VALID_LINEWORK ? geos_run : geos_run_minding_twins)(
+            (GeosTask){repair_task, finite, .other = &options}, work_of_repair(finite));
 
-    geos_end(scope);
     if (!type_is_collection(geometry_type(geometry)) || type_is_collection(geometry_type(result)))
         return result;
     return geometry_extract(result, geometry_type(result));

@@ -5,7 +5,7 @@
 #include "funcapi.h"
 #include "utils/builtins.h"
 
-#include "geometry/geos/bridge.h"
+#include "geometry/geos/task.h"
 #include "geometry/operations.h"
 
 typedef struct Fault
@@ -13,6 +13,16 @@ typedef struct Fault
     const char *reason; /* NULL for a valid geometry */
     Geometry *location;
 } Fault;
+
+typedef struct ValidityQuestion
+{
+    const Geometry *geometry;
+    int flags;
+    char reason[64]; /* empty for a valid geometry */
+    bool has_location;
+    Axes axes;
+    double location[3];
+} ValidityQuestion;
 
 static Fault
 fault_at(const char *reason, Points points, int index)
@@ -42,27 +52,43 @@ find_irregularity(const Geometry *geometry)
     return (Fault){NULL};
 }
 
+static void
+ask_validity(void *argument, GeosScope *scope)
+{
+    ValidityQuestion *question = argument;
+    GEOSGeometry *input = geos_from(scope, question->geometry);
+    GEOSGeometry *location = NULL;
+    char *reason = NULL;
+
+    if (geos_truth(GEOSisValidDetail_r(geos, input, question->flags, &reason, &location)))
+        return;
+    geos_own(scope, location);
+    strlcpy(question->reason, geos_string(scope, reason), sizeof question->reason);
+
+    Points point = geometry_points(
+        geometry_from_geos(location, SRID_UNKNOWN, geometry_axes(question->geometry)));
+
+    question->axes = point.axes;
+    question->has_location = point.count > 0;
+    memcpy(question->location, point.ordinates,
+           sizeof(double) * point.count * axes_count(point.axes));
+}
+
 static Fault
 find_fault(const Geometry *geometry, int flags)
 {
     Fault fault = geometry_is_regular(geometry) ? (Fault){NULL} : find_irregularity(geometry);
+    ValidityQuestion question = {geometry, flags};
 
     if (fault.reason != NULL || geometry_is_empty(geometry))
         return fault;
-
-    GeosScope *scope = geos_begin();
-    GEOSGeometry *location = NULL;
-    char *reason = NULL;
-
-    if (!geos_truth(
-            GEOSisValidDetail_r(geos, geos_from(scope, geometry), flags, &reason, &location)))
-    {
-        geos_own(scope, location);
-        fault.reason = geos_string(scope, reason);
-        fault.location = geometry_from_geos(location, SRID_UNKNOWN, geometry_axes(geometry));
-    }
-    geos_end(scope);
-    return fault;
+    geos_ask(ask_validity, &question, sizeof question, work_of_first_crossing(geometry));
+    if (question.reason[0] == '\0')
+        return fault;
+    return (Fault){pstrdup(question.reason),
+                   question.has_location
+                       ? geometry_make_point(SRID_UNKNOWN, question.axes, question.location)
+                       : geometry_make_empty(GEOMETRY_POINT, SRID_UNKNOWN, question.axes)};
 }
 
 bool

@@ -3,7 +3,10 @@
 
 #include "utils/builtins.h"
 
-#include "geometry/geos/layers.h"
+#include "geometry/functions/library.h"
+#include "geometry/geos/task.h"
+#include "geometry/overlay/layers.h"
+#include "geometry/overlay/pair.h"
 #include "geometry/relate/matrix.h"
 
 #define MATRIX_CELLS 9
@@ -16,10 +19,38 @@ enum
     EXTERIOR
 };
 
-static char *
-relate_in_geos(GeosScope *scope, const GEOSGeometry *a, const GEOSGeometry *b, int boundary_rule)
+typedef struct MatrixQuestion
 {
-    return geos_string(scope, GEOSRelateBoundaryNodeRule_r(geos, a, b, boundary_rule));
+    const Geometry *a, *b;
+    const GEOSGeometry *cached_a, *cached_b; /* may be NULL */
+    int boundary_rule;
+    char matrix[MATRIX_CELLS + 1];
+} MatrixQuestion;
+
+static void
+ask_matrix(void *argument, GeosScope *scope)
+{
+    MatrixQuestion *question = argument;
+    const GEOSGeometry *a = question->cached_a ? question->cached_a : geos_from(scope, question->a);
+    const GEOSGeometry *b = question->cached_b ? question->cached_b : geos_from(scope, question->b);
+
+    strlcpy(question->matrix,
+            geos_string(scope, GEOSRelateBoundaryNodeRule_r(geos, a, b, question->boundary_rule)),
+            sizeof question->matrix);
+}
+
+static char *
+relate_in_geos(MatrixQuestion question, Work work)
+{
+    geos_ask(ask_matrix, &question, sizeof question, work);
+    return pstrdup(question.matrix);
+}
+
+static char *
+relate_layers(const Geometry *a, const Geometry *b, int boundary_rule)
+{
+    return relate_in_geos((MatrixQuestion){a, b, .boundary_rule = boundary_rule},
+                          work_of_overlay(a, b, 0, 1));
 }
 
 static void
@@ -32,49 +63,55 @@ raise_cell(char *matrix, int row, int column, char dimension)
 }
 
 /* What is left of a geometry outside the layers from a dimension up; NULL for nothing. */
-static GEOSGeometry *
-outside_layers(GeosScope *scope, GEOSGeometry *rest, const Layers *layers, int lowest)
+static const Geometry *
+outside_layers(const Geometry *rest, const Layers *layers, int lowest)
 {
     for (int i = DIMENSIONS - 1; i >= lowest && rest != NULL; i--)
     {
-        const GEOSGeometry *layer = layers->of_dimension[i];
+        const Geometry *layer = layers->of_dimension[i];
 
-        if (layer == NULL || !geos_truth(GEOSIntersects_r(geos, rest, layer)))
+        if (layer == NULL || !box_intersects(geometry_box(rest), geometry_box(layer)))
             continue;
-        rest = geos_truth(GEOSCovers_r(geos, layer, rest))
-                   ? NULL
-                   : geos_own(scope, GEOSDifference_r(geos, rest, layer));
-        if (rest != NULL && geos_truth(GEOSisEmpty_r(geos, rest)))
-            rest = NULL;
+
+        const char *matrix = relate_layers(layer, rest, GEOSRELATE_BNR_MOD2);
+
+        if (relate_matrix_matches(matrix, "FF*FF****"))
+            continue;
+        if (relate_matrix_matches(matrix, "******FF*"))
+            return NULL;
+        rest = try_overlay_pair(OVERLAY_DIFFERENCE, rest, layer, NO_GRID);
+        if (rest == NULL)
+            geos_fail();
+        if (geometry_is_empty(rest))
+            return NULL;
     }
     return rest;
 }
 
 static Layers
-separate_layers(GeosScope *scope, Operand *operand)
+separate_layers(Operand *operand)
 {
-    Layers layers = split_into_layers(scope, operand_geometry(operand));
+    Layers layers;
 
+    if (!try_split_into_layers(operand_geometry(operand), &layers))
+        geos_fail();
     for (int i = DIMENSIONS - 2; i >= 0; i--)
-        layers.of_dimension[i] = outside_layers(scope, layers.of_dimension[i], &layers, i + 1);
+        layers.of_dimension[i] = outside_layers(layers.of_dimension[i], &layers, i + 1);
     return layers;
 }
 
 /* Fills in where the interior and boundary of one geometry meet the exterior of another. */
 static void
-relate_to_exterior(GeosScope *scope, char *matrix, bool transpose, const Layers *layers,
-                   const Layers *others)
+relate_to_exterior(char *matrix, bool transpose, const Layers *layers, const Layers *others)
 {
     for (int i = 0; i < DIMENSIONS; i++)
         for (int side = INTERIOR; side <= Min(i, BOUNDARY) && layers->of_dimension[i] != NULL;
              side++)
         {
-            GEOSGeometry *part =
-                side == INTERIOR ? layers->of_dimension[i]
-                                 : geos_own(scope, GEOSBoundary_r(geos, layers->of_dimension[i]));
+            const Geometry *layer = layers->of_dimension[i];
+            const Geometry *part = side == INTERIOR ? layer : geometry_boundary(layer);
 
-            if (!geos_truth(GEOSisEmpty_r(geos, part)) &&
-                outside_layers(scope, part, others, i - side) != NULL)
+            if (!geometry_is_empty(part) && outside_layers(part, others, i - side) != NULL)
                 raise_cell(matrix, transpose ? EXTERIOR : side, transpose ? side : EXTERIOR,
                            (char) ('0' + i - side));
         }
@@ -82,28 +119,28 @@ relate_to_exterior(GeosScope *scope, char *matrix, bool transpose, const Layers 
 
 /* Relates collections as the unions of their members, one pair of dimensions at a time. */
 static char *
-relate_by_layers(GeosScope *scope, Operand *a, Operand *b, int boundary_rule)
+relate_by_layers(Operand *a, Operand *b, int boundary_rule)
 {
-    Layers first = separate_layers(scope, a);
-    Layers second = separate_layers(scope, b);
+    Layers first = separate_layers(a);
+    Layers second = separate_layers(b);
     char *matrix = pstrdup("FFFFFFFF2");
 
     for (int pair = 0; pair < DIMENSIONS * DIMENSIONS; pair++)
     {
-        const GEOSGeometry *of_a = first.of_dimension[pair / DIMENSIONS];
-        const GEOSGeometry *of_b = second.of_dimension[pair % DIMENSIONS];
+        const Geometry *of_a = first.of_dimension[pair / DIMENSIONS];
+        const Geometry *of_b = second.of_dimension[pair % DIMENSIONS];
 
         if (of_a == NULL || of_b == NULL)
             continue;
 
-        const char *cells = relate_in_geos(scope, of_a, of_b, boundary_rule);
+        const char *cells = relate_layers(of_a, of_b, boundary_rule);
 
         for (int row = INTERIOR; row <= BOUNDARY; row++)
             for (int column = INTERIOR; column <= BOUNDARY; column++)
                 raise_cell(matrix, row, column, cells[3 * row + column]);
     }
-    relate_to_exterior(scope, matrix, false, &first, &second);
-    relate_to_exterior(scope, matrix, true, &second, &first);
+    relate_to_exterior(matrix, false, &first, &second);
+    relate_to_exterior(matrix, true, &second, &first);
     return matrix;
 }
 
@@ -122,16 +159,37 @@ geos_can_relate(Operand *a, Operand *b)
     return !geos_misjudges(a) && !geos_misjudges(b);
 }
 
+/* What the cache has converted is within its size, and GEOS looks for an interrupt as it reads. */
+static Work
+work_of_operand(Operand *operand, const Operand *other)
+{
+    Bulk bulk = geometry_bulk(operand->head);
+
+    /* A prepared geometry is indexed whole. */
+    Work crossings = GEOS_RELATES_IN_WINDOW && operand_converted(operand) == NULL
+                         ? work_of_own_crossings(operand_geometry(operand), other->box)
+                         : operand_own_crossings(operand);
+
+    return (operand_converted(operand) != NULL ? 0 : work_of_sorting(bulk)) +
+           work_of_locating(bulk, geometry_bulk(other->head)) + crossings;
+}
+
+Work
+work_of_relating(Operand *a, Operand *b)
+{
+    return work_of_operand(a, b) + work_of_operand(b, a) +
+           work_of_crossings(operand_geometry(a), operand_geometry(b));
+}
+
 static char *
 relate_operands(Operand *a, Operand *b, int boundary_rule)
 {
-    GeosScope *scope = geos_begin();
-    char *matrix = geos_can_relate(a, b) ? relate_in_geos(scope, operand_geos(a, scope),
-                                                          operand_geos(b, scope), boundary_rule)
-                                         : relate_by_layers(scope, a, b, boundary_rule);
-
-    geos_end(scope);
-    return matrix;
+    if (!geos_can_relate(a, b))
+        return relate_by_layers(a, b, boundary_rule);
+    return relate_in_geos((MatrixQuestion){operand_geometry(a), operand_geometry(b),
+                                           operand_converted(a), operand_converted(b),
+                                           boundary_rule},
+                          work_of_relating(a, b));
 }
 
 static char *

@@ -11,4 +11,7 @@ extern bool geos_can_relate(Operand *a, Operand *b);
 /* Works where GEOS cannot. Not for disjoint, within or covered by, which follow from the others. */
 extern bool relate_by_matrix(Relationship relationship, Operand *a, Operand *b);
 
+/* Of any predicate in GEOS, and of the matrix. Reads both operands whole. */
+extern Work work_of_relating(Operand *a, Operand *b);
+
 #endif

@@ -9,6 +9,8 @@
 /* Within this, no product of ordinates overflows. */
 #define MAX_EXACT_ORDINATE 1e150
 
+#define AREA_PARTS 12
+
 bool
 fast_paths_apply(const Geometry *geometry)
 {
@@ -23,35 +25,57 @@ fast_paths_apply(const Geometry *geometry)
 static void
 add_exactly(double *parts, int *count, double term)
 {
+    int kept = 0;
+
     for (int i = 0; i < *count; i++)
     {
         double sum = term + parts[i];
         double taken = sum - term;
 
-        parts[i] = (term - (sum - taken)) + (parts[i] - taken);
+        parts[kept] = (term - (sum - taken)) + (parts[i] - taken);
+        kept += parts[kept] != 0;
         term = sum;
     }
-    parts[(*count)++] = term;
+    parts[kept] = term;
+    *count = kept + (term != 0);
+}
+
+/* Adds up to two parts. */
+static void
+add_product(double *parts, int *count, double a, double b)
+{
+    double product = a * b;
+
+    add_exactly(parts, count, product);
+    add_exactly(parts, count, fma(a, b, -product));
+}
+
+static int
+sign_of_sum(const double *parts, int count)
+{
+    return count == 0 ? 0 : (parts[count - 1] > 0) - (parts[count - 1] < 0);
+}
+
+/* Twice the signed area of a triangle, in up to AREA_PARTS parts. Returns their count. */
+static int
+exact_area(const double *a, const double *b, const double *c, double *parts)
+{
+    const double factors[6][2] = {{a[0], b[1]},  {-a[1], b[0]}, {b[0], c[1]},
+                                  {-b[1], c[0]}, {c[0], a[1]},  {-c[1], a[0]}};
+    int count = 0;
+
+    for (int i = 0; i < 6; i++)
+        add_product(parts, &count, factors[i][0], factors[i][1]);
+    return count;
 }
 
 static pg_noinline int
 exact_orientation(const double *a, const double *b, const double *c)
 {
-    const double factors[6][2] = {{a[0], b[1]},  {-a[1], b[0]}, {b[0], c[1]},
-                                  {-b[1], c[0]}, {c[0], a[1]},  {-c[1], a[0]}};
-    double parts[12];
-    int count = 0;
+    double parts[AREA_PARTS];
+    int count = exact_area(a, b, c, parts);
 
-    for (int i = 0; i < 6; i++)
-    {
-        double product = factors[i][0] * factors[i][1];
-
-        add_exactly(parts, &count, product);
-        add_exactly(parts, &count, fma(factors[i][0], factors[i][1], -product));
-    }
-    while (count > 1 && parts[count - 1] == 0)
-        count--;
-    return (parts[count - 1] > 0) - (parts[count - 1] < 0);
+    return sign_of_sum(parts, count);
 }
 
 int
@@ -66,6 +90,51 @@ orientation(const double *a, const double *b, const double *c)
     if (right - left > error_bound)
         return -1;
     return error_bound == 0 ? 0 : exact_orientation(a, b, c);
+}
+
+/* Each point's squared distance from the origin, times the area of the other three. */
+static pg_noinline bool
+exactly_in_circle(const double *a, const double *b, const double *c, const double *d)
+{
+    const double *terms[4][4] = {{a, b, c, d}, {b, c, a, d}, {c, a, b, d}, {d, a, c, b}};
+    double parts[4 * 4 * AREA_PARTS * 2];
+    int count = 0;
+
+    for (int term = 0; term < 4; term++)
+    {
+        const double *point = terms[term][0];
+        double area[AREA_PARTS], square[4];
+        int area_count = exact_area(terms[term][1], terms[term][2], terms[term][3], area);
+        int square_count = 0;
+
+        add_product(square, &square_count, point[0], point[0]);
+        add_product(square, &square_count, point[1], point[1]);
+        for (int i = 0; i < square_count; i++)
+            for (int j = 0; j < area_count; j++)
+                add_product(parts, &count, square[i], area[j]);
+    }
+    return sign_of_sum(parts, count) > 0;
+}
+
+bool
+in_circle(const double *a, const double *b, const double *c, const double *d)
+{
+    const double x[] = {a[0] - d[0], b[0] - d[0], c[0] - d[0]};
+    const double y[] = {a[1] - d[1], b[1] - d[1], c[1] - d[1]};
+    double determinant = 0, size = 0;
+
+    for (int i = 0; i < 3; i++)
+    {
+        double square = x[i] * x[i] + y[i] * y[i];
+        double left = x[(i + 1) % 3] * y[(i + 2) % 3];
+        double right = y[(i + 1) % 3] * x[(i + 2) % 3];
+
+        determinant += square * (left - right);
+        size += square * (fabs(left) + fabs(right));
+    }
+    if (fabs(determinant) >= 8 * DBL_EPSILON * size)
+        return determinant > 0;
+    return exactly_in_circle(a, b, c, d);
 }
 
 bool

@@ -91,6 +91,8 @@ search_pieces(PairSearch *search, const Piece *a, const Piece *b)
     check_stack_depth();
     if (piece_is_run(a) && piece_is_run(b))
     {
+        search->around_a = a->box;
+        search->around_b = b->box;
         search->visit(search, piece_run(a), piece_run(b));
         return;
     }
@@ -118,13 +120,11 @@ search_pairs(PairSearch *search, const Geometry *a, const Geometry *b)
 static void
 stop_if_runs_meet(PairSearch *search, Points a, Points b)
 {
-    Box box_b = box_of_points(b);
-
     for (int i = 0; i < segment_count(a); i++)
     {
         Box box = segment_box(a, i);
 
-        if (!box_intersects(box, box_b))
+        if (!box_intersects(box, search->around_b))
             continue;
         for (int j = 0; j < segment_count(b); j++)
             if (box_intersects(box, segment_box(b, j)) &&

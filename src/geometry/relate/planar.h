@@ -13,6 +13,12 @@ extern bool fast_paths_apply(const Geometry *geometry);
 /* 1 if c is left of the line from a to b, -1 if it is right, and 0 if it is exactly on it. */
 extern int orientation(const double *a, const double *b, const double *c);
 
+/*
+ * Whether d is strictly inside the circle through a, b and c, which run anticlockwise. Exact if no
+ * product of four ordinates overflows or underflows.
+ */
+extern bool in_circle(const double *a, const double *b, const double *c, const double *d);
+
 /* Ends count, and a segment may be a single point. */
 extern bool segments_meet(const double *a, const double *b, const double *c, const double *d);
 
@@ -45,6 +51,7 @@ typedef struct PairSearch
 {
     double reach_squared;
     void (*visit)(struct PairSearch *search, Points a, Points b);
+    Box around_a, around_b; /* cover the runs that are being visited */
 } PairSearch;
 
 extern void search_pairs(PairSearch *search, const Geometry *a, const Geometry *b);
@@ -74,6 +81,15 @@ static inline const double *
 segment_end(Points run, int index)
 {
     return points_at(run, Min(index + 1, run.count - 1));
+}
+
+/* Whether the box of a segment meets a box. Most that do not are found out in two comparisons. */
+static inline bool
+segment_nears_box(const double *from, const double *to, Box box)
+{
+    return (from[0] >= box.xmin || to[0] >= box.xmin) &&
+           (from[0] <= box.xmax || to[0] <= box.xmax) &&
+           (from[1] >= box.ymin || to[1] >= box.ymin) && (from[1] <= box.ymax || to[1] <= box.ymax);
 }
 
 static inline Box

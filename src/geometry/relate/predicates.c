@@ -2,6 +2,7 @@
 #include "graticule.h"
 
 #include "base/settings.h"
+#include "geometry/geos/task.h"
 #include "geometry/relate/matrix.h"
 #include "geometry/relate/planar.h"
 
@@ -38,6 +39,15 @@ typedef enum Answer
     ANSWER_YES,
     ANSWER_UNKNOWN
 } Answer;
+
+/* Both operands have been read whole. */
+typedef struct Question
+{
+    Relationship relationship;
+    Operand *a, *b;
+    const GEOSPreparedGeometry *prepared; /* of a; may be NULL */
+    bool holds;
+} Question;
 
 static bool
 has_type_or_multi(const Operand *operand, GeometryType type)
@@ -118,30 +128,45 @@ relate_quickly(Relationship relationship, Operand *a, Operand *b)
     }
 }
 
+static const GEOSGeometry *
+geos_form(Operand *operand, GeosScope *scope)
+{
+    const GEOSGeometry *converted = operand_converted(operand);
+
+    return converted != NULL ? converted : geos_from(scope, operand->whole);
+}
+
+static void
+ask_predicate(void *argument, GeosScope *scope)
+{
+    Question *question = argument;
+    Operand *a = question->a, *b = question->b;
+    char answer;
+
+    if (question->prepared == NULL)
+        answer =
+            tests[question->relationship].plain(geos, geos_form(a, scope), geos_form(b, scope));
+    else
+        answer =
+            tests[question->relationship].prepared(geos, question->prepared, geos_form(b, scope));
+    if (answer > 1)
+        operand_forget_prepared(a);
+    question->holds = geos_truth(answer);
+}
+
 static bool
 relate_in_geos(Relationship relationship, Operand *a, Operand *b)
 {
-    GeosScope *scope = geos_begin();
     bool swap =
         !tests[relationship].is_containment && operand_point_count(b) > operand_point_count(a);
-    Operand *subject = swap ? b : a;
-    const GEOSPreparedGeometry *prepared =
-        setting_fast_paths && tests[relationship].prepared != NULL
-            ? operand_prepared(subject, scope)
-            : NULL;
-    char answer;
+    Question question = {relationship, a, b};
 
-    if (prepared == NULL)
-        answer = tests[relationship].plain(geos, operand_geos(a, scope), operand_geos(b, scope));
-    else
-        answer = tests[relationship].prepared(geos, prepared, operand_geos(swap ? a : b, scope));
-    if (answer > 1)
-        operand_forget_prepared(subject);
-
-    bool holds = geos_truth(answer);
-
-    geos_end(scope);
-    return holds;
+    if (setting_fast_paths && tests[relationship].prepared != NULL)
+        question.prepared = operand_prepared(swap ? b : a);
+    if (question.prepared != NULL && swap)
+        question = (Question){relationship, b, a, question.prepared};
+    geos_ask(ask_predicate, &question, sizeof question, work_of_relating(a, b));
+    return question.holds;
 }
 
 static bool
