@@ -251,6 +251,23 @@ is_one_term(const Lookup *lookup)
            !finds_edge_facts(lookup);
 }
 
+static bool
+visit_labelled_edge(void *context, Value edge)
+{
+    const Reading *reading = context;
+
+    return !in_ranges(reading->lookup, edge.edge->label) ||
+           reading->visit(reading->context, edge.edge->id, edge.edge);
+}
+
+/* Reading all edges in order then beats sorting those that pass, and gives the first at once. */
+static bool
+finds_many_edges(const Lookup *lookup)
+{
+    return finds_edge_facts(lookup) && lookup->estimate > FACT_BATCH_SIZE &&
+           lookup->estimate * SELECTIVE_SHARE > view_count(lookup->condition->run, VALUE_EDGE);
+}
+
 bool
 lookup_each(const Lookup *lookup, bool in_order, TermVisitor visit, void *context)
 {
@@ -264,6 +281,9 @@ lookup_each(const Lookup *lookup, bool in_order, TermVisitor visit, void *contex
         return true;
     if (!lookup->condition->run->writes && (by_subject || ranges_suffice))
         return read_facts(lookup, by_subject, visit, context);
+    if (finds_many_edges(lookup))
+        return view_each(lookup->condition->run, VALUE_EDGE, visit_labelled_edge,
+                         &(Reading){lookup, visit, context});
 
     IdMap found = {CurrentMemoryContext};
     read_facts(lookup, by_subject, add_to_counts, &found);

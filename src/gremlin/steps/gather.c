@@ -1,12 +1,22 @@
 /* gather.c: the barrier that the planner puts after a hop, so that each vertex goes on once. */
 #include "graticule.h"
 
+#include "gremlin/access/view.h"
 #include "gremlin/exec/pipeline.h"
 #include "gremlin/steps/steps.h"
 #include "value/id_map.h"
 
 /* How many different vertices it gathers before it lets them go. */
 #define GATHER_LIMIT (1 << 20)
+
+/*
+ * Where results go straight on to SQL, which may want only a few, it first lets fewer go: this
+ * many, and so many times more each round, for as long as that is a small share of the graph's
+ * vertices.
+ */
+#define FIRST_ROUND 32
+#define ROUND_GROWTH 32
+#define SMALL_SHARE 8
 
 /* Once it has this many, an array by id is tried, of at most so many places for each. */
 #define MANY_VERTICES 2048
@@ -15,9 +25,20 @@
 typedef struct Gather
 {
     IdMap counts;
+    uint32 limit;
     uint64 span; /* of bulks, which is for the vertices whose ids are less */
     int64 *bulks;
 } Gather;
+
+static bool
+feeds_results(const Stage *stage)
+{
+    for (const Stage *next = stage->next; next != stage->pipeline->sink; next = next->next)
+        if (next->step != NULL && (step_flags(next->step) & STEP_BARRIER) != 0 &&
+            !stage_is(next, "dedup") && !stage_is(next, "skip"))
+            return false;
+    return stage->pipeline->parent == NULL && !stage->run->writes;
+}
 
 static void
 gather_create(Stage *stage)
@@ -25,6 +46,7 @@ gather_create(Stage *stage)
     STAGE_STATE(Gather, gather, stage);
 
     gather->counts.memory = stage->run->memory;
+    gather->limit = feeds_results(stage) ? FIRST_ROUND : GATHER_LIMIT;
 }
 
 static void
@@ -94,6 +116,16 @@ consider_array(Gather *gather)
     id_map_clear(counts);
 }
 
+static uint32
+next_limit(Run *run, uint32 limit)
+{
+    int64 grown = (int64) limit * ROUND_GROWTH;
+
+    return view_is_plain(run) && grown * SMALL_SHARE <= view_count(run, VALUE_VERTEX)
+               ? Min(grown, GATHER_LIMIT)
+               : GATHER_LIMIT;
+}
+
 /* It is given only vertices, whose past nothing reads. */
 static bool
 gather_push(Stage *stage, Traverser *traverser)
@@ -108,7 +140,10 @@ gather_push(Stage *stage, Traverser *traverser)
     if (gather->span == 0 && is_new && gather->counts.count >= MANY_VERTICES &&
         gather->counts.count == gather->counts.capacity && stage->step->unordered)
         consider_array(gather);
-    return gather->counts.count < GATHER_LIMIT || release(stage, false);
+    if (gather->counts.count < gather->limit)
+        return true;
+    gather->limit = next_limit(stage->run, gather->limit);
+    return release(stage, false);
 }
 
 static void
