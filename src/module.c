@@ -2,6 +2,7 @@
 #include "graticule.h"
 
 #include "base/settings.h"
+#include "engine/sql/scan.h"
 
 PG_MODULE_MAGIC;
 
@@ -11,4 +12,7 @@ void
 _PG_init(void)
 {
     settings_define();
+
+    /* A parallel worker is handed plans that it has not made. */
+    RegisterCustomScanMethods(&query_scan_methods);
 }

@@ -22,6 +22,14 @@
 #define lock_is_held(tag, mode) LockHeldByMe(tag, mode)
 #endif
 
+#if PG_VERSION_NUM >= 180000
+#define EXPLAIN_FORMAT_HEADER "commands/explain_format.h"
+#define EXPLAIN_STATE_HEADER "commands/explain_state.h"
+#else
+#define EXPLAIN_FORMAT_HEADER "commands/explain.h"
+#define EXPLAIN_STATE_HEADER "commands/explain.h"
+#endif
+
 /* A lexer over UTF-8 that leaves escapes to its caller. Needs common/jsonapi.h. */
 #if PG_VERSION_NUM >= 170000
 #define json_lexer_create(text, length)                                                            \

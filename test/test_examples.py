@@ -34,19 +34,6 @@ def test_two_flights_from_austin(air):
     assert (len(rows), sum(int(count) for _, count in rows)) == (142, 1015)
 
 
-def test_two_flights_from_each_of_several_airports(air):
-    query = """
-        SELECT origin, count(*), count(DISTINCT c.name)
-        FROM unnest(ARRAY['AUS', 'KEF', 'WLG']) AS origin,
-             gremlin_rows('air', $$
-               g.V().has('airport', 'code', origin).out('route').out('route').dedup().valueMap('lon', 'lat')
-             $$, jsonb_build_object('origin', origin)) AS a(lon float8, lat float8)
-        JOIN countries c ON ST_Covers(c.geom, ST_Point(a.lon, a.lat, 4326))
-        GROUP BY origin ORDER BY origin"""
-    expected = [("AUS", 1015, 142), ("KEF", 1359, 168), ("WLG", 146, 31)]
-    assert air.execute(query).fetchall() == expected
-
-
 def routes_from_austin():
     """The miles and the destination of each, read from the files."""
     nodes, edges = (

@@ -11,41 +11,60 @@
 #define TICKS_PER_CHECK 256
 #define SMALL_REQUEST 1024
 
-typedef struct Watch
+struct MemoryWatch
 {
-    dlist_node node;
+    dlist_node node; /* unless it is suspended */
+    bool suspended;
     MemoryContext context;
     const char *work; /* NULL for a query */
     MemoryContextCallback on_reset;
-} Watch;
+};
 
-/* Calls can nest; the innermost is first. */
+/* Of the calls that are running, which can nest. The innermost is first. */
 static dlist_head watches = DLIST_STATIC_INIT(watches);
 
 int memory_limit_countdown;
 
-static void
-end_watch(void *watch)
+void
+memory_limit_suspend(MemoryWatch *watch)
 {
-    dlist_delete(&((Watch *) watch)->node);
-}
-
-static void
-begin_watch(MemoryContext context, const char *work)
-{
-    Watch *watch = MemoryContextAlloc(context, sizeof(Watch));
-
-    watch->context = context;
-    watch->work = work;
-    watch->on_reset = (MemoryContextCallback){.func = end_watch, .arg = watch};
-    MemoryContextRegisterResetCallback(context, &watch->on_reset);
-    dlist_push_head(&watches, &watch->node);
+    if (!watch->suspended)
+        dlist_delete(&watch->node);
+    watch->suspended = true;
 }
 
 void
+memory_limit_resume(MemoryWatch *watch)
+{
+    Assert(watch->suspended);
+    dlist_push_head(&watches, &watch->node);
+    watch->suspended = false;
+}
+
+static void
+end_watch(void *watch)
+{
+    memory_limit_suspend(watch);
+}
+
+static MemoryWatch *
+begin_watch(MemoryContext context, const char *work)
+{
+    MemoryWatch *watch = MemoryContextAlloc(context, sizeof(MemoryWatch));
+
+    watch->context = context;
+    watch->work = work;
+    watch->suspended = true;
+    watch->on_reset = (MemoryContextCallback){.func = end_watch, .arg = watch};
+    MemoryContextRegisterResetCallback(context, &watch->on_reset);
+    memory_limit_resume(watch);
+    return watch;
+}
+
+MemoryWatch *
 memory_limit_watch(MemoryContext context)
 {
-    begin_watch(context, NULL);
+    return begin_watch(context, NULL);
 }
 
 MemoryContext
@@ -65,7 +84,7 @@ check_limit(Size more)
     if (dlist_is_empty(&watches))
         return;
 
-    const Watch *watch = dlist_head_element(Watch, node, &watches);
+    const MemoryWatch *watch = dlist_head_element(MemoryWatch, node, &watches);
     Size limit = (Size) setting_memory_limit * 1024;
     Size used = MemoryContextMemAllocated(watch->context, true);
 

@@ -2,11 +2,17 @@
 #ifndef MEMORY_LIMIT_H
 #define MEMORY_LIMIT_H
 
+typedef struct MemoryWatch MemoryWatch;
+
 /*
  * Counts a query's context and its children against the limit, until it is reset or deleted. While
  * watches nest, only the innermost counts.
  */
-extern void memory_limit_watch(MemoryContext context);
+extern MemoryWatch *memory_limit_watch(MemoryContext context);
+
+/* For a query that lets others run for a while. When it resumes, its watch is the innermost. */
+extern void memory_limit_suspend(MemoryWatch *watch);
+extern void memory_limit_resume(MemoryWatch *watch);
 
 /* A new child of the current context, watched in the same way. work names it in the error. */
 extern MemoryContext memory_limit_create_context(const char *work);

@@ -4,15 +4,6 @@
 #include "base/memory_limit.h"
 #include "base/params.h"
 
-Jsonb *
-params_argument(FunctionCallInfo fcinfo, int position)
-{
-    if (PG_ARGISNULL(position))
-        ereport(ERROR, (errcode(ERRCODE_INVALID_PARAMETER_VALUE), errmsg("params must not be NULL"),
-                        errhint("Leave the argument out, or pass '{}'.")));
-    return PG_GETARG_JSONB_P(position);
-}
-
 List *
 params_members(Jsonb *params)
 {

@@ -5,9 +5,6 @@
 #include "nodes/pg_list.h"
 #include "utils/jsonb.h"
 
-/* Raises 22023 for SQL NULL, with which a STRICT function would silently write nothing. */
-extern Jsonb *params_argument(FunctionCallInfo fcinfo, int position);
-
 /* Its members as JsonbPairs, which point into it. Raises 22023 unless it is an object. */
 extern List *params_members(Jsonb *params);
 

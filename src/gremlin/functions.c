@@ -1,39 +1,49 @@
 /* functions.c: the SQL functions that run Gremlin. */
 #include "graticule.h"
 
-#include "funcapi.h"
 #include "utils/builtins.h"
-#include "utils/memutils.h"
 
-#include "base/memory_limit.h"
 #include "base/params.h"
+#include "engine/sql/rows.h"
+#include "engine/sql/support.h"
 #include "formats/value_json.h"
 #include "gremlin/access/view.h"
 #include "gremlin/exec/statement.h"
+#include "gremlin/plan/estimate.h"
 #include "gremlin/plan/plan.h"
 #include "store/graph.h"
 
-typedef struct Rows
+#define RUN_ARGUMENT (SQL_ROWS_PARAMS + 1)
+
+typedef enum Action
 {
-    Tuplestorestate *store;
-    TupleDesc description;
+    ACTION_RUN,
+    ACTION_READ,    /* runs it, unless it could write */
+    ACTION_EXPLAIN, /* only plans it */
+    ACTION_MEASURE
+} Action;
+
+typedef struct GremlinCall
+{
+    Action action;
+    const Script *script;
+    Session session;
+    ResultVisitor visit; /* takes this as its context */
     Record *record;
-} Rows;
+    SqlRows *rows;
+} GremlinCall;
 
 static void
-put_row(const Rows *rows, Datum *values, bool *nulls, int64 times)
+put_row(const GremlinCall *call, SqlRow row, int64 times)
 {
     for (; times > 0; times--)
-    {
-        CHECK_FOR_INTERRUPTS();
-        tuplestore_putvalues(rows->store, rows->description, values, nulls);
-    }
+        sql_rows_put(call->rows, row);
 }
 
 static void
-put_datum(const Rows *rows, const void *pointer, int64 times)
+put_datum(const GremlinCall *call, const void *pointer, int64 times)
 {
-    put_row(rows, &(Datum){PointerGetDatum(pointer)}, &(bool){false}, times);
+    put_row(call, (SqlRow){&(Datum){PointerGetDatum(pointer)}, &(bool){false}}, times);
 }
 
 static void
@@ -58,11 +68,11 @@ put_graphson(void *context, Run *run, Value result, int64 bulk)
 static void
 put_record(void *context, Run *run, Value result, int64 bulk)
 {
-    Rows *rows = context;
+    const GremlinCall *call = context;
     ElementView view = view_of_elements(run);
 
-    value_fill_record(rows->record, result, &view);
-    put_row(rows, rows->record->values, rows->record->nulls, bulk);
+    value_fill_record(call->record, result, &view);
+    put_row(call, (SqlRow){call->record->values, call->record->nulls}, bulk);
 }
 
 static void
@@ -92,81 +102,125 @@ split_parameters(Jsonb *json)
     return parameters;
 }
 
-typedef enum Action
+static GraphAccess
+access_for(Action action, const Script *script)
 {
-    ACTION_RUN,
-    ACTION_EXPLAIN,
-    ACTION_MEASURE
-} Action;
+    if (action == ACTION_READ && (script->writes || script->writes_file))
+        ereport(ERROR, (errcode(ERRCODE_READ_ONLY_SQL_TRANSACTION),
+                        errmsg("gremlin_read cannot run a query that could write"),
+                        errhint("Use gremlin_rows.")));
+    if (action == ACTION_READ)
+        return GRAPH_READ_STABLE;
+    return script->writes && action != ACTION_EXPLAIN ? GRAPH_WRITE : GRAPH_READ;
+}
 
-static void
-execute(FunctionCallInfo fcinfo, Action action, ResultVisitor visit, Rows *rows)
+static GremlinCall *
+begin_call(SqlCall *sql, Action action, ResultVisitor visit)
 {
-    const text *query = PG_GETARG_TEXT_PP(1);
-    ValueMap *parameters = split_parameters(params_argument(fcinfo, 2));
-    const Script *script = gremlin_plan(value_string(VARDATA_ANY(query), VARSIZE_ANY_EXHDR(query)),
-                                        &parameters->keys.members);
-    Session session = {NULL, parameters, script->writes && action != ACTION_EXPLAIN,
-                       action == ACTION_EXPLAIN};
-    ListCell *cell;
+    ValueMap *parameters = split_parameters(sql->params);
+    const Script *script =
+        gremlin_plan(value_string(VARDATA_ANY(sql->query), VARSIZE_ANY_EXHDR(sql->query)),
+                     &parameters->keys.members);
+    GraphAccess access = access_for(action, script);
+    Graph *graph = sql_call_open(sql, access);
+    GremlinCall *call = palloc(sizeof(GremlinCall));
 
-    session.graph = graph_open(text_to_cstring(PG_GETARG_TEXT_PP(0)),
-                               session.writes ? GRAPH_WRITE : GRAPH_READ);
+    sql->writes |= script->writes_file;
     if (script->writes)
-        graph_require_model(session.graph, MODEL_PROPERTY);
+        graph_require_model(graph, MODEL_PROPERTY);
     for (int i = 0; i < map_count(parameters); i++)
         if (parameters->values[i].type == VALUE_OPAQUE)
-            parameters->values[i] = value_from_jsonb(parameters->values[i].opaque, session.graph);
-    foreach (cell, script->statements)
+            parameters->values[i] = value_from_jsonb(parameters->values[i].opaque, graph);
+    *call = (GremlinCall){action,
+                          script,
+                          {graph, parameters, access == GRAPH_WRITE, action == ACTION_EXPLAIN},
+                          visit};
+    return call;
+}
+
+static void
+run_script(void *state, SqlRows *rows)
+{
+    GremlinCall *call = state;
+    const List *statements = call->script->statements;
+    ListCell *cell;
+
+    call->rows = rows;
+    foreach (cell, statements)
     {
-        if (action != ACTION_RUN)
-            statement_explain(&session, lfirst(cell), action == ACTION_MEASURE, visit, rows);
+        if (call->action == ACTION_EXPLAIN || call->action == ACTION_MEASURE)
+            statement_explain(&call->session, lfirst(cell), call->action == ACTION_MEASURE,
+                              call->visit, call);
         else
-            statement_run(&session, lfirst(cell),
-                          lnext(script->statements, cell) == NULL ? visit : NULL, rows);
+            statement_run(&call->session, lfirst(cell),
+                          lnext(statements, cell) == NULL ? call->visit : NULL, call);
     }
-    graph_close(session.graph);
 }
 
-static Datum
-call_gremlin(FunctionCallInfo fcinfo, Action action, ResultVisitor visit)
+static void *
+begin_jsonb(SqlCall *sql, FunctionCallInfo fcinfo, TupleDesc columns)
 {
-    ReturnSetInfo *set = (ReturnSetInfo *) fcinfo->resultinfo;
-
-    InitMaterializedSRF(fcinfo, MAT_SRF_USE_EXPECTED_DESC);
-    if (PG_ARGISNULL(0) || PG_ARGISNULL(1))
-        return (Datum) 0;
-
-    MemoryContext memory =
-        AllocSetContextCreate(CurrentMemoryContext, "Gremlin call", ALLOCSET_DEFAULT_SIZES);
-    MemoryContext caller = MemoryContextSwitchTo(memory);
-    Rows rows = {set->setResult, set->setDesc,
-                 visit == put_record ? record_create(set->setDesc) : NULL};
-
-    memory_limit_watch(memory);
-    execute(fcinfo, action, visit, &rows);
-    MemoryContextSwitchTo(caller);
-    MemoryContextDelete(memory);
-    return (Datum) 0;
+    return begin_call(sql, ACTION_RUN, put_jsonb);
 }
 
-SQL_FUNCTION(gremlin)
+static void *
+begin_graphson(SqlCall *sql, FunctionCallInfo fcinfo, TupleDesc columns)
 {
-    return call_gremlin(fcinfo, ACTION_RUN, put_jsonb);
+    return begin_call(sql, ACTION_RUN, put_graphson);
 }
 
-SQL_FUNCTION(gremlin_rows)
+static GremlinCall *
+begin_records(SqlCall *sql, Action action, TupleDesc columns)
 {
-    return call_gremlin(fcinfo, ACTION_RUN, put_record);
+    GremlinCall *call = begin_call(sql, action, put_record);
+
+    call->record = record_create(columns);
+    return call;
 }
 
-SQL_FUNCTION(gremlin_graphson)
+static void *
+begin_rows(SqlCall *sql, FunctionCallInfo fcinfo, TupleDesc columns)
 {
-    return call_gremlin(fcinfo, ACTION_RUN, put_graphson);
+    return begin_records(sql, ACTION_RUN, columns);
 }
 
-SQL_FUNCTION(gremlin_explain)
+static void *
+begin_read(SqlCall *sql, FunctionCallInfo fcinfo, TupleDesc columns)
 {
-    return call_gremlin(
-        fcinfo, !PG_ARGISNULL(3) && PG_GETARG_BOOL(3) ? ACTION_MEASURE : ACTION_EXPLAIN, put_line);
+    return begin_records(sql, ACTION_READ, columns);
+}
+
+static void *
+begin_explain(SqlCall *sql, FunctionCallInfo fcinfo, TupleDesc columns)
+{
+    bool runs = !PG_ARGISNULL(RUN_ARGUMENT) && PG_GETARG_BOOL(RUN_ARGUMENT);
+
+    return begin_call(sql, runs ? ACTION_MEASURE : ACTION_EXPLAIN, put_line);
+}
+
+#define GREMLIN_FUNCTION(name, begin)                                                              \
+    SQL_FUNCTION(name)                                                                             \
+    {                                                                                              \
+        static const RowMethods methods = {begin, .run = run_script};                              \
+                                                                                                   \
+        return sql_rows_return(fcinfo, &methods);                                                  \
+    }
+
+GREMLIN_FUNCTION(gremlin, begin_jsonb)
+GREMLIN_FUNCTION(gremlin_graphson, begin_graphson)
+GREMLIN_FUNCTION(gremlin_rows, begin_rows)
+GREMLIN_FUNCTION(gremlin_read, begin_read)
+GREMLIN_FUNCTION(gremlin_explain, begin_explain)
+
+static double
+estimate_rows(SqlCall *sql, FunctionCallInfo fcinfo, bool knows_params)
+{
+    const GremlinCall *call = begin_call(sql, ACTION_EXPLAIN, NULL);
+
+    return statement_estimate(&call->session, llast(call->script->statements));
+}
+
+SQL_FUNCTION(gremlin_support)
+{
+    return sql_rows_support(fcinfo, estimate_rows);
 }

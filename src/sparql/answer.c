@@ -210,7 +210,7 @@ answer_prepare(SparqlCall *call)
     Answer *answer = palloc0(sizeof(Answer));
 
     answer->execution = execution_create(call, query, NULL);
-    call->engine = answer->execution->engine;
+    call->sql->engine = answer->execution->engine;
     preparers[query->form](answer, query);
     answer->ids = palloc(Max(answer->width, 3) * sizeof(TermId));
     return answer;

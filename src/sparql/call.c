@@ -2,10 +2,8 @@
 #include "graticule.h"
 
 #include "utils/builtins.h"
-#include "utils/memutils.h"
 
 #include "base/memory_limit.h"
-#include "base/params.h"
 #include "base/parse_cache.h"
 #include "sparql/call.h"
 #include "sparql/parameters.h"
@@ -53,11 +51,11 @@ find_request(const Graph *graph, RequestKind kind, const text *source, const cha
 }
 
 void
-sparql_call_open(SparqlCall *call, const char *name, GraphAccess access)
+sparql_call_open(SparqlCall *call, GraphAccess access)
 {
     MemoryContext outer = MemoryContextSwitchTo(call->context);
 
-    call->graph = graph_open(name, access);
+    call->graph = sql_call_open(call->sql, access);
     if (access == GRAPH_WRITE)
         graph_require_model(call->graph, MODEL_RDF);
     call->blank_nodes = blank_nodes_begin(call->graph, access);
@@ -65,33 +63,31 @@ sparql_call_open(SparqlCall *call, const char *name, GraphAccess access)
 }
 
 SparqlCall *
+sparql_call_create(SqlCall *sql, FunctionCallInfo fcinfo, int base_iri, RequestKind kind)
+{
+    SparqlCall *call = palloc(sizeof(SparqlCall));
+
+    *call = (SparqlCall){.sql = sql, .context = sql->memory};
+    sparql_call_open(call, kind == REQUEST_QUERY    ? GRAPH_READ_STABLE
+                           : kind == REQUEST_UPDATE ? GRAPH_WRITE
+                                                    : GRAPH_READ);
+    call->request =
+        find_request(call->graph, kind, sql->query,
+                     PG_ARGISNULL(base_iri) ? NULL : text_to_cstring(PG_GETARG_TEXT_PP(base_iri)));
+    call->parameters = parameters_from_json(sql->params, call->request);
+    return call;
+}
+
+SparqlCall *
 sparql_call_begin(FunctionCallInfo fcinfo, int params, RequestKind kind)
 {
-    if (PG_ARGISNULL(0) || PG_ARGISNULL(1))
-        return NULL;
+    SqlCall *sql = sql_call_begin(fcinfo, params, CurrentMemoryContext);
 
-    MemoryContext context =
-        AllocSetContextCreate(CurrentMemoryContext, "SPARQL call", ALLOCSET_DEFAULT_SIZES);
-    SparqlCall *call = MemoryContextAllocZero(context, sizeof(SparqlCall));
-
-    call->context = context;
-    call->outer = MemoryContextSwitchTo(context);
-    memory_limit_watch(context);
-    sparql_call_open(call, text_to_cstring(PG_GETARG_TEXT_PP(0)),
-                     kind == REQUEST_UPDATE ? GRAPH_WRITE : GRAPH_READ);
-    call->request = find_request(
-        call->graph, kind, PG_GETARG_TEXT_PP(1),
-        PG_ARGISNULL(params + 1) ? NULL : text_to_cstring(PG_GETARG_TEXT_PP(params + 1)));
-    call->parameters = parameters_from_json(params_argument(fcinfo, params), call->request);
-    return call;
+    return sql == NULL ? NULL : sparql_call_create(sql, fcinfo, params + 1, kind);
 }
 
 void
 sparql_call_end(SparqlCall *call)
 {
-    if (call->engine != NULL)
-        engine_close(call->engine);
-    graph_close(call->graph);
-    MemoryContextSwitchTo(call->outer);
-    MemoryContextDelete(call->context);
+    sql_call_end(call->sql);
 }

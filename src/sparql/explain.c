@@ -86,10 +86,8 @@ explain_updates(Explainer *explainer, SparqlCall *call)
 
     if (explainer->run)
     {
-        char *name = pstrdup(graph_name(call->graph));
-
         graph_close(call->graph);
-        sparql_call_open(call, name, GRAPH_WRITE);
+        sparql_call_open(call, GRAPH_WRITE);
     }
     MemoryContextSwitchTo(operation);
     foreach (cell, call->request->updates)

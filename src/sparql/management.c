@@ -247,7 +247,7 @@ load_silently(SparqlCall *call, const Update *update)
     MemoryContextSwitchTo(context);
     MemoryContextDelete(attempt);
     CurrentResourceOwner = owner;
-    sparql_call_open(call, name, GRAPH_WRITE);
+    sparql_call_open(call, GRAPH_WRITE);
     return added;
 }
 

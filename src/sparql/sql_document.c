@@ -87,7 +87,7 @@ SQL_FUNCTION(sparql_document)
     QueryForm form = call->request->query->form;
 
     /* The document is written where it is returned from, after room for its length. */
-    MemoryContextSwitchTo(call->outer);
+    MemoryContextSwitchTo(call->sql->outer);
 
     Sink *sink = sink_open_document();
     StringInfo out = &sink->text;

@@ -219,7 +219,7 @@ drop_old_caches(void)
     {
         GraphCache *cache = dlist_container(GraphCache, node, each.cur);
 
-        if (++count < KEPT_CACHES || cache->user != NULL)
+        if (++count <= KEPT_CACHES || cache->user != NULL)
             continue;
         cache_clear(cache);
         dlist_delete(&cache->node);
@@ -227,9 +227,23 @@ drop_old_caches(void)
     }
 }
 
+/* A cursor that failed under a savepoint keeps its memory, and so its handle. */
+static bool
+has_failed_writer(const GraphCache *cache)
+{
+    return cache->user != NULL && cache->user->access == GRAPH_WRITE &&
+           !SubTransactionIsActive(cache->user->subtransaction);
+}
+
+/*
+ * A reader keeps its cache until it ends, which in a cursor may be after its savepoint is gone. One
+ * that lags does not share with writers, or a statement that does both for each of its rows would
+ * undo and redo its changes every time.
+ */
 void
 cache_acquire(Graph *graph)
 {
+    bool lags = graph->tables.moment == MOMENT_OF_STATEMENT;
     Oid table = RelationGetRelid(graph->tables.heap[TABLE_RECENT]);
     GraphCache *idle = NULL;
     dlist_iter each;
@@ -241,24 +255,22 @@ cache_acquire(Graph *graph)
         if (cache->table != table)
             continue;
 
-        /* A cursor that failed under a savepoint keeps its memory, and so its handle. */
-        if (cache->user != NULL && !SubTransactionIsActive(cache->user->subtransaction))
+        if (has_failed_writer(cache))
             cache_release(cache->user);
-        if (cache->user == NULL && idle == NULL)
+        if (cache->user == NULL && cache->lags == lags && idle == NULL)
             idle = cache;
         if (cache->user && cache->user->access == GRAPH_WRITE && graph->access == GRAPH_WRITE)
             fail(ERRCODE_OBJECT_IN_USE, "cannot write graph \"%s\" from within a write to it",
                  graph->name);
     }
     if (idle == NULL)
-    {
-        drop_old_caches();
         idle = create_cache(table);
-    }
     dlist_move_head(&caches, &idle->node);
     idle->user = graph;
     idle->calls++;
+    idle->lags = lags;
     graph->cache = idle;
+    drop_old_caches();
 }
 
 void

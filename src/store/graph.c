@@ -58,3 +58,9 @@ graph_close(Graph *graph)
     MemoryContextSwitchTo(caller);
     MemoryContextDelete(graph->context);
 }
+
+bool
+graph_is_ahead_of_statement(const Graph *graph)
+{
+    return graph->tables.moment == MOMENT_AFTER_STATEMENT;
+}

@@ -8,7 +8,10 @@
 /*
  * Checks privileges and fixes what the call sees: the statement's snapshot and the transaction's
  * earlier writes. GRAPH_WRITE first waits for the graph's turn, which it keeps until the
- * transaction ends, and then sees every earlier writer's work.
+ * transaction ends, and then sees every earlier writer's work. GRAPH_READ_STABLE sees just what a
+ * table scan in the statement would, as a STABLE function must, and works in parallel mode.
+ *
+ * Any SQL may run while a handle for reading is open, other calls on the same graph included.
  *
  * The handle lives in a child of the current memory context. An error needs no clean-up, and
  * discards the call's changes.
@@ -17,5 +20,8 @@ extern Graph *graph_open(const char *name, GraphAccess access);
 
 /* Stores the call's changes and frees the handle. Cursors must not be used afterwards. */
 extern void graph_close(Graph *graph);
+
+/* Whether it may see writes that this transaction made after the running statement began. */
+extern bool graph_is_ahead_of_statement(const Graph *graph);
 
 #endif

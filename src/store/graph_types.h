@@ -17,6 +17,7 @@ typedef enum GraphModel
 typedef enum GraphAccess
 {
     GRAPH_READ,
+    GRAPH_READ_STABLE,
     GRAPH_WRITE
 } GraphAccess;
 

@@ -69,6 +69,7 @@ typedef struct GraphCache
     dlist_node node;
     Oid table;
     struct Graph *user;
+    bool lags; /* it serves calls that do not see the transaction's latest writes */
     uint64 next_serial;
     uint64 issued_serial; /* outlives a rollback */
     Base base;

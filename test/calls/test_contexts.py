@@ -10,7 +10,7 @@ import psycopg
 import pytest
 
 from calls.arguments import FILES, REFUSING
-from calls.functions import FIXTURE, prepare, state_of
+from calls.functions import FIXTURE, STATE, prepare, state_of
 from support.cluster import make_server_folder
 from support.database import column, force_parallel, value
 
@@ -271,14 +271,13 @@ def test_sets_that_are_not_read_to_their_end(db, functions):
 
 @pytest.mark.parametrize("query", [lateral_query, list_query])
 def test_held_cursors(db, functions, query):
+    """The commit is implicit: PostgreSQL 15 asserts that no error is caught during a COMMIT."""
+    unchanged = value(db, STATE)
     for f in callable_functions(functions):
-        rows = rows_of(
-            db,
-            f"""BEGIN; DECLARE c NO SCROLL CURSOR WITH HOLD FOR {query(f)}; FETCH 1 c; COMMIT;
-                FETCH ALL c; CLOSE c""",
-        )
+        rows = rows_of(db, f"DECLARE c NO SCROLL CURSOR WITH HOLD FOR {query(f)}; FETCH 1 c")
+        rows += rows_of(db, "FETCH ALL c; CLOSE c")
         state = state_of(db, f)
-        if f.volatile:
+        if state not in (None, unchanged):
             db.execute(FIXTURE)
         assert (by_call(rows), state) == (expected(f), f.state), f.signature
 

@@ -19,6 +19,7 @@ CALLS = {
     "gremlin('people', 'g.V().drop()')": "writer",
     "gremlin_rows('people', 'g.V().count()') AS t(n int)": "reader",
     "gremlin_rows('people', 'g.addV().count()') AS t(n int)": "writer",
+    "gremlin_read('people', 'g.V().count()') AS t(n int)": "reader",
     "gremlin_graphson('people', 'g.V()')": "reader",
     "gremlin_graphson('people', 'g.mergeV([k: 1])')": "writer",
     "gremlin_explain('people', 'g.V()')": "reader",
@@ -98,7 +99,8 @@ def test_only_the_entitled_may_call(graphs, roles, call):
 def test_every_graph_function_is_tried(graphs):
     names = column(
         graphs,
-        "SELECT proname FROM pg_proc WHERE proname ~ '^(graph_|gremlin|sparql)' AND pronargs > 0",
+        """SELECT proname FROM pg_proc
+           WHERE proname ~ '^(graph_|gremlin|sparql)' AND proargtypes[0] <> 'internal'::regtype""",
     )
     tried = {call.partition("(")[0] for call in CALLS} | {"graph_summary_or_null"}
     assert set(names) <= tried

@@ -103,6 +103,7 @@ typedef struct Script
     List *statements;
     List *nested; /* the Statements inside arguments */
     bool writes;
+    bool writes_file;
 } Script;
 
 /* Sets of SyntaxTags, for value_holds_syntax(). */

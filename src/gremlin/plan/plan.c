@@ -198,11 +198,32 @@ statement_plan(Statement *statement)
     return (traversal_flags(statement->traversal) & STEP_WRITES) != 0;
 }
 
+static void
+note_file_writes(Traversal *traversal, void *found)
+{
+    ListCell *cell;
+
+    foreach (cell, traversal->steps)
+        *(bool *) found |= step_modulator(lfirst(cell), "write") != NULL;
+}
+
+static bool
+writes_file(const Statement *statement)
+{
+    bool found = false;
+
+    traversal_walk(statement->traversal, note_file_writes, &found);
+    return found;
+}
+
 void
 script_plan(Script *script)
 {
     ListCell *cell;
 
     foreach (cell, list_concat_copy(script->statements, script->nested))
+    {
         script->writes |= statement_plan(lfirst(cell));
+        script->writes_file |= writes_file(lfirst(cell));
+    }
 }

@@ -100,7 +100,7 @@ dictionary_find_or_local(Graph *graph, TermTag tag, const char *data, Size lengt
     int64 position = term_table_find(&graph->local_terms, &probe);
 
     /* Only a writer can have added a term since it was found missing. */
-    bool known_missing = position >= 0 && graph->access == GRAPH_READ;
+    bool known_missing = position >= 0 && graph->access != GRAPH_WRITE;
     TermId id = known_missing             ? TERM_NONE
                 : is_computed(graph, tag) ? graph->computed_iris->find(graph, data, length)
                                           : find(graph, &probe);

@@ -133,12 +133,11 @@ row_scan_end(RowScan *scan)
 bool
 tables_has_latest(Tables *tables, TableKind kind, int64 first)
 {
-    Snapshot latest = RegisterSnapshot(GetLatestSnapshot());
-    RowScan scan = scan_as_of(tables, latest, kind, first, PG_INT64_MAX);
+    /* This sees every commit, as a new snapshot would, which parallel mode forbids taking. */
+    RowScan scan = scan_as_of(tables, SnapshotSelf, kind, first, PG_INT64_MAX);
     bool found = next_tuple(&scan) != NULL;
 
     row_scan_end(&scan);
-    UnregisterSnapshot(latest);
     return found;
 }
 

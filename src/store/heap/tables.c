@@ -126,20 +126,35 @@ open_table(Opening *opening, LOCKMODE lock)
     return heap;
 }
 
-/* Calls in one statement share its snapshot, until a write needs a newer one. */
+/* A copy of its own, which sees all that the transaction has written so far. */
 static Snapshot
-take_snapshot(Oid recent_table)
+register_advanced(Snapshot original)
 {
-    LOCKTAG turn = turn_tag(recent_table);
-    bool fresh = lock_is_held(&turn, ExclusiveLock) || !ActiveSnapshotSet();
-
-    PushCopiedSnapshot(fresh ? GetTransactionSnapshot() : GetActiveSnapshot());
+    PushCopiedSnapshot(original);
 
     Snapshot snapshot = RegisterSnapshot(GetActiveSnapshot());
 
     PopActiveSnapshot();
     snapshot->curcid = GetCurrentCommandId(false);
     return snapshot;
+}
+
+/* A transaction with the turn may have built on commits that its statement's snapshot lacks. */
+static void
+take_snapshot(Tables *tables, GraphAccess access)
+{
+    LOCKTAG turn = turn_tag(RelationGetRelid(tables->heap[TABLE_RECENT]));
+    bool has_turn = lock_is_held(&turn, ExclusiveLock);
+    Snapshot active = ActiveSnapshotSet() ? GetActiveSnapshot() : NULL;
+    bool stable = active != NULL && (access == GRAPH_READ_STABLE || IsInParallelMode());
+
+    if (stable)
+        tables->snapshot = RegisterSnapshot(active);
+    else
+        tables->snapshot =
+            register_advanced(has_turn || active == NULL ? GetTransactionSnapshot() : active);
+    if (has_turn && active != NULL && active->curcid != GetCurrentCommandId(false))
+        tables->moment = stable ? MOMENT_OF_STATEMENT : MOMENT_AFTER_STATEMENT;
 }
 
 void
@@ -150,7 +165,7 @@ tables_open(Tables *tables, const char *graph, GraphAccess access)
     *tables = (Tables){.lock = access == GRAPH_WRITE ? RowExclusiveLock : AccessShareLock};
     for (TableKind kind = 0; kind < TABLE_KINDS; kind++)
         tables->heap[kind] = open_table(&(Opening){graph, access, kind}, tables->lock);
-    tables->snapshot = take_snapshot(RelationGetRelid(tables->heap[TABLE_RECENT]));
+    take_snapshot(tables, access);
 }
 
 void

@@ -24,12 +24,21 @@ typedef enum TableKind
 
 extern const char *const graph_table_names[TABLE_KINDS];
 
+/* Where a snapshot stands, when the transaction may have written since its statement began. */
+typedef enum Moment
+{
+    MOMENT_UNIQUE, /* it has not */
+    MOMENT_OF_STATEMENT,
+    MOMENT_AFTER_STATEMENT
+} Moment;
+
 typedef struct Tables
 {
     Relation heap[TABLE_KINDS];
     Relation index[TABLE_KINDS]; /* opened on first use */
     LOCKMODE lock;
     Snapshot snapshot;
+    Moment moment;
 } Tables;
 
 /* A copy of a row in the current memory context; pfree its memory when done. */

@@ -1,0 +1,67 @@
+/* call.c: begins, suspends and ends a call. */
+#include "graticule.h"
+
+#include "utils/builtins.h"
+#include "utils/memutils.h"
+
+#include "engine/sql/call.h"
+
+SqlCall *
+sql_call_begin(FunctionCallInfo fcinfo, int params, MemoryContext parent)
+{
+    if (PG_ARGISNULL(0) || PG_ARGISNULL(1))
+        return NULL;
+
+    /* A strict function would silently read and write nothing. */
+    if (PG_ARGISNULL(params))
+        ereport(ERROR, (errcode(ERRCODE_INVALID_PARAMETER_VALUE), errmsg("params must not be NULL"),
+                        errhint("Leave the argument out, or pass '{}'.")));
+
+    MemoryContext memory = AllocSetContextCreate(parent, "graph query", ALLOCSET_DEFAULT_SIZES);
+    MemoryContext outer = MemoryContextSwitchTo(memory);
+    SqlCall *call = palloc(sizeof(SqlCall));
+
+    *call = (SqlCall){.graph_name = text_to_cstring(PG_GETARG_TEXT_PP(0)),
+                      .query = PG_GETARG_TEXT_PP(1),
+                      .params = PG_GETARG_JSONB_P(params),
+                      .memory = memory,
+                      .outer = outer,
+                      .watch = memory_limit_watch(memory)};
+    return call;
+}
+
+Graph *
+sql_call_open(SqlCall *call, GraphAccess access)
+{
+    MemoryContext outer = MemoryContextSwitchTo(call->memory);
+
+    call->graph = graph_open(call->graph_name, access);
+    call->writes |= access == GRAPH_WRITE;
+    MemoryContextSwitchTo(outer);
+    return call->graph;
+}
+
+void
+sql_call_suspend(SqlCall *call)
+{
+    memory_limit_suspend(call->watch);
+    MemoryContextSwitchTo(call->outer);
+}
+
+void
+sql_call_resume(SqlCall *call)
+{
+    call->outer = MemoryContextSwitchTo(call->memory);
+    memory_limit_resume(call->watch);
+}
+
+void
+sql_call_end(SqlCall *call)
+{
+    if (call->engine != NULL)
+        engine_close(call->engine);
+    if (call->graph != NULL)
+        graph_close(call->graph);
+    MemoryContextSwitchTo(call->outer);
+    MemoryContextDelete(call->memory);
+}
