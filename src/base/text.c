@@ -43,6 +43,7 @@ utf8_is_valid(const char *text, Size length)
         int32 character;
         int size = decode(text, length, position, &character);
 
+        CHECK_FOR_INTERRUPTS();
         if (size < 0)
             return false;
         position += size;
@@ -56,6 +57,7 @@ utf8_next(const char *text, Size length, Size *position)
     int32 character;
     int size = decode(text, length, *position, &character);
 
+    CHECK_FOR_INTERRUPTS();
     *position += Max(size, 1);
     return size < 0 ? REPLACEMENT_CHARACTER : character;
 }
@@ -133,7 +135,6 @@ utf8_upper(StringInfo out, const char *text, Size length)
     {
         int32 character = utf8_next(text, length, &position);
 
-        CHECK_FOR_INTERRUPTS();
         if (character < 0x80)
             utf8_append(out, pg_ascii_toupper(character));
         else
@@ -165,7 +166,6 @@ utf8_lower(StringInfo out, const char *text, Size length)
     {
         int32 character = utf8_next(text, length, &position);
 
-        CHECK_FOR_INTERRUPTS();
         if (character < 0x80)
             utf8_append(out, pg_ascii_tolower(character));
         else if (character == CAPITAL_SIGMA && ends_word(previous, text, length, position))

@@ -11,7 +11,10 @@
 /* Unlike the server's check, this allows U+0000. */
 extern bool utf8_is_valid(const char *text, Size length);
 
-/* Reads the character at *position, which must be less than length, and moves past it. */
+/*
+ * Reads the character at *position, which must be less than length, and moves past it.
+ * Checks for interrupts, and so then do all the functions that go character by character.
+ */
 extern int32 utf8_next(const char *text, Size length, Size *position);
 
 extern void utf8_append(StringInfo out, int32 character);

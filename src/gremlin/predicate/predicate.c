@@ -325,14 +325,13 @@ range_list_add(RangeList *ranges, TermRange range)
     ranges->items[ranges->count++] = range;
 }
 
-static int
-compare_ranges(const void *a, const void *b)
-{
-    TermId left = ((const TermRange *) a)->first;
-    TermId right = ((const TermRange *) b)->first;
-
-    return (left > right) - (left < right);
-}
+#define ST_SORT sort_ranges
+#define ST_ELEMENT_TYPE TermRange
+#define ST_COMPARE(a, b) (((a)->first > (b)->first) - ((a)->first < (b)->first))
+#define ST_CHECK_FOR_INTERRUPTS
+#define ST_SCOPE static
+#define ST_DEFINE
+#include "lib/sort_template.h"
 
 /* Sorts the ranges, and joins those that overlap or touch. */
 static void
@@ -342,7 +341,7 @@ normalize_ranges(RangeList *ranges)
 
     if (ranges->count < 2)
         return;
-    qsort(ranges->items, ranges->count, sizeof(TermRange), compare_ranges);
+    sort_ranges(ranges->items, ranges->count);
     for (int64 i = 1; i < ranges->count; i++)
     {
         TermRange *last = &ranges->items[kept];

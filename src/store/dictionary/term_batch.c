@@ -89,6 +89,7 @@ find_hashes(PendingTerms *batch)
         uint64 position = sought->keys[i].part[POSITION];
         const TermEntry *term = &batch->terms->entries[position];
 
+        CHECK_FOR_INTERRUPTS();
         cache_trim();
         walker_find(&walker, &hash);
         if (walker.leaf == NULL)
@@ -114,6 +115,7 @@ confirm_in_pages(PendingTerms *batch)
     {
         const uint64 *key = batch->sought.keys[i].part;
 
+        CHECK_FOR_INTERRUPTS();
         cache_trim();
 
         TermEntry packed = term_pages_get(batch->graph, key[SOUGHT]);

@@ -7,6 +7,7 @@
 
 #define DIGIT_BITS 11
 #define DIGIT_MASK ((1 << DIGIT_BITS) - 1)
+#define KEYS_BETWEEN_CHECKS 65536
 
 static void
 sort_by_digit(KeyArray *array, int column, int shift)
@@ -25,8 +26,12 @@ sort_by_digit(KeyArray *array, int column, int shift)
         total += places[digit];
         places[digit] = total - places[digit];
     }
-    for (int64 i = 0; i < count; i++)
-        to[places[from[i].part[column] >> shift & DIGIT_MASK]++] = from[i];
+    for (int64 start = 0; start < count; start += KEYS_BETWEEN_CHECKS)
+    {
+        CHECK_FOR_INTERRUPTS();
+        for (int64 i = start, end = Min(count, start + KEYS_BETWEEN_CHECKS); i < end; i++)
+            to[places[from[i].part[column] >> shift & DIGIT_MASK]++] = from[i];
+    }
     array->keys = to;
     array->scratch = from;
 }

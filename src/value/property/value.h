@@ -253,6 +253,7 @@ extern void value_list_grow(ValueList *list);
 static inline void
 value_list_add(ValueList *list, Value item)
 {
+    CHECK_FOR_INTERRUPTS();
     if (unlikely(list->count == list->capacity))
         value_list_grow(list);
     list->items[list->count++] = item;
