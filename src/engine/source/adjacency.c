@@ -196,3 +196,38 @@ adjacency_finish(AdjacencyBuilder *builder)
     pfree(builder);
     return adjacency;
 }
+
+Adjacency *
+adjacency_create(int width, int64 most, TermId least_key, uint64 span)
+{
+    Adjacency *adjacency = palloc(sizeof(Adjacency));
+
+    *adjacency = (Adjacency){least_key, span, row_set_make(1), .width = width, .most = most};
+    adjacency->starts = palloc0((span + 1) * sizeof(uint32));
+    for (int i = 0; i < width; i++)
+        adjacency->columns[i] = palloc(most * sizeof(TermId));
+    return adjacency;
+}
+
+void
+adjacency_append(Adjacency *adjacency, const TermId *keys, const TermId *const *columns, int count)
+{
+    uint32 *counts = adjacency->starts + 1;
+    int fitting = Min(count, adjacency->most - adjacency->count);
+    int counted = 0;
+
+    for (; counted < fitting && keys[counted] - adjacency->least_key < adjacency->span; counted++)
+        counts[keys[counted] - adjacency->least_key]++;
+    if (counted < count)
+        fail(ERRCODE_DATA_CORRUPTED, "graph data is damaged: its facts are out of order");
+    for (int i = 0; i < adjacency->width; i++)
+        memcpy(adjacency->columns[i] + adjacency->count, columns[i], count * sizeof(TermId));
+    adjacency->count += count;
+}
+
+void
+adjacency_seal(Adjacency *adjacency)
+{
+    for (uint64 number = 0; number < adjacency->span; number++)
+        adjacency->starts[number + 1] += adjacency->starts[number];
+}

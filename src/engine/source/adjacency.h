@@ -22,6 +22,7 @@ typedef struct Adjacency
     int width;
     TermId *columns[ADJACENCY_COLUMNS]; /* a key's facts ascend by the first */
     int64 count;
+    int64 most; /* that adjacency_create made room for */
 } Adjacency;
 
 typedef struct AdjacencyRange
@@ -43,6 +44,16 @@ extern void adjacency_add(AdjacencyBuilder *builder, const TermId *keys,
                           const TermId *const *columns, int count);
 
 extern Adjacency *adjacency_finish(AdjacencyBuilder *builder);
+
+/*
+ * A way that takes no memory beyond the result, for at most so many facts that come in order of
+ * key, within a span that is known beforehand. A key's facts stay in the order given. Appending
+ * facts that break these terms raises XX001, since they come from a stored order.
+ */
+extern Adjacency *adjacency_create(int width, int64 most, TermId least_key, uint64 span);
+extern void adjacency_append(Adjacency *adjacency, const TermId *keys, const TermId *const *columns,
+                             int count);
+extern void adjacency_seal(Adjacency *adjacency);
 
 static inline AdjacencyRange
 adjacency_find(const Adjacency *adjacency, TermId key)

@@ -80,59 +80,44 @@ select_elements(const Incidence *incidence, FactCursor *cursor, TermRange elemen
                       elements);
 }
 
-static TermId *
-allocate_column(const Incidence *incidence, bool wanted, int64 count)
+/* Without a name, a batch may also have facts of other kinds, between the wanted ones. */
+static void
+append_batch(const Incidence *incidence, Adjacency *facts, const FactBatch *batch)
 {
-    return wanted ? MemoryContextAlloc(incidence->run->memory, count * sizeof(TermId)) : NULL;
+    const FactColumn sources[] = {[UNPACKED_ENDS] = far_column(incidence),
+                                  [UNPACKED_IDS] = FACT_EXTRA,
+                                  [UNPACKED_NAMES] = FACT_PREDICATE};
+    const TermId *predicates = batch->column[FACT_PREDICATE];
+    const TermId *columns[ADJACENCY_COLUMNS];
+
+    for (int start = 0, end; start < batch->count; start = end + 1)
+    {
+        end = incidence->name != NULL ? batch->count : start;
+        while (end < batch->count && term_tag(predicates[end]) == incidence->tag)
+            end++;
+        if (end == start)
+            continue;
+        for (int i = 0; i < facts->width; i++)
+            columns[i] = batch->column[sources[i]] + start;
+        adjacency_append(facts, batch->column[near_column(incidence)] + start, columns,
+                         end - start);
+    }
 }
 
-/* most is how many facts the cursor has, some of which an incidence without a name may not want. */
 static void
-unpack(const Incidence *incidence, Unpacked *unpacked, int64 most)
+unpack(const Incidence *incidence, Unpacked *unpacked)
 {
-    SliceDetail detail = unpacked->detail;
+    Adjacency *facts = &unpacked->facts;
     FactCursor *cursor =
-        open_cursor(incidence, detail,
+        open_cursor(incidence, unpacked->detail,
                     1 << near_column(incidence) | (incidence->name == NULL ? WANT_PREDICATE : 0));
-    TermId *ends = allocate_column(incidence, detail >= DETAIL_ENDS, most);
-    TermId *ids = allocate_column(incidence, detail == DETAIL_ALL, most);
-    TermId *names =
-        allocate_column(incidence, detail == DETAIL_ALL && incidence->name == NULL, most);
-    uint32 *starts =
-        MemoryContextAllocZero(incidence->run->memory, (unpacked->span + 1) * sizeof(uint32));
-    int64 count = 0;
 
     select_elements(incidence, cursor,
-                    (TermRange){unpacked->base, unpacked->base + unpacked->span - 1});
+                    (TermRange){facts->least_key, facts->least_key + facts->span - 1});
     for (FactBatch batch; cursor_next(cursor, &batch); query_tick())
-    {
-        const TermId *near = batch.column[near_column(incidence)];
-        const TermId *far = batch.column[far_column(incidence)];
-
-        for (int i = 0; i < batch.count; i++)
-        {
-            uint64 position = near[i] - unpacked->base;
-
-            if (incidence->name == NULL &&
-                term_tag(batch.column[FACT_PREDICATE][i]) != incidence->tag)
-                continue;
-            if (unlikely(position >= unpacked->span || count == most))
-                fail(ERRCODE_DATA_CORRUPTED, "graph data is damaged: its facts are out of order");
-            starts[position + 1]++;
-            if (ends != NULL)
-                ends[count] = far[i];
-            if (ids != NULL)
-                ids[count] = batch.column[FACT_EXTRA][i];
-            if (names != NULL)
-                names[count] = batch.column[FACT_PREDICATE][i];
-            count++;
-        }
-    }
-    for (uint64 position = 0; position < unpacked->span; position++)
-        starts[position + 1] += starts[position];
+        append_batch(incidence, facts, &batch);
+    adjacency_seal(facts);
     cursor_close(cursor);
-    unpacked->starts = starts;
-    unpacked->all = (Slice){count, ends, ids, names};
 }
 
 static bool
@@ -147,7 +132,7 @@ adopt_unpacked(Incidence *incidence, TermId element, SliceDetail detail)
         if (other->incidence->tag == incidence->tag &&
             other->incidence->predicate == incidence->predicate &&
             other->incidence->inward == incidence->inward && other->detail >= detail &&
-            term_tag(other->base) == term_tag(element))
+            term_tag(other->facts.least_key) == term_tag(element))
         {
             incidence->unpacked = *other;
             return true;
@@ -191,22 +176,21 @@ review(Incidence *incidence, TermId element, SliceDetail detail)
         !cursor_next_fact(cursor, &first))
         return;
 
-    Unpacked unpacked = {first.term[near_column(incidence)], .detail = detail,
-                         .incidence = incidence};
-    unpacked.span = find_span(incidence, cursor, unpacked.base);
+    TermId least = first.term[near_column(incidence)];
+    uint64 span = find_span(incidence, cursor, least);
+    int width = detail + (detail == DETAIL_ALL && incidence->name == NULL);
+    double size = (double) span * sizeof(uint32) + (double) count * width * sizeof(TermId);
 
-    int columns = detail + (detail == DETAIL_ALL && incidence->name == NULL);
-    double size =
-        (double) unpacked.span * sizeof(uint32) + (double) count * columns * sizeof(TermId);
-    if (unpacked.span / WIDEST_SPREAD > (uint64) count || count > PG_INT32_MAX ||
-        size > MaxAllocSize ||
+    if (span / WIDEST_SPREAD > (uint64) count || count > PG_INT32_MAX || size > MaxAllocSize ||
         view->unpacked_size + size > setting_memory_limit * 1024.0 / MEMORY_SHARE)
         return;
-    unpack(incidence, &unpacked, count);
-    incidence->unpacked = unpacked;
-    view->unpacked_size += size;
 
     MemoryContext caller = MemoryContextSwitchTo(incidence->run->memory);
+
+    incidence->unpacked =
+        (Unpacked){*adjacency_create(width, count, least, span), detail, incidence};
+    unpack(incidence, &incidence->unpacked);
+    view->unpacked_size += size;
     view->unpacked = lappend(view->unpacked, &incidence->unpacked);
     MemoryContextSwitchTo(caller);
 }
@@ -302,7 +286,7 @@ count_probe(Incidence *incidence, TermId element, SliceDetail detail)
 
     if (unlikely(probes >= FIRST_REVIEW && (probes & (probes - 1)) == 0) &&
         !incidence->run->view->is_rdf &&
-        (incidence->unpacked.span == 0 || incidence->unpacked.detail < detail))
+        (incidence->unpacked.facts.span == 0 || incidence->unpacked.detail < detail))
         review(incidence, element, detail);
 }
 

@@ -8,6 +8,7 @@
 #ifndef GREMLIN_INCIDENCE_H
 #define GREMLIN_INCIDENCE_H
 
+#include "engine/source/adjacency.h"
 #include "gremlin/exec/run.h"
 #include "store/cursor.h"
 
@@ -30,12 +31,17 @@ typedef struct Slice
     const TermId *names; /* NULL if the incidence has a name */
 } Slice;
 
+/* The columns of an Adjacency, as far as the detail has them. */
+enum
+{
+    UNPACKED_ENDS,
+    UNPACKED_IDS,
+    UNPACKED_NAMES
+};
+
 typedef struct Unpacked
 {
-    TermId base;
-    uint64 span;    /* it has the elements from base to just below base + span */
-    uint32 *starts; /* in all, of each element's facts; one more entry marks the end */
-    Slice all;
+    Adjacency facts; /* of the elements in its span */
     SliceDetail detail;
     const struct Incidence *incidence; /* the one that made it, though others like it may use it */
 } Unpacked;
@@ -75,20 +81,22 @@ static inline bool
 incidence_first(Incidence *incidence, TermId element, SliceDetail detail, Slice *slice)
 {
     const Unpacked *unpacked = &incidence->unpacked;
-    uint64 position = element - unpacked->base;
+    const Adjacency *facts = &unpacked->facts;
 
-    if (position >= unpacked->span || detail > unpacked->detail)
+    if (element - facts->least_key >= facts->span || detail > unpacked->detail)
         return incidence_probe(incidence, element, detail, slice);
 
-    uint32 start = unpacked->starts[position];
+    AdjacencyRange range = adjacency_find(facts, element);
+
     incidence->reading = NULL;
-    slice->count = unpacked->starts[position + 1] - start;
+    slice->count = range.end - range.start;
     if (detail >= DETAIL_ENDS)
-        slice->ends = unpacked->all.ends + start;
+        slice->ends = facts->columns[UNPACKED_ENDS] + range.start;
     if (detail == DETAIL_ALL)
     {
-        slice->ids = unpacked->all.ids + start;
-        slice->names = unpacked->all.names == NULL ? NULL : unpacked->all.names + start;
+        slice->ids = facts->columns[UNPACKED_IDS] + range.start;
+        slice->names =
+            incidence->name != NULL ? NULL : facts->columns[UNPACKED_NAMES] + range.start;
     }
     return slice->count > 0;
 }

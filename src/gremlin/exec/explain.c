@@ -1,8 +1,8 @@
 /* explain.c: writes the lines of gremlin_explain. */
 #include "graticule.h"
 
+#include "engine/profiler.h"
 #include "gremlin/exec/explain.h"
-#include "gremlin/exec/profile.h"
 
 char *
 stage_text(const Stage *stage)

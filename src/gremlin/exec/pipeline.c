@@ -4,8 +4,8 @@
 #include "utils/memutils.h"
 
 #include "base/settings.h"
+#include "engine/profiler.h"
 #include "gremlin/exec/pipeline.h"
-#include "gremlin/exec/profile.h"
 
 /* A stage that runs no more often than this leaves its garbage to the stage before it. */
 #define CALLS_WITHOUT_SCRATCH 16

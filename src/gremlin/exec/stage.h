@@ -17,6 +17,13 @@
 #include "gremlin/exec/traverser.h"
 #include "gremlin/parse/step_def.h"
 
+typedef struct StageProfile
+{
+    int64 traversers; /* that it was given */
+    double elements;  /* the sum of their bulks */
+    double milliseconds;
+} StageProfile;
+
 struct Stage
 {
     StagePush push; /* create may set this, finish, reset and no_alloc, which start as the row's */
@@ -36,7 +43,7 @@ struct Stage
     MemoryContext scratch;
     MemoryContext memory;
     int64 calls;
-    struct StageProfile *profile;
+    StageProfile *profile;
 };
 
 /* Declares a zeroed state for the stage, in its create function. */

@@ -3,10 +3,10 @@
 
 #include "utils/memutils.h"
 
+#include "engine/profiler.h"
 #include "gremlin/access/view.h"
 #include "gremlin/exec/explain.h"
 #include "gremlin/exec/pipeline.h"
-#include "gremlin/exec/profile.h"
 #include "gremlin/exec/side_effect.h"
 #include "gremlin/exec/statement.h"
 #include "gremlin/plan/strategy.h"

@@ -2,7 +2,6 @@
 #include "graticule.h"
 
 #include "gremlin/exec/explain.h"
-#include "gremlin/exec/profile.h"
 #include "gremlin/steps/steps.h"
 
 static Value
