@@ -5,6 +5,7 @@
 #include "base/memory_limit.h"
 
 #define FIRST_CAPACITY 16
+#define SLOTS_BETWEEN_CHECKS 65536
 #define MAX_CAPACITY ((Size) 1 << 30)
 
 /* Wiping slots of which fewer than one in so many were used costs more than growing again. */
@@ -30,12 +31,15 @@ hash_index_resize(HashIndex *index, MemoryContext memory, Size capacity)
     HashSlot *slots = MemoryContextAllocExtended(memory, size * sizeof(HashSlot),
                                                  MCXT_ALLOC_HUGE | MCXT_ALLOC_ZERO);
 
-    for (uint32 i = 0; i < index->size; i++)
-        if (index->slots[i].number != 0)
-        {
-            CHECK_FOR_INTERRUPTS();
-            place(slots, size, index->slots[i]);
-        }
+    for (uint32 start = 0; start < index->size; start += SLOTS_BETWEEN_CHECKS)
+    {
+        const HashSlot *old = index->slots + start;
+
+        CHECK_FOR_INTERRUPTS();
+        for (const HashSlot *end = old + Min(index->size, SLOTS_BETWEEN_CHECKS); old < end; old++)
+            if (old->number != 0)
+                place(slots, size, *old);
+    }
     if (index->slots != NULL)
         pfree(index->slots);
     index->slots = slots;

@@ -25,6 +25,9 @@ typedef struct MemberBuckets
     int64 capacity;
 } MemberBuckets;
 
+/* Makes room at once for so many entries in all, which spares it growing step by step. */
+extern void member_buckets_reserve(MemberBuckets *buckets, int64 count);
+
 /* A member may be filed under several hashes. Held to graticule.memory_limit. */
 extern void member_buckets_add(MemberBuckets *buckets, uint32 hash, uint32 member);
 

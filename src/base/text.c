@@ -43,7 +43,8 @@ utf8_is_valid(const char *text, Size length)
         int32 character;
         int size = decode(text, length, position, &character);
 
-        CHECK_FOR_INTERRUPTS();
+        if (size > 1)
+            CHECK_FOR_INTERRUPTS();
         if (size < 0)
             return false;
         position += size;

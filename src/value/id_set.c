@@ -64,7 +64,7 @@ id_set_free(IdSet *set)
     pfree(set);
 }
 
-static int64 *
+static pg_attribute_always_inline int64 *
 hashed_word(IdSet *set, uint64 number)
 {
     if (set->words.count == set->words.capacity)

@@ -213,12 +213,13 @@ void
 adjacency_append(Adjacency *adjacency, const TermId *keys, const TermId *const *columns, int count)
 {
     uint32 *counts = adjacency->starts + 1;
-    int fitting = Min(count, adjacency->most - adjacency->count);
-    int counted = 0;
+    TermId least = adjacency->least_key;
+    uint64 span = adjacency->span;
+    const TermId *key = keys;
 
-    for (; counted < fitting && keys[counted] - adjacency->least_key < adjacency->span; counted++)
-        counts[keys[counted] - adjacency->least_key]++;
-    if (counted < count)
+    for (; key < keys + count && *key - least < span; key++)
+        counts[*key - least]++;
+    if (key < keys + count || count > adjacency->most - adjacency->count)
         fail(ERRCODE_DATA_CORRUPTED, "graph data is damaged: its facts are out of order");
     for (int i = 0; i < adjacency->width; i++)
         memcpy(adjacency->columns[i] + adjacency->count, columns[i], count * sizeof(TermId));

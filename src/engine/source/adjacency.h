@@ -55,6 +55,13 @@ extern void adjacency_append(Adjacency *adjacency, const TermId *keys, const Ter
                              int count);
 extern void adjacency_seal(Adjacency *adjacency);
 
+/* By the key's number, which within the span is its distance from the least. */
+static inline AdjacencyRange
+adjacency_range(const Adjacency *adjacency, uint64 number)
+{
+    return (AdjacencyRange){adjacency->starts[number], adjacency->starts[number + 1]};
+}
+
 static inline AdjacencyRange
 adjacency_find(const Adjacency *adjacency, TermId key)
 {
@@ -68,7 +75,7 @@ adjacency_find(const Adjacency *adjacency, TermId key)
             return (AdjacencyRange){0, 0};
         number = found;
     }
-    return (AdjacencyRange){adjacency->starts[number], adjacency->starts[number + 1]};
+    return adjacency_range(adjacency, number);
 }
 
 /* The part of a key's range in which the first column is id. */

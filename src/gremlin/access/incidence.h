@@ -77,16 +77,17 @@ extern bool incidence_probe(Incidence *incidence, TermId element, SliceDetail de
 extern bool incidence_continue(Incidence *incidence, Slice *slice);
 
 /* The first slice, which for DETAIL_COUNT is the only one. False if there are no facts. */
-static inline bool
+static pg_attribute_always_inline bool
 incidence_first(Incidence *incidence, TermId element, SliceDetail detail, Slice *slice)
 {
     const Unpacked *unpacked = &incidence->unpacked;
     const Adjacency *facts = &unpacked->facts;
+    uint64 number = element - facts->least_key;
 
-    if (element - facts->least_key >= facts->span || detail > unpacked->detail)
+    if (number >= facts->span || detail > unpacked->detail)
         return incidence_probe(incidence, element, detail, slice);
 
-    AdjacencyRange range = adjacency_find(facts, element);
+    AdjacencyRange range = adjacency_range(facts, number);
 
     incidence->reading = NULL;
     slice->count = range.end - range.start;

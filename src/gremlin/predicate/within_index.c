@@ -123,6 +123,8 @@ file_members(WithinIndex *index)
 {
     MemberBuckets *buckets = &index->buckets;
 
+    if (buckets->capacity < index->members->count)
+        member_buckets_reserve(buckets, index->members->count);
     while (buckets->count < index->members->count)
     {
         int position = buckets->count;
