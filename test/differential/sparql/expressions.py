@@ -48,7 +48,7 @@ def literal(random: Random) -> str:
 
 def expression(random: Random, kind: str, depth: int, variable: Callable[[], str]) -> Syntax | str:
     if kind == "V":
-        return variable()
+        return syntax("variable", variable())
     if kind == "T" or random.random() < 0.04:
         kind = random.choice("NNSSBDIIT")
     if depth == 0 or (kind != "B" and random.random() < 0.3):

@@ -75,7 +75,7 @@ class Refused:
     shape: Callable[[Syntax], bool]
 
     def fits(self, case: Case, found: Answer) -> bool:
-        is_that_error = found.is_refusal and re.match(f"error: {self.error}", found.lines[0])
+        is_that_error = found.is_refusal and re.match(f"error: ({self.error})", found.lines[0])
         return bool(is_that_error) and any(map(self.shape, case.request.walk()))
 
     def explains(self, d: Difference) -> bool:
@@ -127,6 +127,14 @@ def joins_after_optional(piece: Syntax) -> bool:
 
 def joins_a_grouped_subquery(piece: Syntax) -> bool:
     return piece.role == "element?" and any(inner.role == "columns" for inner in piece.walk())
+
+
+def joins_a_subquery_with_offset(piece: Syntax) -> bool:
+    return is_join(piece) and any(p.role == "offset?" and p.form for p in piece.walk())
+
+
+def groups_by_two_keys(piece: Syntax) -> bool:
+    return bool(re.search(r"GROUP BY \?\w+ \?", piece.form)) and piece.has("$UNION $", "OPTIONAL $")
 
 
 def merges_graphs_for_closure(piece: Syntax) -> bool:
@@ -193,6 +201,9 @@ DEVIATIONS: dict[str, list[Rewritten | Avoided | Shaped | Refused]] = {
         Rewritten("casts an empty string to 0", rewrites.no_number_of_an_empty_string),
         Rewritten("drops the language of an empty string", rewrites.keep_the_language_when_empty),
         Rewritten("takes unlike literals as an error in =", rewrites.unlike_literals_differ),
+        Rewritten(
+            "takes no string with a direction for equal", rewrites.directed_strings_are_terms
+        ),
         Rewritten("sums an unbound value as 0", rewrites.sum_only_bound_values),
         Rewritten(
             "misses a closure from a variable to itself",
@@ -208,6 +219,8 @@ DEVIATIONS: dict[str, list[Rewritten | Avoided | Shaped | Refused]] = {
         Shaped("starts a closure inside GRAPH ?g with no step", has_closure_in_graph),
         Shaped("joins before an OPTIONAL what follows it", joins_after_optional),
         Shaped("matches GRAPH without a triple in any graph", is_graph_without_triple),
+        Shaped("merges groups whose keys are bound in turn", groups_by_two_keys),
+        Shaped("empties a join with a subquery that has OFFSET", joins_a_subquery_with_offset),
         Shaped("loses solutions around grouping", joins_a_grouped_subquery),
     ],
 }

@@ -158,15 +158,21 @@ def equality(left: str, right: str) -> str:
     )
 
 
-MEMBERSHIP = f"({equality('{0}', '{1}')} || {equality('{0}', '{2}')})"
+def with_equality(equal: Callable[[str, str], str]) -> Rewrite:
+    first, second = equal("{0}", "{1}"), equal("{0}", "{2}")
+    return by_form(
+        {
+            "($ = $)": first,
+            "($ != $)": f"(!{first})",
+            "($ IN ($, $))": f"({first} || {second})",
+            "($ NOT IN ($, $))": f"(!({first} || {second}))",
+        }
+    )
 
-unlike_literals_differ = by_form(
-    {
-        "($ = $)": equality("{0}", "{1}"),
-        "($ != $)": f"(!{equality('{0}', '{1}')})",
-        "($ IN ($, $))": MEMBERSHIP,
-        "($ NOT IN ($, $))": f"(!{MEMBERSHIP})",
-    }
+
+unlike_literals_differ = with_equality(equality)
+directed_strings_are_terms = with_equality(
+    lambda a, b: f"IF(isLITERAL({a}) && hasLANGDIR({a}), sameTerm({a}, {b}), {a} = {b})"
 )
 order_only_values = by_form(
     {form: f"IF({is_ordered('{0}')}, {{0}} {form[3:-3]} {{1}}, {ERROR})" for form in COMPARISONS}
@@ -215,6 +221,11 @@ compare_digests = by_form(
 
 @piecewise
 def binds_never_fail(piece: Syntax) -> str | None:
+    if piece.role == "ordered":
+        columns, rest = piece.parts[0], "".join(map(str, piece.parts[1:]))
+        return (
+            re.sub(r"\(((?:STR|xsd:double)\(.*?) AS", r"(COALESCE(\1, 0) AS", str(columns)) + rest
+        )
     if not piece.form.startswith("BIND("):
         return None
     return f"BIND(COALESCE({piece.parts[1]}, :failed) AS {piece.parts[3]}) "
