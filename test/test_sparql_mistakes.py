@@ -41,6 +41,9 @@ def query(connection, text, params=None):
         (REPLACE % ("?uu", "BIND(UCASE(?n) AS ?u)"), r"nothing binds \?uu"),
         (REPLACE % ("?u", "BIND(UCASE(?nn) AS ?u)"), r"nothing binds \?nn"),
         (REPLACE % ("?u", "{ SELECT (STR(?x) AS ?u) {} }"), r"nothing binds \?x"),
+        (REPLACE % ("?u", "BIND(REPLACE(?n, '(a', '') AS ?u)"), "REPLACE in an update"),
+        (REPLACE % ("?u", "BIND(REPLACE(?n, 'a', '$') AS ?u)"), "replacement is malformed"),
+        ("DELETE {?s ?p ?n} WHERE {?s ?p ?n MINUS {?s ?p ?n FILTER REGEX(?n, 'a', 'g')}}", "flag"),
         ("CLEAR ALL; INSERT {} WHERE { ?s <urn:no> ?o FILTER <urn:nofn>() }", "<urn:nofn>"),
     ],
 )

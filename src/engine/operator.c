@@ -3,7 +3,7 @@
 
 #include "engine/operator.h"
 
-#define FIRST_LIMIT 32
+#define FIRST_LIMIT 16
 #define GROWTH 4
 
 /* A wide batch has fewer rows, so that a long chain of them fits in memory. */

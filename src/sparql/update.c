@@ -90,6 +90,7 @@ modification_apply(Modification *modification)
 
     require_bound_replacements(modification->update,
                                bms_union(execution->parameters, execution->nulls));
+    evaluator_set_for_update(execution->evaluator);
     execution_start(execution);
     for (SolutionReader solution = solutions_begin(execution, modification->variables);
          solutions_next(&solution);)

@@ -11,6 +11,7 @@ struct Evaluator
     Graph *graph;
     BlankNodes *blank_nodes;
     uint64 solution_number;
+    bool is_for_update;
 
     /* Lasts as long as the evaluator. */
     MemoryContext memory;

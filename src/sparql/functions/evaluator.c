@@ -46,6 +46,12 @@ evaluator_create(Graph *graph, BlankNodes *blank_nodes, int slot_count, ExistsFu
 }
 
 void
+evaluator_set_for_update(Evaluator *evaluator)
+{
+    evaluator->is_for_update = true;
+}
+
+void
 evaluator_set_solution_number(Evaluator *evaluator, uint64 number)
 {
     evaluator->solution_number = number;

@@ -19,6 +19,9 @@ typedef bool (*ExistsFunction)(void *state, const Expression *exists, const Term
 extern Evaluator *evaluator_create(Graph *graph, BlankNodes *blank_nodes, int slot_count,
                                    ExistsFunction exists, void *exists_state);
 
+/* Makes a malformed regular expression an error of the call, and not just a type error. */
+extern void evaluator_set_for_update(Evaluator *evaluator);
+
 /* BNODE(text) gives one node for one text for as long as this number stays the same. */
 extern void evaluator_set_solution_number(Evaluator *evaluator, uint64 number);
 

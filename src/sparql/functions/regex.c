@@ -31,15 +31,29 @@ parse_flags(RdfText letters)
     return flags;
 }
 
+/* A type error would leave an update's new value unbound, after it has deleted the old one. */
+static bool
+reject(const Call *call, const char *problem)
+{
+    if (call->evaluator->is_for_update)
+        fail(ERRCODE_INVALID_PARAMETER_VALUE, "%s in an update: %s", call->expression->name,
+             problem);
+    return false;
+}
+
 /* NULL if the pattern or the flags are malformed. */
 static Regex *
-compile(RdfText pattern, RdfText letters)
+compile(const Call *call, RdfText pattern, RdfText letters)
 {
     int flags = parse_flags(letters);
-    char *problem;
+    char *problem = "unknown flag";
+    Regex *regex = flags < 0
+                       ? NULL
+                       : regex_compile(&regex_xpath, pattern.data, pattern.length, flags, &problem);
 
-    return flags < 0 ? NULL
-                     : regex_compile(&regex_xpath, pattern.data, pattern.length, flags, &problem);
+    if (regex == NULL)
+        reject(call, problem);
+    return regex;
 }
 
 /* Checks the arguments' types. The pattern is the second, and the flags may be at flags_index. */
@@ -64,12 +78,12 @@ call_regex(const Call *call, int flags_index)
         MemoryContext caller = MemoryContextSwitchTo(call->evaluator->memory);
 
         kept = *call_state(call) = palloc(sizeof(KeptRegex));
-        *kept = (KeptRegex){pattern_id, flags_id, compile(pattern, flags)};
+        *kept = (KeptRegex){pattern_id, flags_id, compile(call, pattern, flags)};
         MemoryContextSwitchTo(caller);
     }
     if (kept != NULL && kept->pattern == pattern_id && kept->flags == flags_id)
         return kept->regex;
-    return compile(pattern, flags);
+    return compile(call, pattern, flags);
 }
 
 static bool
@@ -92,8 +106,9 @@ compute_replace(const Call *call, Operand *result)
 
     initStringInfo(&out);
     return regex != NULL &&
-           regex_replace(regex, text->data, text->length, replacement->data, replacement->length,
-                         &out) &&
+           (regex_replace(regex, text->data, text->length, replacement->data, replacement->length,
+                          &out) ||
+            reject(call, "the replacement is malformed, or the pattern matches an empty string")) &&
            call_return_text(call, (RdfText){out.data, out.len}, result);
 }
 
