@@ -39,7 +39,9 @@ def test_prefix_with_two_meanings(graph: Connection, together: bool) -> None:
     ]
     for document in ["".join(documents)] if together else documents:
         load(graph, document)
-    with pytest.raises(psycopg.errors.InvalidParameterValue, match=f"<{FIRST}name>.*<{SECOND}name>"):
+    with pytest.raises(
+        psycopg.errors.InvalidParameterValue, match=f"<{FIRST}name>.*<{SECOND}name>"
+    ):
         values(graph, "schema:name")
     assert values(graph, f"{SECOND}name") == ["bob"]
     assert values(graph, "schema:old") + values(graph, "schema:new") == ["o", "n"]

@@ -49,5 +49,7 @@ def test_includes_point_down() -> None:
 
 def test_no_circle_of_includes() -> None:
     """The error lists the files of a circle."""
-    graph = {name: headers for name, headers in includes().items() if not name.startswith(UNCHECKED)}
+    graph = {
+        name: headers for name, headers in includes().items() if not name.startswith(UNCHECKED)
+    }
     TopologicalSorter(graph).prepare()

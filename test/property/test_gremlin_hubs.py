@@ -61,7 +61,9 @@ def hubs(module_database: Connection) -> Connection:
         module_database.execute("SELECT graph_pack('property'), graph_pack('rdf')")
         rows = "".join(f"urn:{start},urn:{end},{label}\n" for start, end, label in part)
         module_database.execute(load, ["property", "~from,~to,~label\n" + rows, "csv"])
-        triples = "".join(f"<urn:{start}> <urn:{name}> <urn:{end}> .\n" for start, end, name in part)
+        triples = "".join(
+            f"<urn:{start}> <urn:{name}> <urn:{end}> .\n" for start, end, name in part
+        )
         module_database.execute(load, ["rdf", triples, "ntriples"])
     return module_database
 

@@ -266,6 +266,14 @@ shown_label(void *source, TermId vertex)
     return view_label(source, value_vertex(vertex));
 }
 
+Access *
+view_shown_properties(Run *run)
+{
+    if (run->view->all_properties == NULL)
+        run->view->all_properties = access_properties(run, NULL, 0);
+    return run->view->all_properties;
+}
+
 static ValueList *
 shown_properties(void *source, Value element)
 {
@@ -274,9 +282,7 @@ shown_properties(void *source, Value element)
 
     if (run->gives_references)
         return properties;
-    if (run->view->all_properties == NULL)
-        run->view->all_properties = access_properties(run, NULL, 0);
-    access_each(run->view->all_properties, element, add_to_list, properties);
+    access_each(view_shown_properties(run), element, add_to_list, properties);
     return properties;
 }
 

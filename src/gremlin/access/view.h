@@ -20,6 +20,9 @@ extern void view_open(Run *run);
 /* How results show their elements. */
 extern ElementView view_of_elements(Run *run);
 
+/* What reads the properties that results show. */
+extern Access *view_shown_properties(Run *run);
+
 /* With no names, every label or key is read. These allocate in the run's memory. */
 extern Access *access_edges(Run *run, Token direction, const Value *labels, int count);
 extern Access *access_properties(Run *run, const Value *keys, int count);

@@ -79,6 +79,25 @@ step_is_any(const Step *step, const char *const *names)
 
 #define NAMES(...) ((const char *const[]){__VA_ARGS__, NULL})
 
+/* Makes a step that gives out the values of vertex properties skip those that fail a test. */
+static void
+hide_properties(Step *step, const Traversal *test)
+{
+    if (step_modulator(step, "by") != NULL ||
+        step_is_any(step, NAMES("properties", "values", "valueMap", "propertyMap", "elementMap",
+                                "format", "call", "materialize")))
+        step->modulators = lappend(step->modulators,
+                                   step_make("visible", 1, value_traversal(traversal_copy(test))));
+}
+
+/* A vertex in the result shows its properties too. This step stands for that reading of them. */
+static void
+end_with_materialize(Traversal *traversal)
+{
+    if (traversal->steps != NIL && !step_is(llast(traversal->steps), "materialize"))
+        traversal->steps = lappend(traversal->steps, step_make("materialize", 0));
+}
+
 static void
 restrict_to_subgraph(Traversal *traversal, void *context)
 {
@@ -99,13 +118,8 @@ restrict_to_subgraph(Traversal *traversal, void *context)
             steps = append_end_filter(append_end_filter(steps, subgraph, "inV"), subgraph, "outV");
         if (step_is(step, "E") || step_is(step, "addE"))
             steps = append_filter(steps, subgraph->edges);
-        if (!value_is_null(subgraph->properties) &&
-            (step_is_any(step, NAMES("properties", "values", "valueMap", "propertyMap")) ||
-             step_modulator(step, "by") != NULL))
-            step->modulators =
-                lappend(step->modulators,
-                        step_make("visible", 1,
-                                  value_traversal(traversal_copy(subgraph->properties.opaque))));
+        if (!value_is_null(subgraph->properties))
+            hide_properties(step, subgraph->properties.opaque);
         ((Step *) llast(steps))->labels = labels;
     }
     traversal->steps = steps;
@@ -122,6 +136,8 @@ subgraph_apply(Statement *statement, const ValueMap *options)
     };
 
     algorithms_spell_out_edges(statement);
+    if (!value_is_null(subgraph.properties))
+        end_with_materialize(statement->traversal);
     traversal_walk(statement->traversal, restrict_to_subgraph, &subgraph);
 }
 
@@ -154,11 +170,8 @@ restrict_to_partitions(Traversal *traversal, void *context)
         if (step_is_hop(step) ||
             step_is_any(step, NAMES("V", "E", "inV", "outV", "bothV", "otherV", "toV")))
             steps = lappend(steps, partition_test(partitions));
-        if (partitions->of_properties &&
-            step_is_any(step, NAMES("properties", "values", "valueMap", "propertyMap")))
-            step->modulators = lappend(
-                step->modulators,
-                step_make("visible", 1, traversal_make(list_make1(partition_test(partitions)))));
+        if (partitions->of_properties)
+            hide_properties(step, traversal_make(list_make1(partition_test(partitions))).opaque);
     }
     traversal->steps = steps;
 }
@@ -179,6 +192,8 @@ partition_apply(Statement *statement, const ValueMap *options)
         option(options, "includeMetaProperties", VALUE_BOOLEAN, value_boolean(false)).boolean,
     };
     algorithms_spell_out_edges(statement);
+    if (partitions.of_properties)
+        end_with_materialize(statement->traversal);
     traversal_walk(statement->traversal, restrict_to_partitions, &partitions);
 }
 
@@ -221,8 +236,8 @@ edge_label_apply(Statement *statement, const ValueMap *options)
     traversal_walk(statement->traversal, verify_edge_labels, unconstify(ValueMap *, options));
 }
 
-static void
-verify_key(const ValueMap *options, Value key)
+void
+strategy_verify_key(const ValueMap *options, Value key)
 {
     Value defaults[] = {value_cstring("id"), value_cstring("label")};
     const ValueList *reserved =
@@ -233,41 +248,6 @@ verify_key(const ValueMap *options, Value key)
             complain(options, psprintf("The provided traversal is setting a property key to a "
                                        "reserved word: %s",
                                        value_to_cstring(key, NULL)));
-}
-
-static void
-verify_keys_of(const ValueMap *options, List *steps)
-{
-    ListCell *cell;
-
-    foreach (cell, steps)
-    {
-        const Step *step = lfirst(cell);
-
-        verify_keys_of(options, step->modulators);
-        if (!step_is(step, "property"))
-            continue;
-
-        /* A Cardinality may come first. */
-        Value first = step->arguments[0];
-        Value key = step->arguments[step->count > 1 && first.type == VALUE_TOKEN &&
-                                    first.token >= TOKEN_CARDINALITY_SINGLE];
-        verify_key(options, key);
-        for (int i = 0; key.type == VALUE_MAP && i < map_count(key.map); i++)
-            verify_key(options, map_key(key.map, i));
-    }
-}
-
-static void
-verify_keys(Traversal *traversal, void *context)
-{
-    verify_keys_of(context, traversal->steps);
-}
-
-static void
-reserved_keys_apply(Statement *statement, const ValueMap *options)
-{
-    traversal_walk(statement->traversal, verify_keys, unconstify(ValueMap *, options));
 }
 
 static void
@@ -332,8 +312,6 @@ const StrategyDef strategy_definitions[] = {
     /* These check the traversal as it was written. */
     {"EdgeLabelVerificationStrategy", edge_label_apply, NAMES("throwException", "logWarning")},
     {"ElementIdStrategy", element_id_apply},
-    {"ReservedKeysVerificationStrategy", reserved_keys_apply,
-     NAMES("throwException", "logWarning", "keys")},
     {"VertexProgramRestrictionStrategy", restrict_programs_apply},
     {"VertexProgramStrategy", program_apply},
 
@@ -348,6 +326,7 @@ const StrategyDef strategy_definitions[] = {
     {"OptionsStrategy"},
     {"ProductiveByStrategy"},
     {"ReferenceElementStrategy"},
+    {"ReservedKeysVerificationStrategy", NULL, NAMES("throwException", "logWarning", "keys")},
     {"SeedStrategy"},
 
     /* These only tune TinkerPop's own evaluator, or ask for what always holds here. */

@@ -21,6 +21,9 @@ typedef struct StrategyDef
 /* In the order in which they apply, and ended by a row without a name. */
 extern const StrategyDef strategy_definitions[];
 
+/* Refuses a reserved property key, or warns, as the options of that strategy ask. */
+extern void strategy_verify_key(const ValueMap *options, Value key);
+
 /* Null if it is not given. options may be NULL. */
 static inline Value
 strategy_option(const ValueMap *options, const char *name)

@@ -283,12 +283,19 @@ element_map_map(Stage *stage, Value element)
     return value_map(map);
 }
 
+static void
+materialize_create(Stage *stage)
+{
+    access_restrict_for(stage, view_shown_properties(stage->run));
+}
+
 const StepDef element_steps[] = {
     {"element", "", STEP_NO_ALLOC, .map = owner_map},
     {"elementMap", "n*", 0, NULL, properties_create, .map = element_map_map},
     {"id", "", .map = id_map},
     {"key", "", .map = key_map},
     {"label", "", .map = label_map},
+    {"materialize", "", STEP_INTERNAL | STEP_NO_ALLOC, NULL, materialize_create, stage_pass},
     {"properties", "n*", 0, "with", properties_create, properties_push},
     {"propertyMap", "n*", 0, "by with", property_map_create, .map = property_map_map},
     {"value", "", .map = value_of_map},

@@ -33,7 +33,10 @@ static Assignment *
 assignment_create(Stage *stage, Value cardinality, Value key, Value value)
 {
     Assignment *assignment = palloc0(sizeof(Assignment));
+    const ValueMap *reserved = run_strategy(stage->run, "ReservedKeysVerificationStrategy");
 
+    if (reserved != NULL)
+        strategy_verify_key(reserved, key);
     if (value_is_syntax(value, SYNTAX_CARDINALITY))
     {
         cardinality = ((const ValueEntry *) value.opaque)->key;

@@ -2,6 +2,7 @@
 #include "graticule.h"
 
 #include "base/text.h"
+#include "gremlin/steps/accessors.h"
 #include "gremlin/steps/steps.h"
 
 typedef struct ServiceCall ServiceCall;
@@ -118,11 +119,6 @@ search_run(ServiceCall *call)
     bool known = false;
 
     call->pattern = search_pattern(call);
-    if (call->properties == NULL)
-    {
-        call->properties = access_properties(run, NULL, 0);
-        call->meta_properties = access_properties(run, NULL, 0);
-    }
     for (size_t i = 0; i < lengthof(owners); i++)
     {
         if (!value_is_null(type) && !value_is_text(type, owners[i].name))
@@ -188,6 +184,9 @@ call_create(Stage *stage)
         fail(ERRCODE_INVALID_PARAMETER_VALUE, "service %s %s start a traversal",
              call->service->name, call->service->starts ? "must" : "cannot");
     call->stage = stage;
+    call->properties = access_properties(stage->run, NULL, 0);
+    call->meta_properties = access_properties(stage->run, NULL, 0);
+    access_restrict_for(stage, call->properties);
     for (int i = 1; i < stage->step->count; i++)
         call->maps = lappend(call->maps, child_create(stage, stage_argument(stage, i)));
     foreach (cell, step_modulators(stage->step, "with"))

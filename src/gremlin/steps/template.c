@@ -3,6 +3,7 @@
 
 #include "base/text.h"
 #include "gremlin/parse/equation.h"
+#include "gremlin/steps/accessors.h"
 #include "gremlin/steps/steps.h"
 #include "value/property/number.h"
 
@@ -119,6 +120,8 @@ format_create(Stage *stage)
             placeholder->by = by_ring_at(ring, by_count++);
         else
             placeholder->property = access_properties(stage->run, &placeholder->name->text, 1);
+        if (placeholder->property != NULL)
+            access_restrict_for(stage, placeholder->property);
         format->placeholders = lappend(format->placeholders, placeholder);
         at = close;
         literal = close + 1;
