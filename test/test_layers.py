@@ -19,9 +19,6 @@ LAYERS = [
 ]
 HEIGHTS = {folder: height for height, folders in enumerate(LAYERS) for folder in folders}
 
-# These still have a circle each.
-UNCHECKED = ("engine/plan/join", "sparql/functions/")
-
 
 def includes() -> dict[str, set[str]]:
     """What each file includes of ours, without endings: a source and its header count as one."""
@@ -49,7 +46,4 @@ def test_includes_point_down() -> None:
 
 def test_no_circle_of_includes() -> None:
     """The error lists the files of a circle."""
-    graph = {
-        name: headers for name, headers in includes().items() if not name.startswith(UNCHECKED)
-    }
-    TopologicalSorter(graph).prepare()
+    TopologicalSorter(includes()).prepare()

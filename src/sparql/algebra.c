@@ -3,7 +3,7 @@
 
 #include "base/memory_limit.h"
 #include "sparql/algebra.h"
-#include "sparql/functions/functions.h"
+#include "sparql/functions/function.h"
 
 const char *const aggregate_names[] = {[AGGREGATE_COUNT] = "COUNT",
                                        [AGGREGATE_SUM] = "SUM",

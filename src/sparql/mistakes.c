@@ -3,6 +3,7 @@
 
 #include "base/memory_limit.h"
 #include "base/spelling.h"
+#include "sparql/functions/catalog.h"
 #include "sparql/functions/geo_call.h"
 #include "sparql/mistakes.h"
 

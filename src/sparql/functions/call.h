@@ -2,11 +2,11 @@
 #ifndef SPARQL_CALL_H
 #define SPARQL_CALL_H
 
-#include "sparql/functions/evaluator.h"
-#include "sparql/functions/functions.h"
+#include "sparql/expression.h"
+#include "sparql/functions/function.h"
 #include "sparql/functions/operand.h"
 
-struct Evaluator
+typedef struct Evaluator
 {
     Graph *graph;
     BlankNodes *blank_nodes;
@@ -24,9 +24,9 @@ struct Evaluator
     MemoryContext scratch;
     List *scratches;
     int exists_depth;
-    ExistsFunction exists;
+    bool (*exists)(void *state, const Expression *exists, const TermId *solution);
     void *exists_state;
-};
+} Evaluator;
 
 typedef struct Call
 {
@@ -41,10 +41,6 @@ typedef struct Call
     Operand *arguments;
 } Call;
 
-/* For FUNCTION_LAZY. The operand may be unread. */
-extern bool call_evaluate(const Call *call, int index, Operand *result);
-extern Truth call_truth(const Call *call, int index);
-
 /* A place, at first NULL, for what this call keeps in evaluator->memory between solutions. */
 static inline void **
 call_state(const Call *call)
@@ -55,7 +51,7 @@ call_state(const Call *call)
 /* Ends a function that returns text with the language tag of its first argument, if any. */
 extern bool call_return_text(const Call *call, RdfText text, Operand *result);
 
-/* The tables that functions.c searches. Each ends with a row of zeros. */
+/* The tables that catalog.c searches. Each ends with a row of zeros. */
 extern const SparqlFunction term_functions[];
 extern const SparqlFunction string_functions[];
 extern const SparqlFunction regex_functions[];

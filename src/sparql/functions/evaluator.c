@@ -6,6 +6,7 @@
 #include "base/memory_limit.h"
 #include "base/settings.h"
 #include "sparql/functions/call.h"
+#include "sparql/functions/evaluator.h"
 #include "sparql/functions/member_index.h"
 #include "sparql/functions/ordering.h"
 

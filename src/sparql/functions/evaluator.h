@@ -8,7 +8,8 @@
 #define SPARQL_EVALUATOR_H
 
 #include "sparql/expression.h"
-#include "store/model/rdf_terms.h"
+#include "sparql/functions/function.h"
+#include "sparql/functions/operand.h"
 
 typedef struct Evaluator Evaluator;
 
@@ -39,5 +40,9 @@ extern TermId expression_term(Evaluator *evaluator, const Expression *expression
  */
 extern bool expression_join_key(Evaluator *evaluator, const Expression *expression,
                                 const TermId *solution, TermId *key);
+
+/* For a FUNCTION_LAZY, which evaluates its own arguments. The operand may be unread. */
+extern bool call_evaluate(const struct Call *call, int index, Operand *result);
+extern Truth call_truth(const struct Call *call, int index);
 
 #endif

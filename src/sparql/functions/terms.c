@@ -4,6 +4,7 @@
 #include "utils/fmgrprotos.h"
 
 #include "sparql/functions/call.h"
+#include "sparql/functions/evaluator.h"
 #include "value/rdf/iri.h"
 
 static bool

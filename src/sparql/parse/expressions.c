@@ -2,7 +2,7 @@
 #include "graticule.h"
 
 #include "base/memory_limit.h"
-#include "sparql/functions/functions.h"
+#include "sparql/functions/catalog.h"
 #include "sparql/functions/member_index.h"
 #include "sparql/parse/parser.h"
 

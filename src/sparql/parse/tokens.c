@@ -5,7 +5,7 @@
 
 #include "base/memory_limit.h"
 #include "base/spelling.h"
-#include "sparql/functions/functions.h"
+#include "sparql/functions/catalog.h"
 #include "sparql/parse/parser.h"
 
 /* For hints only: the grammar names its keywords where it uses them. */

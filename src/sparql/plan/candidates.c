@@ -3,7 +3,7 @@
 
 #include <math.h>
 
-#include "sparql/functions/functions.h"
+#include "sparql/functions/function.h"
 #include "sparql/plan/planning.h"
 
 #define CANDIDATES_GUESS 10.0

@@ -8,7 +8,7 @@
 #include <math.h>
 
 #include "engine/row_set.h"
-#include "sparql/functions/functions.h"
+#include "sparql/functions/catalog.h"
 #include "sparql/functions/operand.h"
 #include "sparql/plan/planning.h"
 

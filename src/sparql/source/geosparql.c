@@ -6,6 +6,7 @@
  */
 #include "graticule.h"
 
+#include "sparql/functions/evaluator.h"
 #include "sparql/functions/geo_call.h"
 #include "sparql/source/entailment.h"
 #include "sparql/source/nearby.h"

@@ -1,10 +1,6 @@
-/* functions.h: finds SPARQL's built-in functions, casts and extension functions by name. */
-#ifndef SPARQL_FUNCTIONS_H
-#define SPARQL_FUNCTIONS_H
-
-#include "nodes/pg_list.h"
-
-#include "value/rdf/rdf_term.h"
+/* function.h: a row of a table of functions. */
+#ifndef SPARQL_FUNCTION_H
+#define SPARQL_FUNCTION_H
 
 #define ANY_ARGUMENT_COUNT PG_INT32_MAX
 
@@ -37,12 +33,5 @@ typedef struct SparqlFunction
     int variant; /* tells apart the functions that share a compute */
     int flags;
 } SparqlFunction;
-
-/* Both give NULL for an unknown name. A keyword's case does not matter. */
-extern const SparqlFunction *sparql_function_by_keyword(RdfText keyword);
-extern const SparqlFunction *sparql_function_by_iri(RdfText iri);
-
-/* Every keyword, as C strings, for hints. */
-extern List *sparql_function_keywords(void);
 
 #endif

@@ -1,7 +1,8 @@
-/* functions.c: searches the tables of functions. */
+/* catalog.c: searches the tables of functions. */
 #include "graticule.h"
 
 #include "sparql/functions/call.h"
+#include "sparql/functions/catalog.h"
 
 static const SparqlFunction *const keyword_tables[] = {
     term_functions, string_functions, regex_functions, number_functions, time_functions,
