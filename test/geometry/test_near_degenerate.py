@@ -98,6 +98,17 @@ def test_other_vertices_stay_as_they_are(module_database):
     assert value(module_database, query, left, RIGHT) == -3 * math.pi
 
 
+def test_corners_one_float_from_zero(module_database):
+    a = "POLYGON((-5.1 -2.4,-5.9 -5e-324,-3.3 0,-2.5 -2.4,-5.1 -2.4))"
+    b = "POLYGON((-5.9 5e-324,-5.03 0,-4.17 0,-3.3000000000000003 0,-3.3 2,-5.9 2,-5.9 5e-324))"
+    query = "SELECT ST_Area(ST_Union(%s::geometry, %s::geometry))"
+    assert value(module_database, query, a, b) == pytest.approx(2.6 * 4.4, abs=1e-12)
+    below = "SELECT ST_Intersects('POLYGON((0 0,0.3 0,0 -1,0 0))', ST_Point(0.1, 5e-324))"
+    assert not value(module_database, below)
+    inside = "SELECT ST_Contains('POLYGON((0 0,0.3 0,0 1,0 0))', ST_Point(0.1, 5e-324))"
+    assert value(module_database, inside)
+
+
 def test_sparql_overlays_are_checked(module_database):
     module_database.execute("SELECT graph_create('r', 'rdf')")
     literals = ", ".join(f'"{wkt}"^^geo:wktLiteral' for wkt in (LEFT, RIGHT))

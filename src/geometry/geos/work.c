@@ -194,7 +194,7 @@ take_census(const Geometry *geometry, Box window, const Geometry *others, double
     Work at_worst = pairs * (rates.crossing + rates.arcs);
     int widest = rates.crossing > CROSSING_WORK ? FINE_SAMPLE_STRIDE : SAMPLE_STRIDE;
     int stride =
-        Min(widest, Max(geometry_points(geometry).count / LEAST_SAMPLES, FINE_SAMPLE_STRIDE));
+        Min(widest, Max(geometry_points(geometry).count / LEAST_SAMPLES, 2 * FINE_SAMPLE_STRIDE));
     Census census = {rates, reach, box_expand(window, reach), others, stride, stride / 2};
 
     /* Callers add up several of these. */

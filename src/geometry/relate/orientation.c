@@ -9,6 +9,10 @@
 /* Within this, no product of ordinates overflows. */
 #define MAX_EXACT_ORDINATE 1e150
 
+/* Below this, the low bits of a product may underflow. */
+#define MIN_EXACT_ORDINATE 1e-130
+#define STRETCHED_EXPONENT 500
+
 #define AREA_PARTS 12
 
 bool
@@ -69,11 +73,36 @@ exact_area(const double *a, const double *b, const double *c, double *parts)
     return count;
 }
 
+/* Stretching an axis turns no triangle over, and keeps the products of tiny ordinates. */
+static void
+stretch_if_tiny(double corners[3][2], int axis)
+{
+    double largest = 0;
+    bool has_tiny = false;
+    int exponent;
+
+    for (int i = 0; i < 3; i++)
+    {
+        largest = Max(largest, fabs(corners[i][axis]));
+        has_tiny |= corners[i][axis] != 0 && fabs(corners[i][axis]) < MIN_EXACT_ORDINATE;
+    }
+    if (likely(!has_tiny) || !isfinite(largest))
+        return;
+    frexp(largest, &exponent);
+    for (int i = 0; i < 3; i++)
+        corners[i][axis] = ldexp(corners[i][axis], STRETCHED_EXPONENT - exponent);
+}
+
 static pg_noinline int
 exact_orientation(const double *a, const double *b, const double *c)
 {
+    double corners[3][2] = {{a[0], a[1]}, {b[0], b[1]}, {c[0], c[1]}};
     double parts[AREA_PARTS];
-    int count = exact_area(a, b, c, parts);
+
+    stretch_if_tiny(corners, 0);
+    stretch_if_tiny(corners, 1);
+
+    int count = exact_area(corners[0], corners[1], corners[2], parts);
 
     return sign_of_sum(parts, count);
 }
@@ -83,13 +112,15 @@ orientation(const double *a, const double *b, const double *c)
 {
     double left = (a[0] - c[0]) * (b[1] - c[1]);
     double right = (a[1] - c[1]) * (b[0] - c[0]);
-    double error_bound = 2 * DBL_EPSILON * (fabs(left) + fabs(right));
+    double error_bound = 2 * DBL_EPSILON * (fabs(left) + fabs(right)) + DBL_MIN;
 
     if (left - right > error_bound)
         return 1;
     if (right - left > error_bound)
         return -1;
-    return error_bound == 0 ? 0 : exact_orientation(a, b, c);
+    if ((a[0] == c[0] || b[1] == c[1]) && (a[1] == c[1] || b[0] == c[0]))
+        return 0;
+    return exact_orientation(a, b, c);
 }
 
 /* Each point's squared distance from the origin, times the area of the other three. */
