@@ -75,8 +75,7 @@ add_link(PathSearch *search, const PathExpression *path, bool backward)
     {
         Fact pattern = {.predicate = link->predicate, .extra = search->plan->graph.id};
 
-        link->lazy =
-            lazy_copy_make((CopyName){pattern, options.extra, link->from, COPY_ENDS}, 0);
+        link->lazy = lazy_copy_make((CopyName){pattern, options.extra, link->from, COPY_ENDS}, 0);
     }
     link->scan = engine->source->open(engine->source, options);
     search->links = lappend(search->links, link);

@@ -375,11 +375,11 @@ plan_copy(const Scan *scan)
         return NEVER_COPIED;
 
     CopyDetail detail = scan->wanted & WANT_EXTRA        ? COPY_EDGES
-                          : (scan->wanted | bound) & other ? COPY_ENDS
-                                                           : COPY_COUNT;
+                        : (scan->wanted | bound) & other ? COPY_ENDS
+                                                         : COPY_COUNT;
 
     return lazy_copy_make((CopyName){pattern_constants(pattern), pattern->extra, plan->key, detail},
-                       plan->lookups);
+                          plan->lookups);
 }
 
 static void

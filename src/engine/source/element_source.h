@@ -15,7 +15,7 @@ extern Source *element_source_create(Graph *graph);
  * The relation of the edges that have one of some distinct labels, or any label if count is
  * negative. If it is undirected, each edge matches in both directions, and so a loop twice.
  */
-extern TermId element_source_relation(Source *source, const TermId *labels, int count,
+extern TermId element_source_relation(Source *base, const TermId *labels, int count,
                                       bool is_undirected);
 
 #endif
