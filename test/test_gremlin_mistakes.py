@@ -125,8 +125,18 @@ def test_nothing_matches_nothing(graph: Connection, query: str, empty: Any) -> N
 
 @pytest.mark.parametrize(
     "step",
-    "has(x) has(x,'ann') hasLabel(x) out(x) bothE(x) values(x) properties(x) "
-    "has('name',startingWith(x)) has('name',regex(x)) properties().hasKey(x)".split(),
+    [
+        "has(x)",
+        "has(x,'ann')",
+        "hasLabel(x)",
+        "out(x)",
+        "bothE(x)",
+        "values(x)",
+        "properties(x)",
+        "has('name',startingWith(x))",
+        "has('name',regex(x))",
+        "properties().hasKey(x)",
+    ],
 )
 def test_null_name_matches_nothing(graph: Connection, step: str) -> None:
     assert run(graph, f"g.V().{step}", {"x": None}) == []

@@ -30,8 +30,10 @@ ENDLESS = {
     "edge product": in_gremlin("g.E().as('a').E().E().E().where(eq('a')).path().none(eq(1)).count()"),
     "vertex product": in_gremlin("g.V().V().V().V().V().V().V().path().count(local).sum()"),
     "regex": in_gremlin("g.E().E().map(constant('aaaaaaaaaaaaaaaaaa!').is(regex('^(a+)+$')))"),
-    "long list": in_gremlin("g.inject(1..1000000).repeat(combine(identity())).times(3).as('a').E().select('a').reverse().count()"),
-    "long string": in_gremlin("g.inject('é ').repeat(concat(identity())).times(24).as('a').E().select('a').trim().reverse().count()"),
+    "long list": in_gremlin("g.inject(1..1000000).repeat(combine(identity())).times(3)"
+                            ".as('a').E().select('a').reverse().count()"),
+    "long string": in_gremlin("g.inject('é ').repeat(concat(identity())).times(24)"
+                              ".as('a').E().select('a').trim().reverse().count()"),
     "many ranges": in_gremlin("g.V().V().sideEffect(property('n', 1)).V().has('name', within(1..1000000))"),
     "cross product": in_sparql(f"SELECT * {{ {CROSS_PRODUCT} FILTER(CONCAT(?c, ?f, ?i, ?l) = '') }}"),
     "aggregates": in_sparql(f"SELECT (MAX(?c) AS ?m) {{ {CROSS_PRODUCT} FILTER(?f != ?i) }}"),

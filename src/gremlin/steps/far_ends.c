@@ -111,11 +111,10 @@ look_from(Lookahead *look, const Stage *stage, Place place)
             place = AT_FAR_END;
         else if (place == AT_FAR_END && stage_is(stage, "id"))
             place = AT_ITS_ID;
-        else if (place != AT_EDGE && names_vertices(look, stage, place))
-            return true;
-        else if (!may_be_spared(stage, place))
+        else if (!may_be_spared(stage, place) && !stage_is(stage, "endAt"))
             return false;
-        else if (look_inside(look, stage, place))
+        else if ((place != AT_EDGE && names_vertices(look, stage, place)) ||
+                 look_inside(look, stage, place))
             return true;
         look->labels = list_concat(look->labels, stage->step->labels);
     }
