@@ -3,6 +3,7 @@
 
 #include "store/change.h"
 #include "store/cursor.h"
+#include "store/dictionary/dictionary.h"
 #include "store/handle.h"
 #include "store/log/compaction.h"
 
