@@ -32,8 +32,7 @@
 #define confirm_switch(left) ((void) (left))
 #endif
 
-/* Libraries do not check the depth. They get the room past max_stack_depth that they usually have.
- */
+/* Libraries do not check the depth, so they get the usual room past max_stack_depth. */
 #define LIBRARY_ROOM (6 * 1024 * 1024)
 #define GUARD_SIZE (64 * 1024)
 #define KEPT_STACKS 4
@@ -50,6 +49,7 @@ typedef struct Stack
     Bounds bounds;
     int max_depth; /* the max_stack_depth that it was made for */
     bool entered;
+    ucontext_t entry;
     sigjmp_buf start; /* once entered */
 } Stack;
 
@@ -216,19 +216,19 @@ static _Noreturn pg_noinline void
 start_body(Coroutine *coroutine)
 {
     Stack *stack = coroutine->stack;
-    ucontext_t context;
+    ucontext_t *context = &stack->entry;
 
     starting = coroutine;
     if (stack->entered)
         siglongjmp(stack->start, 1);
     stack->entered = true;
-    if (getcontext(&context) == 0)
+    if (getcontext(context) == 0)
     {
-        context.uc_stack.ss_sp = unconstify(void *, stack->bounds.low);
-        context.uc_stack.ss_size = (const char *) stack - (const char *) stack->bounds.low;
-        context.uc_link = NULL;
-        makecontext(&context, enter_stack, 0);
-        setcontext(&context);
+        context->uc_stack.ss_sp = unconstify(void *, stack->bounds.low);
+        context->uc_stack.ss_size = (const char *) stack - (const char *) stack->bounds.low;
+        context->uc_link = NULL;
+        makecontext(context, enter_stack, 0);
+        setcontext(context);
     }
     elog(FATAL, "could not switch stacks: %m");
 }
