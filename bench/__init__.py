@@ -1,1 +1,1 @@
-"""Graticule and its peers, measured side by side. docs/benchmarks.md gives the method."""
+"""Graticule and its peers, measured side by side. docs/evidence/benchmarks.md gives the method."""

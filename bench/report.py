@@ -10,7 +10,7 @@ from support import CHECKOUT
 from support.figures import markdown_table, write_passages
 
 RESULTS = CHECKOUT / "bench/results"
-CHART = CHECKOUT / "docs/benchmarks.svg"
+CHART = CHECKOUT / "docs/evidence/benchmarks.svg"
 
 Record = dict[str, Any]
 

@@ -3,7 +3,7 @@
  *
  * A point is the header and its ordinates. Anything else is the header, a GeometryBody, the nodes,
  * the ordinates of all points in one flat run, and the box trees (box_tree.h). Equal geometries
- * have equal bytes. docs/geometry-storage.md has the picture.
+ * have equal bytes. docs/internals/geometry-storage.md has the picture.
  */
 #ifndef GEOMETRY_H
 #define GEOMETRY_H

@@ -1,6 +1,6 @@
 """Runs Gremlin's steps and predicates on random plain values, here and on TinkerGraph.
 
-The values keep clear of the differences that docs/gremlin-values.md lists.
+The values keep clear of the differences that docs/reference/gremlin-values.md lists.
 """
 
 import argparse

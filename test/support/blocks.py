@@ -1,4 +1,4 @@
-"""Reads and writes the nodes of a graph's trees as docs/storage.md lays them out."""
+"""Reads and writes the nodes of a graph's trees as docs/internals/storage.md lays them out."""
 
 from dataclasses import dataclass
 from io import BytesIO

@@ -3,7 +3,7 @@
  *
  * A column splits its numbers by top byte, which for term ids is the tag, and keeps the least of
  * each group as a base. A number is then a code of fixed width: which base, and the distance from
- * it without the low zero bits that all distances share. docs/storage.md has the layout.
+ * it without the low zero bits that all distances share. docs/internals/storage.md has the layout.
  */
 #ifndef STORE_BLOCK_H
 #define STORE_BLOCK_H

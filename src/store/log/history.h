@@ -1,4 +1,7 @@
-/* history.h: reads and writes the table "recent". docs/storage.md has the layout of its rows. */
+/*
+ * history.h: reads and writes the table "recent". docs/internals/storage.md has the layout of its
+ * rows.
+ */
 #ifndef STORE_HISTORY_H
 #define STORE_HISTORY_H
 

@@ -21,7 +21,7 @@ def test_every_difference_is_documented(postgis_database, make_pairs, count):
 
 
 def test_the_manual_lists_every_known_difference():
-    manual = (CHECKOUT / "docs/geometry.md").read_text()
+    manual = (CHECKOUT / "docs/guide/geometry.md").read_text()
     assert [known.name for known in KNOWN if f"| {known.name} |" not in manual] == []
 
 
@@ -29,7 +29,7 @@ def test_every_function_is_compared_and_in_the_manual(module_database):
     query = """SELECT DISTINCT proname FROM pg_proc
                WHERE pronamespace = 'graticule'::regnamespace AND proname ~ '^st_'"""
     functions = set(column(module_database, query))
-    manual = (CHECKOUT / "docs/geometry-functions.md").read_text()
+    manual = (CHECKOUT / "docs/reference/geometry-functions.md").read_text()
     assert functions - set(re.findall(r"st_\w+", manual.lower())) == set()
     not_in_postgis = {"st_geojsonfeatures"}
     assert functions - set(re.findall(r"st_\w+", " ".join(CALLS).lower())) == not_in_postgis

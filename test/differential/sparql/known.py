@@ -1,4 +1,4 @@
-"""Where a peer contradicts the specification. docs/sparql-peers.md lists the same cases.
+"""Where a peer contradicts the specification. docs/evidence/sparql-peers.md lists the same cases.
 
 An excuse must show its cause in the shrunk case: the difference goes away when the construct is
 rewritten, or the case has the fault's shape and the other peer gives our answer.
