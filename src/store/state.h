@@ -16,7 +16,7 @@
 #include "store/log/delta.h"
 #include "store/prefix_table.h"
 
-#define STORE_FORMAT_VERSION 1
+#define STORE_FORMAT_VERSION 2
 #define MAX_TREE_HEIGHT 16
 #define LINEAGE_LENGTH 16
 #define RECENT_TERM_BYTES (4 * 1024 * 1024) /* at which a call compacts as it ends */
@@ -31,6 +31,7 @@ typedef struct TreeRoot
 typedef struct Base
 {
     int64 sequence;
+    int version; /* of the format */
     GraphModel model;
     uint64 lineage[LINEAGE_LENGTH]; /* the random stamps of this base and those before it */
     uint64 next_block;
@@ -61,6 +62,9 @@ typedef struct Recent
     LogMark *marks;           /* for the base's row and each since; none until the base is read */
     int64 mark_count;
     int64 mark_capacity;
+    Key *late_keys; /* see late_keys.h */
+    int64 late_count;
+    int64 late_applied;
 } Recent;
 
 /* One backend's copy of one graph, as of one row of "recent". Used by one call at a time. */

@@ -36,3 +36,17 @@ CREATE TABLE own_places (
 INSERT INTO own_places SELECT ST_Point(i, -i, 4326) FROM generate_series(1, 5) i;
 CREATE INDEX places_by_hash ON own_places USING hash (geom);
 CREATE INDEX places_by_reach ON own_places USING gist (ST_Expand(geom, 1));
+
+-- 0.1.0 knew only the first of these systems, and left the others out of the spatial index.
+SELECT graph_create('placed', 'rdf');
+SELECT sparql_update('placed', $$
+    PREFIX geo: <http://www.opengis.net/ont/geosparql#>
+    INSERT { ?s <urn:at> ?at } WHERE {
+        { VALUES (?s ?text) {
+            (<urn:usual> "POINT(-96 37.5)")
+            (<urn:esri> "<http://www.opengis.net/def/crs/ESRI/0/102003> POINT(0 0)")
+            (<urn:nad83> "<http://www.opengis.net/def/crs/OGC/1.3/CRS83> POINT(-96 37.5)") } }
+        UNION { VALUES ?a { 1 2 3 4 5 6 7 8 9 } VALUES ?b { 1 2 3 4 5 6 7 8 9 } VALUES ?c { 1 2 3 4 5 }
+                BIND(BNODE() AS ?s) BIND(CONCAT("POINT(", STR(?a), STR(?b), " ", STR(?c), ")") AS ?text) }
+        BIND(STRDT(?text, geo:wktLiteral) AS ?at) } $$);
+SELECT graph_pack('placed');

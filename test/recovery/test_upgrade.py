@@ -138,6 +138,22 @@ def test_a_dump_of_the_release_restores(release, database):
         assert_whole(connection, before, database)
 
 
+def test_literals_that_a_release_could_not_place_enter_the_spatial_index(release):
+    cluster, _ = release
+    query = """PREFIX geof: <http://www.opengis.net/def/function/geosparql/>
+               SELECT ?s { ?s <urn:at> ?at FILTER geof:sfIntersects(?at,
+               "POLYGON((-97 37, -95 37, -95 38, -97 38, -97 37))"^^%s) } ORDER BY ?s"""
+    rows = "SELECT * FROM sparql_rows('placed', %s) AS (s text)"
+    query %= "<http://www.opengis.net/ont/geosparql#wktLiteral>"
+    with copy_of(cluster, "postgres") as connection:
+        connection.execute("ALTER EXTENSION graticule UPDATE")
+        assert "Spatial index" in str(column(connection, "SELECT sparql_explain('placed', %s)", query))
+        for _ in ("as the release left it", "packed"):
+            assert column(connection, rows, query) == ["urn:esri", "urn:nad83", "urn:usual"]
+            connection.execute("SELECT graph_pack('placed')")
+            assert problems(connection, "placed") == []
+
+
 def test_the_library_serves_a_database_that_is_not_updated_yet(release):
     cluster, before = release
     with copy_of(cluster, "postgres") as connection:

@@ -157,7 +157,7 @@ def test_check_reads_the_tables_and_not_the_cache(filled):
 def test_later_format_is_refused(filled):
     with connect_again(filled) as connection, connection.transaction(force_rollback=True):
         for row_id, data in connection.execute("TABLE roads.recent").fetchall():
-            later = with_checksum(row_id, b"\x02" + data[5:])
+            later = with_checksum(row_id, b"\x03" + data[5:])
             connection.execute("UPDATE roads.recent SET data = %s WHERE id = %s", [later, row_id])
-        with pytest.raises(psycopg.errors.FeatureNotSupported, match="format version 2"):
+        with pytest.raises(psycopg.errors.FeatureNotSupported, match="format version 3"):
             gremlin(connection, "roads", "g.V()")

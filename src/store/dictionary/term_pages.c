@@ -240,6 +240,19 @@ term_pages_scan(Graph *graph)
                           ForwardScanDirection);
 }
 
+uint64
+term_page_tagged(Graph *graph, int64 id, TermTag tag)
+{
+    TermPage *page =
+        expand_page(tables_get(&graph->tables, TABLE_DICTIONARY, id), CurrentMemoryContext);
+    uint64 bits = 0;
+
+    for (int i = 0; i < PAGE_TERMS; i++)
+        bits |= (uint64) (page->tags[i] == tag) << i;
+    pfree(page);
+    return bits;
+}
+
 void
 term_page_keep(Graph *graph, int64 id, uint64 kept)
 {

@@ -21,6 +21,9 @@ extern void term_pages_write(Graph *graph);
 /* Goes through the rows of the pages, whose ids are their numbers. */
 extern RowScan term_pages_scan(Graph *graph);
 
+/* A bit for each term of a page that has the tag. It leaves the cache as it is. */
+extern uint64 term_page_tagged(Graph *graph, int64 id, TermTag tag);
+
 /* Rewrites a page with only the terms whose bits are set. The cache may keep the others. */
 extern void term_page_keep(Graph *graph, int64 id, uint64 kept);
 

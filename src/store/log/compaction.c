@@ -7,6 +7,7 @@
 #include "store/load/key_sort.h"
 #include "store/log/compaction.h"
 #include "store/log/history.h"
+#include "store/spatial/late_keys.h"
 #include "store/spatial/spatial_key.h"
 
 /* Compacting rewrites every block it touches, so one long call does it less often than many. */
@@ -72,6 +73,19 @@ index_terms(Graph *graph)
     pfree(memory);
 }
 
+static void
+store_late_keys(Graph *graph)
+{
+    const Recent *recent = &graph->cache->recent;
+    Size size = recent->late_count * sizeof(Key);
+    Key *memory = MemoryContextAllocHuge(graph->context, 2 * size);
+    KeyArray array = {memory, memory + recent->late_count, recent->late_count};
+
+    memcpy(memory, recent->late_keys, size);
+    sort_and_add(graph, TREE_SPATIAL, &array);
+    pfree(memory);
+}
+
 /* Only a removal leaves a term unused, and where there are some, new terms tend to replace old. */
 static uint64
 churn_of(const Recent *recent)
@@ -88,9 +102,13 @@ graph_compact(Graph *graph)
 {
     const Recent *recent = &graph->cache->recent;
 
-    if (recent->change_count == 0 && recent->terms.count == 0 && !recent->has_new_prefixes)
+    if (recent->change_count == 0 && recent->terms.count == 0 && !recent->has_new_prefixes &&
+        !base_may_lack_keys(&graph->cache->base))
         return;
+    late_keys_find(graph);
     history_begin_base(graph->cache);
+    if (recent->late_count > 0)
+        store_late_keys(graph);
     for (FactOrder order = 0; order < FACT_ORDERS; order++)
     {
         DeltaStream source = {{next_in_delta}, recent_delta(graph, order)};

@@ -17,6 +17,7 @@ typedef enum RowKind
 typedef struct Entry
 {
     Row row; /* its bytes are what follows the fields below */
+    int version;
     RowKind kind;
     uint64 stamp;
     uint64 next_serial;
@@ -44,12 +45,13 @@ next_entry(RowScan *scan, Entry *entry)
     ByteReader *bytes = &entry->row.bytes;
     int version = bytes_number(bytes, 1);
 
-    if (version != STORE_FORMAT_VERSION)
+    if (version < 1 || version > STORE_FORMAT_VERSION)
         ereport(ERROR,
                 (errcode(ERRCODE_FEATURE_NOT_SUPPORTED),
-                 errmsg("graph has format version %d, and this library reads version %d", version,
-                        STORE_FORMAT_VERSION),
+                 errmsg("graph has format version %d, and this library reads up to version %d",
+                        version, STORE_FORMAT_VERSION),
                  errhint("Install the release of Graticule that wrote it, or a later one.")));
+    entry->version = version;
     entry->kind = bytes_number(bytes, 1);
     entry->stamp = bytes_number(bytes, 8);
     entry->next_serial = read_counter(bytes);
@@ -118,7 +120,7 @@ static Base
 read_base(Entry *entry)
 {
     ByteReader *bytes = &entry->row.bytes;
-    Base base = {.sequence = entry->row.id, .lineage = {entry->stamp}};
+    Base base = {.sequence = entry->row.id, .version = entry->version, .lineage = {entry->stamp}};
 
     base.model = bytes_number(bytes, 1);
     if (base.model != MODEL_PROPERTY && base.model != MODEL_RDF)
@@ -347,6 +349,7 @@ history_write_base(Graph *graph)
 
     tables_delete_range(&graph->tables, TABLE_RECENT, cache->base.sequence, last);
     cache->base.sequence = last + 1;
+    cache->base.version = STORE_FORMAT_VERSION;
     insert_base(&graph->tables, &cache->base, cache->next_serial, cache->recent.prefixes.prefixes);
 
     /* Reading the row back leaves the cache just as any other backend's would be. */

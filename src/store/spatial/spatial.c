@@ -6,6 +6,7 @@
 #include "base/memory_limit.h"
 #include "geometry/geometry.h"
 #include "store/cursor.h"
+#include "store/spatial/late_keys.h"
 #include "store/spatial/spatial.h"
 #include "store/spatial/spatial_key.h"
 #include "store/state.h"
@@ -35,6 +36,7 @@ spatial_open(Graph *graph)
 {
     SpatialSearch *search = palloc0(sizeof(SpatialSearch));
 
+    late_keys_find(graph);
     search->cursor = cursor_open_tree(graph, TREE_SPATIAL, WANT_ALL & ~WANT_SUBJECT);
     search->terms = array_grow(NULL, &search->capacity, FACT_BATCH_SIZE, sizeof(TermId));
     return search;
