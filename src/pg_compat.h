@@ -27,7 +27,6 @@
 #define EXPLAIN_STATE_HEADER "commands/explain_state.h"
 #else
 #define EXPLAIN_FORMAT_HEADER "commands/explain.h"
-#define EXPLAIN_STATE_HEADER "commands/explain.h"
 #endif
 
 /* A lexer over UTF-8 that leaves escapes to its caller. Needs common/jsonapi.h. */

@@ -348,13 +348,20 @@ def test_calls_within_calls_meet_the_limit_on_depth(db):
            CREATE DOMAIN deep AS int CHECK (again(VALUE));
            CREATE OR REPLACE FUNCTION again(n int) RETURNS boolean LANGUAGE plpgsql AS $$
            BEGIN
-               RETURN n = 0 OR (SELECT v < n FROM gremlin_read('p', 'g.inject(n)', jsonb_build_object('n', n - 1)) t(v deep));
+               RETURN n = 0 OR (
+                   SELECT v < n FROM gremlin_read('p', 'g.inject(n)', jsonb_build_object('n', n - 1)) t(v deep));
            END $$"""
     )
     assert value(db, "SELECT again(20)")
     with pytest.raises(psycopg.errors.StatementTooComplex):
         db.execute("SELECT again(-1)")
     assert value(db, "SELECT again(20)")
+
+
+def test_a_call_streams_in_single_user_mode(cluster):
+    cluster.stop()
+    script = "SELECT graph_create('p'); SELECT gremlin('p', 'g.inject(6).math(\"_ * 7\")')\n"
+    assert 'gremlin = "42' in cluster.run("postgres", "--single", "postgres", stdin=script)
 
 
 def test_a_session_can_be_ended_while_a_call_runs(db):

@@ -48,14 +48,14 @@ class Cluster:
             self.run("pg_ctl", "stop", "--mode", "immediate", check=False)
         shutil.rmtree(self.folder)
 
-    def run(self, name: str, *arguments: str | Path, check: bool = True) -> str:
+    def run(self, name: str, *arguments: str | Path, check: bool = True, stdin: str = "") -> str:
         """Runs a PostgreSQL program against this cluster as its user, and returns the output."""
         variables = {"PGHOST": str(self.folder), "PGDATA": str(self.data), "PGUSER": "postgres"}
         result = subprocess.run(
             [self.bindir / name, *arguments],
             env=os.environ | variables | {"HOME": str(self.folder)},
             cwd=self.folder,
-            stdin=subprocess.DEVNULL,
+            input=stdin,
             capture_output=True,
             text=True,
             **server_user(),

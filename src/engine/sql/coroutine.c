@@ -259,7 +259,9 @@ static pg_stack_base_t
 move_stack_base(const Stack *stack)
 {
     pg_stack_base_t base = set_stack_base();
-    intptr_t depth = (intptr_t) base - (intptr_t) __builtin_frame_address(0);
+
+    /* In single-user mode, some releases set no base. */
+    intptr_t depth = base == NULL ? 0 : (intptr_t) base - (intptr_t) __builtin_frame_address(0);
     intptr_t raised = (intptr_t) Max(max_stack_depth - stack->max_depth, 0) * 1024;
 
     restore_stack_base((char *) stack + depth + raised);

@@ -15,7 +15,9 @@
 #include "utils/ruleutils.h"
 
 #include EXPLAIN_FORMAT_HEADER
+#ifdef EXPLAIN_STATE_HEADER
 #include EXPLAIN_STATE_HEADER
+#endif
 
 #include "engine/sql/scan.h"
 
