@@ -34,13 +34,29 @@ def test_sql_runs(page):
         psql(connection, script)
 
 
+def without_code_blocks(page):
+    return re.sub(r"(?ms)^ *```.*?^ *```", "", page.read_text())
+
+
+def anchors_of(page):
+    """As GitHub makes them: lower case, without punctuation, and with hyphens for spaces."""
+    headings = re.findall(r"(?m)^#+ (.*)$", without_code_blocks(page))
+    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+
+def leads_somewhere(page, link):
+    path, _, anchor = link.partition("#")
+    target = page.parent / path if path else page
+    return target.exists() and (not anchor or anchor in anchors_of(target))
+
+
 def test_links_lead_somewhere():
     broken = [
-        f"{page.name}: {target}"
+        f"{page.relative_to(CHECKOUT)}: {link}"
         for page in PAGES
-        for target in re.findall(
-            r"\]\(([\w./-]+)[#)]", re.sub(r"(?s)```.*?```|`.*?`", "", page.read_text())
+        for link in re.findall(
+            r"\]\(([\w./#-]+)\)", re.sub(r"(?s)`.*?`", "", without_code_blocks(page))
         )
-        if not (page.parent / target).exists()
+        if not leads_somewhere(page, link)
     ]
     assert broken == []
