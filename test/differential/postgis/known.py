@@ -1,4 +1,4 @@
-"""The differences from PostGIS that docs/guide/geometry.md lists, and how to tell each."""
+"""The differences from PostGIS that docs/evidence/postgis.md lists, and how to tell each."""
 
 import re
 from collections.abc import Callable

@@ -21,7 +21,7 @@ def test_every_difference_is_documented(postgis_database, make_pairs, count):
 
 
 def test_the_manual_lists_every_known_difference():
-    manual = (CHECKOUT / "docs/guide/geometry.md").read_text()
+    manual = (CHECKOUT / "docs/evidence/postgis.md").read_text()
     assert [known.name for known in KNOWN if f"| {known.name} |" not in manual] == []
 
 
