@@ -128,3 +128,15 @@ def test_systems_that_cannot_hold_the_geometry_are_refused(module_database, argu
 )
 def test_geocentric_and_compound_systems_work(module_database, arguments, expected):
     assert value(module_database, f"SELECT ST_AsText(ST_Transform({arguments}), 0)") == expected
+
+
+@pytest.mark.parametrize("first, second", [("1 2", "3 4 5"), ("3 4 5", "1 2")])
+def test_a_flat_member_of_gml_takes_no_z_from_the_others(module_database, first, second):
+    members = "".join(
+        f"<pointMember><Point><pos>{p}</pos></Point></pointMember>" for p in (first, second)
+    )
+    query = "SELECT ST_AsText(geom) FROM ST_Dump(ST_GeomFromGML(%s)) ORDER BY 1"
+    assert column(module_database, query, f"<MultiPoint>{members}</MultiPoint>") == [
+        "POINT Z (1 2 0)",
+        "POINT Z (3 4 5)",
+    ]

@@ -78,3 +78,10 @@ def test_geosparql_measures_the_world(database, function, shape, expected):
         "{wkt}"^^<http://www.opengis.net/ont/geosparql#wktLiteral>) AS ?m) {{}}"""
     measured = value(database, "SELECT * FROM sparql_rows('r', %s) AS (m float8)", query)
     assert measured == pytest.approx(expected, rel=1e-9)
+
+
+@pytest.mark.parametrize("radius", [0, -6371000])
+def test_a_sphere_has_a_positive_radius(module_database, radius):
+    query = "SELECT ST_DistanceSphere(ST_Point(0, 0, 4326), ST_Point(1, 1, 4326), %s)"
+    with pytest.raises(psycopg.errors.InvalidParameterValue, match="radius"):
+        module_database.execute(query, [radius])

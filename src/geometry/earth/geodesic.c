@@ -261,7 +261,13 @@ SQL_FUNCTION(distance_sphere)
 
     get_geometry_pair(fcinfo, &a, &b);
     if (PG_NARGS() > 2)
-        return earth_distance(fcinfo, a, b, (Ellipsoid){get_finite(fcinfo, 2, "radius"), 0});
+    {
+        double radius = get_finite(fcinfo, 2, "radius");
+
+        if (radius <= 0)
+            fail(ERRCODE_INVALID_PARAMETER_VALUE, "radius must be more than 0");
+        return earth_distance(fcinfo, a, b, (Ellipsoid){radius, 0});
+    }
 
     Ellipsoid ellipsoid = ellipsoid_of_srid(geometry_srid(a));
     double mean_radius = ellipsoid.major_axis * (3 - ellipsoid.flattening) / 3;

@@ -103,8 +103,8 @@ typedef struct GmlReader
     bool is_in_path;
     bool is_at_joint;   /* the next point may repeat the last, and is then dropped */
     int path_dimension; /* of its points so far */
-    bool has_flat_point;
-    double coord[4]; /* of the open coord element */
+    bool has_z;         /* in some member; the others then get 0, as in GeoJSON */
+    double coord[4];    /* of the open coord element */
     int coord_count;
     StringInfoData text;
     char separators[3]; /* of a coordinates element: decimal, cs and ts */
@@ -299,10 +299,7 @@ add_point(GmlReader *reader, double *point, int count)
         malformed(reader, "the positions of one line must all have a Z, or none");
     reader->path_dimension = count;
     if (count == 2)
-    {
-        reader->has_flat_point = true;
         point[2] = 0;
-    }
     if (!reader->is_at_joint || !point_list_ends_with(&reader->path, point))
         point_list_add(&reader->path, point);
     reader->is_at_joint = false;
@@ -382,11 +379,8 @@ end_path(GmlReader *reader, const ElementKind *kind)
     if (points.count == 0 && kind->type != GEOMETRY_RING)
         return;
     if (kind->role == ROLE_BOX && points.count == 2)
-    {
-        reader->has_flat_point = true;
         builder_add_path(&reader->builder, GEOMETRY_RING,
                          geometry_points(geometry_make_rectangle(0, box_of_points(points))));
-    }
     else if (kind->role == ROLE_BOX)
         malformed(reader, "a box has two corners");
     else if (kind->type == GEOMETRY_POINT && points.count != 1)
@@ -396,7 +390,10 @@ end_path(GmlReader *reader, const ElementKind *kind)
     else if (kind->type == GEOMETRY_RING && (points.count < 4 || !points_are_closed(points)))
         malformed(reader, "a ring must be closed and have at least 4 points");
     else
+    {
+        reader->has_z |= reader->path_dimension == 3;
         builder_add_points(&reader->builder, points);
+    }
 }
 
 static void
@@ -481,10 +478,7 @@ geometry_from_gml(const char *text, size_t length, char **srs_name, char **probl
     MemoryContextSwitchTo(caller);
     if (with_z != NULL)
     {
-        /* One point without Z takes it from all. */
-        bool has_z = !reader->has_flat_point && !geometry_is_empty(with_z);
-
-        result = geometry_with_axes(with_z, SRID_UNKNOWN, has_z ? AXES_XYZ : AXES_XY);
+        result = geometry_with_axes(with_z, SRID_UNKNOWN, reader->has_z ? AXES_XYZ : AXES_XY);
         *srs_name = reader->srs_name ? pstrdup(reader->srs_name) : NULL;
     }
     else if (problem != NULL)
