@@ -151,16 +151,38 @@ typedef struct Characters
     const char *ascii; /* the same text, if each character is one byte */
 } Characters;
 
-static Characters
-decode(const char *text, Size length)
+/* True if all were ASCII. A group of fixed size is one that the compiler makes vectors of. */
+static inline bool
+widen_bytes(uint32 *restrict codes, const uint8 *restrict bytes, Size length)
 {
-    uint32 *codes = array_grow(NULL, &(int64){0}, (int64) length + 1, sizeof(uint32));
-    uint32 all_bits = 0;
+    uint64 all_bits = 0;
+    Size done = 0;
+
+    for (uint64 group[2]; done + sizeof(group) <= length; done += sizeof(group))
+    {
+        memcpy(group, bytes + done, sizeof(group));
+        all_bits |= group[0] | group[1];
+        for (Size i = 0; i < sizeof(group); i++)
+            codes[done + i] = bytes[done + i];
+    }
+    for (; done < length; done++)
+        all_bits |= codes[done] = bytes[done];
+    return (all_bits & UINT64CONST(0x8080808080808080)) == 0;
+}
+
+static uint32 *
+allocate_codes(Size length)
+{
+    return array_grow(NULL, &(int64){0}, (int64) length + 1, sizeof(uint32));
+}
+
+/* The codes need room for one to a byte. */
+static inline Characters
+decode(const char *text, Size length, uint32 *codes)
+{
     Size count = 0;
 
-    for (Size i = 0; i < length; i++)
-        all_bits |= codes[i] = (uint8) text[i];
-    if (!IS_HIGHBIT_SET(all_bits))
+    if (widen_bytes(codes, (const uint8 *) text, length))
         return (Characters){codes, length, text};
     if (!utf8_is_valid(text, length))
         fail(ERRCODE_CHARACTER_NOT_IN_REPERTOIRE, "cannot match text that is not UTF-8");
@@ -210,7 +232,8 @@ compile(const Pattern *pattern, uint32 options, char **problem)
         return NULL;
     }
 
-    Characters source = decode(translation.out.data, translation.out.len);
+    Characters source =
+        decode(translation.out.data, translation.out.len, allocate_codes(translation.out.len));
     int error;
     PCRE2_SIZE offset;
 
@@ -338,10 +361,11 @@ typedef struct RegexSearch
     Characters text;
     pcre2_match_data *match;
     bool watched;
+    uint32 short_text[256];
 } RegexSearch;
 
-static RegexSearch
-search_start(Regex *regex, const char *text, Size length)
+static inline void
+search_start(RegexSearch *search, Regex *regex, const char *text, Size length)
 {
     char *problem;
 
@@ -350,31 +374,35 @@ search_start(Regex *regex, const char *text, Size length)
 
     /* A search that tries each item of the pattern once at each place is never refused. */
     steps_left = STEP_BUDGET + (int64) (length * (STEPS_PER_BYTE + 2 * regex->pattern.length));
-    return (RegexSearch){
-        regex->compiled, decode(text, length),
-        require_allocated(pcre2_match_data_create(regex->compiled->group_count, in_memory_context)),
-        length > QUICK_TEXT_LIMIT};
+    search->compiled = regex->compiled;
+    search->text =
+        decode(text, length,
+               length < lengthof(search->short_text) ? search->short_text : allocate_codes(length));
+    search->match =
+        require_allocated(pcre2_match_data_create(regex->compiled->group_count, in_memory_context));
+    search->watched = length > QUICK_TEXT_LIMIT;
 }
 
 static void
 search_end(RegexSearch *search)
 {
     pcre2_match_data_free(search->match);
-    pfree(search->text.codes);
+    if (search->text.codes != search->short_text)
+        pfree(search->text.codes);
 }
 
 static int
 run_code(const RegexSearch *search, const pcre2_code *code, Size start)
 {
-    Characters text = search->text;
+    const Characters *text = &search->text;
     int result =
-        pcre2_jit_match(code, text.codes, text.count, start, 0, search->match, match_context);
+        pcre2_jit_match(code, text->codes, text->count, start, 0, search->match, match_context);
 
     /* Where there is no JIT code the interpreter gives the same answers. */
     if (result != PCRE2_ERROR_JIT_BADOPTION)
         return result;
     pcre2_set_heap_limit(match_context, setting_memory_limit);
-    return pcre2_match(code, text.codes, text.count, start, PCRE2_NO_UTF_CHECK, search->match,
+    return pcre2_match(code, text->codes, text->count, start, PCRE2_NO_UTF_CHECK, search->match,
                        match_context);
 }
 
@@ -459,7 +487,10 @@ search_from(RegexSearch *search, Size start)
 bool
 regex_matches(Regex *regex, const char *text, Size length)
 {
-    RegexSearch search = search_start(regex, text, length);
+    RegexSearch search;
+
+    search_start(&search, regex, text, length);
+
     bool is_found = search_from(&search, 0);
 
     search_end(&search);
@@ -539,7 +570,10 @@ regex_replace(Regex *regex, const char *text, Size length, const char *replaceme
         (!literal && !replacement_is_valid(replacement, replacement_length)))
         return false;
 
-    RegexSearch search = search_start(regex, text, length);
+    RegexSearch search;
+
+    search_start(&search, regex, text, length);
+
     const PCRE2_SIZE *bounds = pcre2_get_ovector_pointer(search.match);
     Size done = 0;
 

@@ -8,6 +8,7 @@
 
 #define SEEKS_BEFORE_PRICING 32
 #define FACTS_PER_SEEK 32 /* copying this many costs about one seek */
+#define KEYS_PER_LOOKUP 8 /* indexing this many costs what the index saves in one lookup */
 
 LazyCopy
 lazy_copy_make(CopyName name, double expected_seeks)
@@ -61,7 +62,6 @@ copy_facts(const CopyName *name, SourceScan *scan, int64 expected)
     }
     copy->name = *name;
     copy->adjacency = adjacency_finish(builder);
-    index_single_facts(copy);
     return copy;
 }
 
@@ -114,6 +114,8 @@ lazy_copy_decide(LazyCopy *lazy, Engine *engine)
     {
         FactCopy *copy = copy_facts(&lazy->name, scan, facts);
 
+        if (lazy->expected_seeks * KEYS_PER_LOOKUP >= (double) copy->adjacency->span)
+            index_single_facts(copy);
         engine->copies = lappend(engine->copies, copy);
         lazy->copy = copy;
     }
