@@ -139,6 +139,7 @@ operator_set_layout(Operator *self, const VariableSet *carried, const VariableSe
 
     self->layout = bms_add_members(bms_intersect(carried, input ? input->layout : NULL), own);
     self->width = bms_num_members(self->layout);
+    self->first_rows = FIRST_LIMIT;
     self->most_rows = Min(Max(MOST_IDS / Max(self->width, 1), 1), BATCH_ROWS);
     memory_limit_reserve(3 * self->width * sizeof(void *));
     self->batch.columns = palloc(self->width * sizeof(TermId *));
@@ -206,7 +207,7 @@ void
 operator_begin_batch(Operator *self, int rows)
 {
     if (self->batch.size >= self->limit)
-        self->limit = Min(Max(self->limit * GROWTH, FIRST_LIMIT), self->most_rows);
+        self->limit = Min(Max(self->limit * GROWTH, self->first_rows), self->most_rows);
     self->limit = Max(self->limit, rows);
     if (self->limit > self->capacity)
         allocate_batch(self);

@@ -85,6 +85,7 @@ struct Operator
     bool has_factors;
     bool drops_counts; /* the parents' counts are taken as 1 */
     int limit;         /* of its rows */
+    int first_rows;    /* that the limit starts at */
     int most_rows;     /* that the limit grows to */
     int capacity;
 

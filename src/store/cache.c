@@ -120,6 +120,7 @@ cache_clear(GraphCache *cache)
     MemoryContextReset(cache->block_context);
     cache->rows = NULL;
     cache->row_index = (HashIndex){0};
+    cache->page_slot_count = 0;
     count_bytes(cache);
     cache_generation++;
 }

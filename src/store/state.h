@@ -83,7 +83,9 @@ typedef struct GraphCache
     MemoryContext block_context;
     struct CachedRow *rows; /* of the tables "blocks" and "dictionary" */
     HashIndex row_index;
-    uint32 calls; /* that have used it */
+    struct TermPage **page_slots; /* a short cut to pages among the rows, by the low bits of ids */
+    uint32 page_slot_count;       /* 0 or a power of two */
+    uint32 calls;                 /* that have used it */
     Size cached_bytes;
 } GraphCache;
 

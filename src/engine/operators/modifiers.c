@@ -149,8 +149,13 @@ slice_reset(Operator *self)
 static void
 slice_prepare(Operator *self, const VariableSet *needed)
 {
+    const Slice *slice = (const Slice *) self;
+
     operator_prepare_join(self, needed, NULL, NULL);
     self->drops_counts = true;
+    if (slice->offset == 0 && slice->limit > 0)
+        for (Operator *step = self->input; step != NULL; step = step->input)
+            step->first_rows = Min(step->first_rows, slice->limit);
 }
 
 static const char *

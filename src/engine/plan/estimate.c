@@ -4,6 +4,7 @@
 #include <math.h>
 
 #include "engine/plan/estimate.h"
+#include "engine/row_set.h"
 
 #define SAMPLES 16
 #define DERIVED_DEGREE 4
@@ -87,7 +88,7 @@ sample_degree(Engine *engine, ScanExtra extra, Fact pattern, FactColumn column)
 }
 
 double
-estimate_distinct(Engine *engine, const FactPattern *pattern, FactColumn column)
+estimate_distinct(Engine *engine, const FactPattern *pattern, double size, FactColumn column)
 {
     if (column == FACT_PREDICATE)
         return USUAL_PREDICATES;
@@ -95,7 +96,10 @@ estimate_distinct(Engine *engine, const FactPattern *pattern, FactColumn column)
     Fact all = {.predicate = pattern->places[FACT_PREDICATE].id,
                 .extra =
                     pattern->extra == EXTRA_GRAPH ? pattern->places[FACT_EXTRA].id : TERM_NONE};
-    double facts = count_facts(engine, pattern->extra, &all, NULL);
+    Fact constants = pattern_constants(pattern);
+    double facts = rows_equal(all.term, constants.term, FACT_COLUMNS)
+                       ? size
+                       : count_facts(engine, pattern->extra, &all, NULL);
 
     if (column == FACT_EXTRA)
         return Max(facts, 1);

@@ -7,7 +7,11 @@
 /* How many facts match its constants; if is_ranged, only those in its ranges. */
 extern double estimate_facts(Engine *engine, const FactPattern *pattern, bool is_ranged);
 
-/* How many different terms a column has among all the facts of the pattern's predicate. */
-extern double estimate_distinct(Engine *engine, const FactPattern *pattern, FactColumn column);
+/*
+ * How many different terms a column has among all the facts of the pattern's predicate. The size is
+ * the estimate of the pattern's own facts.
+ */
+extern double estimate_distinct(Engine *engine, const FactPattern *pattern, double size,
+                                FactColumn column);
 
 #endif

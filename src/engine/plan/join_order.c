@@ -93,7 +93,7 @@ column_domain(const JoinProgress *state, JoinMember *member, int column)
         member->distinct[column] =
             member->pattern.is_label
                 ? Max(member->size, 1)
-                : estimate_distinct(state->plan->engine, &member->pattern, column);
+                : estimate_distinct(state->plan->engine, &member->pattern, member->size, column);
     return member->distinct[column];
 }
 
@@ -381,7 +381,7 @@ search_orders(JoinProgress *state, JoinMember *members, JoinStep *best, double c
 {
     int count = state->count;
     double search_cost = (double) SEARCH_COST * count * count * count;
-    bool has_improved = true;
+    bool has_improved = count > 2; /* or else the starts are all the orders */
 
     for (JoinMember *first = members; first < members + count && cost > search_cost; first++)
     {

@@ -9,11 +9,14 @@
 
 #define LONG_TERM 1024
 #define LOOK_BACK 8
+#define LEAST_SLOTS 256
 #define LONG_TERM_MARK 255 /* in place of how far back the shared start is */
 
 /* Each term is followed by a zero byte. A long term takes no room at all. */
 typedef struct TermPage
 {
+    int64 id;
+    uint32 call;            /* that last found it in a slot */
     uint8 tags[PAGE_TERMS]; /* TAG_RESERVED where there is no term */
     uint32 starts[PAGE_TERMS + 1];
     char text[FLEXIBLE_ARRAY_MEMBER];
@@ -142,7 +145,7 @@ read_term(ByteReader *bytes, const uint32 *starts, int index, StoredTerm *term)
 static TermPage *
 expand_page(Row row, MemoryContext context)
 {
-    TermPage header = {.starts = {0}};
+    TermPage header = {.id = row.id};
     StoredTerm terms[PAGE_TERMS];
     int count = 0;
 
@@ -196,8 +199,38 @@ get_long_term(Graph *graph, uint64 number, uint8 tag)
     return *term;
 }
 
-static inline const TermPage *
-get_page(Graph *graph, int64 id)
+static inline TermPage **
+slot_of(const GraphCache *cache, int64 id)
+{
+    return &cache->page_slots[id & (cache->page_slot_count - 1)];
+}
+
+static void
+leave_slot(GraphCache *cache, void *item)
+{
+    const TermPage *page = item;
+
+    if (cache->page_slot_count == 0 || *slot_of(cache, page->id) != page)
+        return;
+    cache_note_use(cache, TABLE_DICTIONARY, page->id, page->call);
+    *slot_of(cache, page->id) = NULL;
+}
+
+/* They grow with the cache, so that a connection's first query does not pay for a large graph. */
+static void
+grow_slots(GraphCache *cache)
+{
+    uint32 count = Max(2 * cache->page_slot_count, LEAST_SLOTS);
+    TermPage **slots = MemoryContextAllocZero(cache->block_context, count * sizeof(TermPage *));
+
+    if (cache->page_slot_count > 0)
+        pfree(cache->page_slots);
+    cache->page_slots = slots;
+    cache->page_slot_count = count;
+}
+
+static pg_noinline TermPage *
+fill_slot(Graph *graph, int64 id)
 {
     GraphCache *cache = graph->cache;
     TermPage *page = cache_get(cache, TABLE_DICTIONARY, id);
@@ -205,8 +238,23 @@ get_page(Graph *graph, int64 id)
     if (page == NULL)
     {
         page = expand_page(tables_get(&graph->tables, TABLE_DICTIONARY, id), cache->block_context);
-        cache_put(cache, TABLE_DICTIONARY, id, page, NULL);
+        cache_put(cache, TABLE_DICTIONARY, id, page, leave_slot);
     }
+    if (cache->page_slot_count == 0 ||
+        (cache->page_slot_count <= id && cache->page_slot_count < 2 * cache->row_index.count))
+        grow_slots(cache);
+    return *slot_of(cache, id) = page;
+}
+
+static inline const TermPage *
+get_page(Graph *graph, int64 id)
+{
+    GraphCache *cache = graph->cache;
+    TermPage *page = cache->page_slot_count == 0 ? NULL : *slot_of(cache, id);
+
+    if (unlikely(page == NULL || page->id != id))
+        page = fill_slot(graph, id);
+    page->call = cache->calls;
     return page;
 }
 
