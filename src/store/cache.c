@@ -68,11 +68,11 @@ cache_get(GraphCache *cache, TableKind kind, int64 id)
 }
 
 void
-cache_note_use(GraphCache *cache, TableKind kind, int64 id, uint32 call)
+cache_note_use(GraphCache *cache, TableKind kind, int64 id, LinkUse use)
 {
-    CachedRow *row = find_row(cache, kind, id);
+    CachedRow *row = use.is_reused ? find_row(cache, kind, id) : NULL;
 
-    if (row != NULL && row->call != call)
+    if (row != NULL)
         row->credit = CREDIT_ACROSS_CALLS;
 }
 

@@ -17,10 +17,23 @@ extern void cache_release(Graph *graph);
 /* The copy of a row that cache_put was given, or NULL. */
 extern void *cache_get(GraphCache *cache, TableKind kind, int64 id);
 
-/* Makes an item forget its pointers to other items, and tell in which call each was last followed.
- */
+/* How a pointer that saves calls of cache_get was used. Once it is reused, it is only read. */
+typedef struct LinkUse
+{
+    uint32 call; /* that set the pointer */
+    bool is_reused;
+} LinkUse;
+
+static inline void
+link_follow(LinkUse *use, const GraphCache *cache)
+{
+    if (unlikely(!use->is_reused))
+        use->is_reused = use->call != cache->calls;
+}
+
+/* Clears the pointers that an item has or is known by, and reports the use of each. */
 typedef void (*CacheUnlink)(GraphCache *cache, void *item);
-extern void cache_note_use(GraphCache *cache, TableKind kind, int64 id, uint32 call);
+extern void cache_note_use(GraphCache *cache, TableKind kind, int64 id, LinkUse use);
 
 /* item is one allocation in cache->block_context. unlink may be NULL. */
 extern void cache_put(GraphCache *cache, TableKind kind, int64 id, void *item, CacheUnlink unlink);

@@ -71,7 +71,7 @@ unlink_children(GraphCache *cache, void *item)
     for (Child *child = branch->children; child < branch->children + branch->count; child++)
     {
         if (child->node != NULL)
-            cache_note_use(cache, TABLE_BLOCKS, child->block, child->call);
+            cache_note_use(cache, TABLE_BLOCKS, child->block, child->use);
         child->node = NULL;
     }
 }
@@ -97,9 +97,12 @@ static inline TreeNode *
 child_node(Graph *graph, const TreeNode *branch, Child *child)
 {
     if (unlikely(child->node == NULL))
+    {
         child->node = node_get(graph, child->block, branch->height - 1,
                                child[1].keys_before - child->keys_before);
-    child->call = graph->cache->calls;
+        child->use = (LinkUse){graph->cache->calls};
+    }
+    link_follow(&child->use, graph->cache);
     return child->node;
 }
 

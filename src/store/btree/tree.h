@@ -8,7 +8,7 @@
 #define STORE_TREE_H
 
 #include "store/btree/block.h"
-#include "store/state.h"
+#include "store/cache.h"
 
 #define BRANCH_COLUMNS 6
 
@@ -23,7 +23,7 @@ typedef struct Link
 typedef struct Child
 {
     struct TreeNode *node; /* NULL until it is cached */
-    uint32 call;           /* the last that went to it; see GraphCache */
+    LinkUse use;
     uint64 block;
     int64 keys_before; /* in the earlier children; one more entry holds the total */
 } Child;

@@ -16,7 +16,7 @@
 typedef struct TermPage
 {
     int64 id;
-    uint32 call;            /* that last found it in a slot */
+    LinkUse use;            /* of its slot */
     uint8 tags[PAGE_TERMS]; /* TAG_RESERVED where there is no term */
     uint32 starts[PAGE_TERMS + 1];
     char text[FLEXIBLE_ARRAY_MEMBER];
@@ -212,7 +212,7 @@ leave_slot(GraphCache *cache, void *item)
 
     if (cache->page_slot_count == 0 || *slot_of(cache, page->id) != page)
         return;
-    cache_note_use(cache, TABLE_DICTIONARY, page->id, page->call);
+    cache_note_use(cache, TABLE_DICTIONARY, page->id, page->use);
     *slot_of(cache, page->id) = NULL;
 }
 
@@ -243,6 +243,7 @@ fill_slot(Graph *graph, int64 id)
     if (cache->page_slot_count == 0 ||
         (cache->page_slot_count <= id && cache->page_slot_count < 2 * cache->row_index.count))
         grow_slots(cache);
+    page->use = (LinkUse){cache->calls};
     return *slot_of(cache, id) = page;
 }
 
@@ -254,7 +255,7 @@ get_page(Graph *graph, int64 id)
 
     if (unlikely(page == NULL || page->id != id))
         page = fill_slot(graph, id);
-    page->call = cache->calls;
+    link_follow(&page->use, cache);
     return page;
 }
 
