@@ -129,18 +129,28 @@ append_upper(StringInfo out, int32 character)
         utf8_append(out, utf8proc_toupper(parts[i]));
 }
 
+/* Appends the ASCII at a position, with the letters from first on in their other case. */
+static inline Size
+append_ascii_run(StringInfo out, const char *text, Size length, Size position, char first)
+{
+    Size end = position;
+
+    CHECK_FOR_INTERRUPTS();
+    while (end < length && !IS_HIGHBIT_SET(text[end]))
+        end++;
+    text_append(out, text + position, end - position);
+    for (char *last = out->data + out->len, *byte = last - (end - position); byte < last; byte++)
+        if (*byte >= first && *byte <= first + ('z' - 'a'))
+            *byte ^= 'a' ^ 'A';
+    return end;
+}
+
 void
 utf8_upper(StringInfo out, const char *text, Size length)
 {
-    for (Size position = 0; position < length;)
-    {
-        int32 character = utf8_next(text, length, &position);
-
-        if (character < 0x80)
-            utf8_append(out, pg_ascii_toupper(character));
-        else
-            append_upper(out, character);
-    }
+    for (Size position = 0;
+         (position = append_ascii_run(out, text, length, position, 'a')) < length;)
+        append_upper(out, utf8_next(text, length, &position));
 }
 
 static bool
@@ -163,13 +173,15 @@ utf8_lower(StringInfo out, const char *text, Size length)
 {
     int32 previous = 0;
 
-    for (Size position = 0; position < length;)
+    for (Size position = 0;
+         (position = append_ascii_run(out, text, length, position, 'A')) < length;)
     {
+        if (position > 0 && !IS_HIGHBIT_SET(text[position - 1]))
+            previous = (uint8) text[position - 1];
+
         int32 character = utf8_next(text, length, &position);
 
-        if (character < 0x80)
-            utf8_append(out, pg_ascii_tolower(character));
-        else if (character == CAPITAL_SIGMA && ends_word(previous, text, length, position))
+        if (character == CAPITAL_SIGMA && ends_word(previous, text, length, position))
             utf8_append(out, FINAL_SIGMA);
         else
             utf8_append(out, utf8proc_tolower(character));

@@ -47,16 +47,6 @@ operand_set_term(Operand *operand, RdfTerm term)
     return true;
 }
 
-/* The usual case, without the copies of a whole term that the general way makes. */
-static inline void
-read_string(Graph *graph, Operand *operand)
-{
-    TermBytes bytes = dictionary_copy(graph, operand->id);
-
-    operand->type = OPERAND_STRING;
-    operand->term = rdf_literal((RdfText){bytes.data, bytes.length}, XSD_STRING);
-}
-
 void
 operand_read(Graph *graph, Operand *operand)
 {
@@ -72,7 +62,11 @@ operand_read(Graph *graph, Operand *operand)
     else if (term_is_inline_literal(id))
         operand_set_boolean(operand, term_payload(id) != 0);
     else if (term_tag(id) == TAG_STRING)
-        read_string(graph, operand);
+    {
+        TermBytes bytes = dictionary_copy(graph, id);
+
+        operand_set_string(operand, (RdfText){bytes.data, bytes.length});
+    }
     else
         operand_set_term(operand, rdf_term_read(graph, id));
     operand->id = id;

@@ -54,7 +54,7 @@ operand_set_value(Operand *operand, OperandType type, RdfDatatype datatype)
 {
     operand->type = type;
     operand->id = TERM_NONE;
-    operand->term = rdf_literal((RdfText){NULL, 0}, datatype);
+    rdf_set_literal(&operand->term, (RdfText){NULL, 0}, datatype);
     return true;
 }
 
@@ -92,7 +92,11 @@ extern bool operand_set_term(Operand *operand, RdfTerm term);
 static inline bool
 operand_set_string(Operand *operand, RdfText text)
 {
-    return operand_set_term(operand, rdf_literal(text, XSD_STRING));
+    operand->type = OPERAND_STRING;
+    operand->id = TERM_NONE;
+    rdf_set_literal(&operand->term, (RdfText){text.data != NULL ? text.data : "", text.length},
+                    XSD_STRING);
+    return true;
 }
 
 /* Finds the term and value of an unread operand, in the current memory context. */

@@ -24,6 +24,9 @@ typedef enum Search
 bool
 call_return_text(const Call *call, RdfText text, Operand *result)
 {
+    if (call->arguments[0].type == OPERAND_STRING)
+        return operand_set_string(result, text);
+
     RdfTerm term = call->arguments[0].term;
 
     term.text = text;

@@ -220,7 +220,7 @@ decode(Graph *graph, TermId id, TermBytes stored, RdfTerm *term)
             *term = rdf_blank(bytes);
             break;
         case TAG_STRING:
-            *term = rdf_literal(bytes, XSD_STRING);
+            rdf_set_literal(term, bytes, XSD_STRING);
             break;
         default:
             if (!decode_literal(term_tag(id), bytes, term))

@@ -154,6 +154,17 @@ rdf_literal(RdfText spelling, RdfDatatype datatype)
     return (RdfTerm){.kind = RDF_LITERAL, .datatype = datatype, .text = spelling};
 }
 
+/* The same in place, for inner loops: copying a term that was just built stalls the processor. */
+static inline void
+rdf_set_literal(RdfTerm *term, RdfText spelling, RdfDatatype datatype)
+{
+    memset(term, 0, sizeof(RdfTerm));
+    term->kind = RDF_LITERAL;
+    term->datatype = datatype;
+    term->text.data = spelling.data;
+    term->text.length = spelling.length;
+}
+
 static inline RdfTerm
 rdf_triple(const RdfTerm parts[3])
 {
