@@ -20,6 +20,8 @@ def figure(number: float) -> str:
 
 
 def ratio_text(ratio: float) -> str:
+    if ratio < 0.01:
+        return f"1/{1 / ratio:,.0f}"
     return f"{ratio:,.0f}×" if ratio >= 20 else f"{ratio:.{1 if ratio >= 1.2 else 2}f}×"
 
 

@@ -1,4 +1,4 @@
-"""Graticule alone: on ten times the data, after many small writes, and with two readers."""
+"""Graticule alone: on more data, after many small writes, with two readers, and under a LIMIT."""
 
 import os
 import time
@@ -14,21 +14,22 @@ from bench.context import Context
 from bench.measure import Trial, time_in_rotation
 from bench.model import OURS, Arguments, NoAnswer, Query
 from bench.postgres import Sql
-from bench.workloads import SEED, gremlin, sparql
+from bench.workloads import SEED, formatted, gremlin, sparql, write
 
 FACTOR = 10
 EDGES_A_TRANSACTION = 5
 READING_SECONDS = 2
+HUB_EDGES = 450_000
 
 Comparison = dict[str, Any]
 
 
-def side_by_side(name: str, before: Trial, after: Trial) -> Comparison:
+def side_by_side(name: str, before: Trial, after: Trial, most: float = 2) -> Comparison:
     time_in_rotation([before, after])
     if failure := before.failure or after.failure:
         raise NoAnswer(f"{name} {failure.status}: {failure.detail}")
     times = {"before": 1000 * before.cell()["seconds"], "after": 1000 * after.cell()["seconds"]}
-    return {"name": f"{name}, ms", "most": 2} | times
+    return {"name": f"{name}, ms", "most": most} | times
 
 
 class Model(NamedTuple):
@@ -149,13 +150,52 @@ def under_use(context: Context) -> Iterator[Comparison]:
         }
 
 
+def generate_star(folder: Path, scale: float) -> None:
+    """Vertex 0 has an edge to every other, and vertex 1 to ten of them."""
+    leaves = 2 + numpy.arange(int(HUB_EDGES * scale))
+    write(folder / "vertices.csv", ["~id\n0\n1\n"], formatted("%d\n", leaves))
+    rows = formatted("0,%d,f\n", leaves), formatted("1,%d,g\n", leaves[:10])
+    write(folder / "edges.csv", ["~from,~to,~label\n"], *rows)
+
+
+def stopping_early(context: Context) -> Iterator[Comparison]:
+    inputs = context.inputs(generate_star, context.scale)
+    script = [
+        "SELECT graph_create('star')",
+        *(
+            f"SELECT graph_load_file('star', '{inputs}/{name}.csv')"
+            for name in ("vertices", "edges")
+        ),
+    ]
+    calls = {
+        "Gremlin": "gremlin_rows('star', $$g.V(0).out('f').id()$$) AS t(id int)",
+        "SPARQL": "sparql_rows('star', 'SELECT ?o { ?s :f ?o }') AS t(o text)",
+    }
+    with closing(Sql(context, OURS, "star", "graticule", script)) as engine:
+
+        def trial(source: str) -> Trial:
+            return Trial(engine, Query("", {OURS: f"SELECT * FROM {source}"}))
+
+        engine.load()
+        for language, call in calls.items():
+            name = f"{HUB_EDGES:,} rows of {language}, then LIMIT 5 in SQL"
+            yield side_by_side(name, trial(call), trial(f"{call} LIMIT 5"), most=0.1)
+        yield side_by_side(
+            f"out().hasId() among 10 edges, then {HUB_EDGES:,}",
+            trial("gremlin('star', $$g.V(1).out('g').hasId(9)$$)"),
+            trial("gremlin('star', $$g.V(0).out('f').hasId(9)$$)"),
+        )
+
+
 def measure(context: Context) -> dict[str, Any]:
     return {
         "description": "The graphs of the Gremlin and SPARQL workloads. The new edges come "
         f"{EDGES_A_TRANSACTION} to a transaction, and nothing is packed by hand afterwards. "
-        "Point queries and writes go to random places all over the graph.",
+        "Point queries and writes go to random places all over the graph. The rows with "
+        f"{HUB_EDGES:,} in their names are of a graph in which one vertex has that many edges.",
         "comparisons": [
             *under_use(context),
+            *stopping_early(context),
             *tenfold(context, "property"),
             *tenfold(context, "RDF"),
         ],
