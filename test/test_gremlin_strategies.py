@@ -46,6 +46,30 @@ def test_hidden_property(graph: Connection, strategies: str, steps: str) -> None
         assert "secret" not in shown
 
 
+@pytest.mark.parametrize(
+    "strategies", [*STRATEGIES, ", ".join(STRATEGIES), ", ".join(reversed(STRATEGIES))]
+)
+@pytest.mark.parametrize(
+    "test, passes",
+    [
+        ("has('pin')", False),
+        ("has('pin', 'secret')", False),
+        ("has(k, v)", False),
+        ("has('vertex', 'pin', startingWith('s'))", False),
+        ("where(out().has('pin', neq('')))", False),
+        ("match(as('a').has('pin', 'secret'), as('a').out().as('b'))", False),
+        ("hasNot('pin').as('a').select('a')", True),
+        ("hasNot('name')", False),
+        ("has('name').as('a').has('name', within('ann', v)).select('a')", True),
+        ("has(T.label, 'vertex').outE().has('part', 'a')", True),
+    ],
+)
+def test_has_cannot_probe_a_hidden_property(graph, strategies, test, passes):
+    query = f"g.withStrategies({strategies}).V().{test}.count()"
+    parameters = '{"k": "pin", "v": "secret"}'
+    assert column(graph, "SELECT gremlin('p', %s, %s)", query, parameters) == [int(passes)]
+
+
 @pytest.mark.parametrize("parameters", ['{"k": "id", "m": {}}', '{"k": "a", "m": {"label": 1}}'])
 def test_reserved_key_from_a_parameter(graph: Connection, parameters: str) -> None:
     query = """g.withStrategies(ReservedKeysVerificationStrategy(throwException: true))

@@ -65,6 +65,7 @@ typedef struct Step
     bool local;       /* it was given Scope.local */
     bool starts;      /* it follows g, and so is given only the seed */
     bool leads;       /* a modulator written before its repeat() */
+    bool sees_hidden; /* a strategy's own has(), from which no other hides properties */
     int offset;       /* in the query's text */
 
     const struct Step *written; /* once bound, the step as it was before; else NULL */

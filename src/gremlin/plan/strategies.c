@@ -90,6 +90,35 @@ hide_properties(Step *step, const Traversal *test)
                                    step_make("visible", 1, value_traversal(traversal_copy(test))));
 }
 
+/*
+ * Makes a last step that is has(key) or hasNot(key) disregard such properties too. A has() stays,
+ * since an index can serve it, and is followed by the same test of what is visible.
+ */
+static List *
+hide_from_has(List *steps, const Traversal *test)
+{
+    const Step *step = llast(steps);
+    bool negates = step_is(step, "hasNot");
+
+    if (!(negates || step_is(step, "has")) || step->arguments[0].type == VALUE_TOKEN ||
+        step->sees_hidden)
+        return steps;
+
+    List *inner = list_make1(step_make("properties", 1, step->arguments[0]));
+
+    hide_properties(linitial(inner), test);
+    if (step->count > 1)
+        inner =
+            lappend(lappend(inner, step_make("value", 0)), step_make("is", 1, step->arguments[1]));
+
+    Step *filter = step_make(negates ? "not" : "filter", 1, traversal_make(inner));
+
+    if (!negates)
+        return lappend(steps, filter);
+    filter->labels = step->labels;
+    return lappend(list_delete_last(steps), filter);
+}
+
 /* A vertex in the result shows its properties too. This step stands for that reading of them. */
 static void
 end_with_materialize(Traversal *traversal)
@@ -119,7 +148,10 @@ restrict_to_subgraph(Traversal *traversal, void *context)
         if (step_is(step, "E") || step_is(step, "addE"))
             steps = append_filter(steps, subgraph->edges);
         if (!value_is_null(subgraph->properties))
+        {
             hide_properties(step, subgraph->properties.opaque);
+            steps = hide_from_has(steps, subgraph->properties.opaque);
+        }
         ((Step *) llast(steps))->labels = labels;
     }
     traversal->steps = steps;
@@ -151,8 +183,11 @@ typedef struct Partitions
 static Step *
 partition_test(const Partitions *partitions)
 {
-    return step_make("has", 2, partitions->key,
-                     predicate_call_make("within", 1, partitions->readable));
+    Step *test = step_make("has", 2, partitions->key,
+                           predicate_call_make("within", 1, partitions->readable));
+
+    test->sees_hidden = true;
+    return test;
 }
 
 static void
@@ -171,7 +206,12 @@ restrict_to_partitions(Traversal *traversal, void *context)
             step_is_any(step, NAMES("V", "E", "inV", "outV", "bothV", "otherV", "toV")))
             steps = lappend(steps, partition_test(partitions));
         if (partitions->of_properties)
-            hide_properties(step, traversal_make(list_make1(partition_test(partitions))).opaque);
+        {
+            const Traversal *test = traversal_make(list_make1(partition_test(partitions))).opaque;
+
+            hide_properties(step, test);
+            steps = hide_from_has(steps, test);
+        }
     }
     traversal->steps = steps;
 }
