@@ -11,6 +11,7 @@ import pytest
 from psycopg.errors import AdminShutdown, DataException, Error, QueryCanceled
 
 from support.database import connect_again, use, value
+from support.process import children
 
 # Every segment crosses most others, so that noding the line takes minutes.
 TANGLE = """(SELECT ST_MakeLine(ST_MakePoint(sin(i * i), cos(i * 7.0)))
@@ -71,10 +72,6 @@ UNPOLLED = [
     f"ST_TriangulatePolygon({DISC})",
     f"ST_ConcaveHull(ST_Points({DISC}), 0.1)",
 ]
-
-
-def children(pid):
-    return [int(child) for child in Path(f"/proc/{pid}/task/{pid}/children").read_text().split()]
 
 
 def stop_in_child(connection, call, stop):

@@ -9,7 +9,7 @@ import pytest
 from psycopg.errors import DataException, Error, InvalidParameterValue, OutOfMemory, QueryCanceled
 
 from support.database import connect_again, value
-from support.process import cpu_seconds, memory
+from support.process import children, cpu_seconds, memory
 
 # What a busy machine may add to the time of a call. Its time on a core is held to a second.
 PATIENCE = 8
@@ -70,10 +70,10 @@ def wait_until_gone(*pids):
 
 def wait_for_child(pid):
     deadline = time.monotonic() + PATIENCE
-    while not (child := Path(f"/proc/{pid}/task/{pid}/children").read_text()):
+    while not (found := children(pid)):
         assert time.monotonic() < deadline
         time.sleep(0.005)
-    return int(child)
+    return found[0]
 
 
 @pytest.mark.parametrize("call", LONG_CALLS)

@@ -46,7 +46,7 @@ ENDLESS = {
 
 @pytest.mark.parametrize("name", ENDLESS)
 def test_a_cancel_is_heeded_within_a_second(backend, name):
-    """In the backend's own CPU time, so that a busy machine changes nothing."""
+    """In the CPU time of the backend and its child, so that a busy machine changes nothing."""
     pid = backend.info.backend_pid
     with ThreadPoolExecutor(1) as pool:
         busy_at = cpu_seconds(pid) + 0.25

@@ -147,7 +147,9 @@ def test_literals_that_a_release_could_not_place_enter_the_spatial_index(release
     query %= "<http://www.opengis.net/ont/geosparql#wktLiteral>"
     with copy_of(cluster, "postgres") as connection:
         connection.execute("ALTER EXTENSION graticule UPDATE")
-        assert "Spatial index" in str(column(connection, "SELECT sparql_explain('placed', %s)", query))
+        assert "Spatial index" in str(
+            column(connection, "SELECT sparql_explain('placed', %s)", query)
+        )
         for _ in ("as the release left it", "packed"):
             assert column(connection, rows, query) == ["urn:esri", "urn:nad83", "urn:usual"]
             connection.execute("SELECT graph_pack('placed')")
