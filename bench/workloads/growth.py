@@ -24,7 +24,7 @@ HUB_EDGES = 450_000
 Comparison = dict[str, Any]
 
 
-def side_by_side(name: str, before: Trial, after: Trial, most: float = 2) -> Comparison:
+def side_by_side(name: str, before: Trial, after: Trial, *, most: float = 2) -> Comparison:
     time_in_rotation([before, after])
     if failure := before.failure or after.failure:
         raise NoAnswer(f"{name} {failure.status}: {failure.detail}")
