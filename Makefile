@@ -6,7 +6,8 @@ SOURCES := $(sort $(shell find src -name '*.c'))
 OBJS = $(SOURCES:.c=.o)
 
 # A script is the files of one folder, in the order of their names: sql/extension to install, and
-# sql/extension/updates/OLD--NEW to update. All begin with the guard.
+# sql/extension/updates/OLD--NEW to update. All begin with the guard. In an update, the line
+# "-- include NAME" stands for a file of sql/extension that is wholly new in that version.
 GUARD = sql/extension/00_guard.sql
 CREATE_SCRIPT = $(EXTENSION)--$(EXTVERSION).sql
 UPDATE_SCRIPTS := $(patsubst sql/extension/updates/%,$(EXTENSION)--%.sql,$(wildcard sql/extension/updates/*))
@@ -38,8 +39,11 @@ include $(PGXS)
 $(CREATE_SCRIPT): sql/extension $(wildcard sql/extension/*.sql)
 	cat $(sort $(wildcard $</*.sql)) > $@
 
-$(UPDATE_SCRIPTS): $(EXTENSION)--%.sql: sql/extension/updates/% $(GUARD) $(wildcard sql/extension/updates/*/*.sql)
-	cat $(GUARD) $(sort $(wildcard $</*.sql)) > $@
+$(UPDATE_SCRIPTS): $(EXTENSION)--%.sql: sql/extension/updates/% $(wildcard sql/extension/*.sql sql/extension/updates/*/*.sql)
+	awk '/^-- include / { if (system("cat sql/extension/" $$3)) exit 1; next } { print; fflush() }' \
+		$(GUARD) $(sort $(wildcard $</*.sql)) > $@
+
+.DELETE_ON_ERROR:
 
 # The last commit as a PGXN distribution.
 .PHONY: dist
