@@ -10,14 +10,27 @@
 #define WIDEST_CODE 57
 #define MAX_BASES 64
 
+/* Elements with generated ids lie far above those that users number, and differ in this bit. */
+#define GENERATED_BIT 46
+#define GROUPS (256 + TAG_PROPERTY + 1)
+
 typedef struct ColumnLayout
 {
     int base_count;
     int distance_bits;
     int distance_shift;
-    uint64 bases[256];
-    uint8 selectors[256]; /* by top byte; for writing only */
+    uint64 bases[GROUPS];
+    uint16 selectors[GROUPS]; /* by group */
 } ColumnLayout;
+
+/* The numbers of a group share a base. */
+static inline int
+group_of(uint64 number)
+{
+    int top = number >> TERM_PAYLOAD_BITS;
+
+    return top + 256 * ((top >= TAG_VERTEX) & (top <= TAG_PROPERTY) & (number >> GENERATED_BIT));
+}
 
 static int
 bits_for(uint64 number)
@@ -42,34 +55,34 @@ code_bytes(int count, int width)
 static uint64
 choose_bases(ColumnLayout *layout, const uint64 *numbers, int count, int stride)
 {
-    bool seen[256] = {false};
+    bool seen[GROUPS] = {false};
     uint64 distances = 0;
 
     layout->base_count = 0;
     for (int row = 0; row < count; row++)
     {
         uint64 number = numbers[row * stride];
-        uint8 top = number >> 56;
+        int group = group_of(number);
 
-        if (!seen[top])
+        if (!seen[group])
         {
-            seen[top] = true;
-            layout->selectors[top] = layout->base_count;
+            seen[group] = true;
+            layout->selectors[group] = layout->base_count;
             layout->bases[layout->base_count++] = number;
         }
-        else if (number < layout->bases[layout->selectors[top]])
-            layout->bases[layout->selectors[top]] = number;
+        else if (number < layout->bases[layout->selectors[group]])
+            layout->bases[layout->selectors[group]] = number;
     }
     for (int row = 0; row < count; row++)
     {
         uint64 number = numbers[row * stride];
 
-        distances |= number - layout->bases[layout->selectors[number >> 56]];
+        distances |= number - layout->bases[layout->selectors[group_of(number)]];
     }
     return distances;
 }
 
-/* Most columns have one top byte, which one quick pass shows. */
+/* Most columns have one group, which one quick pass shows. */
 static uint64
 try_one_base(ColumnLayout *layout, const uint64 *numbers, int count, int stride)
 {
@@ -85,11 +98,12 @@ try_one_base(ColumnLayout *layout, const uint64 *numbers, int count, int stride)
         greatest = Max(greatest, number);
         differing |= number ^ numbers[0];
     }
-    if (differing >> 56 != 0)
+    if (differing >> TERM_PAYLOAD_BITS != 0 ||
+        group_of(numbers[0]) != group_of(numbers[0] ^ differing))
         return choose_bases(layout, numbers, count, stride);
     layout->base_count = 1;
     layout->bases[0] = least;
-    layout->selectors[least >> 56] = 0;
+    layout->selectors[group_of(least)] = 0;
     return (greatest - least) | (differing & -differing);
 }
 
@@ -123,7 +137,7 @@ write_codes(StringInfo out, const ColumnLayout *layout, const uint64 *numbers, i
     for (int row = 0; row < count && width > 0; row++)
     {
         uint64 number = numbers[row * stride];
-        uint64 selector = layout->selectors[number >> 56];
+        uint64 selector = layout->selectors[group_of(number)];
         uint64 distance = (number - layout->bases[selector]) >> distance_shift;
 
         pending |= (selector << distance_bits | distance) << pending_bits;

@@ -7,6 +7,12 @@
 #include "store/model/elements.h"
 #include "store/state.h"
 
+/*
+ * New ids start far above the keys of any table, so that loading its next rows meets none of them.
+ * With 15 digits they stay exact in JSON and in a spreadsheet.
+ */
+#define FIRST_GENERATED_ID UINT64CONST(100000000000000)
+
 /* A larger id does not push new ids up, or one such id could use up all that remain. */
 #define LARGEST_RESERVED_ID (UINT64CONST(1) << 48)
 
@@ -62,8 +68,8 @@ element_term_add(Graph *graph, TermTag kind, const char *text, Size length)
 
     if (number < 0)
         return name_add(graph, named_tag(kind), text, length);
-    if ((uint64) number < LARGEST_RESERVED_ID)
-        graph_reserve_serial(graph, number);
+    if ((uint64) number >= FIRST_GENERATED_ID && (uint64) number < LARGEST_RESERVED_ID)
+        graph_reserve_serial(graph, number - FIRST_GENERATED_ID);
     return term_make(kind, number);
 }
 
@@ -81,7 +87,7 @@ element_term_new(Graph *graph, TermTag kind)
 {
     for (;;)
     {
-        TermId element = term_make(kind, graph_next_serial(graph));
+        TermId element = term_make(kind, FIRST_GENERATED_ID + graph_next_serial(graph));
 
         if (term_payload(element) < LARGEST_RESERVED_ID || !element_exists(graph, element))
             return element;
