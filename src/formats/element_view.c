@@ -12,7 +12,7 @@ stored_label(void *graph, TermId vertex)
     TermId label = vertex_label(graph, vertex);
 
     /* A traversal may return a vertex that it has dropped. */
-    return label == TERM_NONE ? value_cstring("vertex") : term_value(graph, label);
+    return label == TERM_NONE ? value_cstring(DEFAULT_VERTEX_LABEL) : term_value(graph, label);
 }
 
 /* The properties of one key come in the order in which they were added, which their ids keep. */

@@ -7,6 +7,7 @@
 #include "store/model/elements.h"
 #include "store/model/value_terms.h"
 #include "value/property/number.h"
+#include "value/property/temporal.h"
 
 #define TOKEN_PREFIX "g:"
 
@@ -39,15 +40,18 @@ read_uuid(const Typed *typed, Value *result)
     return uuid_parse(typed->content.string, typed->content.length, result);
 }
 
-/* A zoned time ends with its zone's name in brackets, which adds nothing to the instant. */
+static bool
+read_temporal(const Typed *typed, Value *result)
+{
+    return temporal_parse(typed->content.string, typed->content.length, typed->type, result);
+}
+
 static bool
 read_datetime(const Typed *typed, Value *result)
 {
-    Value text = typed->content;
-    const char *zone = memchr(text.string, '[', text.length);
     DateTime datetime;
 
-    if (!datetime_parse(text.string, zone ? zone - text.string : text.length, &datetime))
+    if (!datetime_parse(typed->content.string, typed->content.length, &datetime))
         return false;
     *result = value_datetime(datetime);
     return true;
@@ -186,7 +190,7 @@ read_element(const Typed *typed, Value *result)
     return true;
 }
 
-/* A value is written under the first name of its type. */
+/* A value is written under the first name of its type, unless Java has a class that fits better. */
 static const struct
 {
     const char *name;
@@ -217,8 +221,13 @@ static const struct
     {"gx:Char", VALUE_STRING, VALUE_STRING, read_content},
     {"gx:OffsetDateTime", VALUE_DATETIME, VALUE_STRING, read_datetime},
     {"gx:ZonedDateTime", VALUE_DATETIME, VALUE_STRING, read_datetime},
-    {"gx:LocalDateTime", VALUE_DATETIME, VALUE_STRING, read_datetime},
-    {"gx:LocalDate", VALUE_DATETIME, VALUE_STRING, read_datetime},
+    {"gx:LocalDateTime", VALUE_LOCAL_DATETIME, VALUE_STRING, read_temporal},
+    {"gx:LocalDate", VALUE_DATE, VALUE_STRING, read_temporal},
+    {"gx:OffsetTime", VALUE_TIME, VALUE_STRING, read_temporal},
+    {"gx:LocalTime", VALUE_LOCAL_TIME, VALUE_STRING, read_temporal},
+    {"graticule:Duration", VALUE_DURATION, VALUE_STRING, read_temporal},
+    {"gx:Duration", VALUE_DURATION, VALUE_STRING, read_temporal},
+    {"gx:Period", VALUE_DURATION, VALUE_STRING, read_temporal},
     {"gx:Instant", VALUE_DATETIME, VALUE_STRING, read_datetime},
     {"g:Date", VALUE_DATETIME, VALUE_STRING, read_milliseconds},
     {"g:Timestamp", VALUE_DATETIME, VALUE_STRING, read_milliseconds},
@@ -230,6 +239,12 @@ static const struct
 const char *
 graphson_type_name(Value value)
 {
+    if (value.type == VALUE_DATETIME && value.datetime->zone != NULL)
+        return "gx:ZonedDateTime";
+    if (value.type == VALUE_DURATION && value.duration->months == 0 && value.duration->days == 0)
+        return "gx:Duration";
+    if (value.type == VALUE_DURATION && value.duration->seconds == 0 && value.duration->nanos == 0)
+        return "gx:Period";
     for (int i = 0; i < lengthof(types); i++)
     {
         if (types[i].type == value.type)

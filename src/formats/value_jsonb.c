@@ -182,9 +182,9 @@ convert_through_text(Value value)
     StringInfoData text;
 
     initStringInfo(&text);
-    if (value.type == VALUE_DATETIME)
+    if (value_is_temporal(value))
     {
-        datetime_print(&text, *value.datetime, true);
+        value_print_exact(&text, value);
         return json_string(value_from_buffer(&text));
     }
     geometry_append_geojson(&text, (const Geometry *) value.geometry, ALL_DECIMALS,
@@ -200,6 +200,8 @@ convert(Value value, const ElementView *view)
         return json_string(value);
     if (value_is_number(value))
         return json_number(value);
+    if (value_is_temporal(value))
+        return convert_through_text(value);
     check_stack_depth();
     switch (value.type)
     {
@@ -207,7 +209,6 @@ convert(Value value, const ElementView *view)
             return (JsonbValue){jbvNull};
         case VALUE_BOOLEAN:
             return (JsonbValue){jbvBool, .val.boolean = value.boolean};
-        case VALUE_DATETIME:
         case VALUE_GEOMETRY:
             return convert_through_text(value);
         case VALUE_VERTEX:

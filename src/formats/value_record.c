@@ -33,8 +33,8 @@ fill_scalar(RecordColumn *column, Value value, const ElementView *view)
         record_set_boolean(column, value.boolean);
     else if (value_is_integer(value))
         record_set_integer(column, value.integer);
-    else if (value.type == VALUE_DATETIME)
-        record_set_datetime(column, *value.datetime);
+    else if (value_is_temporal(value))
+        record_set_temporal(column, value);
     else if (value.type == VALUE_GEOMETRY)
         record_set_geometry(column, value.geometry);
     else if (value_is_real(value) && column->kind != RECORD_TEXT)

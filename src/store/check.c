@@ -12,7 +12,7 @@
 #include "store/dictionary/term_pages.h"
 #include "store/graph.h"
 #include "store/log/history.h"
-#include "store/model/elements.h"
+#include "store/model/labels.h"
 
 #define MAX_LINES 1000
 
@@ -144,9 +144,9 @@ property_graph_problem(Graph *graph, const Fact *fact)
         return "belongs to an element that does not exist";
     if (fact->extra != TERM_NONE && graph_count(graph, ORDER_XSPO, fact, 1) > 1)
         return "shares its id with another element";
-    if (fact->predicate == TERM_LABEL && (!of_vertex || term_tag(fact->object) != TAG_VERTEX_LABEL))
-        return "is a malformed label";
-    if (fact->predicate == TERM_LABEL || fact->predicate == TERM_SUPPLIED_ID)
+    if (fact->predicate == TERM_LABEL || fact->predicate == TERM_LATER_LABEL)
+        return label_fact_problem(graph, fact);
+    if (fact->predicate == TERM_SUPPLIED_ID)
         return graph_count(graph, ORDER_SPOX, fact, 2) > 1 ? "is one of several" : NULL;
     if (term_tag(fact->predicate) == TAG_KEY)
         return of_vertex == term_is_vertex_property(fact->extra) ? NULL : "is a malformed property";

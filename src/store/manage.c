@@ -17,6 +17,7 @@
 #include "store/cursor.h"
 #include "store/dictionary/sweep.h"
 #include "store/graph.h"
+#include "store/model/labels.h"
 #include "store/log/history.h"
 
 typedef struct AccessLevel
@@ -196,7 +197,7 @@ SQL_FUNCTION(graph_summary)
     bool is_rdf = graph_model(graph) == MODEL_RDF;
     Datum values[] = {
         CStringGetTextDatum(model_names[graph_model(graph)]),
-        Int64GetDatum(count_predicates(graph, (TermRange){TERM_LABEL, TERM_LABEL})),
+        Int64GetDatum(graph_count_vertices(graph)),
         Int64GetDatum(count_predicates(graph, term_tag_range(TAG_EDGE_LABEL))),
         Int64GetDatum(count_predicates(graph, term_tag_range(TAG_KEY))),
         Int64GetDatum(count_predicates(graph, (TermRange){TERM_NONE, TERM_MAX})),

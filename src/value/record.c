@@ -7,6 +7,7 @@
 #include "catalog/pg_type.h"
 #include "utils/array.h"
 #include "utils/builtins.h"
+#include "utils/date.h"
 #include "utils/lsyscache.h"
 #include "utils/syscache.h"
 #include "utils/timestamp.h"
@@ -224,19 +225,40 @@ record_set_decimal(RecordColumn *column, Numeric value)
         set_by_input(column, decimal_to_cstring(value));
 }
 
-void
-record_set_datetime(RecordColumn *column, DateTime value)
+/* The server spells the years before 1 otherwise, so these types do not go by way of text. */
+static bool
+set_date(RecordColumn *column, DateTime datetime)
 {
     TimestampTz timestamp;
+
+    if (column->type != TIMESTAMPTZOID)
+        datetime.seconds += datetime.offset;
+    if (!datetime_to_timestamp(datetime, &timestamp))
+        return false;
+    if (takes(column, TIMESTAMPTZOID) || takes(column, TIMESTAMPOID))
+        set_datum(column, TimestampTzGetDatum(timestamp));
+    else if (takes(column, DATEOID))
+        set_datum(column, DateADTGetDatum((DateADT) floor_divide(timestamp, USECS_PER_DAY)));
+    return !*column->is_null;
+}
+
+void
+record_set_temporal(RecordColumn *column, Value value)
+{
     StringInfoData text;
 
-    if (takes(column, TIMESTAMPTZOID) && datetime_to_timestamp(value, &timestamp))
-    {
-        set_datum(column, TimestampTzGetDatum(timestamp));
+    *column->is_null = true;
+    if (value_has_date(value) && set_date(column, *value.datetime))
         return;
-    }
+
+    /* The server's types take no zone in brackets, and would put a local date in the session's. */
+    if (column->kind != RECORD_TEXT &&
+        (value.type == VALUE_DATETIME ||
+         (value_has_date(value) && column->base_type == TIMESTAMPTZOID)))
+        value = value_datetime(
+            (DateTime){value.datetime->seconds, value.datetime->nanos, value.datetime->offset});
     initStringInfo(&text);
-    datetime_print(&text, value, true);
+    value_print_exact(&text, value);
     set_by_input(column, text.data);
 }
 

@@ -11,7 +11,7 @@
 #include "access/tupdesc.h"
 #include "utils/jsonb.h"
 
-#include "value/scalar/calendar.h"
+#include "value/property/value.h"
 
 typedef enum RecordColumnKind
 {
@@ -65,7 +65,7 @@ extern void record_set_boolean(RecordColumn *column, bool value);
 extern void record_set_integer(RecordColumn *column, int64 value);
 extern void record_set_real(RecordColumn *column, double value, bool single);
 extern void record_set_decimal(RecordColumn *column, Numeric value);
-extern void record_set_datetime(RecordColumn *column, DateTime value);
+extern void record_set_temporal(RecordColumn *column, Value value);
 extern void record_set_jsonb(RecordColumn *column, Jsonb *value);
 
 /* Takes the stored form. Text columns get EWKT, and bytea gets EWKB. */

@@ -1,8 +1,8 @@
 /*
  * term.h: the 64-bit ids that stand for everything a graph mentions.
  *
- * The top byte is a tag and the other 56 bits a payload. Numbers, booleans and elements with
- * integer ids sit in the id itself, so that comparing ids compares values. Any other term is a
+ * The top byte is a tag and the other 56 bits a payload. Numbers, booleans, most dates and elements
+ * with integer ids sit in the id itself, so that comparing ids compares values. Any other term is a
  * number in the graph's dictionary, under a tag that tells its kind without a look-up.
  *
  * These layouts are stored. Ids stay below 2^63, so they also order alike as int64.
@@ -54,7 +54,13 @@ typedef enum TermTag
     TAG_INTEGER = 0x31,
     TAG_DECIMAL = 0x32,
     TAG_FLOAT = 0x33,
-    TAG_DOUBLE = 0x40 /* takes every top byte up to 0x5F, for 61 bits of payload */
+    TAG_DATE = 0x34, /* see store/model/temporal_terms.h */
+    TAG_LOCAL_TIME = 0x35,
+    TAG_LOCAL_DATETIME = 0x36,
+
+    /* Each of these takes 32 top bytes, for 61 bits of payload. */
+    TAG_DOUBLE = 0x40,
+    TAG_DATETIME = 0x60
 } TermTag;
 
 #define TERM_PAYLOAD_BITS 56
@@ -64,6 +70,11 @@ typedef enum TermTag
  */
 #define TERM_LABEL ((TermId) 1)
 #define TERM_SUPPLIED_ID ((TermId) 2)
+#define TERM_LATER_LABEL ((TermId) 3)
+#define TERM_CONSTRAINT ((TermId) 4)
+
+/* The object of TERM_LABEL for a vertex that has no label. */
+#define TERM_NO_LABEL ((TermId) 5)
 
 /* The ids from first to last, both included. */
 typedef struct TermRange
@@ -83,7 +94,7 @@ term_tag(TermId id)
 {
     unsigned top = id >> TERM_PAYLOAD_BITS;
 
-    return (top & 0xE0) == TAG_DOUBLE ? TAG_DOUBLE : (TermTag) top;
+    return (TermTag) (top >= TAG_DOUBLE ? top & 0xE0 : top);
 }
 
 static inline uint64
@@ -103,7 +114,7 @@ term_retag(TermId id, TermTag tag)
 static inline TermRange
 term_tag_range(TermTag tag)
 {
-    TermTag last = tag == TAG_DOUBLE ? (TermTag) 0x5F : tag;
+    TermTag last = tag >= TAG_DOUBLE ? (TermTag) (tag | 0x1F) : tag;
 
     return (TermRange){term_make(tag, 0), term_make(last, TERM_PAYLOAD_MAX)};
 }
@@ -112,6 +123,14 @@ static inline bool
 term_in_dictionary(TermId id)
 {
     return term_tag(id) >= TAG_NAMED_VERTEX && term_tag(id) <= TAG_NUMBER;
+}
+
+/* Whether the id itself holds a date or a time. */
+static inline bool
+term_is_temporal(TermId id)
+{
+    return (term_tag(id) >= TAG_DATE && term_tag(id) <= TAG_LOCAL_DATETIME) ||
+           term_tag(id) == TAG_DATETIME;
 }
 
 static inline TermId

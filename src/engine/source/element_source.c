@@ -3,7 +3,7 @@
 
 #include "base/memory_limit.h"
 #include "engine/source/element_source.h"
-#include "store/model/elements.h"
+#include "store/model/labels.h"
 
 /* Relations are numbered from here, among the reserved ids, which no graph uses. */
 #define FIRST_RELATION 256
@@ -37,6 +37,10 @@ typedef struct ElementScan
     FactCursor *cursor; /* on the part before, or NULL */
     bool is_swapped;
     Fact edge; /* where the pattern gives one */
+
+    /* For a scan of vertices that have several labels. */
+    TermId *vertices;
+    TermId last_vertex;
 } ElementScan;
 
 static void
@@ -51,6 +55,7 @@ element_seek(SourceScan *base, const Fact *pattern, const TermRange *objects)
         scan->relation =
             *(Relation *) list_nth(scan->source->relations, pattern->predicate - FIRST_RELATION);
     scan->part = 0;
+    scan->last_vertex = TERM_NONE;
     scan->cursor = NULL;
 }
 
@@ -80,14 +85,21 @@ swap_ends(int columns)
            (columns & WANT_OBJECT ? WANT_SUBJECT : 0);
 }
 
+static inline bool
+lists_vertices(const ElementScan *scan)
+{
+    return scan->pattern.predicate == TERM_LABEL && scan->pattern.object == TERM_NONE &&
+           !(scan->options.wanted & WANT_OBJECT);
+}
+
 static FactCursor *
 seek_part(ElementScan *scan, int part)
 {
     Fact key = key_of_part(scan, part);
     bool is_ranged = scan->objects.first != TERM_NONE && key.object == TERM_NONE;
-    bool by_object =
-        key.subject == TERM_NONE && (key.object != TERM_NONE || is_ranged ||
-                                     (scan->options.lead == FACT_OBJECT) != scan->is_swapped);
+    bool by_object = key.subject == TERM_NONE && !lists_vertices(scan) &&
+                     (key.object != TERM_NONE || is_ranged ||
+                      (scan->options.lead == FACT_OBJECT) != scan->is_swapped);
     FactCursor **cursor = &scan->cursors[by_object][scan->is_swapped];
     int bound = 1 + (key.subject != TERM_NONE) + (key.object != TERM_NONE);
 
@@ -95,9 +107,10 @@ seek_part(ElementScan *scan, int part)
     {
         MemoryContext caller = MemoryContextSwitchTo(scan->context);
 
-        *cursor =
-            cursor_open(scan->source->graph, by_object ? ORDER_POSX : ORDER_PSOX,
-                        scan->is_swapped ? swap_ends(scan->options.wanted) : scan->options.wanted);
+        int wanted = scan->options.wanted | (key.predicate == TERM_LABEL ? WANT_SUBJECT : 0);
+
+        *cursor = cursor_open(scan->source->graph, by_object ? ORDER_POSX : ORDER_PSOX,
+                              scan->is_swapped ? swap_ends(wanted) : wanted);
         MemoryContextSwitchTo(caller);
     }
     if (is_ranged)
@@ -141,10 +154,31 @@ next_of_parts(ElementScan *scan, FactBatch *batch)
 }
 
 static bool
+next_vertices(ElementScan *scan, FactBatch *batch)
+{
+    int count = 0;
+
+    if (scan->vertices == NULL)
+        scan->vertices = MemoryContextAlloc(scan->context, FACT_BATCH_SIZE * sizeof(TermId));
+    while (count == 0 && next_of_parts(scan, batch))
+        for (int i = 0; i < batch->count; i++)
+        {
+            scan->vertices[count] = batch->column[FACT_SUBJECT][i];
+            count += scan->vertices[count] != scan->last_vertex;
+            scan->last_vertex = batch->column[FACT_SUBJECT][i];
+        }
+    batch->count = count;
+    batch->column[FACT_SUBJECT] = scan->vertices;
+    return count > 0;
+}
+
+static bool
 element_next(SourceScan *base, FactBatch *batch)
 {
     ElementScan *scan = (ElementScan *) base;
 
+    if (lists_vertices(scan))
+        return next_vertices(scan, batch);
     if (!(scan->pattern.extra != TERM_NONE ? next_of_given_edge : next_of_parts)(scan, batch))
         return false;
 
@@ -165,6 +199,10 @@ element_estimate(SourceScan *base, bool *exact)
     int64 count = 0;
 
     *exact = scan->pattern.extra == TERM_NONE;
+    if (lists_vertices(scan))
+        return scan->pattern.subject == TERM_NONE
+                   ? graph_count_vertices(scan->source->graph)
+                   : vertex_exists(scan->source->graph, scan->pattern.subject);
     for (int part = 0; *exact && part < count_parts(scan); part++)
         count += cursor_count(seek_part(scan, part));
     return *exact ? count : 1;

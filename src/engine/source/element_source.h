@@ -2,7 +2,8 @@
  * element_source.h: a property graph's vertices and edges as a source, under their stored ids.
  *
  * With EXTRA_EDGE, a pattern's predicate is a relation, and it matches once for each edge. With
- * EXTRA_NONE, it is TERM_LABEL or a key. It is never a variable.
+ * EXTRA_NONE, it is TERM_LABEL or a key. It is never a variable. TERM_LABEL matches once for each
+ * vertex if its object is open and not wanted.
  */
 #ifndef ENGINE_ELEMENT_SOURCE_H
 #define ENGINE_ELEMENT_SOURCE_H

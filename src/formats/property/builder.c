@@ -139,7 +139,7 @@ add_claim(Builder *builder, Fact fact)
 static void
 require_vertex(Builder *builder, TermId vertex)
 {
-    if (vertex_label(builder->public.graph, vertex) == TERM_NONE)
+    if (!vertex_exists(builder->public.graph, vertex))
         builder_fail(&builder->public, "an edge names vertex \"%s\", which does not exist%s",
                      id_text(builder, vertex),
                      builder->public.ends_may_follow ? "" : "; load the vertices first");
@@ -260,7 +260,7 @@ label_term(Builder *builder, TermTag tag, Value label)
     StringInfo last = &builder->last_label_text;
 
     if (value_is_null(label))
-        label = value_cstring(tag == TAG_VERTEX_LABEL ? "vertex" : "edge");
+        label = value_cstring(tag == TAG_VERTEX_LABEL ? DEFAULT_VERTEX_LABEL : "edge");
     if (builder->last_label == TERM_NONE || label.type != VALUE_STRING ||
         utf8_compare(label.string, label.length, last->data, last->len) != 0)
     {
@@ -291,6 +291,27 @@ add_element(Builder *builder, Fact fact, TermId element, Value id)
         loader_add(builder->loader, &fact);
 }
 
+/* Returns the first label. */
+static TermId
+add_later_labels(Builder *builder, TermId vertex, const ValueList *labels)
+{
+    TermId first = TERM_NO_LABEL;
+
+    for (int i = 0; i < labels->count; i++)
+    {
+        TermId label = checked_name(builder, TAG_VERTEX_LABEL, labels->items[i]);
+
+        query_tick();
+        if (i == 0)
+            first = label;
+        if (label == first)
+            continue;
+        loader_add(builder->loader, &(Fact){{vertex, TERM_LABEL, label}});
+        loader_add(builder->loader, &(Fact){{vertex, TERM_LATER_LABEL, label}});
+    }
+    return first;
+}
+
 TermId
 builder_add_vertex(GraphBuilder *builder, Value id, Value label)
 {
@@ -298,10 +319,12 @@ builder_add_vertex(GraphBuilder *builder, Value id, Value label)
     TermId vertex = element_term(self, TAG_VERTEX, id);
 
     if (!id_set_add(self->unwritten, vertex) ||
-        (self->stored[TAG_VERTEX] && vertex_label(builder->graph, vertex) != TERM_NONE))
+        (self->stored[TAG_VERTEX] && vertex_exists(builder->graph, vertex)))
         refuse_duplicate(self, vertex);
-    add_element(self, (Fact){{vertex, TERM_LABEL, label_term(self, TAG_VERTEX_LABEL, label)}},
-                vertex, id);
+
+    TermId first = label.type == VALUE_LIST ? add_later_labels(self, vertex, label.list)
+                                            : label_term(self, TAG_VERTEX_LABEL, label);
+    add_element(self, (Fact){{vertex, TERM_LABEL, first}}, vertex, id);
     self->added++;
     return vertex;
 }

@@ -28,7 +28,8 @@ extern void builder_raise(GraphBuilder *builder, const char *cause) __attribute_
 /* For the time of one record: what a reader allocates there is freed by the next call. */
 extern MemoryContext builder_scratch(GraphBuilder *builder);
 
-/* A null id asks for a new one, and a null label for the default. */
+/* A null id asks for a new one, and a null label for the default. A list gives any number of
+ * labels. */
 extern TermId builder_add_vertex(GraphBuilder *builder, Value id, Value label);
 
 /* The vertex at one end of an edge. It must be in the graph by the end of the load. */

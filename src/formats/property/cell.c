@@ -6,6 +6,7 @@
 #include "formats/value_json.h"
 #include "geometry/io/formats.h"
 #include "value/property/number.h"
+#include "value/property/temporal.h"
 
 #define WHOLE "digits without separators"
 #define FRACTION "a number such as 1234.5, with a decimal point and no separators"
@@ -22,6 +23,12 @@ static const CellType cell_types[] = {
     {"BigInteger", "BigInt", VALUE_BIG_INTEGER, "string", WHOLE},
     {"BigDecimal", "Decimal", VALUE_BIG_DECIMAL, "string", FRACTION},
     {"Date", "DateTime", VALUE_DATETIME, "string", "ISO 8601, such as 2024-01-31T09:30:00Z"},
+    {"LocalDateTime", "Timestamp", VALUE_LOCAL_DATETIME, "string",
+     "ISO 8601, such as 2024-01-31T09:30:00"},
+    {"LocalDate", "Day", VALUE_DATE, "string", "ISO 8601, such as 2024-01-31"},
+    {"Time", "OffsetTime", VALUE_TIME, "string", "ISO 8601, such as 09:30:00+01:00"},
+    {"LocalTime", "TimeOfDay", VALUE_LOCAL_TIME, "string", "ISO 8601, such as 09:30:00"},
+    {"Duration", "Interval", VALUE_DURATION, "string", "ISO 8601, such as P1DT2H30M"},
     {"UUID", "GUID", VALUE_UUID, "string", "32 hexadecimal digits in five groups"},
     {"Geometry", "WKT", VALUE_GEOMETRY, "string", ""},
     {"GraphSON", "JSON", VALUE_OPAQUE, "string", ""},
@@ -131,7 +138,7 @@ parse_real(const char *text, size_t length, ValueType type, Value *value)
 
 /* Spreadsheets and SQL put a space where ISO 8601 has a T. */
 static bool
-parse_datetime(const char *text, size_t length, Value *value)
+parse_temporal(const char *text, size_t length, ValueType type, Value *value)
 {
     char *copy = memcpy(palloc(length), text, length);
     char *space = memchr(copy, ' ', length);
@@ -139,6 +146,8 @@ parse_datetime(const char *text, size_t length, Value *value)
 
     if (space != NULL)
         *space = 'T';
+    if (type != VALUE_DATETIME)
+        return temporal_parse(copy, length, type, value);
     if (!datetime_parse(copy, length, &datetime))
         return false;
     *value = value_datetime(datetime);
@@ -148,6 +157,8 @@ parse_datetime(const char *text, size_t length, Value *value)
 static bool
 parse_scalar(ValueType type, const char *text, size_t length, Value *value)
 {
+    if (value_is_temporal(VALUE_OF(type)))
+        return parse_temporal(text, length, type, value);
     switch (type)
     {
         case VALUE_BOOLEAN:
@@ -155,8 +166,6 @@ parse_scalar(ValueType type, const char *text, size_t length, Value *value)
         case VALUE_FLOAT:
         case VALUE_DOUBLE:
             return parse_real(text, length, type, value);
-        case VALUE_DATETIME:
-            return parse_datetime(text, length, value);
         case VALUE_UUID:
             return uuid_parse(text, length, value);
         case VALUE_BIG_DECIMAL:

@@ -214,23 +214,11 @@ is_absent(const CsvReader *reader, const CsvField *field)
     return field->length == 0 && (!field->quoted || reader->quotes_all);
 }
 
-static Value
-read_role(void *state, int column, ColumnRole role)
-{
-    CsvReader *reader = state;
-    const CsvField *field = &reader->record.fields[column];
-
-    reader->builder->position = reader->positions[column];
-    if (role == ROLE_LABEL)
-        return field->length > 0 ? value_string(field->text, field->length) : value_null();
-    return is_absent(reader, field) ? value_null() : id_from_text(field->text, field->length);
-}
-
 /* Splits at semicolons, of which one with a backslash first is part of a value. */
 static ValueList *
-read_many(CsvReader *reader, const Column *column, const CsvField *field)
+split_field(const CsvField *field)
 {
-    ValueList *values = value_list_create(4);
+    ValueList *items = value_list_create(4);
     char *item = palloc(field->length);
     size_t length = 0;
 
@@ -238,9 +226,7 @@ read_many(CsvReader *reader, const Column *column, const CsvField *field)
     {
         if (i == field->length || field->text[i] == ';')
         {
-            query_tick();
-            value_list_add(values,
-                           cell_read(reader->builder, column->type, column->name, item, length));
+            value_list_add(items, value_string(item, length));
             item += length;
             length = 0;
             continue;
@@ -249,6 +235,50 @@ read_many(CsvReader *reader, const Column *column, const CsvField *field)
             (field->text[i + 1] == ';' || field->text[i + 1] == '\\'))
             i++;
         item[length++] = field->text[i];
+    }
+    return items;
+}
+
+static Value
+read_label(const CsvReader *reader, const CsvField *field)
+{
+    if (field->length == 0)
+        return value_null();
+    if (tabular_has_edges(&reader->shape) || (memchr(field->text, ';', field->length) == NULL &&
+                                              memchr(field->text, '\\', field->length) == NULL))
+        return value_string(field->text, field->length);
+
+    const ValueList *items = split_field(field);
+    ValueList *labels = value_list_create(items->count);
+
+    for (int i = 0; i < items->count; i++)
+        if (items->items[i].length > 0)
+            value_list_add(labels, items->items[i]);
+    return value_list(labels);
+}
+
+static Value
+read_role(void *state, int column, ColumnRole role)
+{
+    CsvReader *reader = state;
+    const CsvField *field = &reader->record.fields[column];
+
+    reader->builder->position = reader->positions[column];
+    if (role == ROLE_LABEL)
+        return read_label(reader, field);
+    return is_absent(reader, field) ? value_null() : id_from_text(field->text, field->length);
+}
+
+static ValueList *
+read_many(CsvReader *reader, const Column *column, const CsvField *field)
+{
+    ValueList *values = split_field(field);
+
+    for (int i = 0; i < values->count; i++)
+    {
+        query_tick();
+        values->items[i] = cell_read(reader->builder, column->type, column->name,
+                                     values->items[i].string, values->items[i].length);
     }
     return column->distinct ? &set_from_list(values)->members : values;
 }

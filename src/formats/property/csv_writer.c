@@ -84,12 +84,31 @@ gather_cells(CsvWriter *writer, const ValueList *properties)
     return cells;
 }
 
+/* A vertex's labels are separated by semicolons, and one alone stands for none. */
+static Value
+label_field(const WalkedElement *element)
+{
+    if (element->element.type == VALUE_EDGE)
+        return element->label;
+
+    const ValueList *labels = element->labels ? element->labels : value_items(element->label);
+    StringInfoData text;
+
+    initStringInfo(&text);
+    for (int i = 0; i < labels->count; i++)
+    {
+        appendStringInfoString(&text, i == 0 ? "" : ";");
+        append_escaped(&text, labels->items[i].string, labels->items[i].length, ";\\");
+    }
+    return labels->count == 0 ? value_cstring(";") : value_string(text.data, text.len);
+}
+
 static void
 write_row(void *state, const WalkedElement *element)
 {
     CsvWriter *writer = state;
     StringInfo out = &writer->sink->text;
-    Value fixed[] = {element->id, element->from, element->to, element->label};
+    Value fixed[] = {element->id, element->from, element->to, label_field(element)};
 
     for (size_t i = 0; i < lengthof(fixed); i++)
     {

@@ -53,6 +53,11 @@ write_element(void *state, const WalkedElement *element)
     }
     appendStringInfoString(out, "\" [label=\"");
     append_text(out, element->label);
+    for (int i = 1; element->labels != NULL && i < element->labels->count; i++)
+    {
+        appendStringInfoChar(out, ':');
+        append_text(out, element->labels->items[i]);
+    }
     if (!is_edge)
     {
         appendStringInfoChar(out, ' ');

@@ -33,6 +33,7 @@ typedef struct Element
     int64 number;
     TextPosition position;
     Value id, label;
+    Value labels; /* of a node with none or several, or else null */
     TermId from, to;
     List *properties;
 } Element;
@@ -189,9 +190,12 @@ finish_element(GraphmlReader *reader)
     }
 
     builder->position = element->position;
-    TermId term = element->is_edge ? builder_add_edge(builder, element->id, element->label,
-                                                      element->from, element->to, LISTED_ONCE)
-                                   : builder_add_vertex(builder, element->id, element->label);
+    TermId term =
+        element->is_edge
+            ? builder_add_edge(builder, element->id, element->label, element->from, element->to,
+                               LISTED_ONCE)
+            : builder_add_vertex(builder, element->id,
+                                 value_is_null(element->labels) ? element->label : element->labels);
     ValueSet *keys = set_create(0);
     foreach (cell, element->properties)
     {
@@ -219,6 +223,10 @@ start_element(GraphmlReader *reader, const Tag *tag)
     };
     if (!element->is_edge || attribute_in(tag, "", "id") != NULL)
         element->id = read_id(reader, tag, "id");
+
+    const char *labels = attribute_in(tag, GRAPHML_TYPE_NAMESPACE, "labels");
+    if (labels != NULL)
+        element->labels = value_copy(cell_read_json(reader->builder, labels, strlen(labels)));
     if (element->is_edge)
     {
         element->from = builder_end(reader->builder, read_id(reader, tag, "source"));

@@ -103,6 +103,11 @@ write_element(void *state, const WalkedElement *element)
     append_id(out, "id", element->id);
     append_id(out, "source", element->from);
     append_id(out, "target", element->to);
+    if (element->labels != NULL)
+    {
+        labels_append_json(text, element->labels);
+        xml_append_attribute(out, "graticule:labels", text->data, text->len);
+    }
     appendStringInfo(out, "><data key=\"%s\">", domain->label_key);
     xml_append_escaped(out, element->label.string, element->label.length);
     for (int i = 0; i < element->properties->count; i++)

@@ -35,9 +35,9 @@ required(GraphBuilder *builder, const ValueMap *object, const char *name, const 
     return value;
 }
 
-static const char *const element_members[] = {"id",       "properties", "inV",  "outV",
-                                              "label",    "inE",        "outE", "type",
-                                              "inVLabel", "outVLabel",  NULL};
+static const char *const element_members[] = {"id",       "properties", "inV",    "outV",
+                                              "label",    "inE",        "outE",   "type",
+                                              "inVLabel", "outVLabel",  "labels", NULL};
 static const char *const property_members[] = {"id",  "value",  "properties", "label",
                                                "key", "vertex", NULL};
 
@@ -131,7 +131,9 @@ static void
 read_vertex(GraphBuilder *builder, const ValueMap *object)
 {
     Value id = required(builder, object, "id", "a vertex");
-    TermId vertex = builder_add_vertex(builder, id, map_member(object, "label"));
+    Value labels = map_member(object, "labels");
+    TermId vertex = builder_add_vertex(
+        builder, id, value_is_null(labels) ? map_member(object, "label") : labels);
 
     check_members(builder, object, element_members);
     read_vertex_properties(builder, vertex, map_member(object, "properties"));

@@ -83,6 +83,11 @@ write_vertex(void *state, const WalkedElement *vertex)
     append_term(writer, "{\"id\":", vertex->element.vertex);
     appendStringInfoString(out, ",\"label\":");
     value_write_graphson(out, vertex->label, NULL);
+    if (vertex->labels != NULL)
+    {
+        appendStringInfoString(out, ",\"labels\":");
+        labels_append_json(out, vertex->labels);
+    }
     append_edges(writer, vertex->element.vertex, false);
     append_edges(writer, vertex->element.vertex, true);
     for (int i = 0; i < vertex->properties->count; i++)

@@ -13,6 +13,7 @@
 #include "formats/property/cell.h"
 #include "formats/property/tabular.h"
 #include "store/graph.h"
+#include "value/property/temporal.h"
 #include "value/record.h"
 #include "value/scalar/decimal.h"
 
@@ -94,12 +95,32 @@ convert_numeric(Numeric number)
         DatumGetFloat8(DirectFunctionCall1(numeric_float8, NumericGetDatum(number))));
 }
 
-static Value
-convert_timestamp(GraphBuilder *builder, const char *name, Timestamp timestamp)
+static void
+require_finite(GraphBuilder *builder, const char *name, bool is_infinite)
 {
-    if (TIMESTAMP_NOT_FINITE(timestamp))
+    if (is_infinite)
         builder_fail(builder, "\"%s\" is infinite, which a graph's dates cannot be", name);
-    return value_datetime(datetime_from_timestamp(timestamp));
+}
+
+static Value
+convert_time(GraphBuilder *builder, const char *name, ValueType type, TimeADT time, int32 offset)
+{
+    if (time >= USECS_PER_DAY)
+        builder_fail(builder, "\"%s\" is 24:00, which a graph's times cannot be", name);
+    return value_moment(type, (DateTime){time / USECS_PER_SEC - offset,
+                                         (int32) (time % USECS_PER_SEC) * 1000, offset});
+}
+
+static Value
+convert_interval(GraphBuilder *builder, const char *name, const Interval *interval)
+{
+    Duration duration;
+
+    /* A duration holds every finite interval. */
+    require_finite(builder, name, interval_is_infinite(interval));
+    duration_make(interval->month, interval->day, interval->time / USECS_PER_SEC,
+                  interval->time % USECS_PER_SEC * 1000, &duration);
+    return value_duration(duration);
 }
 
 static Value
@@ -124,11 +145,23 @@ convert(GraphBuilder *builder, Conversion *conversion, const char *name, Datum d
         case UUIDOID:
             return value_uuid(DatumGetUUIDP(datum));
         case DATEOID:
-            return convert_timestamp(builder, name,
-                                     DatumGetTimestamp(DirectFunctionCall1(date_timestamp, datum)));
+            require_finite(builder, name, DATE_NOT_FINITE(DatumGetDateADT(datum)));
+            return value_moment(
+                VALUE_DATE, (DateTime){(calendar_day_number(2000, 1, 1) + DatumGetDateADT(datum)) *
+                                       SECS_PER_DAY});
         case TIMESTAMPOID:
         case TIMESTAMPTZOID:
-            return convert_timestamp(builder, name, DatumGetTimestamp(datum));
+            require_finite(builder, name, TIMESTAMP_NOT_FINITE(DatumGetTimestamp(datum)));
+            return value_moment(conversion->type == TIMESTAMPOID ? VALUE_LOCAL_DATETIME
+                                                                 : VALUE_DATETIME,
+                                datetime_from_timestamp(DatumGetTimestamp(datum)));
+        case TIMEOID:
+            return convert_time(builder, name, VALUE_LOCAL_TIME, DatumGetTimeADT(datum), 0);
+        case TIMETZOID:
+            return convert_time(builder, name, VALUE_TIME, DatumGetTimeTzADTP(datum)->time,
+                                -DatumGetTimeTzADTP(datum)->zone);
+        case INTERVALOID:
+            return convert_interval(builder, name, DatumGetIntervalP(datum));
         default:
             break;
     }

@@ -3,17 +3,31 @@
 
 #include "utils/memutils.h"
 
+#include "base/text.h"
 #include "formats/element_view.h"
 #include "formats/property/walk.h"
 #include "store/cursor.h"
+#include "store/model/labels.h"
 #include "store/model/value_terms.h"
+
+static WalkedElement
+vertex_of_fact(Graph *graph, const Fact *fact)
+{
+    WalkedElement walked = {value_vertex(fact->subject), term_value(graph, fact->subject),
+                            term_value(graph, fact->object)};
+
+    if (fact->object == TERM_NO_LABEL || graph_count(graph, ORDER_PSOX, fact, 2) > 1)
+        walked.labels = vertex_labels(graph, fact->subject);
+    if (walked.labels != NULL && walked.labels->count > 0)
+        walked.label = walked.labels->items[0];
+    return walked;
+}
 
 static WalkedElement
 element_of_fact(Graph *graph, const Fact *fact)
 {
     if (fact->predicate == TERM_LABEL)
-        return (WalkedElement){value_vertex(fact->subject), term_value(graph, fact->subject),
-                               term_value(graph, fact->object)};
+        return vertex_of_fact(graph, fact);
     return (WalkedElement){value_edge(fact->subject, fact->predicate, fact->object, fact->extra),
                            term_value(graph, fact->extra), term_value(graph, fact->predicate),
                            term_value(graph, fact->subject), term_value(graph, fact->object)};
@@ -25,10 +39,15 @@ visit_selection(Graph *graph, FactCursor *cursor, ElementVisitor visit, void *st
     ElementView view = element_view_of_graph(graph);
     MemoryContext scratch =
         AllocSetContextCreate(CurrentMemoryContext, "exported element", ALLOCSET_DEFAULT_SIZES);
+    TermId previous = TERM_NONE;
     Fact fact;
 
     while (cursor_next_fact(cursor, &fact))
     {
+        if (fact.predicate == TERM_LABEL && fact.subject == previous)
+            continue;
+        previous = fact.subject;
+
         MemoryContext outer = MemoryContextSwitchTo(scratch);
         WalkedElement walked = element_of_fact(graph, &fact);
 
@@ -54,6 +73,18 @@ walk_graph(Graph *graph, TermTag kind, ElementVisitor visit, void *state)
         visit_selection(graph, cursor, visit, state);
     }
     cursor_close(cursor);
+}
+
+void
+labels_append_json(StringInfo out, const ValueList *labels)
+{
+    appendStringInfoChar(out, '[');
+    for (int i = 0; i < labels->count; i++)
+    {
+        appendStringInfoString(out, i == 0 ? "" : ",");
+        text_append_json(out, labels->items[i].string, labels->items[i].length);
+    }
+    appendStringInfoChar(out, ']');
 }
 
 typedef struct Survey

@@ -10,12 +10,16 @@ typedef struct WalkedElement
     Value id, label;
     Value from, to;              /* ids; null for a vertex */
     const ValueList *properties; /* those of one key are together */
+    const ValueList *labels;     /* NULL unless it is a vertex with no label or several */
 } WalkedElement;
 
 typedef void (*ElementVisitor)(void *state, const WalkedElement *element);
 
 /* kind is TAG_VERTEX or TAG_EDGE. What a visitor allocates is freed after its call. */
 extern void walk_graph(Graph *graph, TermTag kind, ElementVisitor visit, void *state);
+
+/* Appends strings as a JSON array. */
+extern void labels_append_json(StringInfo out, const ValueList *labels);
 
 /* A key with one type of value: a column of CSV, or a key of GraphML. */
 typedef struct Attribute

@@ -280,10 +280,18 @@ has_reifier(Graph *graph, const Fact *fact)
             graph_count(graph, ORDER_SPOX, &(Fact){.subject = fact->extra}, 1) > 0);
 }
 
+/* Of the facts that a property graph keeps for itself, only labels are triples. */
+static inline bool
+is_shown(const Fact *fact)
+{
+    return fact->predicate == TERM_LABEL ? fact->object != TERM_NO_LABEL
+                                         : term_tag(fact->predicate) != TAG_RESERVED;
+}
+
 static bool
 statement_of(ViewScan *scan, const Segment *segment, const Fact *fact, Fact *triple)
 {
-    if (fact->predicate == TERM_SUPPLIED_ID ||
+    if (!is_shown(fact) ||
         (scan->by_reifier ? !has_reifier(scan->graph, fact) : is_repeat(scan, segment, fact)))
         return false;
     triple->extra = view_iri_of(fact->extra);
@@ -343,6 +351,19 @@ convert_edges(ViewScan *scan, const Segment *segment, const FactBatch *facts)
     return count;
 }
 
+/* See view_stored_ranges about dates. */
+static inline bool
+has_wanted_object(const ViewScan *scan, const Segment *segment, const Fact *fact,
+                  const Fact *triple)
+{
+    TermRange objects = scan->objects;
+    bool by_stored_id = term_is_temporal(fact->object) && !segment->reifies &&
+                        (objects.first != objects.last || term_is_temporal(objects.first));
+    TermId object = by_stored_id ? fact->object : triple->object;
+
+    return object >= objects.first && object <= objects.last;
+}
+
 static int
 convert_batch(ViewScan *scan, const Segment *segment, const FactBatch *facts)
 {
@@ -358,7 +379,7 @@ convert_batch(ViewScan *scan, const Segment *segment, const FactBatch *facts)
         bool made = segment->reifies ? reification_of(scan, &fact, &triple)
                                      : statement_of(scan, segment, &fact, &triple);
 
-        if (!made || triple.object < scan->objects.first || triple.object > scan->objects.last)
+        if (!made || !has_wanted_object(scan, segment, &fact, &triple))
             continue;
         for (int column = 0; column < FACT_COLUMNS; column++)
             scan->columns[column][count] = triple.term[column];

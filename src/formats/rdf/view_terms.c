@@ -7,10 +7,15 @@
 #include "formats/value_json.h"
 #include "store/model/rdf_terms.h"
 #include "store/model/value_terms.h"
+#include "value/property/temporal.h"
 #include "value/rdf/geo_literal.h"
 #include "value/scalar/decimal.h"
+#include "value/xsd/time.h"
 
 #define UUID_NAMESPACE "urn:uuid:"
+
+/* For a duration whose parts differ in sign, which XSD cannot spell. */
+#define MIXED_DURATION VIEW_NAMESPACE "duration"
 
 static RdfTerm
 number_literal(Value number)
@@ -20,6 +25,41 @@ number_literal(Value number)
                            XSD_DOUBLE);
     return rdf_literal(rdf_text(decimal_to_cstring(number_to_decimal(number))),
                        number.type == VALUE_BIG_DECIMAL ? XSD_DECIMAL : XSD_INTEGER);
+}
+
+static RdfTerm
+duration_literal(Duration duration)
+{
+    bool has_plus = duration.months > 0 || duration.days > 0 || duration.seconds > 0 ||
+                    (duration.seconds == 0 && duration.nanos > 0);
+    bool has_minus = duration.months < 0 || duration.days < 0 || duration.seconds < 0;
+    StringInfo text = makeStringInfo();
+    Duration size;
+
+    if (has_minus && (has_plus || !duration_multiply(duration, -1, &size)))
+    {
+        duration_print(text, duration);
+        return rdf_typed_literal(rdf_text(text->data), RDF_TEXT(MIXED_DURATION));
+    }
+    appendStringInfoString(text, has_minus ? "-" : "");
+    duration_print(text, has_minus ? size : duration);
+    return rdf_literal(rdf_text(text->data), XSD_DURATION);
+}
+
+/* XSD has no place for the name of a zone. */
+static RdfTerm
+moment_literal(Value moment)
+{
+    int parts = moment_parts(moment.type);
+    DateTime datetime = *moment.datetime;
+    StringInfo text = makeStringInfo();
+
+    datetime.zone = NULL;
+    iso8601_print(text, datetime, parts, TIME_STYLE_EXACT);
+    return rdf_literal(rdf_text(text->data + (text->data[0] == '+')),
+                       !(parts & CLOCK_TIME) ? XSD_DATE
+                       : parts & CLOCK_DATE  ? XSD_DATE_TIME
+                                             : XSD_TIME);
 }
 
 static RdfTerm
@@ -33,16 +73,13 @@ term_of_value(Graph *graph, Value value)
         return geo_literal_from_geometry((const Geometry *) value.geometry);
     if (value.type == VALUE_UUID)
         return rdf_iri(rdf_text(psprintf(UUID_NAMESPACE "%s", value_to_cstring(value, NULL))));
-
-    initStringInfo(&text);
-    if (value.type == VALUE_DATETIME)
-    {
-        datetime_print(&text, *value.datetime, true);
-        return rdf_literal(rdf_text(text.data), XSD_DATE_TIME);
-    }
+    if (value_is_temporal(value))
+        return value.type == VALUE_DURATION ? duration_literal(*value.duration)
+                                            : moment_literal(value);
 
     ElementView view = element_view_of_graph(graph);
 
+    initStringInfo(&text);
     JsonbToCString(&text, &value_to_jsonb(value, &view)->root, 0);
     return rdf_typed_literal(rdf_text(text.data), RDF_TEXT(RDF_NAMESPACE "JSON"));
 }
@@ -100,6 +137,35 @@ add_geometry(StoredRanges *found, Graph *graph, const RdfTerm *term)
                   value_geometry(geometry_set_srid(geometry_copy(literal.geometry), SRID_UNKNOWN)));
 }
 
+static void
+add_moment(StoredRanges *found, Graph *graph, const RdfTerm *term)
+{
+    XsdMoment moment;
+    int parts = CLOCK_TIME | CLOCK_OFFSET | (term->datatype == XSD_TIME ? 0 : CLOCK_DATE);
+
+    /* A graph's offsets go beyond those of XSD. */
+    if (!xsd_moment_parse(term->text, term->datatype, &moment))
+    {
+        moment.has_zone = true;
+        if (!iso8601_parse(term->text.data, term->text.length, parts, &moment.start))
+            return;
+    }
+
+    ValueType type = term->datatype == XSD_DATE ? VALUE_DATE
+                     : term->datatype == XSD_TIME
+                         ? (moment.has_zone ? VALUE_TIME : VALUE_LOCAL_TIME)
+                     : moment.has_zone ? VALUE_DATETIME
+                                       : VALUE_LOCAL_DATETIME;
+
+    add_value(found, graph, value_moment(type, moment.start));
+
+    /* Any named zone may lie behind an offset. */
+    if (type == VALUE_DATETIME && (found->count == 0 || term_is_temporal(found->ranges[0].first)))
+        found->count++;
+    if (type == VALUE_DATETIME)
+        found->ranges[found->count - 1] = term_tag_range(TAG_VALUE);
+}
+
 static StoredRanges
 ranges_of_local_term(Graph *graph, TermId id)
 {
@@ -107,7 +173,6 @@ ranges_of_local_term(Graph *graph, TermId id)
     RdfText text = term.text;
     int start = strlen(UUID_NAMESPACE);
     StoredRanges found = {0};
-    DateTime datetime;
     Value uuid;
 
     if (term.kind == RDF_IRI && text.length > start &&
@@ -117,11 +182,14 @@ ranges_of_local_term(Graph *graph, TermId id)
         return found;
     else if (term.datatype == GEO_WKT_LITERAL)
         add_geometry(&found, graph, &term);
-    else if (term.datatype == XSD_DATE_TIME && datetime_parse(text.data, text.length, &datetime))
-        add_value(&found, graph, value_datetime(datetime));
+    else if (term.datatype == XSD_DATE_TIME || term.datatype == XSD_DATE ||
+             term.datatype == XSD_TIME)
+        add_moment(&found, graph, &term);
     else if (term_tag(id) == TAG_NUMBER_LITERAL)
         found = large_numbers();
-    else if (rdf_text_equal(term.other_datatype, RDF_TEXT(RDF_NAMESPACE "JSON")))
+    else if (term.datatype == XSD_DURATION ||
+             rdf_text_equal(term.other_datatype, RDF_TEXT(MIXED_DURATION)) ||
+             rdf_text_equal(term.other_datatype, RDF_TEXT(RDF_NAMESPACE "JSON")))
         found = one_range(term_tag_range(TAG_VALUE));
     return found;
 }
@@ -156,9 +224,26 @@ view_stored_ranges(Graph *graph, TermRange viewed)
         return ranges_of_term(graph, viewed.first);
     if (first == last && first == TAG_STRING)
         return one_range(viewed);
+    if (first >= TAG_VALUE && last <= TAG_NUMBER)
+        return (StoredRanges){0};
+    if (first == last && first == TAG_LITERAL)
+        return one_range(term_tag_range(TAG_VALUE));
     if (first == last && first == TAG_NUMBER_LITERAL)
         return large_numbers();
     if (first == last && first == TAG_GEOMETRY_LITERAL)
         return one_range(term_tag_range(TAG_GEOMETRY));
     return one_range((TermRange){TERM_NONE, TERM_MAX});
+}
+
+TermRanges
+view_moment_ranges(const DateTime *low, const DateTime *high)
+{
+    TermRanges ranges =
+        value_ranges_between(low != NULL ? &VALUE_OF(VALUE_DATETIME, .datetime = low) : NULL,
+                             high != NULL ? &VALUE_OF(VALUE_DATETIME, .datetime = high) : NULL);
+
+    for (int i = 0; i < ranges.count; i++)
+        if (term_tag(ranges.ranges[i].first) == TAG_VALUE)
+            ranges.ranges[i] = term_tag_range(TAG_LITERAL);
+    return ranges;
 }

@@ -2,6 +2,7 @@
 #include "graticule.h"
 
 #include "gremlin/access/column.h"
+#include "store/model/temporal_terms.h"
 #include "store/cursor.h"
 #include "store/model/elements.h"
 
@@ -94,7 +95,8 @@ add_range(const Column *column, FactCursor *cursor, TermRange range, ElementTest
     }
 }
 
-/* Ids order as their values do only within one tag of numbers, so all other values are leaders. */
+/* Ids order as their values do only within one tag of numbers or dates, so all other values are
+ * leaders. */
 bool
 column_leaders(const Column *column, bool descending, int64 wanted, ElementTest test, void *context,
                IdMap *leaders)
@@ -102,7 +104,9 @@ column_leaders(const Column *column, bool descending, int64 wanted, ElementTest 
     FactCursor *cursor = cursor_open(column->run->graph, ORDER_POSX, 0);
     TermTag tag = term_tag(value_at(column, cursor, (TermRange){0, TERM_MAX}, column->count / 2));
     TermRange numbers = term_tag_range(tag);
-    TermId variants = tag == TAG_INTEGER || tag == TAG_DECIMAL ? TERM_VARIANT_MASK : 0;
+    TermId variants = tag == TAG_INTEGER || tag == TAG_DECIMAL ? TERM_VARIANT_MASK
+                      : tag == TAG_DATETIME                    ? TERM_OFFSET_MASK
+                                                               : 0;
     int64 most = column->count / LEADING_SHARE;
     int64 count = count_in(column, cursor, numbers);
 
@@ -126,7 +130,8 @@ column_leaders(const Column *column, bool descending, int64 wanted, ElementTest 
     if (count < column->count)
     {
         add_range(column, cursor, (TermRange){0, numbers.first - 1}, NULL, NULL, leaders);
-        add_range(column, cursor, (TermRange){numbers.last + 1, TERM_MAX}, NULL, NULL, leaders);
+        if (numbers.last < TERM_MAX)
+            add_range(column, cursor, (TermRange){numbers.last + 1, TERM_MAX}, NULL, NULL, leaders);
     }
     id_map_sort(leaders);
     return true;

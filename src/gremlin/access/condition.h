@@ -61,9 +61,12 @@ typedef struct Lookup
 /* False if the condition cannot be looked up. Allocates in the current memory context. */
 extern bool lookup_prepare(Condition *condition, ValueType type, Lookup *lookup);
 
+/* Whether each element that passes is found by one fact, so that the estimate is their number. */
+extern bool lookup_is_exact(const Lookup *lookup);
+
 /*
  * Visits each element that passes. If in_order, that is once each and by id. Otherwise it may come
- * several times, unless it was found by label. edge is NULL unless it is known without a look-up.
+ * several times, unless the lookup is exact. edge is NULL unless it is known without a look-up.
  */
 typedef bool (*TermVisitor)(void *context, TermId element, const ValueEdge *edge);
 extern bool lookup_each(const Lookup *lookup, bool in_order, TermVisitor visit, void *context);

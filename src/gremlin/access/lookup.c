@@ -6,7 +6,7 @@
 #include "gremlin/access/condition.h"
 #include "gremlin/access/view_rdf.h"
 #include "store/cursor.h"
-#include "store/model/elements.h"
+#include "store/model/labels.h"
 
 /* Past this share of a key's facts, reading them all by element beats sorting those that pass. */
 #define SELECTIVE_SHARE 8
@@ -24,10 +24,14 @@ prepare_labels(Lookup *lookup)
     IdMap terms = {CurrentMemoryContext};
 
     for (int i = 0; i < labels->count; i++)
+    {
+        if (!finds_edge_facts(lookup) && value_is_text(labels->items[i], DEFAULT_VERTEX_LABEL))
+            id_map_enter(&terms, TERM_NO_LABEL);
         id_map_enter(&terms,
                      view_name_term(lookup->condition->run,
                                     finds_edge_facts(lookup) ? TAG_EDGE_LABEL : TAG_VERTEX_LABEL,
                                     labels->items[i]));
+    }
     id_map_sort(&terms);
     lookup->predicate = lookup->condition->run->view->label_predicate;
     lookup->ranges = palloc(terms.count * sizeof(TermRange));
@@ -71,7 +75,8 @@ has_facts(const Condition *condition, ValueType type)
         return true;
     return type == VALUE_VERTEX &&
            (condition->kind != CONDITION_LABEL ||
-            !predicate_test(condition->predicate, value_cstring("vertex"), &run->terms));
+            !predicate_test(condition->predicate, value_cstring(DEFAULT_VERTEX_LABEL),
+                            &run->terms));
 }
 
 bool
@@ -112,6 +117,16 @@ lookup_prepare(Condition *condition, ValueType type, Lookup *lookup)
     lookup->range_count = kept;
     cursor_close(cursor);
     return true;
+}
+
+bool
+lookup_is_exact(const Lookup *lookup)
+{
+    Run *run = lookup->condition->run;
+
+    return lookup->condition->kind == CONDITION_LABEL && view_is_plain(run) &&
+           (lookup->type == VALUE_EDGE || lookup->range_count <= 1 ||
+            !graph_has_later_labels(run->graph));
 }
 
 typedef struct Reading

@@ -4,7 +4,7 @@
 #include "base/memory_limit.h"
 #include "gremlin/access/view.h"
 #include "gremlin/access/view_rdf.h"
-#include "store/model/elements.h"
+#include "store/model/labels.h"
 #include "store/model/value_terms.h"
 #include "value/rdf/rdf_term.h"
 
@@ -83,8 +83,7 @@ view_find(Run *run, ValueType type, Value id, Value *element)
     if (type == VALUE_VERTEX)
     {
         *element = value_vertex(term);
-        return run->view->is_rdf ? rdf_view_has_vertex(run, term)
-                                 : vertex_label(run->graph, term) != TERM_NONE;
+        return run->view->is_rdf ? rdf_view_has_vertex(run, term) : vertex_exists(run->graph, term);
     }
     if (run->view->is_rdf)
         return rdf_view_find_edge(run, term, element);
@@ -97,6 +96,7 @@ view_find(Run *run, ValueType type, Value id, Value *element)
 static bool
 visit_selection(FactCursor *cursor, ValueType type, ValueVisitor visit, void *context)
 {
+    TermId previous = TERM_NONE;
     FactBatch batch;
 
     while (cursor_next(cursor, &batch))
@@ -109,6 +109,9 @@ visit_selection(FactCursor *cursor, ValueType type, ValueVisitor visit, void *co
             if (type == VALUE_EDGE)
                 edge = (ValueEdge){column[FACT_SUBJECT][i], column[FACT_PREDICATE][i],
                                    column[FACT_OBJECT][i], column[FACT_EXTRA][i]};
+            else if (column[FACT_SUBJECT][i] == previous)
+                continue; /* another of its labels */
+            previous = column[FACT_SUBJECT][i];
             if (!visit(context, type == VALUE_EDGE ? value_edge_at(&edge)
                                                    : value_vertex(column[FACT_SUBJECT][i])))
                 return false;
@@ -167,13 +170,11 @@ view_each(Run *run, ValueType type, ValueVisitor visit, void *context)
 int64
 view_count(Run *run, ValueType type)
 {
-    Fact key = {.predicate = TERM_LABEL};
-
     if (type == VALUE_VERTEX)
-        return graph_count(run->graph, ORDER_PSOX, &key, 1);
+        return graph_count_vertices(run->graph);
 
     FactCursor *cursor = cursor_open(run->graph, ORDER_PSOX, 0);
-    cursor_seek_range(cursor, &key, 0, term_tag_range(TAG_EDGE_LABEL));
+    cursor_seek_range(cursor, &(Fact){0}, 0, term_tag_range(TAG_EDGE_LABEL));
 
     int64 count = cursor_count(cursor);
     cursor_close(cursor);
@@ -211,15 +212,18 @@ view_label_terms(Run *run, Value element, const TermId **labels)
     }
     MemoryContextSwitchTo(caller);
     *labels = view->label_buffer;
-    return count;
+    return count == 1 && view->label_buffer[0] == TERM_NO_LABEL ? 0 : count;
 }
 
 TermId
 view_label_term(Run *run, Value element)
 {
     const TermId *labels;
+    int count = view_label_terms(run, element, &labels);
 
-    return view_label_terms(run, element, &labels) == 0 ? TERM_NONE : labels[0];
+    if (count > 1 && !run->view->is_rdf)
+        return vertex_label(run->graph, element.vertex);
+    return count == 0 ? TERM_NONE : labels[0];
 }
 
 Value
@@ -227,7 +231,8 @@ view_label(Run *run, Value element)
 {
     TermId label = view_label_term(run, element);
 
-    return label == TERM_NONE ? value_cstring("vertex") : value_read_term(&run->terms, label);
+    return label == TERM_NONE ? value_cstring(DEFAULT_VERTEX_LABEL)
+                              : value_read_term(&run->terms, label);
 }
 
 void

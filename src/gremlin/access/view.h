@@ -72,7 +72,7 @@ extern Value view_label(Run *run, Value element);
 /* The term that view_label reads; TERM_NONE for a vertex without one. */
 extern TermId view_label_term(Run *run, Value element);
 
-/* All the labels that hasLabel() matches: in RDF there may be many. Valid until the next call. */
+/* All the labels that hasLabel() matches, in any order. Valid until the next call. */
 extern int view_label_terms(Run *run, Value element, const TermId **labels);
 
 /* The term of a name under TAG_KEY or a tag of labels; TERM_NONE if the graph has never had it. */

@@ -98,7 +98,8 @@ rdf_view_read(void *source, TermId id)
     Graph *graph = ((Run *) source)->graph;
 
     /* What an algorithm lays over the graph is in a property graph's terms. */
-    if (term_tag(id) < TAG_IRI || (term_tag(id) >= TAG_VALUE && term_tag(id) <= TAG_NUMBER))
+    if (term_tag(id) < TAG_IRI || term_is_temporal(id) ||
+        (term_tag(id) >= TAG_VALUE && term_tag(id) <= TAG_NUMBER))
         return term_value(graph, id);
 
     RdfTerm term = rdf_term_read(graph, id);

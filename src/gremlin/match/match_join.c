@@ -219,7 +219,8 @@ only_label(const Test *test)
     const ValueList *labels = test->condition->alternatives;
 
     if (test->is_edge || test->condition->kind != CONDITION_LABEL || labels == NULL ||
-        labels->count != 1 || labels->items[0].type != VALUE_STRING)
+        labels->count != 1 || labels->items[0].type != VALUE_STRING ||
+        value_is_text(labels->items[0], DEFAULT_VERTEX_LABEL))
         return TERM_NONE;
     return view_name_term(test->join->run, TAG_VERTEX_LABEL, labels->items[0]);
 }

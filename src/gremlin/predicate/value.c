@@ -147,7 +147,7 @@ regex_test(Predicate *predicate, Value value, const TermReader *terms)
            regex_matches(predicate->prepared, value.string, value.length);
 }
 
-/* Each class of typeOf() is a run of types. No value here is a Character, binary or a Duration. */
+/* Each class of typeOf() is a run of types. No value here is a Character or binary. */
 typedef struct TypeClass
 {
     const char *name;
@@ -169,6 +169,10 @@ static const TypeClass type_classes[] = {
     {"Double", TOKEN_GTYPE_DOUBLE, VALUE_DOUBLE, VALUE_DOUBLE},
     {"BigDecimal", TOKEN_GTYPE_BIGDECIMAL, VALUE_BIG_DECIMAL, VALUE_BIG_DECIMAL},
     {"OffsetDateTime", TOKEN_GTYPE_DATETIME, VALUE_DATETIME, VALUE_DATETIME},
+    {"LocalDateTime", TOKEN_COUNT, VALUE_LOCAL_DATETIME, VALUE_LOCAL_DATETIME},
+    {"LocalDate", TOKEN_COUNT, VALUE_DATE, VALUE_DATE},
+    {"OffsetTime", TOKEN_COUNT, VALUE_TIME, VALUE_TIME},
+    {"LocalTime", TOKEN_COUNT, VALUE_LOCAL_TIME, VALUE_LOCAL_TIME},
     {"String", TOKEN_GTYPE_STRING, VALUE_STRING, VALUE_STRING},
     {"UUID", TOKEN_GTYPE_UUID, VALUE_UUID, VALUE_UUID},
     {"Vertex", TOKEN_GTYPE_VERTEX, VALUE_VERTEX, VALUE_VERTEX},
@@ -184,7 +188,7 @@ static const TypeClass type_classes[] = {
     {"Geometry", TOKEN_COUNT, VALUE_GEOMETRY, VALUE_GEOMETRY},
     {"Character", TOKEN_GTYPE_CHAR, VALUE_OPAQUE, VALUE_NULL},
     {"ByteBuffer", TOKEN_GTYPE_BINARY, VALUE_OPAQUE, VALUE_NULL},
-    {"Duration", TOKEN_GTYPE_DURATION, VALUE_OPAQUE, VALUE_NULL},
+    {"Duration", TOKEN_GTYPE_DURATION, VALUE_DURATION, VALUE_DURATION},
 };
 
 static const TypeClass *

@@ -57,7 +57,7 @@ equality_hash(WithinIndex *index, Value value)
 
     if (value_is_number(value))
         return hash_number(index, value);
-    if (value.type == VALUE_DATETIME)
+    if (value_is_moment(value))
         return hash_pair(index, value_long(value.datetime->seconds),
                          value_long(value.datetime->nanos));
     if (value.type == VALUE_PROPERTY)

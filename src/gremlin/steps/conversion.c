@@ -134,7 +134,7 @@ as_number_map(Stage *stage, Value value)
 
     if (value_is_null(value))
         return value;
-    if (value.type == VALUE_DATETIME)
+    if (value_has_date(value))
         number = epoch_milliseconds(value);
     else if (value.type == VALUE_STRING && !parse_number(string_trim(value, true, true), &number))
         fail(ERRCODE_DATA_EXCEPTION, "Can't parse string '%s' as number.", describe(value));
@@ -150,8 +150,8 @@ as_date_map(Stage *stage, Value value)
     DateTime date = {0};
     int64 milliseconds = value.integer;
 
-    if (value.type == VALUE_DATETIME)
-        return value;
+    if (value_has_date(value))
+        return value_datetime(*value.datetime);
     if (value.type == VALUE_STRING && datetime_parse(value.string, value.length, &date))
         return value_datetime(date);
     if (!value_is_integer(value) &&
@@ -166,7 +166,7 @@ as_date_map(Stage *stage, Value value)
 static DateTime
 require_date(Stage *stage, Value value)
 {
-    if (value.type != VALUE_DATETIME)
+    if (!value_has_date(value))
         fail(ERRCODE_DATA_EXCEPTION, "%s() can only take OffsetDateTime, encountered %s",
              stage->step->def->name, value_type_name(value.type));
     return *value.datetime;

@@ -231,9 +231,8 @@ scan_column(GraphStep *scan, const Column *column)
 {
     const Lookup *lookup = &scan->lookup;
     IdSet only = id_set_make(CurrentMemoryContext);
-    bool all =
-        lookup->condition == NULL || (lookup->condition->kind == CONDITION_LABEL &&
-                                      lookup->estimate == view_count(column->run, scan->type));
+    bool all = lookup->condition == NULL ||
+               (lookup_is_exact(lookup) && lookup->estimate == view_count(column->run, scan->type));
 
     if (!all)
         lookup_each(lookup, false, add_to_set, &only);
@@ -350,8 +349,7 @@ scan_elements(GraphStep *scan)
     if (condition == NULL && !(scan->counts && view_is_plain(run)))
         return view_each(run, scan->type, visit_element, scan);
 
-    /* Only in a property graph does each element have exactly one fact for its label. */
-    bool by_label = condition != NULL && condition->kind == CONDITION_LABEL && view_is_plain(run);
+    bool by_label = condition != NULL && lookup_is_exact(&scan->lookup);
     scan->count = 0;
     if (condition == NULL || (by_label && scan->counts))
         scan->count = condition == NULL ? view_count(run, scan->type) : scan->lookup.estimate;

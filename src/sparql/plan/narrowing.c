@@ -8,6 +8,7 @@
 #include <math.h>
 
 #include "engine/row_set.h"
+#include "formats/rdf/view_terms.h"
 #include "sparql/functions/catalog.h"
 #include "sparql/functions/operand.h"
 #include "sparql/plan/planning.h"
@@ -18,42 +19,109 @@ is_variable(const Expression *expression, Variable variable)
     return expression->kind == EXPRESSION_VARIABLE && expression->variable == variable;
 }
 
-static bool
-narrow_interval(const Planner *planner, const Expression *condition, Variable variable,
-                NumberInterval *interval)
+/* A fixed term that a condition compares a variable with. */
+typedef struct Bound
 {
+    TermId term; /* TERM_NONE if the condition is of another kind */
+    bool is_low;
+    bool is_high;
+} Bound;
+
+static Bound
+bound_of(const Planner *planner, const PendingFilter *filter, Variable variable)
+{
+    const Expression *condition = filter->condition;
     ExpressionKind kind = condition->kind;
     bool less = kind == EXPRESSION_LESS || kind == EXPRESSION_LESS_OR_EQUAL;
     bool greater = kind == EXPRESSION_GREATER || kind == EXPRESSION_GREATER_OR_EQUAL;
-    NumberInterval around;
 
     if (!less && !greater && kind != EXPRESSION_EQUAL)
-        return false;
+        return (Bound){TERM_NONE};
 
     int side = is_variable(condition->arguments[0], variable) ? 0 : 1;
 
-    if (!is_variable(condition->arguments[side], variable) ||
-        !interval_around(execution_fixed_value(planner->execution, condition->arguments[1 - side]),
-                         &around))
-        return false;
-    if (!(side == 0 ? less : greater))
-        interval->low = Max(interval->low, around.low);
-    if (!(side == 0 ? greater : less))
-        interval->high = Min(interval->high, around.high);
-    return true;
+    if (!is_variable(condition->arguments[side], variable))
+        return (Bound){TERM_NONE};
+    return (Bound){execution_fixed_value(planner->execution, condition->arguments[1 - side]),
+                   !(side == 0 ? less : greater), !(side == 0 ? greater : less)};
 }
 
-ObjectRanges
-pending_ranges(const Planner *planner, Variable variable)
+static ObjectRanges
+number_ranges(const Planner *planner, Variable variable)
 {
     NumberInterval interval = {-INFINITY, INFINITY};
     bool is_number = false;
     ListCell *cell;
 
     foreach (cell, planner->pending)
-        is_number |= narrow_interval(planner, ((PendingFilter *) lfirst(cell))->condition, variable,
-                                     &interval);
+    {
+        Bound bound = bound_of(planner, lfirst(cell), variable);
+        NumberInterval around;
+
+        if (!interval_around(bound.term, &around))
+            continue;
+        is_number = true;
+        if (bound.is_low)
+            interval.low = Max(interval.low, around.low);
+        if (bound.is_high)
+            interval.high = Min(interval.high, around.high);
+    }
     return is_number ? interval_ranges(interval) : (ObjectRanges){0};
+}
+
+static bool
+read_date(Graph *graph, TermId id, XsdMoment *moment)
+{
+    if (term_tag(id) != TAG_LITERAL)
+        return false;
+
+    RdfTerm term = rdf_term_read(graph, id);
+
+    return term.datatype >= XSD_DATE_TIME && term.datatype <= XSD_DATE &&
+           xsd_moment_parse(term.text, term.datatype, moment);
+}
+
+/* Only a property graph has dates in its ids. */
+static ObjectRanges
+date_ranges(const Planner *planner, Variable variable)
+{
+    DateTime low = {PG_INT64_MIN};
+    DateTime high = {PG_INT64_MAX / 2};
+    bool is_date = false;
+    ObjectRanges objects = {0};
+    ListCell *cell;
+
+    foreach (cell, planner->pending)
+    {
+        Bound bound = bound_of(planner, lfirst(cell), variable);
+        XsdMoment moment;
+
+        if (!read_date(planner->execution->graph, bound.term, &moment))
+            continue;
+        is_date = true;
+        if (bound.is_low && datetime_compare(moment.start, low) > 0)
+            low = moment.start;
+        if (bound.is_high && datetime_compare(moment.start, high) < 0)
+            high = moment.start;
+    }
+    if (!is_date)
+        return objects;
+
+    TermRanges ranges = view_moment_ranges(&low, &high);
+
+    for (; objects.count < ranges.count; objects.count++)
+        objects.ranges[objects.count] = ranges.ranges[objects.count];
+    return objects;
+}
+
+ObjectRanges
+pending_ranges(const Planner *planner, Variable variable)
+{
+    ObjectRanges numbers = number_ranges(planner, variable);
+
+    return numbers.count == 0 && graph_model(planner->execution->graph) == MODEL_PROPERTY
+               ? date_ranges(planner, variable)
+               : numbers;
 }
 
 bool

@@ -6,7 +6,7 @@
 #include "store/change.h"
 #include "store/cursor.h"
 #include "store/model/editor.h"
-#include "store/model/elements.h"
+#include "store/model/labels.h"
 #include "store/model/value_terms.h"
 
 Editor
@@ -84,8 +84,7 @@ new_element(Editor *editor, TermTag kind, Value id, const char *what)
         return element_term_new(graph, kind);
 
     TermId element = element_term_add_id(graph, kind, id);
-    if (kind == TAG_VERTEX ? vertex_label(graph, element) != TERM_NONE
-                           : element_fact(graph, element, &fact))
+    if (element_exists(graph, element))
         fail(ERRCODE_DATA_EXCEPTION, "%s with id already exists: %s", what, printed(editor, id));
     if (!value_is_element(id) && element_id_fact(element, value_term_add(graph, id), &fact))
         graph_add(graph, &fact);
@@ -95,11 +94,46 @@ new_element(Editor *editor, TermTag kind, Value id, const char *what)
 Value
 editor_add_vertex(Editor *editor, Value id, Value label)
 {
-    TermId name = label_term(editor, TAG_VERTEX_LABEL, label, "vertex");
+    TermId name = label_term(editor, TAG_VERTEX_LABEL, label, DEFAULT_VERTEX_LABEL);
     TermId vertex = new_element(editor, TAG_VERTEX, id, "Vertex");
 
     graph_add(editor->graph, &(Fact){{vertex, TERM_LABEL, name}});
     return value_vertex(vertex);
+}
+
+Value
+editor_add_labelled_vertex(Editor *editor, const Value *labels, int count)
+{
+    Value vertex;
+
+    if (count > 0)
+        vertex = editor_add_vertex(editor, value_null(), labels[0]);
+    else
+    {
+        vertex = value_vertex(element_term_new(editor->graph, TAG_VERTEX));
+        graph_add(editor->graph, &(Fact){{vertex.vertex, TERM_LABEL, TERM_NO_LABEL}});
+    }
+    for (int i = 1; i < count; i++)
+        editor_add_label(editor, vertex.vertex, labels[i]);
+    return vertex;
+}
+
+bool
+editor_add_label(Editor *editor, TermId vertex, Value label)
+{
+    check_label(label);
+    return vertex_add_label(editor->graph, vertex,
+                            name_add(editor->graph, TAG_VERTEX_LABEL, label.string, label.length));
+}
+
+bool
+editor_remove_label(Editor *editor, TermId vertex, Value label)
+{
+    check_label(label);
+
+    TermId term = name_find(editor->graph, TAG_VERTEX_LABEL, label.string, label.length);
+
+    return term != TERM_NONE && vertex_remove_label(editor->graph, vertex, term);
 }
 
 Value
@@ -117,8 +151,7 @@ editor_find_vertex(Editor *editor, Value id)
 {
     TermId vertex = element_term_of_id(editor->graph, TAG_VERTEX, id);
 
-    return vertex != TERM_NONE && vertex_label(editor->graph, vertex) != TERM_NONE ? vertex
-                                                                                   : TERM_NONE;
+    return vertex != TERM_NONE && vertex_exists(editor->graph, vertex) ? vertex : TERM_NONE;
 }
 
 /* The fact of an edge or of either kind of property. */

@@ -35,6 +35,13 @@ extern void check_key(Value key);
 extern Value editor_add_vertex(Editor *editor, Value id, Value label);
 extern Value editor_add_edge(Editor *editor, Value id, Value label, TermId from, TermId to);
 
+/* A vertex with a new id and any number of labels, which may repeat. */
+extern Value editor_add_labelled_vertex(Editor *editor, const Value *labels, int count);
+
+/* The vertex must exist. Each returns whether it changed. labels.h reads them. */
+extern bool editor_add_label(Editor *editor, TermId vertex, Value label);
+extern bool editor_remove_label(Editor *editor, TermId vertex, Value label);
+
 /* The vertex with this id, or with this vertex's id; TERM_NONE if there is none. */
 extern TermId editor_find_vertex(Editor *editor, Value id);
 

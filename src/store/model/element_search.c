@@ -80,11 +80,12 @@ static void
 consider_element(ElementSearch *search, TermId element)
 {
     Graph *graph = search->editor->graph;
-    Fact fact = {{element, TERM_LABEL}};
+    Fact fact = {{element, TERM_LABEL, search->shape.object}};
 
     query_tick();
-    if (search->for_edges ? term_is_edge(element) && element_fact(graph, element, &fact)
-                          : graph_first(graph, ORDER_SPOX, &fact, 2, &fact))
+    if (search->for_edges
+            ? term_is_edge(element) && element_fact(graph, element, &fact)
+            : graph_first(graph, ORDER_SPOX, &fact, 2 + (fact.object != TERM_NONE), &fact))
         consider_fact(search, &fact);
 }
 

@@ -78,7 +78,7 @@ element_exists(Graph *graph, TermId element)
 {
     Fact fact;
 
-    return term_is_vertex(element) ? vertex_label(graph, element) != TERM_NONE
+    return term_is_vertex(element) ? vertex_exists(graph, element)
                                    : element_fact(graph, element, &fact);
 }
 
@@ -139,12 +139,32 @@ element_id_fact(TermId element, TermId supplied, Fact *fact)
     return supplied != usual_id(element);
 }
 
+bool
+vertex_exists(Graph *graph, TermId vertex)
+{
+    Fact fact = {.subject = vertex, .predicate = TERM_LABEL};
+
+    return graph_first(graph, ORDER_PSOX, &fact, 2, &fact);
+}
+
 TermId
 vertex_label(Graph *graph, TermId vertex)
 {
     Fact fact = {.subject = vertex, .predicate = TERM_LABEL};
 
-    return graph_first(graph, ORDER_PSOX, &fact, 2, &fact) ? fact.object : TERM_NONE;
+    if (!graph_first(graph, ORDER_PSOX, &fact, 2, &fact))
+        return TERM_NONE;
+    if (!graph_contains(graph, &(Fact){{vertex, TERM_LATER_LABEL, fact.object}}))
+        return fact.object;
+
+    FactCursor *cursor = cursor_open(graph, ORDER_PSOX, WANT_ALL);
+
+    cursor_seek(cursor, &fact, 2);
+    while (cursor_next_fact(cursor, &fact) &&
+           graph_contains(graph, &(Fact){{vertex, TERM_LATER_LABEL, fact.object}}))
+        CHECK_FOR_INTERRUPTS();
+    cursor_close(cursor);
+    return fact.object;
 }
 
 bool

@@ -2,7 +2,12 @@
  * elements.h: a property graph's vertices, edges and properties as facts (see fact.h).
  *
  * Labels and keys are strings under TAG_VERTEX_LABEL, TAG_EDGE_LABEL and TAG_KEY, so in
- * ORDER_SPOX a vertex has its label, then its properties, then its edges, each as one range.
+ * ORDER_SPOX a vertex has its labels, then its properties, then its edges, each as one range.
+ *
+ * A vertex has a fact (vertex, TERM_LABEL, label) for each label, or else the one fact (vertex,
+ * TERM_LABEL, TERM_NO_LABEL). Each label but the first also has a fact under TERM_LATER_LABEL. So
+ * the vertices of a label are one range, but a scan of all TERM_LABEL meets a vertex once for each
+ * of its labels. labels.h has the functions.
  *
  * An element is known by the text of its id, so 1, 1L and '1' name the same one. Its id reads back
  * as an Integer, or a Long if too large or a vertex property's, or a String if the element is a
@@ -51,7 +56,12 @@ extern TermId element_id(Graph *graph, TermId element);
 /* The fact that makes element_id give supplied, a value term. False when none is needed. */
 extern bool element_id_fact(TermId element, TermId supplied, Fact *fact);
 
-/* TERM_NONE if there is no such vertex. */
+extern bool vertex_exists(Graph *graph, TermId vertex);
+
+/* What Gremlin gives a vertex that is added without a label, and shows for one that has none. */
+#define DEFAULT_VERTEX_LABEL "vertex"
+
+/* The first label; TERM_NO_LABEL if it has none, and TERM_NONE if there is no such vertex. */
 extern TermId vertex_label(Graph *graph, TermId vertex);
 
 /* The fact of an edge or a vertex property. False if there is no such element. */

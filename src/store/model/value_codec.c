@@ -8,6 +8,7 @@
 #include "geometry/io/formats.h"
 #include "store/model/value_codec.h"
 #include "value/property/number.h"
+#include "value/property/temporal.h"
 #include "value/scalar/decimal.h"
 
 /* These are stored. A type without a letter cannot be. */
@@ -18,8 +19,13 @@ static const char type_letters[VALUE_OPAQUE + 1] = {
     [VALUE_BIG_DECIMAL] = 'm', [VALUE_DATETIME] = 't', [VALUE_STRING] = 's',
     [VALUE_UUID] = 'u',        [VALUE_SET] = 'S',      [VALUE_LIST] = 'L',
     [VALUE_MAP] = 'M',         [VALUE_TREE] = 'T',     [VALUE_ENTRY] = 'E',
-    [VALUE_TOKEN] = 'k',       [VALUE_GEOMETRY] = 'g',
+    [VALUE_TOKEN] = 'k',       [VALUE_GEOMETRY] = 'g', [VALUE_LOCAL_DATETIME] = 'w',
+    [VALUE_DATE] = 'y',        [VALUE_TIME] = 'o',     [VALUE_LOCAL_TIME] = 'c',
+    [VALUE_DURATION] = 'p',
 };
+
+/* A VALUE_DATETIME with a named zone, whose name follows its numbers. */
+#define NAMED_ZONE_LETTER 'Z'
 
 static void
 put_bytes(StringInfo out, const char *bytes, Size length)
@@ -55,9 +61,21 @@ encode_scalar(StringInfo out, Value value)
             pq_sendfloat8(out, isnan(value.real) ? NAN : value.real);
             break;
         case VALUE_DATETIME:
+        case VALUE_LOCAL_DATETIME:
+        case VALUE_DATE:
+        case VALUE_TIME:
+        case VALUE_LOCAL_TIME:
             pq_sendint64(out, value.datetime->seconds);
             pq_sendint32(out, value.datetime->nanos);
             pq_sendint32(out, value.datetime->offset);
+            if (value.datetime->zone != NULL)
+                put_text(out, time_zone_name(value.datetime->zone));
+            break;
+        case VALUE_DURATION:
+            pq_sendint64(out, value.duration->months);
+            pq_sendint64(out, value.duration->days);
+            pq_sendint64(out, value.duration->seconds);
+            pq_sendint32(out, value.duration->nanos);
             break;
         case VALUE_STRING:
             put_bytes(out, value.string, value.length);
@@ -90,7 +108,9 @@ encode(StringInfo out, Value value, int depth, ValueType *refused)
     *refused = value.type;
     if (type_letters[value.type] == '\0')
         return false;
-    appendStringInfoChar(out, type_letters[value.type]);
+    appendStringInfoChar(out, value.type == VALUE_DATETIME && value.datetime->zone != NULL
+                                  ? NAMED_ZONE_LETTER
+                                  : type_letters[value.type]);
     if (value.type == VALUE_ENTRY)
         return encode(out, value.entry->key, depth + 1, refused) &&
                encode(out, value.entry->value, depth + 1, refused);
@@ -158,16 +178,40 @@ take_bytes(Decoder *decoder)
     return value_string(take(decoder, length), length);
 }
 
-static Value
+static DateTime
 take_datetime(Decoder *decoder)
 {
-    DateTime datetime;
+    DateTime datetime = {0};
 
     datetime.seconds = (int64) take_number(decoder, 8);
     datetime.nanos = (int32) take_number(decoder, 4);
     datetime.offset = (int32) take_number(decoder, 4);
     require(datetime_is_valid(datetime));
+    return datetime;
+}
+
+/* On a server that lacks the zone, the value keeps its instant and its offset. */
+static Value
+take_zoned_datetime(Decoder *decoder)
+{
+    DateTime datetime = take_datetime(decoder);
+    Value name = take_bytes(decoder);
+
+    datetime.zone = time_zone_find(name.string, name.length);
     return value_datetime(datetime);
+}
+
+static Value
+take_duration(Decoder *decoder)
+{
+    Duration duration;
+
+    duration.months = (int64) take_number(decoder, 8);
+    duration.days = (int64) take_number(decoder, 8);
+    duration.seconds = (int64) take_number(decoder, 8);
+    require(duration_make(duration.months, duration.days, duration.seconds,
+                          (int64) take_number(decoder, 4), &duration));
+    return value_duration(duration);
 }
 
 static Value
@@ -208,7 +252,13 @@ decode_scalar(Decoder *decoder, ValueType type)
             require(number_parse(bytes.string, bytes.length, type, &value));
             return value;
         case VALUE_DATETIME:
-            return take_datetime(decoder);
+        case VALUE_LOCAL_DATETIME:
+        case VALUE_DATE:
+        case VALUE_TIME:
+        case VALUE_LOCAL_TIME:
+            return value_moment(type, take_datetime(decoder));
+        case VALUE_DURATION:
+            return take_duration(decoder);
         case VALUE_STRING:
             bytes = take_bytes(decoder);
             require(utf8_is_valid(bytes.string, bytes.length));
@@ -263,6 +313,8 @@ decode(Decoder *decoder, int depth)
     const char *found = memchr(type_letters, letter, sizeof type_letters);
 
     query_tick();
+    if (letter == NAMED_ZONE_LETTER)
+        return take_zoned_datetime(decoder);
     require(letter != '\0' && found != NULL && depth <= STORED_VALUE_MAX_DEPTH);
 
     Value value = {(ValueType) (found - type_letters)};
@@ -285,4 +337,10 @@ value_decode(const char *bytes, Size length)
 
     require(decoder.next == decoder.end);
     return value;
+}
+
+bool
+value_bytes_are_datetime(const char *bytes, Size length)
+{
+    return length > 0 && bytes[0] == type_letters[VALUE_DATETIME];
 }

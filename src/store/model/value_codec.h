@@ -20,4 +20,7 @@ extern Value value_decode(const char *bytes, Size length);
 /* The same for bare EWKB. */
 extern Value value_decode_geometry(const char *bytes, Size length);
 
+/* Whether they would decode to a VALUE_DATETIME without a named zone. */
+extern bool value_bytes_are_datetime(const char *bytes, Size length);
+
 #endif

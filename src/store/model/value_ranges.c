@@ -3,6 +3,7 @@
 
 #include <float.h>
 
+#include "store/model/temporal_terms.h"
 #include "store/model/value_terms.h"
 #include "value/inline_ranges.h"
 #include "value/property/number.h"
@@ -38,6 +39,21 @@ add_inline_numbers(TermRanges *ranges, const Value *low_bound, const Value *high
                                           ranges->ranges + ranges->count);
 }
 
+static TermRanges
+moment_ranges(ValueType type, const Value *low, const Value *high)
+{
+    static const ValueType in_id_order[] = {VALUE_DATE, VALUE_LOCAL_TIME, VALUE_LOCAL_DATETIME,
+                                            VALUE_DATETIME};
+    TermRanges ranges = {1, {term_tag_range(TAG_VALUE)}};
+
+    for (size_t i = 0; i < lengthof(in_id_order); i++)
+        if (in_id_order[i] == type ||
+            (value_has_date(VALUE_OF(type)) && value_has_date(VALUE_OF(in_id_order[i]))))
+            add_range(&ranges, moment_term_range(in_id_order[i], low ? low->datetime : NULL,
+                                                 high ? high->datetime : NULL));
+    return ranges;
+}
+
 TermRanges
 value_ranges_between(const Value *low, const Value *high)
 {
@@ -55,6 +71,8 @@ value_ranges_between(const Value *low, const Value *high)
         }
         return ranges;
     }
+    if (value_is_moment(sample))
+        return value_is_moment(other) ? moment_ranges(sample.type, low, high) : ranges;
 
     /* The dictionary numbers its terms as they come, so only the type narrows. */
     add_range(&ranges, term_tag_range(sample.type == VALUE_STRING     ? TAG_STRING
@@ -106,7 +124,7 @@ value_ranges_equal(Graph *graph, Value value)
         return integer_ranges(graph, value);
 
     /* These have many equal forms: by width, by offset, or by the order and widths of members. */
-    if (value_is_number(value) || value.type == VALUE_DATETIME ||
+    if (value_is_number(value) || value_has_date(value) || value.type == VALUE_TIME ||
         VALUE_TYPE_IN(value, VALUE_SET, VALUE_ENTRY))
         return value_ranges_between(&value, &value);
 

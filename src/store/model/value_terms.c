@@ -7,6 +7,7 @@
 #include "geometry/io/formats.h"
 #include "store/dictionary/dictionary.h"
 #include "store/model/elements.h"
+#include "store/model/temporal_terms.h"
 #include "store/model/value_codec.h"
 #include "store/model/value_terms.h"
 #include "value/scalar/decimal.h"
@@ -34,6 +35,8 @@ inline_term(Value value)
 
     if (value_is_integer(value))
         return term_from_integer(value.integer, WIDTH_BYTE + (value.type - VALUE_BYTE));
+    if (value_is_moment(value))
+        return term_from_moment(value);
     switch (value.type)
     {
         case VALUE_BOOLEAN:
@@ -152,12 +155,18 @@ plain_value(Graph *graph, TermId term)
             return value_float(term_float(term));
         case TAG_DOUBLE:
             return value_double(term_double(term));
+        case TAG_DATE:
+        case TAG_LOCAL_TIME:
+        case TAG_LOCAL_DATETIME:
+        case TAG_DATETIME:
+            return term_moment(term);
         case TAG_VERTEX:
         case TAG_EDGE:
         case TAG_PROPERTY:
             return value_whole((int64) term_payload(term));
         default:
-            return dictionary_value(graph, term);
+            return term == TERM_NO_LABEL ? value_cstring(DEFAULT_VERTEX_LABEL)
+                                         : dictionary_value(graph, term);
     }
 }
 
@@ -175,6 +184,24 @@ term_value(Graph *graph, TermId term)
     Value value = term_value_peek(graph, term);
 
     return value.type == VALUE_STRING ? value_copy(value) : value;
+}
+
+TermId
+value_term_upgrade(Graph *graph, TermId id)
+{
+    if (term_tag(id) != TAG_VALUE)
+        return id;
+
+    TermBytes bytes = dictionary_peek(graph, id);
+
+    if (!value_bytes_are_datetime(bytes.data, bytes.length))
+        return id;
+
+    Value value = value_decode(bytes.data, bytes.length);
+    TermId term = term_from_moment(value);
+
+    pfree(unconstify(DateTime *, value.datetime));
+    return term != TERM_NONE ? term : id;
 }
 
 static Value

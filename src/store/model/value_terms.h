@@ -7,7 +7,7 @@
 
 /*
  * The term of exactly this value, type included. A graph can hold null, booleans, numbers, strings,
- * UUIDs, dates, geometries, tokens, and lists, sets and maps of those. For other values
+ * UUIDs, temporal values, geometries, tokens, and lists, sets and maps of those. For other values
  * value_term_find gives TERM_NONE, and the other two raise 22023.
  */
 extern TermId value_term_find(Graph *graph, Value value);
@@ -16,12 +16,18 @@ extern TermId value_term_find_or_local(Graph *graph, Value value);
 
 /*
  * The value of a term, copied into the current memory context. A label or key reads as a string,
- * and an element as its id. Damaged bytes raise XX001.
+ * TERM_NO_LABEL as "vertex", and an element as its id. Damaged bytes raise XX001.
  */
 extern Value term_value(Graph *graph, TermId term);
 
 /* The same, but a string is valid only until the next call into the store. */
 extern Value term_value_peek(Graph *graph, TermId term);
+
+/*
+ * The id that a term of a graph written by 0.1.0 has now. Only the dates that it kept under
+ * TAG_VALUE change, to ids that need no dictionary. Any other id is returned as it is.
+ */
+extern TermId value_term_upgrade(Graph *graph, TermId id);
 
 /* A reader over term_value. */
 extern TermReader graph_term_reader(Graph *graph);

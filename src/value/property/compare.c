@@ -22,10 +22,12 @@ static int compare(Walk *walk, Value left, Value right);
 
 #define THREE_WAY(left, right) (((left) > (right)) - ((left) < (right)))
 
-/* Families order as their types are listed. */
+/* Families order as their types are listed. A date without an offset is compared as in UTC. */
 static ValueType
 family(Value value)
 {
+    if (value_has_date(value))
+        return VALUE_DATETIME;
     return value_is_number(value) ? VALUE_BYTE : value_is_map(value) ? VALUE_MAP : value.type;
 }
 
@@ -204,7 +206,11 @@ compare(Walk *walk, Value left, Value right)
             walk->incomparable |= value_is_nan(left) || value_is_nan(right);
             return number_compare(left, right);
         case VALUE_DATETIME:
+        case VALUE_TIME:
+        case VALUE_LOCAL_TIME:
             return datetime_compare(*left.datetime, *right.datetime);
+        case VALUE_DURATION:
+            return duration_compare(*left.duration, *right.duration);
         case VALUE_STRING:
             return utf8_compare(left.string, left.length, right.string, right.length);
         case VALUE_UUID:

@@ -105,7 +105,13 @@ value_same(Value left, Value right)
         case VALUE_DOUBLE:
             return real_bits(left) == real_bits(right);
         case VALUE_DATETIME:
+        case VALUE_LOCAL_DATETIME:
+        case VALUE_DATE:
+        case VALUE_TIME:
+        case VALUE_LOCAL_TIME:
             return memcmp(left.datetime, right.datetime, sizeof(DateTime)) == 0;
+        case VALUE_DURATION:
+            return memcmp(left.duration, right.duration, sizeof(Duration)) == 0;
         case VALUE_STRING:
             return same_bytes(left.string, left.length, right.string, right.length);
         case VALUE_UUID:
@@ -197,7 +203,13 @@ value_hash(Value value)
         case VALUE_DOUBLE:
             return mix(0, real_bits(value));
         case VALUE_DATETIME:
-            return hash_memory(value.datetime, sizeof(DateTime));
+        case VALUE_LOCAL_DATETIME:
+        case VALUE_DATE:
+        case VALUE_TIME:
+        case VALUE_LOCAL_TIME:
+            return hash_memory(value.datetime, offsetof(DateTime, zone));
+        case VALUE_DURATION:
+            return hash_memory(value.duration, sizeof(Duration));
         case VALUE_STRING:
             return hash_memory(value.string, value.length);
         case VALUE_UUID:

@@ -6,7 +6,7 @@
 #include "base/memory_limit.h"
 #include "base/text.h"
 #include "geometry/io/formats.h"
-#include "value/property/value.h"
+#include "value/property/temporal.h"
 #include "value/scalar/decimal.h"
 #include "value/scalar/real.h"
 
@@ -122,7 +122,12 @@ print_scalar(StringInfo out, Value value)
             real_print_java(out, value.real, value.type == VALUE_FLOAT);
             break;
         case VALUE_DATETIME:
-            datetime_print(out, *value.datetime, false);
+        case VALUE_LOCAL_DATETIME:
+        case VALUE_DATE:
+        case VALUE_TIME:
+        case VALUE_LOCAL_TIME:
+        case VALUE_DURATION:
+            temporal_print(out, value, TIME_STYLE_JAVA);
             break;
         case VALUE_STRING:
             text_append(out, value.string, value.length);
@@ -187,8 +192,8 @@ value_print_exact(StringInfo out, Value scalar)
 {
     const Geometry *geometry = (const Geometry *) scalar.geometry;
 
-    if (scalar.type == VALUE_DATETIME)
-        datetime_print(out, *scalar.datetime, true);
+    if (value_is_temporal(scalar))
+        temporal_print(out, scalar, TIME_STYLE_EXACT);
     else if (scalar.type == VALUE_GEOMETRY && !geometry_is_regular(geometry))
         geometry_append_wkb(out, geometry, WKB_EXTENDED | WKB_HEX); /* WKT would not read back */
     else

@@ -19,6 +19,12 @@ value_datetime(DateTime datetime)
 }
 
 Value
+value_duration(Duration duration)
+{
+    return VALUE_OF(VALUE_DURATION, .duration = duplicate(&duration, sizeof duration));
+}
+
+Value
 value_uuid(const pg_uuid_t *uuid)
 {
     return VALUE_OF(VALUE_UUID, .uuid = duplicate(uuid, sizeof *uuid));
@@ -146,7 +152,13 @@ value_copy(Value value)
             return VALUE_OF(value.type,
                             .numeric = duplicate(value.numeric, VARSIZE(value.numeric)));
         case VALUE_DATETIME:
-            return value_datetime(*value.datetime);
+        case VALUE_LOCAL_DATETIME:
+        case VALUE_DATE:
+        case VALUE_TIME:
+        case VALUE_LOCAL_TIME:
+            return VALUE_OF(value.type, .datetime = duplicate(value.datetime, sizeof(DateTime)));
+        case VALUE_DURATION:
+            return value_duration(*value.duration);
         case VALUE_STRING:
             return value_string(duplicate(value.string, value.length), value.length);
         case VALUE_UUID:
@@ -200,6 +212,11 @@ value_type_name(ValueType type)
         [VALUE_DOUBLE] = "Double",
         [VALUE_BIG_DECIMAL] = "BigDecimal",
         [VALUE_DATETIME] = "OffsetDateTime",
+        [VALUE_LOCAL_DATETIME] = "LocalDateTime",
+        [VALUE_DATE] = "LocalDate",
+        [VALUE_TIME] = "OffsetTime",
+        [VALUE_LOCAL_TIME] = "LocalTime",
+        [VALUE_DURATION] = "Duration",
         [VALUE_STRING] = "String",
         [VALUE_UUID] = "UUID",
         [VALUE_VERTEX] = "Vertex",

@@ -14,7 +14,7 @@
 
 #include "base/hash_index.h"
 #include "value/property/token.h"
-#include "value/scalar/calendar.h"
+#include "value/scalar/iso8601.h"
 #include "value/term.h"
 
 /* Beside each type stands the member of Value that holds it. */
@@ -30,7 +30,12 @@ typedef enum ValueType
     VALUE_FLOAT,           /* real, which a float holds exactly */
     VALUE_DOUBLE,          /* real */
     VALUE_BIG_DECIMAL,     /* numeric, finite */
-    VALUE_DATETIME,        /* datetime */
+    VALUE_DATETIME,        /* datetime, with an offset and perhaps a zone; see temporal.h */
+    VALUE_LOCAL_DATETIME,  /* datetime */
+    VALUE_DATE,            /* datetime */
+    VALUE_TIME,            /* datetime, with an offset */
+    VALUE_LOCAL_TIME,      /* datetime */
+    VALUE_DURATION,        /* duration */
     VALUE_STRING,          /* string and length: UTF-8, not terminated */
     VALUE_UUID,            /* uuid */
     VALUE_VERTEX,          /* vertex */
@@ -60,6 +65,7 @@ typedef struct Value
         double real;
         Numeric numeric;
         const DateTime *datetime;
+        const Duration *duration;
         const char *string;
         const pg_uuid_t *uuid;
         TermId vertex;
@@ -181,6 +187,7 @@ value_whole(int64 number)
 /* Constructors that allocate. */
 
 extern Value value_datetime(DateTime datetime);
+extern Value value_duration(Duration duration);
 extern Value value_uuid(const pg_uuid_t *uuid);
 extern Value value_edge(TermId from, TermId label, TermId to, TermId id);
 extern Value value_entry(Value key, Value value);
@@ -205,6 +212,9 @@ extern Value value_copy(Value value);
 #define value_is_integer(value) VALUE_TYPE_IN(value, VALUE_BYTE, VALUE_LONG)
 #define value_is_real(value) VALUE_TYPE_IN(value, VALUE_FLOAT, VALUE_DOUBLE)
 #define value_is_number(value) VALUE_TYPE_IN(value, VALUE_BYTE, VALUE_BIG_DECIMAL)
+#define value_is_temporal(value) VALUE_TYPE_IN(value, VALUE_DATETIME, VALUE_DURATION)
+#define value_is_moment(value) VALUE_TYPE_IN(value, VALUE_DATETIME, VALUE_LOCAL_TIME)
+#define value_has_date(value) VALUE_TYPE_IN(value, VALUE_DATETIME, VALUE_DATE)
 #define value_is_element(value) VALUE_TYPE_IN(value, VALUE_VERTEX, VALUE_VERTEX_PROPERTY)
 #define value_is_property(value) VALUE_TYPE_IN(value, VALUE_VERTEX_PROPERTY, VALUE_PROPERTY)
 #define value_is_collection(value) VALUE_TYPE_IN(value, VALUE_SET, VALUE_LIST)
