@@ -17,7 +17,7 @@ REGRESS = $(sort $(basename $(notdir $(wildcard sql/*.sql))))
 REGRESS_OPTS = --load-extension=$(EXTENSION) --encoding=UTF8 --no-locale
 
 PKG_CONFIG ?= pkg-config
-LIBRARIES = geos proj libpcre2-32 expat libutf8proc zlib
+LIBRARIES = geos proj libpcre2-32 expat libutf8proc libprotobuf-c zlib
 
 # PostGIS may share the process, so only what is marked PGDLLEXPORT leaves the library.
 # Servers before 16 leave that mark empty.

@@ -17,7 +17,7 @@ from bench import report
 from bench.context import SERVER_SETTINGS, Context
 from bench.measure import measure_workload
 from bench.model import OURS, Clock, Workload
-from bench.workloads import geometry, gremlin, growth, patterns, sparql, spatial
+from bench.workloads import geometry, gremlin, growth, patterns, sparql, spatial, tiles
 from support import CHECKOUT, Missing
 from support.cluster import Cluster
 
@@ -28,6 +28,7 @@ WORKLOADS: dict[str, Callable[[Context], Workload]] = {
     "sparql": sparql.workload,
     "sparql-small": sparql.small_workload,
     "spatial": spatial.workload,
+    "tiles": tiles.workload,
 }
 NAMES = [*WORKLOADS, "growth"]
 

@@ -11,3 +11,8 @@ SELECT graph_load_query('p', $$
     SELECT 10 * i + j AS "~id", 'e' AS "~label", i AS "~from", j AS "~to"
     FROM generate_series(1, 6) i, generate_series(i + 1, 6) j $$);
 SELECT sparql_update('r', $$ INSERT DATA { <urn:a> <urn:n> 1, 2, 3; <urn:name> "ann" . <urn:b> <urn:n> 4 } $$);
+
+CREATE SCHEMA IF NOT EXISTS mapped;
+CREATE TABLE IF NOT EXISTS mapped.mapped AS SELECT ST_MakeEnvelope(1, 2, 3, 4) AS mapped;
+CREATE TABLE IF NOT EXISTS mapped AS TABLE mapped.mapped;
+ANALYZE mapped, mapped.mapped;

@@ -32,7 +32,13 @@ STATE = """
         || ARRAY(SELECT relacl::text FROM pg_class WHERE oid IN ('p.blocks'::regclass, 'r.blocks'::regclass))"""
 
 # How a table holds arguments of the types that it cannot hold, or that would go out of date.
-STORED_AS = {"cstring": "text", "cstring[]": "text", "regclass": "text", "record": "feature"}
+STORED_AS = {
+    "cstring": "text",
+    "cstring[]": "text",
+    "regclass": "text",
+    "record": "feature",
+    "anyelement": "feature",
+}
 
 
 @dataclass
@@ -78,7 +84,7 @@ class Function:
 
     def call(self, arguments: list[str]) -> str:
         cast = (
-            argument if type == "record" else f"{argument}::{type}"
+            argument if type in ("record", "anyelement") else f"{argument}::{type}"
             for argument, type in zip(arguments, self.types, strict=True)
         )
         return f'graticule."{self.name}"({", ".join(cast)})'

@@ -141,6 +141,26 @@ OTHERS = """
     (SELECT ST_Union(g, 0.5) FROM unnest(ARRAY[a, NULL, b]) g)
 """
 
+TILES = """
+    ST_TileEnvelope(ST_NPoints(a) % 33, ST_NPoints(b), 1)
+    ST_TileEnvelope(3, ST_NPoints(b), 1, ST_SnapToGrid(a, 1), 0.25)
+    ST_AsMVTGeom(a, 'BOX(0 0,8 8)')
+    ST_AsMVTGeom(a, 'BOX(2 2,6 6)', 256, 16)
+    ST_AsMVTGeom(a, 'BOX(2 2,6 6)', 16, 0, false)
+    ST_AsMVTGeom(a, ST_Expand(ST_SnapToGrid(ST_Centroid(a), 1), 1), 1024, 64)
+    ST_Square(1.5, ST_NPoints(b), -3, a)
+    ST_Hexagon(1.5, ST_NPoints(b) - 5, -3, a)
+    ARRAY(SELECT (i, j, ST_AsEWKT(geom)) FROM ST_SquareGrid(2.5, a))
+    ARRAY(SELECT (i, j, ST_AsEWKT(geom)) FROM ST_HexagonGrid(1.7, a))
+    (SELECT ST_AsMVT(t) FROM (SELECT ST_ForcePolygonCCW(geom) FROM ST_Dump(a) WHERE NOT ST_IsEmpty(geom)) t)
+"""
+
+TILE_WITH_PROPERTIES = """(SELECT ST_AsMVT(t, 'layer', 512, 'g', 'id') FROM (
+    SELECT ST_Points(g) AS g, ST_NPoints(g) - 3 AS id, 4 - ST_NPoints(g) AS n, ST_X(ST_PointN(g, 1)),
+           ST_NPoints(g)::float4, ST_HasZ(g), 1.50 AS price, GeometryType(g), NULL AS nothing,
+           '{"a": 1, "b": -2.5, "c": "x", "d": true}'::jsonb
+    FROM unnest(ARRAY[a, NULL, b]) g WHERE ST_IsEmpty(g) IS NOT TRUE) t)"""
+
 WINDOWS = (
     "ST_ClusterDBSCAN(g, 1.5, 2)",
     "ST_AsEWKT(ST_CoverageInvalidEdges(g) OVER ())",
@@ -164,6 +184,8 @@ CALLS = [
         for call in WINDOWS
     ),
     *(line.strip() for line in OTHERS.strip().splitlines()),
+    *(line.strip() for line in TILES.strip().splitlines()),
+    TILE_WITH_PROPERTIES,
 ]
 
 ERROR = "ERROR"

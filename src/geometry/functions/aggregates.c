@@ -13,16 +13,6 @@ typedef struct Gathered
     double grid_size;
 } Gathered;
 
-static MemoryContext
-aggregate_context(FunctionCallInfo fcinfo)
-{
-    MemoryContext context;
-
-    if (!AggCheckCallContext(fcinfo, &context))
-        fail(ERRCODE_FEATURE_NOT_SUPPORTED, "this function serves only as part of an aggregate");
-    return context;
-}
-
 /* Adds copies to the state in the first argument, which is made on first use. */
 static Datum
 gather(FunctionCallInfo fcinfo, Geometries more, double grid_size)

@@ -174,3 +174,26 @@ path_like(GeometryType type, Points points, const Geometry *like)
     builder_add_path(&builder, type, points);
     return builder_finish(&builder);
 }
+
+MemoryContext
+aggregate_context(FunctionCallInfo fcinfo)
+{
+    MemoryContext context;
+
+    if (!AggCheckCallContext(fcinfo, &context))
+        fail(ERRCODE_FEATURE_NOT_SUPPORTED, "this function serves only as part of an aggregate");
+    return context;
+}
+
+const Geometry *
+check_finite(const Geometry *geometry)
+{
+    Points points = geometry_points(geometry);
+
+    for (int i = 0; i < points.count && !geometry_is_regular(geometry); i++)
+        if (!isfinite(points_at(points, i)[0]) || !isfinite(points_at(points, i)[1]))
+            ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
+                    errmsg("geometry has a coordinate that is NaN or infinite"),
+                    errhint("Repair it with ST_MakeValid."));
+    return geometry;
+}

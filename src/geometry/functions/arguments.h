@@ -56,4 +56,17 @@ extern Geometry *empty_like(GeometryType type, const Geometry *like);
 /* A point or line with the SRID of another geometry. */
 extern Geometry *path_like(GeometryType type, Points points, const Geometry *like);
 
+/* Returns its argument. Raises 22023 if an x or a y is NaN or infinite. */
+extern const Geometry *check_finite(const Geometry *geometry);
+
+/* The memory of the aggregate's state. Raises 0A000 outside an aggregate. */
+extern MemoryContext aggregate_context(FunctionCallInfo fcinfo);
+
+/* Whether an argument is given, and is not NULL. */
+static inline bool
+has_argument(FunctionCallInfo fcinfo, int index)
+{
+    return index < PG_NARGS() && !PG_ARGISNULL(index);
+}
+
 #endif

@@ -11,7 +11,7 @@
 #define PG_GETARG_BOX2D(n) (*(const Box *) PG_GETARG_POINTER(n))
 
 /* Adding zero takes the sign off a zero, which the text of a box does not have. */
-static Datum
+Datum
 box_datum(Box box)
 {
     Box *result = palloc(sizeof(Box));

@@ -73,4 +73,7 @@ extern const Geometry *geometries_polygonize(Geometries list);
 extern const Geometry *geometries_union(Geometries list, double grid_size);
 extern const Geometry *geometries_coverage_union(Geometries list);
 
+/* A value of the SQL type box2d. */
+extern Datum box_datum(Box box);
+
 #endif

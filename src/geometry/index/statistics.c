@@ -14,12 +14,14 @@
 #include "optimizer/pathnode.h"
 #include "utils/lsyscache.h"
 #include "utils/selfuncs.h"
+#include "utils/syscache.h"
 
 #include "geometry/index/key.h"
 #include "geometry/index/statistics.h"
 
 /* From the range that pg_statistic.h leaves for private use. */
 #define STATISTIC_KIND_BOX_BUCKETS 17431
+#define STATISTIC_KIND_EXTENT 17439
 
 #define MAX_BUCKETS 256
 #define DEFAULT_OVERLAP 0.0001
@@ -112,6 +114,21 @@ fill_buckets(Bucket *members, int count, Bucket *buckets, int bucket_count)
     fill_buckets(members + left, count - left, buckets + left_buckets, bucket_count - left_buckets);
 }
 
+/* Copies a run of float4 into the next free slot. The standard statistics leave two. */
+static void
+keep_numbers(VacAttrStats *stats, int16 kind, const void *numbers, size_t size)
+{
+    int slot = 0;
+
+    while (slot < STATISTIC_NUM_SLOTS && stats->stakind[slot] != 0)
+        slot++;
+    if (slot == STATISTIC_NUM_SLOTS)
+        return;
+    stats->stakind[slot] = kind;
+    stats->stanumbers[slot] = memcpy(MemoryContextAlloc(stats->anl_context, size), numbers, size);
+    stats->numnumbers[slot] = (int) (size / sizeof(float4));
+}
+
 static void
 compute_statistics(VacAttrStats *stats, AnalyzeAttrFetchFunc fetch, int row_count,
                    double total_rows)
@@ -119,7 +136,7 @@ compute_statistics(VacAttrStats *stats, AnalyzeAttrFetchFunc fetch, int row_coun
     Analysis *analysis = stats->extra_data;
     Bucket *members = palloc(row_count * sizeof(Bucket));
     int count = 0;
-    int slot = 0;
+    Box extent = EMPTY_BOX;
 
     stats->extra_data = analysis->standard_data;
     analysis->compute_standard(stats, fetch, row_count, total_rows);
@@ -131,21 +148,41 @@ compute_statistics(VacAttrStats *stats, AnalyzeAttrFetchFunc fetch, int row_coun
         Box box = is_null ? EMPTY_BOX : geometry_datum_box(value);
 
         CHECK_FOR_INTERRUPTS();
-        if (!box_is_empty(box))
-            members[count++] = bucket_of_box(box, 1 / (float) row_count);
+        if (box_is_empty(box))
+            continue;
+        members[count++] = bucket_of_box(box, 1 / (float) row_count);
+        extent = box_union(extent, box);
     }
-    while (slot < STATISTIC_NUM_SLOTS && stats->stakind[slot] != 0)
-        slot++;
-    if (count == 0 || slot == STATISTIC_NUM_SLOTS)
+    if (count == 0)
         return;
 
     int bucket_count = Min(count, MAX_BUCKETS);
-    Bucket *buckets = MemoryContextAlloc(stats->anl_context, bucket_count * sizeof(Bucket));
+    Bucket *buckets = palloc(bucket_count * sizeof(Bucket));
 
     fill_buckets(members, count, buckets, bucket_count);
-    stats->stakind[slot] = STATISTIC_KIND_BOX_BUCKETS;
-    stats->stanumbers[slot] = (float4 *) buckets;
-    stats->numnumbers[slot] = bucket_count * BUCKET_NUMBERS;
+    keep_numbers(stats, STATISTIC_KIND_BOX_BUCKETS, buckets, bucket_count * sizeof(Bucket));
+    keep_numbers(stats, STATISTIC_KIND_EXTENT, (FloatBox[]){box_to_float(extent)},
+                 sizeof(FloatBox));
+}
+
+Box
+analyzed_extent(Oid relation, AttrNumber column, bool with_children)
+{
+    HeapTuple tuple = SearchSysCache3(STATRELATTINH, ObjectIdGetDatum(relation),
+                                      Int16GetDatum(column), BoolGetDatum(with_children));
+    Box box = EMPTY_BOX;
+    AttStatsSlot slot;
+
+    if (!HeapTupleIsValid(tuple))
+        return box;
+    if (get_attstatsslot(&slot, tuple, STATISTIC_KIND_EXTENT, InvalidOid, ATTSTATSSLOT_NUMBERS))
+    {
+        if (slot.nnumbers == 4)
+            box = (Box){slot.numbers[0], slot.numbers[1], slot.numbers[2], slot.numbers[3]};
+        free_attstatsslot(&slot);
+    }
+    ReleaseSysCache(tuple);
+    return box;
 }
 
 /* The standard statistics are kept as well, for equality and for GROUP BY. */

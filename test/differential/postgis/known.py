@@ -134,7 +134,25 @@ def is_the_overlay_rounded(d: Difference) -> bool:
     )
 
 
+def draws_the_same(d: Difference) -> bool:
+    """Valid, and within two pixels of what PostGIS draws once polygons that overlap are merged."""
+    merged = """ST_Force2D(CASE WHEN GeometryType(a) ~ 'COLLECTION' AND NOT ST_IsEmpty(ST_CollectionExtract(a, 3))
+        THEN (SELECT ST_Union(ST_CollectionExtract(ST_MakeValid(geom), 3)) FROM ST_Dump(a)) ELSE a END)"""
+    d = replace(d, a=without_empty_members(d.a))
+    theirs = d.call.replace("(a,", f"({merged},", 1)
+    return d.holds(
+        f"""(SELECT ST_IsValid(o) AND CASE WHEN ST_Dimension(o) = 2 OR ST_Dimension(t) = 2
+                THEN ST_IsEmpty(ST_Buffer(ST_SymDifference(o, t), -1))
+                ELSE (ST_IsEmpty(t) OR ST_Covers(ST_Buffer(o, 2), t))
+                    AND ST_Covers(ST_Buffer(ST_Collect(t, ST_ExteriorRing(ST_Expand(o, 0.5))), 2), o) END
+             FROM (SELECT ST_SetSRID(coalesce(nullif(ours, 'NULL'), 'POINT EMPTY')::geometry, 0),
+                          ST_SetSRID(coalesce({theirs}, 'POINT EMPTY'), 0)) AS s(o, t))
+            OR ours = 'NULL' AND {theirs} IS NULL"""
+    )
+
+
 KNOWN = [
+    Known("Tile geometry", "AsMVTGeom", draws_the_same),
     Known(
         "Empty results",
         f"Force|Extract|Normalize|RemoveRep|MakeValid|Snap\\(|Reduce|Buffer|Offset|Clip|Voronoi|{OVERLAYS}",

@@ -7,7 +7,7 @@ import pytest
 from differential.postgis import differences, is_reference_version, real_pairs
 from differential.postgis.known import KNOWN
 from support import CHECKOUT
-from support.database import column
+from support.database import column, use, value
 from support.geometries import random_pairs
 from support.geometry_calls import CALLS
 
@@ -18,6 +18,26 @@ def test_every_difference_is_documented(postgis_database, make_pairs, count):
         pytest.skip("the comparison is with PostGIS 3.6 or later")
     found = differences(postgis_database, CALLS, make_pairs(1, count))
     assert [f"{each.call}\n{each}" for each, reason in found if reason is None] == []
+
+
+OF_TABLES = [
+    "ST_EstimatedExtent('shapes', 'indexed')",
+    "ST_EstimatedExtent('public', 'shapes', 'indexed', true)",
+]
+
+
+@pytest.mark.parametrize("call", OF_TABLES)
+def test_functions_of_tables(postgis_database, call):
+    answers = set()
+    for schema in ("graticule", "postgis"):
+        with postgis_database.transaction(force_rollback=True):
+            use(postgis_database, schema)
+            postgis_database.execute(
+                """CREATE TABLE shapes AS SELECT ST_Point(i, -i / 4.0) AS indexed FROM generate_series(1, 900) i;
+                   CREATE INDEX ON shapes USING gist (indexed)"""
+            )
+            answers.add(value(postgis_database, f"SELECT {call}::text"))
+    assert answers == {"BOX(1 -225,900 -0.25)"}
 
 
 def test_the_manual_lists_every_known_difference():
@@ -32,4 +52,5 @@ def test_every_function_is_compared_and_in_the_manual(module_database):
     manual = (CHECKOUT / "docs/reference/geometry-functions.md").read_text()
     assert functions - set(re.findall(r"st_\w+", manual.lower())) == set()
     not_in_postgis = {"st_geojsonfeatures"}
+    functions -= set(re.findall(r"st_\w+", " ".join(OF_TABLES).lower()))
     assert functions - set(re.findall(r"st_\w+", " ".join(CALLS).lower())) == not_in_postgis
