@@ -1,11 +1,39 @@
 /* change.c: records changes to single facts among the recent ones. */
 #include "graticule.h"
 
+#include "base/memory_limit.h"
 #include "store/change.h"
 #include "store/cursor.h"
 #include "store/dictionary/dictionary.h"
 #include "store/handle.h"
 #include "store/log/compaction.h"
+
+static void
+note_element(Graph *graph, const Fact *fact, int weight)
+{
+    TermTag tag = term_tag(fact->predicate);
+    TermId element = tag == TAG_EDGE_LABEL ? fact->extra : fact->subject;
+    int64 count = graph->changed_count;
+
+    if ((tag != TAG_KEY &&
+         (weight < 0 || (tag != TAG_EDGE_LABEL && fact->predicate != TERM_LABEL))) ||
+        (count > 0 && graph->changed_elements[count - 1] == element))
+        return;
+
+    MemoryContext caller = MemoryContextSwitchTo(graph->context);
+
+    graph->changed_elements =
+        array_grow(graph->changed_elements, &graph->changed_capacity, count + 1, sizeof(TermId));
+    graph->changed_elements[graph->changed_count++] = element;
+    MemoryContextSwitchTo(caller);
+}
+
+int64
+graph_changed_elements(const Graph *graph, const TermId **elements)
+{
+    *elements = graph->changed_elements;
+    return graph->changed_count;
+}
 
 /* A change is recorded only if it has an effect, which keeps the cursor's counts exact. */
 static bool
@@ -16,6 +44,7 @@ change_fact(Graph *graph, const Fact *fact, int weight)
         return false;
     recent_append(graph->cache, &(Change){key_from_fact(ORDER_SPOX, fact->term), weight});
     graph->version++;
+    note_element(graph, fact, weight);
     compact_if_full(graph);
     return true;
 }

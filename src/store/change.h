@@ -8,4 +8,8 @@
 extern bool graph_add(Graph *graph, const Fact *fact);
 extern bool graph_remove(Graph *graph, const Fact *fact);
 
+/* The call's new elements, and those that it gave a label or whose properties it changed. They may
+ * repeat. */
+extern int64 graph_changed_elements(const Graph *graph, const TermId **elements);
+
 #endif

@@ -140,6 +140,8 @@ property_graph_problem(Graph *graph, const Fact *fact)
 {
     bool of_vertex = term_is_vertex(fact->subject);
 
+    if (fact->predicate == TERM_CONSTRAINT)
+        return graph_count(graph, ORDER_PSOX, fact, 2) > 1 ? "is one of several" : NULL;
     if (!element_exists(graph, fact->subject))
         return "belongs to an element that does not exist";
     if (fact->extra != TERM_NONE && graph_count(graph, ORDER_XSPO, fact, 1) > 1)

@@ -9,6 +9,7 @@
 #include "store/graph.h"
 #include "store/log/compaction.h"
 #include "store/log/history.h"
+#include "store/model/constraints.h"
 #include "store/model/view_iri.h"
 
 /* Runs when the handle's memory goes, as after an error. The next call undoes what it left. */
@@ -47,6 +48,7 @@ graph_close(Graph *graph)
 {
     MemoryContext caller = MemoryContextSwitchTo(graph->context);
 
+    constraints_check_changes(graph);
     if (graph->version > 0 && compaction_is_due(graph))
         graph_compact(graph);
     else if (graph->version > 0)

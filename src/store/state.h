@@ -106,6 +106,9 @@ struct Graph
     struct Walker *hash_walker;
     uint64 supplied_ids_version; /* version + 1 when has_supplied_ids was worked out */
     bool has_supplied_ids;
+    TermId *changed_elements; /* see graph_changed_elements */
+    int64 changed_count;
+    int64 changed_capacity;
 };
 
 /* recent.c */

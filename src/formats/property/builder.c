@@ -16,6 +16,7 @@
 #include "formats/property/builder.h"
 #include "store/cursor.h"
 #include "store/load/loader.h"
+#include "store/model/constraints.h"
 #include "store/model/elements.h"
 #include "store/model/value_terms.h"
 #include "value/id_set.h"
@@ -44,6 +45,7 @@ typedef struct Builder
     /* Vertices and edges that the input says exist, to be looked for when it is all written. */
     Tuplestorestate *claims;
     TupleTableSlot *claim;
+    bool has_constraints; /* and so each new element is claimed to keep them */
 
     TermId last_label;
     StringInfoData last_label_text;
@@ -152,9 +154,24 @@ refuse_duplicate(Builder *builder, TermId element)
                  term_is_vertex(element) ? "vertex" : "edge", id_text(builder, element));
 }
 
+/* Errors that come from below the reader know nothing of its input. */
+static void
+add_position_to_error(void *argument)
+{
+    const Builder *builder = argument;
+    long long line = builder->public.position.line;
+
+    if (line > 0 && geterrcode() != ERRCODE_INVALID_TEXT_REPRESENTATION)
+        errcontext("loading %s %lld", builder->input != NULL ? "line" : "row", line);
+}
+
 static void
 check_claims(Builder *builder)
 {
+    ConstraintChecker *checker = constraint_checker_open(builder->public.graph);
+    ErrorContextCallback callback = {error_context_stack, add_position_to_error, builder};
+
+    error_context_stack = &callback;
     while (tuplestore_gettupleslot(builder->claims, true, false, builder->claim))
     {
         const Datum *values = builder->claim->tts_values;
@@ -166,22 +183,14 @@ check_claims(Builder *builder)
             fact.term[i] = DatumGetUInt64(values[i]);
         builder->public.position.line = DatumGetInt64(values[FACT_COLUMNS]);
         builder->public.position.column = DatumGetInt64(values[FACT_COLUMNS + 1]);
-        if (fact.predicate == TERM_LABEL)
+        if (fact.predicate == TERM_CONSTRAINT)
+            constraint_checker_check(checker, fact.subject);
+        else if (fact.predicate == TERM_LABEL)
             require_vertex(builder, fact.subject);
         else if (!graph_contains(builder->public.graph, &fact))
             refuse_duplicate(builder, fact.extra);
     }
-}
-
-/* Errors that come from below the reader know nothing of its input. */
-static void
-add_position_to_error(void *argument)
-{
-    const Builder *builder = argument;
-    long long line = builder->public.position.line;
-
-    if (line > 0 && geterrcode() != ERRCODE_INVALID_TEXT_REPRESENTATION)
-        errcontext("loading %s %lld", builder->input != NULL ? "line" : "row", line);
+    error_context_stack = callback.previous;
 }
 
 /* The limit is on what the reader holds. The loader and the sets keep to maintenance_work_mem. */
@@ -214,6 +223,7 @@ build_graph(Graph *graph, const Input *input, GraphReader read, void *state)
     Builder builder = {
         .public.graph = graph,
         .input = input,
+        .has_constraints = constraints_read(graph) != NIL,
         .memory = memory,
         .set_memory = AllocSetContextCreate(memory, "element ids", ALLOCSET_DEFAULT_SIZES),
         .claims = tuplestore_begin_heap(false, false, work_mem),
@@ -286,6 +296,8 @@ static void
 add_element(Builder *builder, Fact fact, TermId element, Value id)
 {
     loader_add(builder->loader, &fact);
+    if (builder->has_constraints && !term_is_vertex_property(element))
+        add_claim(builder, (Fact){{element, TERM_CONSTRAINT}});
     if (!value_is_null(id) &&
         element_id_fact(element, value_term_add(builder->public.graph, id), &fact))
         loader_add(builder->loader, &fact);

@@ -115,6 +115,19 @@ integer_ranges(Graph *graph, Value whole)
     return ranges;
 }
 
+/* A value may have many equal forms: by width, by offset, or by the order and forms of members. */
+static bool
+has_one_form(Value value)
+{
+    if (value.type != VALUE_LIST)
+        return !value_is_number(value) && !value_has_date(value) && value.type != VALUE_TIME &&
+               !VALUE_TYPE_IN(value, VALUE_SET, VALUE_ENTRY);
+    for (int i = 0; i < value.list->count; i++)
+        if (value.list->items[i].type == VALUE_LIST || !has_one_form(value.list->items[i]))
+            return false;
+    return true;
+}
+
 TermRanges
 value_ranges_equal(Graph *graph, Value value)
 {
@@ -123,9 +136,7 @@ value_ranges_equal(Graph *graph, Value value)
         (value.type == VALUE_BIG_INTEGER && term_from_double(number_to_double(value)) != TERM_NONE))
         return integer_ranges(graph, value);
 
-    /* These have many equal forms: by width, by offset, or by the order and widths of members. */
-    if (value_is_number(value) || value_has_date(value) || value.type == VALUE_TIME ||
-        VALUE_TYPE_IN(value, VALUE_SET, VALUE_ENTRY))
+    if (!has_one_form(value))
         return value_ranges_between(&value, &value);
 
     TermId term = value_term_find(graph, value);
