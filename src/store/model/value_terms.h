@@ -2,7 +2,7 @@
 #ifndef STORE_VALUE_TERMS_H
 #define STORE_VALUE_TERMS_H
 
-#include "store/graph.h"
+#include "store/handle.h"
 #include "value/property/value.h"
 
 /*
