@@ -58,9 +58,9 @@ SELECT pg_temp.failure(format('SELECT %L::geometry', input))
 FROM unnest(ARRAY[
     '', 'POINT(1)', 'POINT(1-2)', 'POINT(1 2', 'POINT(1 2) x', 'POINT Z (1 2)', 'LINESTRING(1 2)',
     'LINESTRING(1 2,3 4 5)', 'POLYGON((0 0,1 0,0 0))', 'POLYGON((0 0,1 0,1 1,0 1))',
-    'SRID=1000000;POINT(1 2)', 'CIRCULARSTRING(0 0,1 1,2 0)', 'TIN EMPTY',
+    'SRID=1000000;POINT(1 2)', 'CIRCULARSTRING(0 0,1 1)', 'TIN(((0 0,1 0,1 1,0 1,0 0)))',
     '0101000000', '01010000000000000000000x3F0000000000000040', '0102000000FFFFFFFF', '0163000000',
-    '010800000000000000', '010400000001000000010200000000000000',
+    '010900000001000000010300000000000000', '010400000001000000010200000000000000',
     '{"type": "Point"}', '{"type": "Point", "coordinates": [1]}', '{"type": "Feature"}',
     '{"type": "Point", "coordinates": [[1, 2]]}', '{"type": "Point", "coordinates": [1, 2],}',
     repeat('GEOMETRYCOLLECTION(', 201), repeat('010700000001000000', 201),

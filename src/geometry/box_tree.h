@@ -4,6 +4,7 @@
  * A tree is its leaf boxes, then a level of boxes over each TREE_FANOUT of those, and so on up to
  * one. The leaves of a line or ring cover runs of RUN_SEGMENTS consecutive segments. The leaves of
  * a polygon or collection are its parts in Hilbert order, and their numbers follow the boxes.
+ * The boxes cover points only, and not the bulge of an arc.
  */
 #ifndef GEOMETRY_BOX_TREE_H
 #define GEOMETRY_BOX_TREE_H

@@ -5,6 +5,7 @@
 
 #include "geometry/box_tree.h"
 #include "geometry/builder.h"
+#include "geometry/curves/arc.h"
 
 static void
 check_size(size_t bytes)
@@ -121,11 +122,12 @@ builder_add_path(GeometryBuilder *builder, GeometryType type, Points points)
 void
 builder_add_shape(GeometryBuilder *builder, Shape shape)
 {
-    if (shape.type == GEOMETRY_POINT)
-        builder_add_path(builder, GEOMETRY_POINT, shape_points(shape));
+    if (shape.type == GEOMETRY_POINT || shape.type == GEOMETRY_CIRCULARSTRING)
+        builder_add_path(builder, shape.type, shape_points(shape));
     else if (type_has_points(shape.type))
     {
-        bool ring = builder->open >= 0 && builder->nodes[builder->open].type == GEOMETRY_POLYGON;
+        bool ring =
+            builder->open >= 0 && type_holds(builder->nodes[builder->open].type, GEOMETRY_RING);
 
         builder_add_path(builder, ring ? GEOMETRY_RING : GEOMETRY_LINESTRING, shape_points(shape));
     }
@@ -148,15 +150,15 @@ builder_discard(GeometryBuilder *builder)
 }
 
 static Geometry *
-allocate_geometry(GeometryType type, int32 srid, Axes axes, size_t size)
+allocate_geometry(int version, GeometryType type, int32 srid, Axes axes, size_t size)
 {
     check_size(size);
 
     Geometry *geometry = palloc(size);
 
     SET_VARSIZE(geometry, size);
-    geometry->header =
-        GEOMETRY_FORMAT_VERSION | type << HEADER_TYPE_SHIFT | axes << HEADER_AXES_SHIFT;
+    geometry->header = version | (type & 7) << HEADER_TYPE_SHIFT |
+                       (type & 8 ? HEADER_HIGH_TYPE : 0) | axes << HEADER_AXES_SHIFT;
     return geometry_set_srid(geometry, srid);
 }
 
@@ -179,8 +181,9 @@ lay_out_nodes(GeometryBuilder *builder, GeometryNode *nodes, size_t next_tree)
             node->first = next_free;
             next_free += node->count;
         }
-        nodes[place] = (GeometryNode){node->type | (uint32) node->count << 3, node->first,
-                                      tree_size > 0 ? next_tree : 0};
+        nodes[place] = (GeometryNode){(node->type & 7) | (uint32) node->count << 3 |
+                                          (uint32) node->type >> 3 << 31,
+                                      node->first, tree_size > 0 ? next_tree : 0};
         next_tree += tree_size;
     }
 }
@@ -193,11 +196,16 @@ builder_finish(GeometryBuilder *builder)
     size_t ordinates_size = builder->point_count * axes_count(builder->axes) * sizeof(double);
     size_t trees_start = sizeof(Geometry) + body_size + ordinates_size;
     size_t size = trees_start;
+    int version = GEOMETRY_FORMAT_VERSION;
 
     for (size_t i = 0; i < builder->node_count; i++)
+    {
         size += box_tree_size(builder->nodes[i].type, builder->nodes[i].count);
+        if (builder->nodes[i].type > GEOMETRY_COLLECTION)
+            version = GEOMETRY_CURVED_VERSION;
+    }
 
-    Geometry *geometry = allocate_geometry(type, builder->srid, builder->axes, size);
+    Geometry *geometry = allocate_geometry(version, type, builder->srid, builder->axes, size);
 
     if (type != GEOMETRY_POINT)
     {
@@ -254,7 +262,10 @@ geometry_refresh(Geometry *geometry)
 
     if (geometry_type(geometry) != GEOMETRY_POINT)
     {
-        ((GeometryBody *) (geometry + 1))->box = box_tree_fill(geometry_shape(geometry));
+        Box box = box_tree_fill(geometry_shape(geometry));
+
+        ((GeometryBody *) (geometry + 1))->box =
+            geometry_has_simple_types(geometry) ? box : box_of_arcs(geometry);
         regular = regular && paths_are_regular(geometry);
     }
     geometry->header = (geometry->header & ~HEADER_IRREGULAR) | (regular ? 0 : HEADER_IRREGULAR);
@@ -265,7 +276,8 @@ Geometry *
 geometry_make_point(int32 srid, Axes axes, const double *ordinates)
 {
     size_t size = axes_count(axes) * sizeof(double);
-    Geometry *point = allocate_geometry(GEOMETRY_POINT, srid, axes, sizeof(Geometry) + size);
+    Geometry *point = allocate_geometry(GEOMETRY_FORMAT_VERSION, GEOMETRY_POINT, srid, axes,
+                                        sizeof(Geometry) + size);
 
     memcpy(point + 1, ordinates, size);
     return geometry_refresh(point);

@@ -20,6 +20,14 @@ static const struct
     [GEOMETRY_MULTILINESTRING] = {"MultiLineString", "MULTILINESTRING"},
     [GEOMETRY_MULTIPOLYGON] = {"MultiPolygon", "MULTIPOLYGON"},
     [GEOMETRY_COLLECTION] = {"GeometryCollection", "GEOMETRYCOLLECTION"},
+    [GEOMETRY_CIRCULARSTRING] = {"CircularString", "CIRCULARSTRING"},
+    [GEOMETRY_COMPOUNDCURVE] = {"CompoundCurve", "COMPOUNDCURVE"},
+    [GEOMETRY_CURVEPOLYGON] = {"CurvePolygon", "CURVEPOLYGON"},
+    [GEOMETRY_MULTICURVE] = {"MultiCurve", "MULTICURVE"},
+    [GEOMETRY_MULTISURFACE] = {"MultiSurface", "MULTISURFACE"},
+    [GEOMETRY_POLYHEDRALSURFACE] = {"PolyhedralSurface", "POLYHEDRALSURFACE"},
+    [GEOMETRY_TRIANGLE] = {"Triangle", "TRIANGLE"},
+    [GEOMETRY_TIN] = {"Tin", "TIN"},
 };
 
 const char *
@@ -32,6 +40,51 @@ const char *
 geometry_type_keyword(GeometryType type)
 {
     return type_names[type].keyword;
+}
+
+bool
+type_holds(GeometryType whole, GeometryType part)
+{
+#define SINGLE_CURVES (TYPE_BIT(GEOMETRY_LINESTRING) | TYPE_BIT(GEOMETRY_CIRCULARSTRING))
+    static const uint32 parts[GEOMETRY_LAST_TYPE + 1] = {
+        [GEOMETRY_POLYGON] = TYPE_BIT(GEOMETRY_RING),
+        [GEOMETRY_MULTIPOINT] = TYPE_BIT(GEOMETRY_POINT),
+        [GEOMETRY_MULTILINESTRING] = TYPE_BIT(GEOMETRY_LINESTRING),
+        [GEOMETRY_MULTIPOLYGON] = TYPE_BIT(GEOMETRY_POLYGON),
+        [GEOMETRY_COLLECTION] = TYPE_RANGE(GEOMETRY_POINT, GEOMETRY_LAST_TYPE),
+        [GEOMETRY_COMPOUNDCURVE] = SINGLE_CURVES,
+        [GEOMETRY_CURVEPOLYGON] = SINGLE_CURVES | TYPE_BIT(GEOMETRY_COMPOUNDCURVE),
+        [GEOMETRY_MULTICURVE] = SINGLE_CURVES | TYPE_BIT(GEOMETRY_COMPOUNDCURVE),
+        [GEOMETRY_MULTISURFACE] = TYPE_BIT(GEOMETRY_POLYGON) | TYPE_BIT(GEOMETRY_CURVEPOLYGON),
+        [GEOMETRY_POLYHEDRALSURFACE] = TYPE_BIT(GEOMETRY_POLYGON),
+        [GEOMETRY_TRIANGLE] = TYPE_BIT(GEOMETRY_RING),
+        [GEOMETRY_TIN] = TYPE_BIT(GEOMETRY_TRIANGLE),
+    };
+
+    return (parts[whole] & TYPE_BIT(part)) != 0;
+}
+
+GeometryType
+geometry_find_type(const Geometry *geometry, uint32 types)
+{
+    if (geometry_has_simple_types(geometry))
+        return GEOMETRY_RING;
+    for (uint32 i = 0; i < geometry_body(geometry)->node_count; i++)
+        if (TYPE_BIT(shape_of_node(geometry, i).type) & types & ~SIMPLE_TYPES)
+            return shape_of_node(geometry, i).type;
+    return GEOMETRY_RING;
+}
+
+const Geometry *
+geometry_refuse_types(const Geometry *geometry, uint32 types)
+{
+    GeometryType type = geometry_find_type(geometry, types);
+
+    if (type != GEOMETRY_RING)
+        ereport(ERROR, errcode(ERRCODE_FEATURE_NOT_SUPPORTED),
+                errmsg("geometry type %s is not supported here", geometry_type_name(type)),
+                errhint("ST_ForceSFS converts it to lines or polygons."));
+    return geometry;
 }
 
 Oid
@@ -137,7 +190,7 @@ shape_is_empty(Shape shape)
 int
 shape_dimension(Shape shape)
 {
-    static const int dimensions[] = {1, 0, 1, 2, 0, 1, 2};
+    static const int dimensions[] = {1, 0, 1, 2, 0, 1, 2, 0, 1, 1, 2, 1, 2, 2, 2, 2};
     int greatest = 0;
 
     if (shape.type != GEOMETRY_COLLECTION)
@@ -168,24 +221,26 @@ shape_area(Shape shape)
 }
 
 static void
-walk_begin(ShapeWalk *walk, Shape shape, GeometryType last_type)
+walk_begin(ShapeWalk *walk, Shape shape, uint32 visited_types)
 {
     walk->geometry = shape.geometry;
     walk->root = shape;
-    walk->last_type = last_type;
+    walk->visited_types = visited_types;
     walk->depth = -1;
 }
 
 void
 walk_elements(ShapeWalk *walk, Shape shape)
 {
-    walk_begin(walk, shape, GEOMETRY_POLYGON);
+    walk_begin(walk, shape,
+               PATH_TYPES | TYPE_BIT(GEOMETRY_POLYGON) | TYPE_BIT(GEOMETRY_COMPOUNDCURVE) |
+                   TYPE_BIT(GEOMETRY_CURVEPOLYGON) | TYPE_BIT(GEOMETRY_TRIANGLE));
 }
 
 void
 walk_paths(ShapeWalk *walk, Shape shape)
 {
-    walk_begin(walk, shape, GEOMETRY_LINESTRING);
+    walk_begin(walk, shape, PATH_TYPES);
 }
 
 bool
@@ -207,7 +262,7 @@ walk_next(ShapeWalk *walk, Shape *shape)
             continue;
         }
 
-        if (shape->type > walk->last_type)
+        if (!(TYPE_BIT(shape->type) & walk->visited_types))
         {
             walk->levels[walk->depth].next = shape->first;
             walk->levels[walk->depth++].end = shape->first + shape->count;

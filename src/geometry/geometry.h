@@ -10,13 +10,21 @@
 
 #include "geometry/box.h"
 
+/* A value has the second version only if it holds a curve or a surface. */
 #define GEOMETRY_FORMAT_VERSION 1
+#define GEOMETRY_CURVED_VERSION 2
 #define GEOMETRY_MAX_DEPTH 200 /* of collections, so walkers may recurse freely */
 #define SRID_UNKNOWN 0
 #define SRID_LON_LAT 4326
 #define SRID_MAX 999999
 
-/* Numbered as in WKB. A ring is found only inside a polygon. */
+/*
+ * Numbered as in PostGIS's type modifiers, and up to MultiSurface as in WKB. A ring is found only
+ * inside a polygon or a triangle.
+ *
+ * Most code knows only the simple types, up to GEOMETRY_COLLECTION. The others reach it only from
+ * a function with "any_geometry" in its name, or from operand_peek.
+ */
 typedef enum GeometryType
 {
     GEOMETRY_RING,
@@ -26,8 +34,26 @@ typedef enum GeometryType
     GEOMETRY_MULTIPOINT,
     GEOMETRY_MULTILINESTRING,
     GEOMETRY_MULTIPOLYGON,
-    GEOMETRY_COLLECTION
+    GEOMETRY_COLLECTION,
+    GEOMETRY_CIRCULARSTRING,
+    GEOMETRY_COMPOUNDCURVE,
+    GEOMETRY_CURVEPOLYGON,
+    GEOMETRY_MULTICURVE,
+    GEOMETRY_MULTISURFACE,
+    GEOMETRY_POLYHEDRALSURFACE,
+    GEOMETRY_TRIANGLE,
+    GEOMETRY_TIN
 } GeometryType;
+
+#define GEOMETRY_LAST_TYPE GEOMETRY_TIN
+
+/* Sets of types. */
+#define TYPE_BIT(type) (1U << (type))
+#define TYPE_RANGE(first, last) (TYPE_BIT((last) + 1) - TYPE_BIT(first))
+#define SIMPLE_TYPES TYPE_RANGE(GEOMETRY_RING, GEOMETRY_COLLECTION)
+#define CURVED_TYPES TYPE_RANGE(GEOMETRY_CIRCULARSTRING, GEOMETRY_MULTISURFACE)
+#define PATH_TYPES                                                                                 \
+    (TYPE_RANGE(GEOMETRY_RING, GEOMETRY_LINESTRING) | TYPE_BIT(GEOMETRY_CIRCULARSTRING))
 
 /* The ordinates that each point has, in the order x, y, z, m. Z and M are bits. */
 typedef enum Axes
@@ -42,19 +68,21 @@ typedef enum Axes
 typedef struct Geometry
 {
     int32 vl_len_;
-    uint32 header; /* from the low bit: version 4, type 3, axes 2, irregular 1, unused 2, SRID 20 */
+    uint32 header; /* from the low bit: version 4, type 3, axes 2, irregular 1, type 1, unused 1,
+                      SRID 20 */
 } Geometry;
 
 #define HEADER_VERSION_MASK 15
 #define HEADER_TYPE_SHIFT 4
 #define HEADER_AXES_SHIFT 7
 #define HEADER_IRREGULAR (1U << 9)
+#define HEADER_HIGH_TYPE (1U << 10) /* adds 8 to the type */
 #define HEADER_SRID_SHIFT 12
 
 /* Node 0 is the whole geometry. The parts of a node are consecutive nodes. */
 typedef struct GeometryNode
 {
-    uint32 type_and_count; /* the type in the low 3 bits; above them, its points or its parts */
+    uint32 type_and_count; /* from the low bit: type 3, its points or its parts 28, type 1 */
     uint32 first;          /* its first point or part */
     uint32 tree;           /* its box tree, in bytes from the start of the value; 0 for none */
 } GeometryNode;
@@ -86,9 +114,22 @@ typedef struct Shape
 } Shape;
 
 /* Detoasts, and raises XX001 for a damaged value (layout.h). The result may be the datum itself. */
+extern const Geometry *any_geometry_from_datum(Datum datum);
+
+/* The same, and raises 0A000 for a curve or a surface. */
 extern const Geometry *geometry_from_datum(Datum datum);
 
+/* The first type of a set, other than a simple one, that occurs in it; GEOMETRY_RING if none. */
+extern GeometryType geometry_find_type(const Geometry *geometry, uint32 types);
+
+/* Returns its argument. Raises 0A000, naming the type, if geometry_find_type finds one. */
+extern const Geometry *geometry_refuse_types(const Geometry *geometry, uint32 types);
+
+/* Whether a shape of the one type may be a part of the other. */
+extern bool type_holds(GeometryType whole, GeometryType part);
+
 #define PG_GETARG_GEOMETRY(n) geometry_from_datum(PG_GETARG_DATUM(n))
+#define PG_GETARG_ANY_GEOMETRY(n) any_geometry_from_datum(PG_GETARG_DATUM(n))
 #define PG_RETURN_GEOMETRY(geometry) return PointerGetDatum(geometry)
 
 /* The OID of the SQL type. */
@@ -138,11 +179,11 @@ axes_count(Axes axes)
     return 2 + axes_have_z(axes) + axes_have_m(axes);
 }
 
-/* True for the types that hold points and not parts: point, line and ring. */
+/* True for the types that hold points and not parts: point, line, ring, circular string. */
 static inline bool
 type_has_points(GeometryType type)
 {
-    return type <= GEOMETRY_LINESTRING;
+    return (TYPE_BIT(type) & PATH_TYPES) != 0;
 }
 
 /* The fewest points that a point, line or ring has if it is regular and not empty. */
@@ -152,31 +193,73 @@ type_least_points(GeometryType type)
     return type == GEOMETRY_RING ? 4 : type == GEOMETRY_LINESTRING ? 2 : 1;
 }
 
-/* True for the three multi types as well. */
+/* True for the five multi types as well. */
 static inline bool
 type_is_collection(GeometryType type)
 {
-    return type >= GEOMETRY_MULTIPOINT;
+    return (TYPE_BIT(type) & (TYPE_RANGE(GEOMETRY_MULTIPOINT, GEOMETRY_COLLECTION) |
+                              TYPE_RANGE(GEOMETRY_MULTICURVE, GEOMETRY_MULTISURFACE))) != 0;
 }
 
-/* The multi type of a point, line or polygon. */
+/* A line, a circular string or a compound curve. */
+static inline bool
+type_is_curve(GeometryType type)
+{
+    return type == GEOMETRY_LINESTRING || type == GEOMETRY_CIRCULARSTRING ||
+           type == GEOMETRY_COMPOUNDCURVE;
+}
+
+/* A polygon, a curve polygon or a triangle. */
+static inline bool
+type_has_rings(GeometryType type)
+{
+    return type == GEOMETRY_POLYGON || type == GEOMETRY_CURVEPOLYGON || type == GEOMETRY_TRIANGLE;
+}
+
+/* A collection, a compound curve, a TIN or a polyhedral surface. */
+static inline bool
+type_has_members(GeometryType type)
+{
+    return !type_has_points(type) && !type_has_rings(type);
+}
+
+/* The type that holds many of a type: its multi type, a TIN, or else a GeometryCollection. */
 static inline GeometryType
 type_multi(GeometryType type)
 {
-    return (GeometryType) (type + GEOMETRY_POLYGON);
+    if (type <= GEOMETRY_POLYGON)
+        return (GeometryType) (type + GEOMETRY_POLYGON);
+    if (type == GEOMETRY_CIRCULARSTRING || type == GEOMETRY_COMPOUNDCURVE)
+        return GEOMETRY_MULTICURVE;
+    if (type == GEOMETRY_CURVEPOLYGON)
+        return GEOMETRY_MULTISURFACE;
+    return type == GEOMETRY_TRIANGLE ? GEOMETRY_TIN : GEOMETRY_COLLECTION;
 }
 
-/* The type of the parts of a polygon or a multi type. */
+/* The type of the parts, or where they may differ the simplest. Not for a GeometryCollection. */
 static inline GeometryType
 type_of_parts(GeometryType type)
 {
-    return (GeometryType) (type - GEOMETRY_POLYGON);
+    if (type < GEOMETRY_COLLECTION)
+        return (GeometryType) (type - GEOMETRY_POLYGON);
+    if (type <= GEOMETRY_MULTICURVE)
+        return GEOMETRY_LINESTRING;
+    return type == GEOMETRY_TIN        ? GEOMETRY_TRIANGLE
+           : type == GEOMETRY_TRIANGLE ? GEOMETRY_RING
+                                       : GEOMETRY_POLYGON;
 }
 
 static inline GeometryType
 geometry_type(const Geometry *geometry)
 {
-    return (GeometryType) ((geometry->header >> HEADER_TYPE_SHIFT) & 7);
+    return (GeometryType) ((geometry->header >> HEADER_TYPE_SHIFT & 7) |
+                           (geometry->header & HEADER_HIGH_TYPE ? 8 : 0));
+}
+
+static inline bool
+geometry_has_simple_types(const Geometry *geometry)
+{
+    return (geometry->header & HEADER_VERSION_MASK) == GEOMETRY_FORMAT_VERSION;
 }
 
 static inline Axes
@@ -235,7 +318,7 @@ geometry_is_empty(const Geometry *geometry)
     return geometry_points(geometry).count == 0;
 }
 
-/* Exact, and over all points, those of holes too. EMPTY_BOX if there are none. */
+/* Exact, and over all points and arcs, those of holes too. EMPTY_BOX if there are none. */
 static inline Box
 geometry_box(const Geometry *geometry)
 {
@@ -285,8 +368,9 @@ shape_of_node(const Geometry *geometry, uint32 index)
 {
     const GeometryNode *node = &geometry_body(geometry)->nodes[index];
 
-    return (Shape){geometry, (GeometryType) (node->type_and_count & 7),
-                   (int) (node->type_and_count >> 3), node->first, node->tree};
+    return (Shape){geometry,
+                   (GeometryType) ((node->type_and_count & 7) | node->type_and_count >> 31 << 3),
+                   (int) (node->type_and_count << 1 >> 4), node->first, node->tree};
 }
 
 static inline Shape
@@ -330,7 +414,7 @@ typedef struct ShapeWalk
 {
     const Geometry *geometry;
     Shape root;
-    GeometryType last_type; /* the greatest type that is visited and not entered */
+    uint32 visited_types; /* the others are entered */
     int depth;
     struct
     {
@@ -338,10 +422,10 @@ typedef struct ShapeWalk
     } levels[GEOMETRY_MAX_DEPTH + 2];
 } ShapeWalk;
 
-/* Points, lines and polygons. */
+/* Points, lines and polygons; also single curves, curve polygons and triangles. */
 extern void walk_elements(ShapeWalk *walk, Shape shape);
 
-/* Points, lines and rings. */
+/* Points, lines, rings and circular strings. */
 extern void walk_paths(ShapeWalk *walk, Shape shape);
 
 /* Checks for interrupts. */

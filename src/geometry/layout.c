@@ -13,6 +13,7 @@ typedef struct Layout
     size_t next_node;
     size_t next_point;
     size_t next_tree;
+    uint32 types; /* seen so far */
 } Layout;
 
 static inline void
@@ -41,9 +42,14 @@ void
 layout_check_head(const Geometry *head, size_t size)
 {
     require(VARSIZE(head) >= sizeof(Geometry));
-    if (unlikely((head->header & HEADER_VERSION_MASK) != GEOMETRY_FORMAT_VERSION))
-        fail(ERRCODE_DATA_CORRUPTED, "stored geometry is damaged, or is not of format version %d",
-             GEOMETRY_FORMAT_VERSION);
+    if (likely(geometry_has_simple_types(head)))
+        require(!(head->header & HEADER_HIGH_TYPE));
+    else if ((head->header & HEADER_VERSION_MASK) == GEOMETRY_CURVED_VERSION)
+        require(geometry_type(head) >= GEOMETRY_COLLECTION);
+    else
+        fail(ERRCODE_DATA_CORRUPTED,
+             "stored geometry is damaged, or is not of format version %d or %d",
+             GEOMETRY_FORMAT_VERSION, GEOMETRY_CURVED_VERSION);
     require(geometry_type(head) != GEOMETRY_RING && geometry_srid(head) <= SRID_MAX);
     if (geometry_type(head) == GEOMETRY_POINT)
         require(VARSIZE(head) == size &&
@@ -88,7 +94,7 @@ check_path(Layout *layout, Shape path)
     layout->next_point += path.count;
     if (path.type == GEOMETRY_POINT)
         require(path.count <= 1);
-    else if (geometry_is_regular(path.geometry))
+    else if (geometry_is_regular(path.geometry) && path.type != GEOMETRY_CIRCULARSTRING)
         require(path.type == GEOMETRY_RING ? path.count >= 4 : path.count != 1);
 }
 
@@ -96,6 +102,7 @@ check_path(Layout *layout, Shape path)
 static void
 check_shape(Layout *layout, Shape shape, int depth)
 {
+    layout->types |= TYPE_BIT(shape.type);
     check_tree(layout, shape);
     if (type_has_points(shape.type))
     {
@@ -110,8 +117,8 @@ check_shape(Layout *layout, Shape shape, int depth)
     {
         Shape part = shape_part(shape, i);
 
-        require(shape.type == GEOMETRY_COLLECTION ? part.type != GEOMETRY_RING
-                                                  : part.type == type_of_parts(shape.type));
+        require(shape.type < GEOMETRY_COLLECTION ? part.type == type_of_parts(shape.type)
+                                                 : type_holds(shape.type, part.type));
         check_shape(layout, part, depth);
     }
 }
@@ -128,6 +135,7 @@ layout_check_parts(const Geometry *geometry)
 
     require(root.type == geometry_type(geometry));
     check_shape(&layout, root, 0);
+    require(geometry_has_simple_types(geometry) == !(layout.types & ~SIMPLE_TYPES));
     require(layout.next_node == body->node_count && layout.next_point == body->point_count &&
             layout.next_tree == VARSIZE(geometry));
 }
@@ -150,7 +158,7 @@ layout_check_points(Shape path)
 }
 
 const Geometry *
-geometry_from_datum(Datum datum)
+any_geometry_from_datum(Datum datum)
 {
     const Geometry *geometry = (const Geometry *) PG_DETOAST_DATUM(datum);
 
@@ -158,4 +166,14 @@ geometry_from_datum(Datum datum)
     if (PointerGetDatum(geometry) != datum || layout_may_be_in_page(geometry))
         layout_check_parts(geometry);
     return geometry;
+}
+
+const Geometry *
+geometry_from_datum(Datum datum)
+{
+    const Geometry *geometry = any_geometry_from_datum(datum);
+
+    return likely(geometry_has_simple_types(geometry))
+               ? geometry
+               : geometry_refuse_types(geometry, ~SIMPLE_TYPES);
 }

@@ -10,6 +10,7 @@
 #include "base/settings.h"
 #include "geometry/layout.h"
 #include "geometry/operand.h"
+#include "geometry/curves/linearize.h"
 
 /* What is read of a toasted value to learn its box: about one TOAST chunk. */
 #define SAMPLE_SIZE 1024
@@ -232,26 +233,50 @@ open_without_trimming(Operand *operand, Datum datum)
         open_in_memory(operand, copy);
     }
     else if (VARATT_IS_EXTENDED(value))
-        operand->head = operand->whole = geometry_from_datum(datum);
+        operand->head = operand->whole = any_geometry_from_datum(datum);
     else
         open_in_memory(operand, (const Geometry *) value);
     operand->box = geometry_box(operand->head);
 }
 
 void
-operand_open(Operand *operand, Datum datum)
+operand_peek(Operand *operand, Datum datum)
 {
     trim_cache();
     open_without_trimming(operand, datum);
 }
 
 void
-operands_open(Operand *a, Operand *b, Datum first, Datum second)
+operands_peek(Operand *a, Operand *b, Datum first, Datum second)
 {
-    operand_open(a, first);
+    operand_peek(a, first);
     open_without_trimming(b, second);
     if (geometry_srid(a->head) != geometry_srid(b->head))
         srid_require_same(geometry_srid(a->head), geometry_srid(b->head));
+}
+
+static inline void
+linearize(Operand *operand)
+{
+    if (likely(geometry_has_simple_types(operand->head)))
+        return;
+    operand->head = operand->whole = geometry_linearized(operand_geometry(operand));
+    operand->entry = NULL;
+}
+
+void
+operand_open(Operand *operand, Datum datum)
+{
+    operand_peek(operand, datum);
+    linearize(operand);
+}
+
+void
+operands_open(Operand *a, Operand *b, Datum first, Datum second)
+{
+    operands_peek(a, b, first, second);
+    linearize(a);
+    linearize(b);
 }
 
 Box
@@ -259,7 +284,7 @@ geometry_datum_box(Datum datum)
 {
     Operand operand;
 
-    operand_open(&operand, datum);
+    operand_peek(&operand, datum);
 
     /* Index builds call this in a context that lasts as long as they do. */
     if (VARATT_IS_COMPRESSED(DatumGetPointer(datum)))
@@ -287,7 +312,7 @@ operand_geometry(Operand *operand)
     }
     if (entry->whole == NULL)
     {
-        Geometry *fetched = (Geometry *) geometry_from_datum(operand->datum);
+        Geometry *fetched = (Geometry *) any_geometry_from_datum(operand->datum);
 
         if (!fits_in_cache(VARSIZE(fetched)))
             return operand->whole = fetched;

@@ -23,10 +23,15 @@ typedef struct Operand
     double aligned[17]; /* room for a value that came with a one-byte header */
 } Operand;
 
+/* Curves and surfaces become what geometry_linearized makes of them, but keep their own box. */
 extern void operand_open(Operand *operand, Datum datum);
 
 /* Opens two, which must have the same SRID. A Geometry pointer will do as a datum. */
 extern void operands_open(Operand *a, Operand *b, Datum first, Datum second);
+
+/* The same two, leaving a geometry of any type as it is. */
+extern void operand_peek(Operand *operand, Datum datum);
+extern void operands_peek(Operand *a, Operand *b, Datum first, Datum second);
 
 extern const Geometry *operand_geometry(Operand *operand);
 

@@ -41,7 +41,7 @@ typedef struct Nearest
     double on_b[2];
 } Nearest;
 
-/* False if either is empty. */
+/* False if either is empty. These two take geometries of any type. */
 extern bool geometry_nearest(const Geometry *a, const Geometry *b, Nearest *nearest);
 extern bool geometry_within_distance(const Geometry *a, const Geometry *b, double distance);
 

@@ -6,7 +6,6 @@
 #include "utils/builtins.h"
 
 #include "geometry/functions/library.h"
-#include "geometry/io/formats.h"
 #include "geometry/typmod.h"
 
 #define ANY_TYPE GEOMETRY_RING
@@ -37,7 +36,7 @@ decode(int32 typmod)
 {
     if (typmod < 0)
         return (Modifier){ANY_TYPE, AXES_XY, SRID_UNKNOWN};
-    return (Modifier){(GeometryType) (typmod >> TYPMOD_TYPE_SHIFT & 7),
+    return (Modifier){(GeometryType) (typmod >> TYPMOD_TYPE_SHIFT & 15),
                       (typmod & TYPMOD_Z ? AXES_XYZ : 0) | (typmod & TYPMOD_M ? AXES_XYM : 0),
                       typmod >> TYPMOD_SRID_SHIFT};
 }
@@ -54,14 +53,10 @@ modifier_type_name(GeometryType type, Axes axes)
 static Modifier
 parse_type_name(const char *name)
 {
-    const char *unsupported = unsupported_type_at(name, strlen(name));
-
-    for (int type = ANY_TYPE; type <= GEOMETRY_COLLECTION; type++)
+    for (int type = ANY_TYPE; type <= GEOMETRY_LAST_TYPE; type++)
         for (int axes = AXES_XY; axes <= AXES_XYZM; axes++)
             if (pg_strcasecmp(name, modifier_type_name(type, axes)) == 0)
                 return (Modifier){type, axes, SRID_UNKNOWN};
-    if (unsupported != NULL)
-        fail(ERRCODE_FEATURE_NOT_SUPPORTED, "geometry type %s is not supported", unsupported);
     fail(ERRCODE_INVALID_PARAMETER_VALUE, "invalid geometry type modifier: %s", name);
 }
 
@@ -114,10 +109,10 @@ convert_type(const Geometry *geometry, GeometryType wanted)
     bool is_empty_point =
         wanted == GEOMETRY_POINT && type == GEOMETRY_MULTIPOINT && geometry_is_empty(geometry);
 
-    if (!is_empty_point && (type_is_collection(type) || type_multi(type) != wanted))
+    if (!is_empty_point && (wanted == GEOMETRY_COLLECTION || type_multi(type) != wanted))
         fail(ERRCODE_INVALID_PARAMETER_VALUE, "Geometry type (%s) does not match column type (%s)",
              geometry_type_name(type), geometry_type_name(wanted));
-    return is_empty_point ? empty_like(wanted, geometry) : geometry_extract(geometry, type);
+    return is_empty_point ? empty_like(wanted, geometry) : geometry_multi(geometry);
 }
 
 const Geometry *
@@ -142,7 +137,7 @@ typmod_apply(const Geometry *geometry, int32 typmod)
 
 SQL_FUNCTION(geometry_enforce_typmod)
 {
-    PG_RETURN_GEOMETRY(typmod_apply(PG_GETARG_GEOMETRY(0), PG_GETARG_INT32(1)));
+    PG_RETURN_GEOMETRY(typmod_apply(PG_GETARG_ANY_GEOMETRY(0), PG_GETARG_INT32(1)));
 }
 
 SQL_FUNCTION(geometry_typmod_srid)

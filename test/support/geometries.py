@@ -1,6 +1,7 @@
 """Seeded random geometries, as EWKT: every type, with Z and M, empty, degenerate and invalid."""
 
 import math
+from collections.abc import Callable
 from random import Random
 
 Point = tuple[float, float]
@@ -77,12 +78,70 @@ class Generator:
         return f"{kind} {self.axes} {self.body(kind, depth)}"
 
 
-def random_pairs(seed: int, count: int) -> list[tuple[str, str]]:
+CURVED_TYPES = (
+    *("CIRCULARSTRING", "COMPOUNDCURVE", "CURVEPOLYGON", "MULTICURVE", "MULTISURFACE"),
+    *("TRIANGLE", "TIN", "POLYHEDRALSURFACE"),
+)
+
+
+class CurveGenerator(Generator):
+    """Mostly curves and surfaces, and collections that hold them."""
+
+    def pieces(self, points: list[Point]) -> str:
+        """An odd number of points as the body of a compound curve."""
+        texts = self.path(points, closed=False)[1:-1].split(",")
+        texts[-1] = texts[0] if points[0] == points[-1] else texts[-1]
+        kinds = ("", f"CIRCULARSTRING {self.axes} ")
+        starts = range(0, len(texts) - 1, 2)
+        return f"({','.join(self.random.choice(kinds) + '(' + ','.join(texts[i : i + 3]) + ')' for i in starts)})"
+
+    def curved_ring(self, centre: Point, radius: float) -> str:
+        points = self.star(centre, radius, self.random.choice((4, 6)))
+        return self.random.choice(
+            (
+                self.path(points, closed=True),
+                f"CIRCULARSTRING {self.axes} {self.path(points, closed=True)}",
+                f"COMPOUNDCURVE {self.axes} {self.pieces([*points, points[0]])}",
+            )
+        )
+
+    def members(self, bare: str, *tagged: str) -> str:
+        kinds = self.random.choices((bare, *tagged), k=self.random.randint(1, 3))
+        plain = CurveGenerator(self.random, axes=self.axes, lattice=self.lattice, empties=0)
+        return f"({','.join(plain.body(k, 2) if k == bare else plain.geometry(k) for k in kinds)})"
+
+    def body(self, kind: str, depth: int) -> str:
+        if kind not in CURVED_TYPES or self.random.random() < self.empties:
+            return "EMPTY" if kind in CURVED_TYPES else super().body(kind, depth)
+        points = self.points(self.random.choice((3, 5, 7)))
+        radii = (5, 1.5)[: self.random.randint(1, 2)]
+        bodies: dict[str, Callable[[], str]] = {
+            "CIRCULARSTRING": lambda: self.path(points),
+            "COMPOUNDCURVE": lambda: self.pieces(points),
+            "CURVEPOLYGON": lambda: f"({','.join(self.curved_ring(points[0], r) for r in radii)})",
+            "MULTICURVE": lambda: self.members("LINESTRING", "CIRCULARSTRING", "COMPOUNDCURVE"),
+            "MULTISURFACE": lambda: self.members("POLYGON", "CURVEPOLYGON"),
+            "TRIANGLE": lambda: f"({self.path(points[:3], closed=True)})",
+            "TIN": lambda: self.members("TRIANGLE"),
+            "POLYHEDRALSURFACE": lambda: self.members("POLYGON"),
+        }
+        return bodies[kind]()
+
+    def geometry(self, kind: str | None = None, depth: int = 0) -> str:
+        kinds = (*CURVED_TYPES, *SINGLE_TYPES, *(("GEOMETRYCOLLECTION",) if depth == 0 else ()))
+        return super().geometry(kind or self.random.choice(kinds), depth)
+
+
+def curved_pairs(seed: int, count: int) -> list[tuple[str, str]]:
+    return random_pairs(seed, count, CurveGenerator)
+
+
+def random_pairs(seed: int, count: int, kind: type[Generator] = Generator) -> list[tuple[str, str]]:
     """Pairs with one SRID and the same axes. One in four may have empty parts."""
     random = Random(seed)
     pairs = []
     for _ in range(count):
-        generator = Generator(
+        generator = kind(
             random,
             axes=random.choice(("", "", "", "Z", "M", "ZM")),
             lattice=random.random() < 0.5,

@@ -141,6 +141,22 @@ OTHERS = """
     (SELECT ST_Union(g, 0.5) FROM unnest(ARRAY[a, NULL, b]) g)
 """
 
+CURVES = """
+    ST_CurveToLine(a)
+    ST_CurveToLine(a, 0.1, 1, 1)
+    ST_CurveToLine(a, 0.7, 2, 3)
+    ST_LineToCurve(a)
+    ST_LineToCurve(ST_CurveToLine(a, 8))
+    ST_ForceCurve(a)
+    ST_ForceSFS(a)
+    ST_ForceSFS(a, '1.2')
+    ST_HasArc(a)
+    ST_NumCurves(a)
+    ST_CurveN(a, 2)
+    ST_NumPatches(a)
+    ST_PatchN(a, 2)
+"""
+
 TILES = """
     ST_TileEnvelope(ST_NPoints(a) % 33, ST_NPoints(b), 1)
     ST_TileEnvelope(3, ST_NPoints(b), 1, ST_SnapToGrid(a, 1), 0.25)
@@ -184,7 +200,7 @@ CALLS = [
         for call in WINDOWS
     ),
     *(line.strip() for line in OTHERS.strip().splitlines()),
-    *(line.strip() for line in TILES.strip().splitlines()),
+    *(line.strip() for line in (CURVES + TILES).splitlines() if line),
     TILE_WITH_PROPERTIES,
 ]
 

@@ -11,6 +11,8 @@ SAMPLES = [
     "ST_Points(ST_Buffer(ST_Point(4, 4), 3, 8))",
     "(SELECT ST_Collect(ST_MakeEnvelope(n, n, n + 0.5, n + 0.5)) FROM generate_series(1, 9) AS n)",
     "'GEOMETRYCOLLECTION(POINT EMPTY,GEOMETRYCOLLECTION(MULTILINESTRING((0 0,5 5),(1 0,1 7))))'",
+    "'MULTISURFACE(CURVEPOLYGON(COMPOUNDCURVE(CIRCULARSTRING(0 0,2 2,4 0),(4 0,0 0))),((5 5,6 5,6 6,5 5)))'",
+    "'TIN Z (((0 0 0,4 0 1,0 3 2,0 0 0)),((4 0 1,4 3 1,0 3 2,4 0 1)))'",
 ]
 OTHER = "ST_SetSRID('POLYGON((0 0,6 0,6 3,3 3,0 6,0 0))', ST_SRID(g))"
 PLAIN_ARGUMENTS = {"double precision": "0.5::float8", "integer": "2", "boolean": "true"}

@@ -245,7 +245,7 @@ get_definition(FunctionCallInfo fcinfo, int index)
 
 SQL_FUNCTION(transform)
 {
-    const Geometry *geometry = PG_GETARG_GEOMETRY(0);
+    const Geometry *geometry = PG_GETARG_ANY_GEOMETRY(0);
     int32 srid = PG_GETARG_INT32(1);
 
     if (srid == geometry_srid(geometry) && srid != SRID_UNKNOWN)
@@ -255,18 +255,19 @@ SQL_FUNCTION(transform)
 
 SQL_FUNCTION(transform_to_text)
 {
-    const Geometry *geometry = PG_GETARG_GEOMETRY(0);
+    const Geometry *geometry = PG_GETARG_ANY_GEOMETRY(0);
 
     return transform(geometry, (SystemName){geometry_srid(geometry)}, get_definition(fcinfo, 1));
 }
 
 SQL_FUNCTION(transform_text_to_text)
 {
-    return transform(PG_GETARG_GEOMETRY(0), get_definition(fcinfo, 1), get_definition(fcinfo, 2));
+    return transform(PG_GETARG_ANY_GEOMETRY(0), get_definition(fcinfo, 1),
+                     get_definition(fcinfo, 2));
 }
 
 SQL_FUNCTION(transform_text_to_srid)
 {
-    return transform(PG_GETARG_GEOMETRY(0), get_definition(fcinfo, 1),
+    return transform(PG_GETARG_ANY_GEOMETRY(0), get_definition(fcinfo, 1),
                      (SystemName){PG_GETARG_INT32(2)});
 }

@@ -5,6 +5,7 @@
 
 #include "geometry/functions/library.h"
 #include "geometry/operations.h"
+#include "geometry/curves/linearize.h"
 
 /* The state of every aggregate but ST_Extent. */
 typedef struct Gathered
@@ -31,7 +32,7 @@ gather(FunctionCallInfo fcinfo, Geometries more, double grid_size)
 
 SQL_FUNCTION(gather_add)
 {
-    const Geometry *geometry = PG_ARGISNULL(1) ? NULL : PG_GETARG_GEOMETRY(1);
+    const Geometry *geometry = PG_ARGISNULL(1) ? NULL : PG_GETARG_ANY_GEOMETRY(1);
     double grid_size =
         PG_NARGS() > 2 && !PG_ARGISNULL(2) ? check_grid_size(PG_GETARG_FLOAT8(2)) : 0;
 
@@ -82,7 +83,8 @@ SQL_FUNCTION(gather_serialize)
 /* Each worker merges its own share, which is where the time goes. */
 SQL_FUNCTION(union_serialize)
 {
-    const Geometry *merged = geometries_union(((Gathered *) PG_GETARG_POINTER(0))->list, NO_GRID);
+    const Geometry *merged = geometries_union(
+        geometries_map(((Gathered *) PG_GETARG_POINTER(0))->list, geometry_linearized), NO_GRID);
 
     return serialize(&(Gathered){{&merged, merged != NULL, 1}, NO_GRID});
 }
@@ -118,13 +120,15 @@ SQL_FUNCTION(gather_deserialize)
     }                                                                                              \
     SQL_FUNCTION(name##_array)                                                                     \
     {                                                                                              \
-        Gathered all = {geometries_from_array(PG_GETARG_ARRAYTYPE_P(0)), NO_GRID};                 \
+        Gathered all = {any_geometries_from_array(PG_GETARG_ARRAYTYPE_P(0)), NO_GRID};             \
                                                                                                    \
         return geometry_or_null(fcinfo, result);                                                   \
     }
 
-AGGREGATE(union, geometries_union(all.list, all.grid_size))
+#define LINEARIZED geometries_map(all.list, geometry_linearized)
+
+AGGREGATE(union, geometries_union(LINEARIZED, all.grid_size))
 AGGREGATE(collect, geometries_collect(all.list))
-AGGREGATE(make_line, geometries_make_line(all.list))
-AGGREGATE(polygonize, geometries_polygonize(all.list))
-AGGREGATE(coverage_union, geometries_coverage_union(all.list))
+AGGREGATE(make_line, geometries_make_line(geometries_map(all.list, check_simple_types)))
+AGGREGATE(polygonize, geometries_polygonize(LINEARIZED))
+AGGREGATE(coverage_union, geometries_coverage_union(LINEARIZED))

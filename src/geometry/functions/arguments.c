@@ -36,7 +36,7 @@ geometries_append(Geometries *list, const Geometry *geometry)
 }
 
 Geometries
-geometries_from_array(ArrayType *array)
+any_geometries_from_array(ArrayType *array)
 {
     Geometries list = {0};
     ArrayIterator iterator = array_create_iterator(array, 0, NULL);
@@ -49,7 +49,7 @@ geometries_from_array(ArrayType *array)
         if (is_null)
             continue;
 
-        const Geometry *geometry = geometry_from_datum(element);
+        const Geometry *geometry = any_geometry_from_datum(element);
 
         /* The array was detoasted as a whole, so its large elements are as yet unchecked. */
         if (!layout_may_be_in_page(geometry))
@@ -58,6 +58,22 @@ geometries_from_array(ArrayType *array)
     }
     array_free_iterator(iterator);
     return list;
+}
+
+Geometries
+geometries_map(Geometries list, const Geometry *(*convert)(const Geometry *) )
+{
+    Geometries result = {0};
+
+    for (int i = 0; i < list.count; i++)
+        geometries_append(&result, convert(list.items[i]));
+    return result;
+}
+
+const Geometry *
+check_simple_types(const Geometry *geometry)
+{
+    return geometry_refuse_types(geometry, ~SIMPLE_TYPES);
 }
 
 int32

@@ -16,8 +16,14 @@ typedef struct Geometries
 /* Grows the list in the current memory context. A zeroed list is empty. */
 extern void geometries_append(Geometries *list, const Geometry *geometry);
 
-/* The elements that are not NULL. */
-extern Geometries geometries_from_array(ArrayType *array);
+/* The elements that are not NULL, of any type. */
+extern Geometries any_geometries_from_array(ArrayType *array);
+
+/* A new list, of what a function makes of each. */
+extern Geometries geometries_map(Geometries list, const Geometry *(*convert)(const Geometry *) );
+
+/* Returns its argument. Raises 0A000 for a curve or a surface. */
+extern const Geometry *check_simple_types(const Geometry *geometry);
 
 /* The SRID of a list that is not empty. Raises 22023 unless all have the same. */
 extern int32 geometries_srid(Geometries list);

@@ -6,6 +6,7 @@
 #include "geometry/functions/library.h"
 #include "geometry/geos/task.h"
 #include "geometry/overlay/twins.h"
+#include "geometry/curves/linearize.h"
 
 #define DEFAULT_QUADRANT_SEGMENTS 8
 #define MAX_QUADRANT_SEGMENTS 100000
@@ -182,7 +183,7 @@ geometry_buffer(const Geometry *geometry, double radius, const char *options)
 
 SQL_FUNCTION(buffer)
 {
-    PG_RETURN_GEOMETRY(geometry_buffer(PG_GETARG_GEOMETRY(0), get_finite(fcinfo, 1, "radius"),
+    PG_RETURN_GEOMETRY(geometry_buffer(PG_GETARG_LINEARIZED(0), get_finite(fcinfo, 1, "radius"),
                                        text_to_cstring(PG_GETARG_TEXT_PP(2))));
 }
 

@@ -5,6 +5,7 @@
 #include "geometry/functions/neighbours.h"
 #include "geometry/operations.h"
 #include "geometry/overlay/twins.h"
+#include "geometry/curves/linearize.h"
 
 #define NO_PARENT (-1)
 
@@ -89,7 +90,7 @@ merge_even_faces(const Geometry *lines)
 
 SQL_FUNCTION(build_area)
 {
-    const Geometry *lines = PG_GETARG_GEOMETRY(0);
+    const Geometry *lines = PG_GETARG_LINEARIZED(0);
 
     if (geometry_is_empty(lines))
         PG_RETURN_GEOMETRY(geometry_make_empty(GEOMETRY_POLYGON, geometry_srid(lines), AXES_XY));

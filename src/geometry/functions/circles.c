@@ -5,6 +5,7 @@
 
 #include "geometry/functions/library.h"
 #include "geometry/geos/task.h"
+#include "geometry/curves/linearize.h"
 
 /* Unless told otherwise, the centre is found to this fraction of the geometry's size. */
 #define DEFAULT_PRECISION 1e-3
@@ -135,7 +136,7 @@ circle_row(FunctionCallInfo fcinfo, const Geometry *radius)
 
 SQL_FUNCTION(maximum_inscribed_circle)
 {
-    const Geometry *geometry = PG_GETARG_GEOMETRY(0);
+    const Geometry *geometry = PG_GETARG_LINEARIZED(0);
     GeometryType type = geometry_type(geometry);
 
     if (geometry_is_empty(geometry))
@@ -147,9 +148,9 @@ SQL_FUNCTION(maximum_inscribed_circle)
 
 SQL_FUNCTION(largest_empty_circle)
 {
-    const Geometry *geometry = PG_GETARG_GEOMETRY(0);
+    const Geometry *geometry = PG_GETARG_LINEARIZED(0);
     double tolerance = get_finite(fcinfo, 1, "tolerance");
-    const Geometry *boundary = PG_GETARG_GEOMETRY(2);
+    const Geometry *boundary = PG_GETARG_LINEARIZED(2);
 
     if (geometry_is_empty(geometry))
         return circle_row(fcinfo, geometry);

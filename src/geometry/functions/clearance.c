@@ -4,6 +4,7 @@
 #include "geometry/functions/library.h"
 #include "geometry/functions/neighbours.h"
 #include "geometry/geos/task.h"
+#include "geometry/curves/linearize.h"
 
 /* GEOS's search can take quadratic time. */
 #define MAX_POINTS_FOR_GEOS 1000
@@ -104,7 +105,7 @@ ask_clearance(void *argument, GeosScope *scope)
 
 SQL_FUNCTION(minimum_clearance)
 {
-    ClearanceQuestion question = {clearance_input(PG_GETARG_GEOMETRY(0))};
+    ClearanceQuestion question = {clearance_input(PG_GETARG_LINEARIZED(0))};
 
     geos_ask(ask_clearance, &question, sizeof question,
              work_of_pairing(geometry_bulk(question.geometry)));
@@ -119,7 +120,7 @@ clearance_line_task(const GeosTask *task, GeosScope *scope)
 
 SQL_FUNCTION(minimum_clearance_line)
 {
-    const Geometry *input = clearance_input(PG_GETARG_GEOMETRY(0));
+    const Geometry *input = clearance_input(PG_GETARG_LINEARIZED(0));
 
     PG_RETURN_GEOMETRY(
         geos_run((GeosTask){clearance_line_task, input}, work_of_pairing(geometry_bulk(input))));

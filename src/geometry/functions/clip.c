@@ -7,6 +7,7 @@
 #include "geometry/functions/library.h"
 #include "geometry/geos/task.h"
 #include "geometry/operations.h"
+#include "geometry/curves/linearize.h"
 
 #define MIN_PIECE_VERTICES 5
 
@@ -54,7 +55,7 @@ clip(const Geometry *geometry, Box box)
 
 SQL_FUNCTION(clip_by_box)
 {
-    const Geometry *geometry = PG_GETARG_GEOMETRY(0);
+    const Geometry *geometry = PG_GETARG_LINEARIZED(0);
     Box box = *(const Box *) PG_GETARG_POINTER(1);
     Box own = geometry_box(geometry);
 
@@ -195,7 +196,7 @@ SQL_FUNCTION(subdivide)
     {
         FuncCallContext *first = SRF_FIRSTCALL_INIT();
         MemoryContext caller = MemoryContextSwitchTo(first->multi_call_memory_ctx);
-        const Geometry *geometry = PG_GETARG_GEOMETRY(0);
+        const Geometry *geometry = PG_GETARG_LINEARIZED(0);
         Subdivision subdivision = {PG_GETARG_INT32(1), check_grid_size(PG_GETARG_FLOAT8(2)),
                                    shape_dimension(geometry_shape(geometry))};
 

@@ -61,7 +61,7 @@ work_of_coverage(Geometries polygons)
 static void
 compute_coverage(Partition *partition, GeosTask task, double snapping_distance)
 {
-    Geometries all = partition->geometries;
+    Geometries all = geometries_map(partition->geometries, check_simple_types);
     Coverage coverage = {.snapping_distance = snapping_distance};
 
     for (int i = 0; i < all.count; i++)

@@ -45,6 +45,11 @@ dump_next(Dump *dump)
         int index = dump->positions[dump->depth - 1]++;
         int width = dump->piece == PIECE_SEGMENT && type_has_points(shape.type) ? 2 : 1;
 
+        if (width == 2 && shape.type == GEOMETRY_CIRCULARSTRING)
+        {
+            index *= 2;
+            width = 3;
+        }
         CHECK_FOR_INTERRUPTS();
         if (index + width > shape.count)
         {
@@ -52,14 +57,16 @@ dump_next(Dump *dump)
             continue;
         }
         if (type_has_points(shape.type))
-            return path_like(width == 1 ? GEOMETRY_POINT : GEOMETRY_LINESTRING,
+            return path_like(width == 1   ? GEOMETRY_POINT
+                             : width == 2 ? GEOMETRY_LINESTRING
+                                          : shape.type,
                              points_slice(shape_points(shape), index, width), shape.geometry);
 
         Shape part = shape_part(shape, index);
 
         if (dump->piece == PIECE_RING)
             return ring_as_polygon(part);
-        if (dump->piece == PIECE_ELEMENT && !type_is_collection(part.type))
+        if (dump->piece == PIECE_ELEMENT && !type_has_members(part.type))
             return geometry_from_shape(part);
         dump->shapes[dump->depth] = part;
         dump->positions[dump->depth++] = 0;
@@ -92,7 +99,7 @@ dump_pieces(FunctionCallInfo fcinfo, Piece piece)
         MemoryContext caller = MemoryContextSwitchTo(first->multi_call_memory_ctx);
         const Geometry *geometry = piece == PIECE_RING
                                        ? get_geometry_of_type(fcinfo, 0, GEOMETRY_POLYGON)
-                                       : PG_GETARG_GEOMETRY(0);
+                                       : PG_GETARG_ANY_GEOMETRY(0);
         Dump *dump = palloc(sizeof(Dump));
 
         dump->piece = piece;
@@ -109,7 +116,7 @@ dump_pieces(FunctionCallInfo fcinfo, Piece piece)
     Dump *dump = call->user_fctx;
     const Geometry *next;
 
-    if (piece == PIECE_ELEMENT && dump->depth == 1 && !type_is_collection(dump->shapes[0].type))
+    if (piece == PIECE_ELEMENT && dump->depth == 1 && !type_has_members(dump->shapes[0].type))
     {
         next = dump->shapes[0].geometry;
         dump->depth = 0;

@@ -18,7 +18,8 @@ writable_point(Points points, int index)
 
 SQL_FUNCTION(set_srid)
 {
-    PG_RETURN_GEOMETRY(geometry_set_srid(geometry_copy(PG_GETARG_GEOMETRY(0)), PG_GETARG_INT32(1)));
+    PG_RETURN_GEOMETRY(
+        geometry_set_srid(geometry_copy(PG_GETARG_ANY_GEOMETRY(0)), PG_GETARG_INT32(1)));
 }
 
 Geometry *
@@ -55,22 +56,23 @@ force_axes(const Geometry *geometry, Axes axes, double z, double m)
 
 SQL_FUNCTION(force_2d)
 {
-    return force_axes(PG_GETARG_GEOMETRY(0), AXES_XY, 0, 0);
+    return force_axes(PG_GETARG_ANY_GEOMETRY(0), AXES_XY, 0, 0);
 }
 
 SQL_FUNCTION(force_3dz)
 {
-    return force_axes(PG_GETARG_GEOMETRY(0), AXES_XYZ, PG_GETARG_FLOAT8(1), 0);
+    return force_axes(PG_GETARG_ANY_GEOMETRY(0), AXES_XYZ, PG_GETARG_FLOAT8(1), 0);
 }
 
 SQL_FUNCTION(force_3dm)
 {
-    return force_axes(PG_GETARG_GEOMETRY(0), AXES_XYM, 0, PG_GETARG_FLOAT8(1));
+    return force_axes(PG_GETARG_ANY_GEOMETRY(0), AXES_XYM, 0, PG_GETARG_FLOAT8(1));
 }
 
 SQL_FUNCTION(force_4d)
 {
-    return force_axes(PG_GETARG_GEOMETRY(0), AXES_XYZM, PG_GETARG_FLOAT8(1), PG_GETARG_FLOAT8(2));
+    return force_axes(PG_GETARG_ANY_GEOMETRY(0), AXES_XYZM, PG_GETARG_FLOAT8(1),
+                      PG_GETARG_FLOAT8(2));
 }
 
 static void
@@ -95,7 +97,7 @@ geometry_flip(const Geometry *geometry)
 
 SQL_FUNCTION(flip_coordinates)
 {
-    PG_RETURN_GEOMETRY(geometry_flip(PG_GETARG_GEOMETRY(0)));
+    PG_RETURN_GEOMETRY(geometry_flip(PG_GETARG_ANY_GEOMETRY(0)));
 }
 
 static void
@@ -106,15 +108,33 @@ reverse_in_place(Points points)
             swap_ordinates(writable_point(points, low) + axis, writable_point(points, high) + axis);
 }
 
+/* The pieces of a compound curve change places too. */
+static void
+add_reversed(GeometryBuilder *builder, Shape shape)
+{
+    builder_open(builder, shape.type);
+    if (type_has_points(shape.type))
+    {
+        builder_add_points(builder, shape_points(shape));
+        reverse_in_place(points_slice((Points){builder->ordinates, .axes = builder->axes},
+                                      (int) builder->point_count - shape.count, shape.count));
+    }
+    else
+        for (int i = 0; i < shape.count; i++)
+            add_reversed(
+                builder,
+                shape_part(shape, shape.type == GEOMETRY_COMPOUNDCURVE ? shape.count - 1 - i : i));
+    builder_close(builder);
+}
+
 SQL_FUNCTION(reverse)
 {
-    Geometry *result = geometry_copy(PG_GETARG_GEOMETRY(0));
-    ShapeWalk walk;
-    Shape path;
+    const Geometry *geometry = PG_GETARG_ANY_GEOMETRY(0);
+    GeometryBuilder builder;
 
-    for (walk_paths(&walk, geometry_shape(result)); walk_next(&walk, &path);)
-        reverse_in_place(shape_points(path));
-    PG_RETURN_GEOMETRY(geometry_refresh(result));
+    builder_init_like(&builder, geometry);
+    add_reversed(&builder, geometry_shape(geometry));
+    PG_RETURN_GEOMETRY(builder_finish(&builder));
 }
 
 /* Counts the rings that run against the wanted direction, turning them if asked to. */
@@ -203,7 +223,7 @@ SQL_FUNCTION(affine)
             affine.rows[row][column] = PG_GETARG_FLOAT8(1 + 3 * row + column);
         affine.rows[row][3] = PG_GETARG_FLOAT8(10 + row);
     }
-    return apply_affine(PG_GETARG_GEOMETRY(0), &affine);
+    return apply_affine(PG_GETARG_ANY_GEOMETRY(0), &affine);
 }
 
 SQL_FUNCTION(rotate)
@@ -217,7 +237,7 @@ SQL_FUNCTION(rotate)
                       {sine, cosine, 0, y - sine * x - cosine * y},
                       {0, 0, 1, 0}}};
 
-    return apply_affine(PG_GETARG_GEOMETRY(0), &affine);
+    return apply_affine(PG_GETARG_ANY_GEOMETRY(0), &affine);
 }
 
 /* One point's ordinates on the given axes, with a stand-in for those that it lacks. */
@@ -236,17 +256,17 @@ ordinates_on_axes(Points point, Axes axes, double missing, double *result)
 
 SQL_FUNCTION(scale)
 {
-    Geometry *result = geometry_copy(PG_GETARG_GEOMETRY(0));
+    Geometry *result = geometry_copy(PG_GETARG_ANY_GEOMETRY(0));
     Points points = geometry_points(result);
-    const Geometry *factor = PG_GETARG_GEOMETRY(1);
+    const Geometry *factor = PG_GETARG_ANY_GEOMETRY(1);
     double factors[4];
     double origin[4] = {0};
 
     if (geometry_type(factor) != GEOMETRY_POINT)
         PG_RETURN_NULL();
     ordinates_on_axes(geometry_points(factor), points.axes, 1, factors);
-    if (PG_NARGS() > 2 && geometry_type(PG_GETARG_GEOMETRY(2)) == GEOMETRY_POINT)
-        ordinates_on_axes(geometry_points(PG_GETARG_GEOMETRY(2)), points.axes & AXES_XYZ, 0,
+    if (PG_NARGS() > 2 && geometry_type(PG_GETARG_ANY_GEOMETRY(2)) == GEOMETRY_POINT)
+        ordinates_on_axes(geometry_points(PG_GETARG_ANY_GEOMETRY(2)), points.axes & AXES_XYZ, 0,
                           origin);
     for (int i = 0; i < points.count; i++)
     {

@@ -44,9 +44,13 @@ extern const Geometry *geometry_unwrap(const Geometry *geometry);
 /* The points, lines or polygons of a geometry as a multi type, without the empty ones. */
 extern Geometry *geometry_extract(const Geometry *geometry, GeometryType type);
 
+/* Every point of a geometry of any type, as a multipoint. */
+extern Geometry *geometry_vertices(const Geometry *geometry);
+
 /* The polygon, or where that would be flat the line or point, that a box covers. */
 extern Geometry *geometry_from_box(int32 srid, Box box);
 
+extern const Geometry *geometry_multi(const Geometry *geometry);
 extern const Geometry *geometry_envelope(const Geometry *geometry);
 extern const Geometry *geometry_boundary(const Geometry *geometry);
 extern const Geometry *geometry_centroid(const Geometry *geometry);

@@ -101,7 +101,7 @@ require_same_axes(Geometries list)
 SQL_FUNCTION(make_polygon)
 {
     Geometries rings = {0};
-    Geometries holes = PG_NARGS() > 1 ? geometries_from_array(PG_GETARG_ARRAYTYPE_P(1)) : rings;
+    Geometries holes = PG_NARGS() > 1 ? any_geometries_from_array(PG_GETARG_ARRAYTYPE_P(1)) : rings;
     GeometryBuilder builder;
 
     geometries_append(&rings, PG_GETARG_GEOMETRY(0));
@@ -157,13 +157,13 @@ geometry_envelope(const Geometry *geometry)
 
 SQL_FUNCTION(envelope)
 {
-    PG_RETURN_GEOMETRY(geometry_envelope(PG_GETARG_GEOMETRY(0)));
+    PG_RETURN_GEOMETRY(geometry_envelope(PG_GETARG_ANY_GEOMETRY(0)));
 }
 
 /* Z and M are least on the left side of the rectangle, and greatest on the right. */
 SQL_FUNCTION(expand)
 {
-    const Geometry *geometry = PG_GETARG_GEOMETRY(0);
+    const Geometry *geometry = PG_GETARG_ANY_GEOMETRY(0);
     Points points = geometry_points(geometry);
     Box box = geometry_box(geometry);
     int width = axes_count(points.axes);
@@ -202,15 +202,15 @@ geometries_collect(Geometries list)
     if (list.count == 0)
         return NULL;
 
-    GeometryType type = geometry_type(list.items[0]);
+    GeometryType type = type_multi(geometry_type(list.items[0]));
     GeometryBuilder builder;
 
     require_same_axes(list);
     for (int i = 1; i < list.count; i++)
-        if (geometry_type(list.items[i]) != type)
+        if (type_multi(geometry_type(list.items[i])) != type)
             type = GEOMETRY_COLLECTION;
     builder_init(&builder, geometries_srid(list), geometry_axes(list.items[0]));
-    builder_open(&builder, type_is_collection(type) ? GEOMETRY_COLLECTION : type_multi(type));
+    builder_open(&builder, type);
     for (int i = 0; i < list.count; i++)
         builder_add_shape(&builder, geometry_shape(list.items[i]));
     builder_close(&builder);
@@ -224,24 +224,31 @@ SQL_FUNCTION(collect_pair)
     if (PG_ARGISNULL(0) || PG_ARGISNULL(1))
         return PG_GETARG_DATUM(PG_ARGISNULL(0) ? 1 : 0);
 
-    const Geometry *pair[] = {PG_GETARG_GEOMETRY(0), PG_GETARG_GEOMETRY(1)};
+    const Geometry *pair[] = {PG_GETARG_ANY_GEOMETRY(0), PG_GETARG_ANY_GEOMETRY(1)};
 
     PG_RETURN_GEOMETRY(geometries_collect((Geometries){pair, 2, 2}));
 }
 
+const Geometry *
+geometry_multi(const Geometry *geometry)
+{
+    GeometryType type = type_multi(geometry_type(geometry));
+
+    if (type == GEOMETRY_COLLECTION)
+        return geometry;
+    return geometry_is_empty(geometry) ? empty_like(type, geometry)
+                                       : geometries_collect((Geometries){&geometry, 1, 1});
+}
+
 SQL_FUNCTION(multi)
 {
-    const Geometry *geometry = PG_GETARG_GEOMETRY(0);
-
-    if (type_is_collection(geometry_type(geometry)))
-        PG_RETURN_GEOMETRY(geometry);
-    PG_RETURN_GEOMETRY(geometry_extract(geometry, geometry_type(geometry)));
+    PG_RETURN_GEOMETRY(geometry_multi(PG_GETARG_ANY_GEOMETRY(0)));
 }
 
 SQL_FUNCTION(force_collection)
 {
-    Shape shape = geometry_shape(PG_GETARG_GEOMETRY(0));
-    bool has_members = type_is_collection(shape.type);
+    Shape shape = geometry_shape(PG_GETARG_ANY_GEOMETRY(0));
+    bool has_members = type_has_members(shape.type);
     GeometryBuilder builder;
 
     builder_init_like(&builder, shape.geometry);

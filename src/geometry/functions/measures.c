@@ -3,6 +3,7 @@
 
 #include "geometry/functions/library.h"
 #include "geometry/operations.h"
+#include "geometry/curves/arc.h"
 
 double
 points_length(Points points)
@@ -15,26 +16,28 @@ points_length(Points points)
 }
 
 static double
-length_of_paths(const Geometry *geometry, GeometryType type)
+length_of_paths(const Geometry *geometry, int dimension)
 {
-    ShapeWalk walk;
-    Shape path;
+    ShapeWalk elements, paths;
+    Shape element, path;
     double length = 0;
 
-    for (walk_paths(&walk, geometry_shape(geometry)); walk_next(&walk, &path);)
-        if (path.type == type)
-            length += points_length(shape_points(path));
+    for (walk_elements(&elements, geometry_shape(geometry)); walk_next(&elements, &element);)
+        for (walk_paths(&paths, element);
+             shape_dimension(element) == dimension && walk_next(&paths, &path);)
+            length += path.type == GEOMETRY_CIRCULARSTRING ? length_along_arcs(path)
+                                                           : points_length(shape_points(path));
     return length;
 }
 
 SQL_FUNCTION(length)
 {
-    PG_RETURN_FLOAT8(length_of_paths(PG_GETARG_GEOMETRY(0), GEOMETRY_LINESTRING));
+    PG_RETURN_FLOAT8(length_of_paths(PG_GETARG_ANY_GEOMETRY(0), 1));
 }
 
 SQL_FUNCTION(perimeter)
 {
-    PG_RETURN_FLOAT8(length_of_paths(PG_GETARG_GEOMETRY(0), GEOMETRY_RING));
+    PG_RETURN_FLOAT8(length_of_paths(PG_GETARG_ANY_GEOMETRY(0), 2));
 }
 
 SQL_FUNCTION(azimuth)
@@ -58,10 +61,10 @@ SQL_FUNCTION(azimuth)
 static Datum
 nearest_places(FunctionCallInfo fcinfo, GeometryType type, int count)
 {
-    const Geometry *a = PG_GETARG_GEOMETRY(0);
+    const Geometry *a = PG_GETARG_ANY_GEOMETRY(0);
     Nearest nearest;
 
-    if (!geometry_nearest(a, PG_GETARG_GEOMETRY(1), &nearest))
+    if (!geometry_nearest(a, PG_GETARG_ANY_GEOMETRY(1), &nearest))
         PG_RETURN_NULL();
 
     const double places[] = {nearest.on_a[0], nearest.on_a[1], nearest.on_b[0], nearest.on_b[1]};

@@ -35,7 +35,7 @@ compute_rows(WindowObject window, void (*compute)(Partition *partition))
 
         partition.results[row].isnull = true;
         if (!rows[row].isnull)
-            geometries_append(&partition.geometries, geometry_copy(geometry_from_datum(datum)));
+            geometries_append(&partition.geometries, geometry_copy(any_geometry_from_datum(datum)));
     }
     if (partition.geometries.count > 0)
     {

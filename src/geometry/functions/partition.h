@@ -9,7 +9,8 @@
 typedef struct Partition
 {
     WindowObject window;
-    Geometries geometries;  /* the first argument of the rows where it is not NULL, of one SRID */
+    Geometries geometries;  /* the first argument of the rows where it is not NULL, of one SRID and
+                               any type */
     NullableDatum *results; /* one for each of those, at first NULL */
 } Partition;
 

@@ -2,6 +2,7 @@
 #include "graticule.h"
 
 #include "geometry/functions/library.h"
+#include "geometry/curves/linearize.h"
 
 const Geometry *
 geometry_member(const Geometry *geometry, int number)
@@ -21,14 +22,14 @@ geometry_unwrap(const Geometry *geometry)
 
 SQL_FUNCTION(member_at)
 {
-    return geometry_or_null(fcinfo, geometry_member(PG_GETARG_GEOMETRY(0), PG_GETARG_INT32(1)));
+    return geometry_or_null(fcinfo, geometry_member(PG_GETARG_ANY_GEOMETRY(0), PG_GETARG_INT32(1)));
 }
 
 SQL_FUNCTION(shell)
 {
-    Shape polygon = geometry_shape(PG_GETARG_GEOMETRY(0));
+    Shape polygon = geometry_shape(PG_GETARG_ANY_GEOMETRY(0));
 
-    if (polygon.type != GEOMETRY_POLYGON)
+    if (!type_has_rings(polygon.type))
         PG_RETURN_NULL();
     if (polygon.count == 0)
         PG_RETURN_GEOMETRY(empty_like(GEOMETRY_LINESTRING, polygon.geometry));
@@ -37,10 +38,10 @@ SQL_FUNCTION(shell)
 
 SQL_FUNCTION(hole_at)
 {
-    Shape polygon = geometry_shape(PG_GETARG_GEOMETRY(0));
+    Shape polygon = geometry_shape(PG_GETARG_ANY_GEOMETRY(0));
     int number = PG_GETARG_INT32(1);
 
-    if (polygon.type != GEOMETRY_POLYGON || number < 1 || number >= polygon.count)
+    if (!type_has_rings(polygon.type) || number < 1 || number >= polygon.count)
         PG_RETURN_NULL();
     PG_RETURN_GEOMETRY(geometry_from_shape(shape_part(polygon, number)));
 }
@@ -60,27 +61,27 @@ vertex_at(const Geometry *geometry, int number)
 static const Geometry *
 line_vertex_at(const Geometry *line, int number)
 {
-    return geometry_type(line) == GEOMETRY_LINESTRING ? vertex_at(line, number) : NULL;
+    return type_is_curve(geometry_type(line)) ? vertex_at(line, number) : NULL;
 }
 
 SQL_FUNCTION(vertex_at)
 {
-    return geometry_or_null(fcinfo, line_vertex_at(PG_GETARG_GEOMETRY(0), PG_GETARG_INT32(1)));
+    return geometry_or_null(fcinfo, line_vertex_at(PG_GETARG_ANY_GEOMETRY(0), PG_GETARG_INT32(1)));
 }
 
 SQL_FUNCTION(start_point)
 {
-    return geometry_or_null(fcinfo, vertex_at(PG_GETARG_GEOMETRY(0), 1));
+    return geometry_or_null(fcinfo, vertex_at(PG_GETARG_ANY_GEOMETRY(0), 1));
 }
 
 SQL_FUNCTION(end_point)
 {
-    return geometry_or_null(fcinfo, line_vertex_at(PG_GETARG_GEOMETRY(0), -1));
+    return geometry_or_null(fcinfo, line_vertex_at(PG_GETARG_ANY_GEOMETRY(0), -1));
 }
 
-SQL_FUNCTION(vertices)
+Geometry *
+geometry_vertices(const Geometry *geometry)
 {
-    const Geometry *geometry = PG_GETARG_GEOMETRY(0);
     Points points = geometry_points(geometry);
     GeometryBuilder builder;
 
@@ -89,7 +90,12 @@ SQL_FUNCTION(vertices)
     for (int i = 0; i < points.count; i++)
         builder_add_path(&builder, GEOMETRY_POINT, points_slice(points, i, 1));
     builder_close(&builder);
-    PG_RETURN_GEOMETRY(builder_finish(&builder));
+    return builder_finish(&builder);
+}
+
+SQL_FUNCTION(vertices)
+{
+    PG_RETURN_GEOMETRY(geometry_vertices(PG_GETARG_ANY_GEOMETRY(0)));
 }
 
 Geometry *
@@ -123,7 +129,7 @@ highest_element_type(Shape shape)
 
 SQL_FUNCTION(collection_extract)
 {
-    const Geometry *geometry = PG_GETARG_GEOMETRY(0);
+    const Geometry *geometry = PG_GETARG_LINEARIZED(0);
     Shape shape = geometry_shape(geometry);
     int type = PG_NARGS() > 1 ? PG_GETARG_INT32(1) : 0;
 

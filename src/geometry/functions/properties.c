@@ -6,12 +6,14 @@
 #include "geometry/functions/library.h"
 #include "geometry/geos/task.h"
 #include "geometry/operand.h"
+#include "geometry/curves/linearize.h"
+#include "geometry/curves/surfaces.h"
 
 /* A function of one geometry, which the expressions know as "geometry". */
 #define PROPERTY(name, is_defined, datum)                                                          \
     SQL_FUNCTION(name)                                                                             \
     {                                                                                              \
-        const Geometry *geometry = PG_GETARG_GEOMETRY(0);                                          \
+        const Geometry *geometry = PG_GETARG_ANY_GEOMETRY(0);                                      \
                                                                                                    \
         if (!(is_defined))                                                                         \
             PG_RETURN_NULL();                                                                      \
@@ -24,7 +26,7 @@
     {                                                                                              \
         Operand operand;                                                                           \
                                                                                                    \
-        operand_open(&operand, PG_GETARG_DATUM(0));                                                \
+        operand_peek(&operand, PG_GETARG_DATUM(0));                                                \
                                                                                                    \
         const Geometry *geometry = operand.head;                                                   \
                                                                                                    \
@@ -105,9 +107,11 @@ z_range(const Geometry *geometry)
 static bool
 shape_is_closed(Shape shape)
 {
-    if (type_has_points(shape.type))
+    if (type_has_patches(shape.type))
+        return surface_is_closed(shape);
+    if (type_has_points(shape.type) || shape.type == GEOMETRY_COMPOUNDCURVE)
     {
-        Points points = shape_points(shape);
+        Points points = shape_all_points(shape);
 
         return points_are_closed(points) &&
                points_z(points, 0) == points_z(points, points.count - 1);
@@ -122,12 +126,31 @@ static int
 count_rings(const Geometry *geometry)
 {
     ShapeWalk walk;
-    Shape path;
+    Shape element;
     int count = 0;
 
-    for (walk_paths(&walk, geometry_shape(geometry)); walk_next(&walk, &path);)
-        count += path.type == GEOMETRY_RING;
+    for (walk_elements(&walk, geometry_shape(geometry)); walk_next(&walk, &element);)
+        count += type_has_rings(element.type) ? element.count : 0;
     return count;
+}
+
+/* A closed surface stands for its solid. */
+static int
+dimension_in_space(Shape shape)
+{
+    int greatest = 0;
+
+    if (shape.type != GEOMETRY_COLLECTION)
+        return shape.type == GEOMETRY_POLYHEDRALSURFACE && surface_is_closed(shape)
+                   ? 3
+                   : shape_dimension(shape);
+    for (int i = 0; i < shape.count; i++)
+    {
+        int dimension = dimension_in_space(shape_part(shape, i));
+
+        greatest = Max(greatest, dimension);
+    }
+    return greatest;
 }
 
 static bool
@@ -147,24 +170,24 @@ BOX_SIDE(y_max, ymax)
 PROPERTY(z_min, has_box(geometry), Float8GetDatum(z_range(geometry).least))
 PROPERTY(z_max, has_box(geometry), Float8GetDatum(z_range(geometry).greatest))
 HEADER_PROPERTY(ordinate_count, Int16GetDatum(axes_count(geometry_axes(geometry))))
-PROPERTY(dimension, true, Int32GetDatum(shape_dimension(geometry_shape(geometry))))
+PROPERTY(dimension, true, Int32GetDatum(dimension_in_space(geometry_shape(geometry))))
 HEADER_PROPERTY(has_z, BoolGetDatum(axes_have_z(geometry_axes(geometry))))
 HEADER_PROPERTY(has_m, BoolGetDatum(axes_have_m(geometry_axes(geometry))))
 PROPERTY(is_empty, true, BoolGetDatum(geometry_is_empty(geometry)))
 HEADER_PROPERTY(is_collection, BoolGetDatum(type_is_collection(geometry_type(geometry))))
 PROPERTY(is_closed, true, BoolGetDatum(shape_is_closed(geometry_shape(geometry))))
-PROPERTY(is_simple, true, BoolGetDatum(geometry_is_simple(geometry)))
+PROPERTY(is_simple, true, BoolGetDatum(geometry_is_simple(geometry_linearized(geometry))))
 PROPERTY(vertex_count, true, Int32GetDatum(geometry_points(geometry).count))
-PROPERTY(line_vertex_count, geometry_type(geometry) == GEOMETRY_LINESTRING,
+PROPERTY(line_vertex_count, type_is_curve(geometry_type(geometry)),
          Int32GetDatum(geometry_points(geometry).count))
 PROPERTY(member_count, true, Int32GetDatum(geometry_member_count(geometry)))
 PROPERTY(ring_count, true, Int32GetDatum(count_rings(geometry)))
-PROPERTY(hole_count, geometry_type(geometry) == GEOMETRY_POLYGON,
+PROPERTY(hole_count, type_has_rings(geometry_type(geometry)),
          Int32GetDatum(Max(geometry_shape(geometry).count - 1, 0)))
 
 SQL_FUNCTION(is_ring)
 {
-    const Geometry *line = PG_GETARG_GEOMETRY(0);
+    const Geometry *line = PG_GETARG_LINEARIZED(0);
 
     if (geometry_is_empty(line))
         PG_RETURN_BOOL(false);

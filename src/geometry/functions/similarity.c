@@ -11,6 +11,7 @@
 #include "geometry/functions/library.h"
 #include "geometry/functions/rewrite.h"
 #include "geometry/operations.h"
+#include "geometry/curves/linearize.h"
 
 /* The vertices, in two dimensions, with each segment of each path split into so many pieces. */
 static Points
@@ -91,7 +92,7 @@ SQL_FUNCTION(hausdorff_distance)
     const Geometry *a;
     const Geometry *b;
 
-    get_geometry_pair(fcinfo, &a, &b);
+    get_linearized_pair(fcinfo, &a, &b);
     if (geometry_is_empty(a) || geometry_is_empty(b))
         PG_RETURN_NULL();
 
@@ -106,7 +107,7 @@ SQL_FUNCTION(frechet_distance)
     const Geometry *a;
     const Geometry *b;
 
-    get_geometry_pair(fcinfo, &a, &b);
+    get_linearized_pair(fcinfo, &a, &b);
     if (geometry_is_empty(a) || geometry_is_empty(b))
         PG_RETURN_NULL();
 

@@ -5,6 +5,7 @@
 #include "geometry/operations.h"
 #include "geometry/overlay/elements.h"
 #include "geometry/overlay/unary.h"
+#include "geometry/curves/linearize.h"
 
 const Geometry *
 geometries_union(Geometries list, double grid_size)
@@ -34,7 +35,7 @@ geometries_union(Geometries list, double grid_size)
 
 SQL_FUNCTION(unary_union)
 {
-    const Geometry *geometry = PG_GETARG_GEOMETRY(0);
+    const Geometry *geometry = PG_GETARG_LINEARIZED(0);
 
     if (geometry_is_empty(geometry))
         PG_RETURN_GEOMETRY(geometry);

@@ -4,6 +4,7 @@
 #include "geometry/functions/library.h"
 #include "geometry/geos/task.h"
 #include "geometry/operations.h"
+#include "geometry/curves/linearize.h"
 
 /* What a function makes of an empty geometry. */
 #define ITSELF geometry
@@ -25,7 +26,7 @@
 #define GEOS_FUNCTION(name, if_empty, result)                                                      \
     SQL_FUNCTION(name)                                                                             \
     {                                                                                              \
-        const Geometry *geometry = PG_GETARG_GEOMETRY(0);                                          \
+        const Geometry *geometry = PG_GETARG_LINEARIZED(0);                                        \
                                                                                                    \
         PG_RETURN_GEOMETRY(geometry_is_empty(geometry) ? (if_empty) : (result));                   \
     }
@@ -38,7 +39,7 @@
     }                                                                                              \
     SQL_FUNCTION(name)                                                                             \
     {                                                                                              \
-        PG_RETURN_GEOMETRY(geometry_##name(PG_GETARG_GEOMETRY(0)));                                \
+        PG_RETURN_GEOMETRY(geometry_##name(PG_GETARG_LINEARIZED(0)));                              \
     }
 
 #define TOLERANCE(index) get_finite(fcinfo, index, "tolerance")
@@ -90,7 +91,7 @@ geometry_reduce_precision(const Geometry *geometry, double grid_size)
 static const Geometry *
 snap(FunctionCallInfo fcinfo, const Geometry *geometry)
 {
-    const Geometry *target = check_magnitude(PG_GETARG_GEOMETRY(1));
+    const Geometry *target = check_magnitude(PG_GETARG_LINEARIZED(1));
     Bulk bulk = geometry_bulk(geometry), of_target = geometry_bulk(target);
     Work search = of_target.points * (bulk.points + bulk.parts * of_target.points) * 0.02;
 
@@ -126,7 +127,7 @@ GEOS_FUNCTION(normalize, ITSELF, geos_run((GeosTask){normalize_task, geometry}, 
 
 SQL_FUNCTION(node)
 {
-    const Geometry *geometry = PG_GETARG_GEOMETRY(0);
+    const Geometry *geometry = PG_GETARG_LINEARIZED(0);
 
     if (shape_dimension(geometry_shape(geometry)) != 1)
         fail_geometry_type(fcinfo, "LineString or MultiLineString", geometry);
@@ -139,7 +140,7 @@ SQL_FUNCTION(shared_paths)
     const Geometry *geometry;
     const Geometry *other;
 
-    get_geometry_pair(fcinfo, &geometry, &other);
+    get_linearized_pair(fcinfo, &geometry, &other);
 
     /* Each shared piece is looked for along both, to find its direction. */
     double points = geometry_bulk(geometry).points + geometry_bulk(other).points;

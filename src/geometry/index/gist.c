@@ -145,7 +145,7 @@ consistent_with_parts(Box box, Datum query, bool *recheck)
     *recheck = VARATT_IS_COMPRESSED(DatumGetPointer(query));
     if (*recheck)
         return true;
-    operand_open(&operand, query);
+    operand_peek(&operand, query);
     if (!type_is_collection(geometry_type(operand.head)))
         return true;
     *recheck = !operand_stays_in_memory(&operand);

@@ -38,7 +38,7 @@ box_meets_parts(Box box, const Geometry *geometry)
     BoxSearch search;
     int part;
 
-    if (!type_is_collection(shape.type))
+    if (!type_is_collection(shape.type) || !geometry_has_simple_types(geometry))
         return true;
     for (box_search_begin(&search, shape, box); box_search_next_part(&search, &part);)
         if (shape.tree != 0 || box_intersects(box, shape_rough_box(shape_part(shape, part))))
@@ -51,7 +51,7 @@ SQL_FUNCTION(geometry_overlaps_parts)
     Box box = argument_box(fcinfo, 0);
     Operand other;
 
-    operand_open(&other, PG_GETARG_DATUM(1));
+    operand_peek(&other, PG_GETARG_DATUM(1));
     PG_RETURN_BOOL(box_meets_parts(box, operand_geometry(&other)));
 }
 
@@ -64,8 +64,8 @@ SQL_FUNCTION(geometry_distance_box)
 static int
 compare_datums(Datum first, Datum second, SortSupport unused)
 {
-    const Geometry *a = geometry_from_datum(first);
-    const Geometry *b = geometry_from_datum(second);
+    const Geometry *a = any_geometry_from_datum(first);
+    const Geometry *b = any_geometry_from_datum(second);
     int order = geometry_compare(a, b);
 
     if (PointerGetDatum(a) != first)
@@ -106,7 +106,7 @@ abbreviate_geometry(Datum datum, SortSupport unused)
 {
     Operand operand;
 
-    operand_open(&operand, datum);
+    operand_peek(&operand, datum);
     return abbreviation(geometry_sort_key(operand.head));
 }
 
@@ -159,7 +159,7 @@ SQL_FUNCTION(geometry_gist_sortsupport)
 static uint64
 hash_argument(FunctionCallInfo fcinfo, uint64 seed)
 {
-    Geometry *geometry = (Geometry *) PG_GETARG_GEOMETRY(0);
+    Geometry *geometry = (Geometry *) PG_GETARG_ANY_GEOMETRY(0);
     uint64 hash = geometry_hash(geometry, seed);
 
     PG_FREE_IF_COPY(geometry, 0);

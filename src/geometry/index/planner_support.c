@@ -39,7 +39,7 @@ may_have_parts(const Expr *geometry)
 
     return IsA(geometry, Var) || IsA(geometry, Param) ||
            (IsA(geometry, Const) && !constant->constisnull &&
-            type_is_collection(geometry_type(geometry_from_datum(constant->constvalue))));
+            type_is_collection(geometry_type(any_geometry_from_datum(constant->constvalue))));
 }
 
 static Expr *

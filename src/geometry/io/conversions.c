@@ -6,6 +6,7 @@
 
 #include "geometry/io/formats.h"
 #include "geometry/typmod.h"
+#include "geometry/curves/linearize.h"
 
 typedef Geometry *(*ReadFunction)(const char *input, size_t length, char **problem);
 
@@ -40,7 +41,7 @@ SQL_FUNCTION(geometry_in)
     const char *input = PG_GETARG_CSTRING(0);
 
     PG_RETURN_GEOMETRY(
-        typmod_apply(geometry_parse(input, strlen(input), NULL), PG_GETARG_INT32(2)));
+        typmod_apply(any_geometry_parse(input, strlen(input), NULL), PG_GETARG_INT32(2)));
 }
 
 SQL_FUNCTION(geometry_out)
@@ -48,7 +49,7 @@ SQL_FUNCTION(geometry_out)
     StringInfoData out;
 
     initStringInfo(&out);
-    geometry_append_wkb(&out, PG_GETARG_GEOMETRY(0), WKB_EXTENDED | WKB_HEX);
+    geometry_append_wkb(&out, PG_GETARG_ANY_GEOMETRY(0), WKB_EXTENDED | WKB_HEX);
     PG_RETURN_CSTRING(out.data);
 }
 
@@ -56,7 +57,8 @@ SQL_FUNCTION(geometry_out)
 SQL_FUNCTION(geometry_receive)
 {
     StringInfo in = (StringInfo) PG_GETARG_POINTER(0);
-    Geometry *geometry = geometry_from_any_wkb(in->data + in->cursor, in->len - in->cursor, NULL);
+    Geometry *geometry =
+        any_geometry_from_any_wkb(in->data + in->cursor, in->len - in->cursor, NULL);
 
     in->cursor = in->len;
     PG_RETURN_GEOMETRY(typmod_apply(geometry, PG_GETARG_INT32(2)));
@@ -64,17 +66,17 @@ SQL_FUNCTION(geometry_receive)
 
 SQL_FUNCTION(geometry_from_text)
 {
-    PG_RETURN_GEOMETRY(read_argument(fcinfo, geometry_parse));
+    PG_RETURN_GEOMETRY(read_argument(fcinfo, any_geometry_parse));
 }
 
 SQL_FUNCTION(geometry_from_wkt)
 {
-    PG_RETURN_GEOMETRY(read_argument(fcinfo, geometry_from_wkt));
+    PG_RETURN_GEOMETRY(read_argument(fcinfo, any_geometry_from_wkt));
 }
 
 SQL_FUNCTION(geometry_from_wkb)
 {
-    PG_RETURN_GEOMETRY(read_argument(fcinfo, geometry_from_wkb));
+    PG_RETURN_GEOMETRY(read_argument(fcinfo, any_geometry_from_wkb));
 }
 
 SQL_FUNCTION(geometry_from_geojson)
@@ -92,7 +94,7 @@ SQL_FUNCTION(geometry_from_jsonb)
 
 SQL_FUNCTION(geometry_of_type)
 {
-    const Geometry *geometry = PG_GETARG_GEOMETRY(0);
+    const Geometry *geometry = PG_GETARG_ANY_GEOMETRY(0);
 
     if (strcmp(geometry_type_name(geometry_type(geometry)),
                text_to_cstring(PG_GETARG_TEXT_PP(1))) != 0)
@@ -105,7 +107,7 @@ write_text(FunctionCallInfo fcinfo, void (*append)(StringInfo, const Geometry *,
 {
     StringInfoData out;
 
-    append(begin_value(&out), PG_GETARG_GEOMETRY(0),
+    append(begin_value(&out), PG_GETARG_ANY_GEOMETRY(0),
            PG_NARGS() > 1 ? PG_GETARG_INT32(1) : WKT_DEFAULT_DECIMALS);
     return finish_value(&out);
 }
@@ -127,7 +129,7 @@ write_binary(FunctionCallInfo fcinfo, int options)
 
     if (PG_NARGS() > 1 && pg_strcasecmp(text_to_cstring(PG_GETARG_TEXT_PP(1)), "XDR") == 0)
         options |= WKB_BIG_ENDIAN;
-    geometry_append_wkb(begin_value(&out), PG_GETARG_GEOMETRY(0), options);
+    geometry_append_wkb(begin_value(&out), PG_GETARG_ANY_GEOMETRY(0), options);
     return finish_value(&out);
 }
 
@@ -150,8 +152,9 @@ SQL_FUNCTION(geometry_as_geojson)
 {
     StringInfoData out;
 
-    geometry_append_geojson(begin_value(&out), PG_GETARG_GEOMETRY(0), PG_GETARG_INT32(1),
-                            PG_GETARG_INT32(2));
+    geometry_append_geojson(begin_value(&out),
+                            geometry_without_triangles(PG_GETARG_ANY_GEOMETRY(0)),
+                            PG_GETARG_INT32(1), PG_GETARG_INT32(2));
     return finish_value(&out);
 }
 
@@ -159,8 +162,9 @@ SQL_FUNCTION(geometry_to_json)
 {
     StringInfoData out;
 
-    geometry_append_geojson(begin_value(&out), PG_GETARG_GEOMETRY(0), WKT_DEFAULT_DECIMALS,
-                            GEOJSON_SHORT_CRS);
+    geometry_append_geojson(begin_value(&out),
+                            geometry_without_triangles(PG_GETARG_ANY_GEOMETRY(0)),
+                            WKT_DEFAULT_DECIMALS, GEOJSON_SHORT_CRS);
     return finish_value(&out);
 }
 

@@ -11,6 +11,7 @@
 #include "utils/typcache.h"
 
 #include "geometry/io/json_scan.h"
+#include "geometry/curves/linearize.h"
 
 enum
 {
@@ -219,8 +220,9 @@ SQL_FUNCTION(row_as_geojson)
     if (nulls[geometry])
         appendStringInfoString(out, "null");
     else
-        geometry_append_geojson(out, geometry_from_datum(values[geometry]), PG_GETARG_INT32(2),
-                                GEOJSON_CRS_UNLESS_LON_LAT);
+        geometry_append_geojson(
+            out, geometry_without_triangles(any_geometry_from_datum(values[geometry])),
+            PG_GETARG_INT32(2), GEOJSON_CRS_UNLESS_LON_LAT);
     if (id >= 0)
     {
         appendStringInfoString(out, ", \"id\": ");

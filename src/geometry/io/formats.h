@@ -27,14 +27,17 @@ extern Geometry *geometry_from_any_wkb(const char *bytes, size_t length, char **
 /* A GeoJSON geometry object. The SRID is 4326 unless a "crs" member says otherwise. */
 extern Geometry *geometry_from_geojson(const char *text, size_t length, char **problem);
 
-/* The curve or surface type whose name a word starts with, in any case; or NULL. */
-extern const char *unsupported_type_at(const char *word, size_t length);
+/* The same readers, for callers that take curves and surfaces too. */
+extern Geometry *any_geometry_parse(const char *text, size_t length, char **problem);
+extern Geometry *any_geometry_from_wkt(const char *text, size_t length, char **problem);
+extern Geometry *any_geometry_from_wkb(const char *bytes, size_t length, char **problem);
+extern Geometry *any_geometry_from_any_wkb(const char *bytes, size_t length, char **problem);
 
 #define WKT_DEFAULT_DECIMALS 15
 #define GEOJSON_DEFAULT_DECIMALS 9
 #define ALL_DECIMALS 30 /* enough for any double to be read back exactly */
 
-/* Writers raise 54000 when the output would pass 1 GB. */
+/* Writers raise 54000 when the output would pass 1 GB. Those of WKT and WKB take any type. */
 
 /* The shortest digits that identify a number, rounded to at most so many decimals. */
 extern void append_ordinate(StringInfo out, double value, int decimals);

@@ -139,8 +139,6 @@ read_type(Reader *reader, GeometryType *type)
     for (*type = GEOMETRY_POINT; *type <= GEOMETRY_COLLECTION; ++*type)
         if (pg_strcasecmp(name.text, geometry_type_name(*type)) == 0)
             return true;
-    if (reader_refuses_type(reader, name.text, strlen(name.text)))
-        return false;
     if (pg_strncasecmp(name.text, "Feature", strlen("Feature")) == 0)
         return reader_fail(reader, "a %s is not a geometry; ST_GeoJSONFeatures reads it",
                            name.text);

@@ -106,7 +106,7 @@ SQL_FUNCTION(geometry_to_polygon)
 
 SQL_FUNCTION(geometry_to_box)
 {
-    Box box = geometry_box(PG_GETARG_GEOMETRY(0));
+    Box box = geometry_box(PG_GETARG_ANY_GEOMETRY(0));
     BOX *result = palloc(sizeof(BOX));
 
     if (box_is_empty(box))

@@ -11,7 +11,7 @@ reader_init(Reader *reader, const char *format, const char *input, size_t length
     reader->start = reader->next = input;
     reader->end = input + length;
     reader->problem = problem;
-    reader->has_crs = false;
+    reader->takes_any_type = reader->has_crs = false;
     builder_init(&reader->builder, SRID_UNKNOWN, AXES_XY);
 }
 
@@ -46,28 +46,56 @@ reader_open(Reader *reader, GeometryType type)
     return true;
 }
 
+static bool
+are_same_place(const double *a, const double *b)
+{
+    for (int i = 0; i < 2; i++)
+        if (a[i] != b[i] && !(isnan(a[i]) && isnan(b[i])))
+            return false;
+    return true;
+}
+
 bool
 reader_close_path(Reader *reader)
 {
     GeometryBuilder *builder = &reader->builder;
     const BuilderNode *path = &builder->nodes[builder->open];
+    const BuilderNode *whole = path->parent < 0 ? path : &builder->nodes[path->parent];
     Points all = {builder->ordinates, (int) builder->point_count, builder->axes};
+    int count = all.count - path->first;
+    bool is_ring =
+        path->type == GEOMETRY_RING || (whole != path && whole->type == GEOMETRY_CURVEPOLYGON);
 
-    if (path->type == GEOMETRY_LINESTRING && path->count == 1)
+    if (path->type == GEOMETRY_LINESTRING && count == 1)
         return reader_fail(reader, "a line needs at least two points");
-    if (path->type == GEOMETRY_RING && path->count < 4)
+    if (path->type == GEOMETRY_CIRCULARSTRING && count > 0 && (count < 3 || count % 2 == 0))
+        return reader_fail(reader,
+                           "a circular string needs an odd number of points, and at least three");
+    if (is_ring &&
+        count < (path->type == GEOMETRY_RING || path->type == GEOMETRY_LINESTRING ? 4 : 3))
         return reader_fail(reader, "a ring needs at least four points");
-    if (path->type == GEOMETRY_RING)
-    {
-        const double *first = points_at(all, path->first);
-        const double *last = points_at(all, all.count - 1);
-
-        for (int i = 0; i < 2; i++)
-            if (first[i] != last[i] && !(isnan(first[i]) && isnan(last[i])))
-                return reader_fail(reader, "a ring must end where it starts");
-    }
+    if (is_ring && !are_same_place(points_at(all, path->first), points_at(all, all.count - 1)))
+        return reader_fail(reader, "a ring must end where it starts");
+    if (is_ring && whole->type == GEOMETRY_TRIANGLE && (count != 4 || whole->count > 1))
+        return reader_fail(reader, "a triangle is one ring of four points");
+    if (whole != path && whole->type == GEOMETRY_COMPOUNDCURVE &&
+        (count == 0 ||
+         (path->first > whole->first &&
+          !are_same_place(points_at(all, path->first - 1), points_at(all, path->first)))))
+        return reader_fail(reader,
+                           "each piece of a compound curve must start where the last one ends");
     builder_close(builder);
     return true;
+}
+
+bool
+reader_admits(Reader *reader, GeometryType type)
+{
+    if (reader->takes_any_type || type <= GEOMETRY_COLLECTION)
+        return true;
+    reader_report(reader, ERRCODE_FEATURE_NOT_SUPPORTED, "geometry type %s is not supported here",
+                  geometry_type_name(type));
+    return false;
 }
 
 bool
@@ -88,39 +116,6 @@ reader_finish(Reader *reader, bool succeeded)
         return builder_finish(&reader->builder);
     builder_discard(&reader->builder);
     return NULL;
-}
-
-const char *
-unsupported_type_name(uint32 code)
-{
-    static const char *const names[] = {
-        "CircularString", "CompoundCurve", "CurvePolygon",      "MultiCurve", "MultiSurface",
-        "Curve",          "Surface",       "PolyhedralSurface", "TIN",        "Triangle"};
-    uint32 index = code - GEOMETRY_COLLECTION - 1;
-
-    return index < lengthof(names) ? names[index] : NULL;
-}
-
-const char *
-unsupported_type_at(const char *word, size_t length)
-{
-    const char *name;
-
-    for (uint32 code = GEOMETRY_COLLECTION + 1; (name = unsupported_type_name(code)); code++)
-        if (length >= strlen(name) && pg_strncasecmp(word, name, strlen(name)) == 0)
-            break;
-    return name;
-}
-
-bool
-reader_refuses_type(Reader *reader, const char *word, size_t length)
-{
-    const char *name = unsupported_type_at(word, length);
-
-    if (name != NULL)
-        reader_report(reader, ERRCODE_FEATURE_NOT_SUPPORTED, "geometry type %s is not supported",
-                      name);
-    return name != NULL;
 }
 
 /* They fit in 64 bits. One counts as before the point, so the divisor is in powers_of_ten. */
@@ -217,21 +212,23 @@ read_srid_prefix(Reader *reader)
     return reader_set_srid(reader, (int64) srid) && reader_expect(reader, ';');
 }
 
-Geometry *
-geometry_from_wkt(const char *text, size_t length, char **problem)
+static Geometry *
+parse_wkt(const char *text, size_t length, char **problem, bool takes_any_type)
 {
     Reader reader;
 
     reader_init(&reader, "WKT", text, length, problem);
+    reader.takes_any_type = takes_any_type;
     return reader_finish(&reader, read_srid_prefix(&reader) && read_wkt(&reader));
 }
 
-Geometry *
-geometry_parse(const char *text, size_t length, char **problem)
+static Geometry *
+parse_text(const char *text, size_t length, char **problem, bool takes_any_type)
 {
     Reader reader;
 
     reader_init(&reader, "WKT", text, length, problem);
+    reader.takes_any_type = takes_any_type;
     if (!read_srid_prefix(&reader))
         return NULL;
 
@@ -244,4 +241,28 @@ geometry_parse(const char *text, size_t length, char **problem)
     if (prefixed_srid != SRID_UNKNOWN)
         reader.builder.srid = prefixed_srid;
     return reader_finish(&reader, succeeded);
+}
+
+Geometry *
+geometry_from_wkt(const char *text, size_t length, char **problem)
+{
+    return parse_wkt(text, length, problem, false);
+}
+
+Geometry *
+any_geometry_from_wkt(const char *text, size_t length, char **problem)
+{
+    return parse_wkt(text, length, problem, true);
+}
+
+Geometry *
+geometry_parse(const char *text, size_t length, char **problem)
+{
+    return parse_text(text, length, problem, false);
+}
+
+Geometry *
+any_geometry_parse(const char *text, size_t length, char **problem)
+{
+    return parse_text(text, length, problem, true);
 }

@@ -12,6 +12,7 @@ typedef struct Reader
     const char *start, *next, *end;
     char **problem;
     GeometryBuilder builder;
+    bool takes_any_type;
     bool has_crs; /* the GeoJSON geometry, or one of its members, has named its system */
 } Reader;
 
@@ -28,7 +29,7 @@ extern void reader_report(Reader *reader, int sqlstate, const char *format, ...)
 /* Opens a shape in the builder, unless it would be nested too deeply. */
 extern bool reader_open(Reader *reader, GeometryType type);
 
-/* Closes the open line or ring, unless it is too short or a ring that is not closed. */
+/* Closes the open shape, unless it has too few points, or is a ring that is not closed. */
 extern bool reader_close_path(Reader *reader);
 
 extern bool reader_set_srid(Reader *reader, int64 srid);
@@ -36,11 +37,8 @@ extern bool reader_set_srid(Reader *reader, int64 srid);
 /* The geometry if all went well and the input is used up; otherwise NULL. */
 extern Geometry *reader_finish(Reader *reader, bool succeeded);
 
-/* The WKB type codes above GEOMETRY_COLLECTION: their names, or NULL past the last. */
-extern const char *unsupported_type_name(uint32 code);
-
-/* If a word names such a type, reports that and returns true. */
-extern bool reader_refuses_type(Reader *reader, const char *word, size_t length);
+/* Reports a curve or a surface as unsupported, unless the reader takes any type. */
+extern bool reader_admits(Reader *reader, GeometryType type);
 
 /* Reads a decimal number, correctly rounded. False, with nothing read or reported, if none. */
 extern bool reader_number(Reader *reader, double *number);

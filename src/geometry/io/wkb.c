@@ -29,6 +29,14 @@ swap_doubles(void *doubles, size_t count)
     }
 }
 
+static uint32
+wkb_code(GeometryType type)
+{
+    static const uint32 surfaces[] = {15, 17, 16};
+
+    return type < GEOMETRY_POLYHEDRALSURFACE ? type : surfaces[type - GEOMETRY_POLYHEDRALSURFACE];
+}
+
 typedef struct WkbReader
 {
     Reader *reader;
@@ -172,17 +180,15 @@ read_header(WkbReader *wkb, GeometryType *type)
     uint32 code = iso % ISO_AXES_STEP;
     Axes axes =
         iso / ISO_AXES_STEP | (word & EWKB_Z ? AXES_XYZ : 0) | (word & EWKB_M ? AXES_XYM : 0);
-    const char *unsupported = unsupported_type_name(code);
 
-    if (unsupported != NULL && reader_refuses_type(reader, unsupported, strlen(unsupported)))
-        return false;
-    if (code < GEOMETRY_POINT || code > GEOMETRY_COLLECTION || axes > AXES_XYZM)
+    for (*type = GEOMETRY_POINT; *type < GEOMETRY_LAST_TYPE && wkb_code(*type) != code;)
+        ++*type;
+    if (wkb_code(*type) != code || axes > AXES_XYZM)
         return reader_fail(reader, "unknown geometry type %u", iso);
     if (!is_root && axes != reader->builder.axes)
         return reader_fail(reader, "the parts of a geometry must have the same dimensions");
     reader->builder.axes = axes;
-    *type = (GeometryType) code;
-    return !is_root || reader_set_srid(reader, (int32) srid);
+    return reader_admits(reader, *type) && (!is_root || reader_set_srid(reader, (int32) srid));
 }
 
 static bool
@@ -194,18 +200,21 @@ read_shape(WkbReader *wkb, GeometryType container)
 
     if (!read_header(wkb, &type))
         return false;
-    if (container != GEOMETRY_COLLECTION && type != type_of_parts(container))
+    if (!type_holds(container, type))
         return reader_fail(reader, "a %s cannot hold a %s", geometry_type_name(container),
                            geometry_type_name(type));
     if (type == GEOMETRY_POINT)
         return read_point(wkb);
     if (!read_word(wkb, &count))
         return false;
-    if (type == GEOMETRY_LINESTRING)
+    if (type_has_points(type))
         return read_path(wkb, type, count);
-    if (!reader_open(reader, type) || (type == GEOMETRY_POLYGON && !read_rings(wkb, count)))
+
+    bool has_rings = type_holds(type, GEOMETRY_RING);
+
+    if (!reader_open(reader, type) || (has_rings && !read_rings(wkb, count)))
         return false;
-    for (uint32 i = 0; i < count && type != GEOMETRY_POLYGON; i++)
+    for (uint32 i = 0; i < count && !has_rings; i++)
         if (!read_shape(wkb, type))
             return false;
     builder_close(&reader->builder);
@@ -224,25 +233,39 @@ read_hex_wkb(Reader *reader)
 }
 
 static Geometry *
-read_binary(const char *bytes, size_t length, char **problem, bool admit_irregular)
+read_binary(const char *bytes, size_t length, char **problem, bool admit_irregular,
+            bool takes_any_type)
 {
     Reader reader;
     WkbReader wkb = {&reader, .admit_irregular = admit_irregular};
 
     reader_init(&reader, "WKB", bytes, length, problem);
+    reader.takes_any_type = takes_any_type;
     return reader_finish(&reader, read_shape(&wkb, GEOMETRY_COLLECTION));
 }
 
 Geometry *
 geometry_from_wkb(const char *bytes, size_t length, char **problem)
 {
-    return read_binary(bytes, length, problem, false);
+    return read_binary(bytes, length, problem, false, false);
 }
 
 Geometry *
 geometry_from_any_wkb(const char *bytes, size_t length, char **problem)
 {
-    return read_binary(bytes, length, problem, true);
+    return read_binary(bytes, length, problem, true, false);
+}
+
+Geometry *
+any_geometry_from_wkb(const char *bytes, size_t length, char **problem)
+{
+    return read_binary(bytes, length, problem, false, true);
+}
+
+Geometry *
+any_geometry_from_any_wkb(const char *bytes, size_t length, char **problem)
+{
+    return read_binary(bytes, length, problem, true, true);
 }
 
 static bool
@@ -270,7 +293,7 @@ write_points(StringInfo out, Points points, int options)
 }
 
 static void
-write_header(StringInfo out, GeometryType type, Axes axes, int32 srid, int options)
+write_header(StringInfo out, uint32 type, Axes axes, int32 srid, int options)
 {
     appendStringInfoCharMacro(out, !(options & WKB_BIG_ENDIAN));
     if (!(options & WKB_EXTENDED))
@@ -294,7 +317,7 @@ write_shape(StringInfo out, Shape shape, int32 srid, int options)
 
     CHECK_FOR_INTERRUPTS();
     if (shape.type != GEOMETRY_RING)
-        write_header(out, shape.type, axes, srid, options);
+        write_header(out, wkb_code(shape.type), axes, srid, options);
     if (shape.type == GEOMETRY_POINT)
     {
         write_points(out, shape.count > 0 ? shape_points(shape) : (Points){no_point, 1, axes},

@@ -10,7 +10,7 @@ typedef struct WktReader
     bool axes_settled;
 } WktReader;
 
-static bool read_tagged(WktReader *wkt);
+static bool read_tagged(WktReader *wkt, GeometryType whole);
 
 static bool
 settle_axes(WktReader *wkt, Axes axes)
@@ -77,12 +77,13 @@ read_item(WktReader *wkt, GeometryType type)
 
     if (type_has_points(type))
         return read_point(wkt);
-    if (type == GEOMETRY_COLLECTION)
-        return read_tagged(wkt);
 
     char first = reader_peek(reader);
+    bool is_bare = first == '(' || first == 'E' || first == 'e';
 
-    if (type != GEOMETRY_MULTIPOINT || first == '(' || first == 'E' || first == 'e')
+    if (type == GEOMETRY_COLLECTION || (!is_bare && (TYPE_BIT(type) & CURVED_TYPES)))
+        return read_tagged(wkt, type);
+    if (type != GEOMETRY_MULTIPOINT || is_bare)
         return read_body(wkt, type_of_parts(type));
 
     /* The points of a multipoint may go without parentheses. */
@@ -113,11 +114,11 @@ read_body(WktReader *wkt, GeometryType type)
 }
 
 static bool
-read_tagged(WktReader *wkt)
+read_tagged(WktReader *wkt, GeometryType whole)
 {
     Reader *reader = wkt->reader;
 
-    for (int type = GEOMETRY_POINT; type <= GEOMETRY_COLLECTION; type++)
+    for (int type = GEOMETRY_POINT; type <= GEOMETRY_LAST_TYPE; type++)
         if (reader_accept_word(reader, geometry_type_keyword(type)))
         {
             Axes axes = reader_accept_word(reader, "ZM")  ? AXES_XYZM
@@ -125,10 +126,12 @@ read_tagged(WktReader *wkt)
                         : reader_accept_word(reader, "M") ? AXES_XYM
                                                           : AXES_XY;
 
-            return (axes == AXES_XY || settle_axes(wkt, axes)) && read_body(wkt, type);
+            if (!type_holds(whole, type))
+                return reader_fail(reader, "a %s cannot hold a %s", geometry_type_name(whole),
+                                   geometry_type_name(type));
+            return reader_admits(reader, type) && (axes == AXES_XY || settle_axes(wkt, axes)) &&
+                   read_body(wkt, type);
         }
-    if (reader_refuses_type(reader, reader->next, reader->end - reader->next))
-        return false;
     return reader_fail(reader, "expected a geometry type, such as POINT or POLYGON");
 }
 
@@ -137,7 +140,7 @@ read_wkt(Reader *reader)
 {
     WktReader wkt = {reader, false};
 
-    if (!read_tagged(&wkt))
+    if (!read_tagged(&wkt, GEOMETRY_COLLECTION))
         return false;
     reader_peek(reader);
     return true;

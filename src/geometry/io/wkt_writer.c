@@ -46,7 +46,7 @@ write_body(const WktWriter *writer, Shape shape)
 
             if (i > 0)
                 appendStringInfoChar(writer->out, ',');
-            if (shape.type == GEOMETRY_COLLECTION)
+            if (shape.type == GEOMETRY_COLLECTION || part.type != type_of_parts(shape.type))
                 write_tagged(writer, part);
             else if (writer->extended && part.type == GEOMETRY_POINT && part.count > 0)
                 write_points(writer, shape_points(part));

@@ -7,6 +7,7 @@
 
 #include "geometry/geos/task.h"
 #include "geometry/operations.h"
+#include "geometry/curves/linearize.h"
 
 typedef struct Fault
 {
@@ -122,7 +123,7 @@ describe_location(const Geometry *location)
 static Fault
 fault_of_arguments(FunctionCallInfo fcinfo)
 {
-    return find_fault(PG_GETARG_GEOMETRY(0), PG_NARGS() > 1 ? PG_GETARG_INT32(1) : 0);
+    return find_fault(PG_GETARG_LINEARIZED(0), PG_NARGS() > 1 ? PG_GETARG_INT32(1) : 0);
 }
 
 SQL_FUNCTION(is_valid)

@@ -4,6 +4,8 @@
 #include "geometry/operand.h"
 #include "geometry/operations.h"
 #include "geometry/relate/planar.h"
+#include "geometry/curves/linearize.h"
+#include "geometry/curves/nearest.h"
 
 /* Distances to boxes and to segments round differently, and no tie may be cut off by that. */
 #define REACH_SLACK (1 + 1e-9)
@@ -58,9 +60,9 @@ project(const double *point, const double *from, const double *to, double *room)
     return room;
 }
 
-/* A point that two segments share, given that they meet. */
-static const double *
-meeting_point(const double *a, const double *b, const double *c, const double *d, double *room)
+const double *
+segments_meeting_point(const double *a, const double *b, const double *c, const double *d,
+                       double *room)
 {
     const double *ends[] = {a, b, c, d};
 
@@ -85,7 +87,7 @@ compare_segments(NearestSearch *search, const double *a, const double *b, const 
 
     if (segments_meet(a, b, c, d))
     {
-        const double *shared = meeting_point(a, b, c, d, room);
+        const double *shared = segments_meeting_point(a, b, c, d, room);
 
         offer(search, shared, shared, a, c);
         return;
@@ -123,6 +125,15 @@ compare_runs(PairSearch *pairs, Points a, Points b)
 static Nearest
 find_nearest(const Geometry *a, const Geometry *b, double limit, double enough)
 {
+    if (unlikely(!geometry_has_simple_types(a) || !geometry_has_simple_types(b)))
+    {
+        if (geometry_find_type(a, CURVED_TYPES) != GEOMETRY_RING ||
+            geometry_find_type(b, CURVED_TYPES) != GEOMETRY_RING)
+            return nearest_on_arcs(a, b, enough);
+        a = geometry_simplest_types(a);
+        b = geometry_simplest_types(b);
+    }
+
     NearestSearch search = {
         {limit * limit * REACH_SLACK, compare_runs}, {INFINITY}, .enough = enough};
     const double *inside = find_path_inside(a, b);
@@ -172,7 +183,7 @@ datums_within_distance(Datum first, Datum second, double distance)
 
     if (distance < 0)
         fail(ERRCODE_INVALID_PARAMETER_VALUE, "the distance cannot be less than zero");
-    operands_open(&a, &b, first, second);
+    operands_peek(&a, &b, first, second);
     return have_distance(&a, &b) && !isnan(distance) &&
            operand_distance(&a, &b, distance, distance) <= distance;
 }
@@ -193,7 +204,7 @@ SQL_FUNCTION(distance)
 {
     Operand a, b;
 
-    operands_open(&a, &b, PG_GETARG_DATUM(0), PG_GETARG_DATUM(1));
+    operands_peek(&a, &b, PG_GETARG_DATUM(0), PG_GETARG_DATUM(1));
     if (!have_distance(&a, &b))
         PG_RETURN_NULL();
     PG_RETURN_FLOAT8(operand_distance(&a, &b, INFINITY, 0));
@@ -201,5 +212,6 @@ SQL_FUNCTION(distance)
 
 SQL_FUNCTION(area)
 {
-    PG_RETURN_FLOAT8(shape_area(geometry_shape(PG_GETARG_GEOMETRY(0))));
+    PG_RETURN_FLOAT8(
+        shape_area(geometry_shape(geometry_simplest_types(PG_GETARG_ANY_GEOMETRY(0)))));
 }

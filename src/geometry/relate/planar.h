@@ -22,6 +22,10 @@ extern bool in_circle(const double *a, const double *b, const double *c, const d
 /* Ends count, and a segment may be a single point. */
 extern bool segments_meet(const double *a, const double *b, const double *c, const double *d);
 
+/* A point that two segments share, given that they meet. It may be put in room. */
+extern const double *segments_meeting_point(const double *a, const double *b, const double *c,
+                                            const double *d, double *room);
+
 /* 1 or -1, as orientation, if a ring turns strictly one way and goes round once; otherwise 0. */
 extern int convex_ring_orientation(Points ring);
 

@@ -10,6 +10,7 @@
 
 #include "geometry/functions/arguments.h"
 #include "geometry/tiles/layer.h"
+#include "geometry/curves/linearize.h"
 
 #define NO_COLUMN (-1)
 
@@ -217,7 +218,9 @@ add_row(TileState *state, HeapTupleHeader row)
                       state->columns, values, nulls);
 
     const Geometry *geometry =
-        nulls[state->geometry_column] ? NULL : geometry_from_datum(values[state->geometry_column]);
+        nulls[state->geometry_column]
+            ? NULL
+            : geometry_without_triangles(any_geometry_from_datum(values[state->geometry_column]));
 
     if (geometry == NULL || geometry_is_empty(geometry))
         return;

@@ -31,7 +31,7 @@ SQL_FUNCTION(tile_envelope)
     int32 zoom = PG_GETARG_INT32(0);
     int32 x = PG_GETARG_INT32(1);
     int32 y = PG_GETARG_INT32(2);
-    const Geometry *world = check_finite(PG_GETARG_GEOMETRY(3));
+    const Geometry *world = check_finite(PG_GETARG_ANY_GEOMETRY(3));
     Box bounds = geometry_box(world);
     double margin = get_finite(fcinfo, 4, "margin");
 
@@ -156,7 +156,7 @@ all_cells(FunctionCallInfo fcinfo, bool is_hexagonal)
     if (SRF_IS_FIRSTCALL())
     {
         FuncCallContext *first = SRF_FIRSTCALL_INIT();
-        const Geometry *bounds = check_finite(PG_GETARG_GEOMETRY(1));
+        const Geometry *bounds = check_finite(PG_GETARG_ANY_GEOMETRY(1));
         MemoryContext caller = MemoryContextSwitchTo(first->multi_call_memory_ctx);
         GridScan *scan = first->user_fctx = palloc(sizeof(GridScan));
 

@@ -10,6 +10,7 @@
 #include "geometry/geos/task.h"
 #include "geometry/triangulation/mesh.h"
 #include "geometry/triangulation/verify.h"
+#include "geometry/curves/linearize.h"
 
 static GEOSGeometry *
 delaunay_task(const GeosTask *task, GeosScope *scope)
@@ -71,7 +72,7 @@ wants_edges(int flags)
 
 SQL_FUNCTION(delaunay_triangles)
 {
-    const Geometry *geometry = PG_GETARG_GEOMETRY(0);
+    const Geometry *geometry = PG_GETARG_LINEARIZED(0);
     bool edges_only = wants_edges(PG_GETARG_INT32(2));
 
     if (geometry_is_empty(geometry))

@@ -117,8 +117,9 @@ voronoi(FunctionCallInfo fcinfo, bool edges_only)
     if (PG_ARGISNULL(1) || get_finite(fcinfo, 1, "tolerance") < 0)
         fail(ERRCODE_INVALID_PARAMETER_VALUE, "the tolerance cannot be null or negative");
 
-    const Geometry *geometry = PG_GETARG_GEOMETRY(0);
-    Box extent = PG_ARGISNULL(2) ? EMPTY_BOX : geometry_box(PG_GETARG_GEOMETRY(2));
+    const Geometry *given = PG_GETARG_ANY_GEOMETRY(0);
+    const Geometry *geometry = geometry_has_simple_types(given) ? given : geometry_vertices(given);
+    Box extent = PG_ARGISNULL(2) ? EMPTY_BOX : geometry_box(PG_GETARG_ANY_GEOMETRY(2));
 
     if (geometry_points(geometry).count < 2)
         PG_RETURN_GEOMETRY(

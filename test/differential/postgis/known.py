@@ -5,7 +5,8 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 from differential.postgis.difference import Difference, agree, without_empty_members
-from support.geometry_calls import ERROR
+from support.database import value
+from support.geometry_calls import ERROR, run_call
 
 OVERLAYS = "Union|Intersection|Difference"
 RELATIONS = "Contains|Cover[se]|Within|Touches|Crosses|Overlaps|Equals|Intersects|Disjoint|Relate"
@@ -151,11 +152,51 @@ def draws_the_same(d: Difference) -> bool:
     )
 
 
+def has_curves(d: Difference) -> bool:
+    return bool(re.search("CURVE|CIRCULAR|SURFACE|TIN|TRIANGLE", "".join(d.inputs())))
+
+
+def is_refused_by_one(d: Difference) -> bool:
+    return has_curves(d) and (d.ours.startswith(f"{ERROR} 0A000") or only_postgis_refuses(d))
+
+
+def with_simple_types(d: Difference) -> Difference:
+    """The same call, with PostGIS given the lines and polygons that we make of the inputs."""
+    query = """SELECT concat('SRID=', graticule.ST_SRID(g), ';', graticule.ST_AsText(g, 30))
+               FROM graticule.ST_ForceSFS(%s::text::graticule.geometry) g"""
+    a, b = (value(d.connection, query, text) for text in (d.a, d.b))
+    [theirs] = run_call(d.connection, d.call, [(a, b)])
+    return replace(d, a=a, b=b, theirs=theirs)
+
+
+def is_as_for_simple_types(d: Difference) -> bool:
+    if not has_curves(d):
+        return False
+    simple = with_simple_types(d)
+    return agree(d.call, d.ours, simple.theirs) or any(known.explains(simple) for known in KNOWN)
+
+
+def is_nearest_on_arcs(d: Difference) -> bool:
+    return has_curves(d) and d.holds(
+        """ST_DWithin(ST_StartPoint(ours::geometry), ST_CurveToLine(a, 1000), 1e-4)
+           AND abs(ST_Distance(ST_StartPoint(ours::geometry), ST_CurveToLine(b, 1000))
+                   - ST_Distance(ST_CurveToLine(a, 1000), ST_CurveToLine(b, 1000))) < 1e-4"""
+    )
+
+
+def has_straight_arc(d: Difference) -> bool:
+    return d.any_input(
+        """EXISTS (SELECT FROM ST_DumpSegments(g) WHERE ST_HasArc(geom)
+                   AND ST_Area(ST_ConvexHull(ST_Points(geom))) = 0)"""
+    )
+
+
 KNOWN = [
+    Known("Curves and surfaces", "", is_refused_by_one),
     Known("Tile geometry", "AsMVTGeom", draws_the_same),
     Known(
         "Empty results",
-        f"Force|Extract|Normalize|RemoveRep|MakeValid|Snap\\(|Reduce|Buffer|Offset|Clip|Voronoi|{OVERLAYS}",
+        f"Multi|Curve|Force|Extract|Normalize|RemoveRep|MakeValid|Snap\\(|Reduce|Buffer|Offset|Clip|Voronoi|{OVERLAYS}",
         both_empty,
     ),
     Known(
@@ -218,13 +259,53 @@ KNOWN = [
     ),
     Known(
         "Repeated points",
-        "Segmentize|Clip|Simplify\\(|Node|LineInterpolate|LineSubstring|Subdivide|::path::",
+        "Segmentize|Clip|Simplify\\(|Node|LineInterpolate|LineSubstring|Subdivide|::path::|::polygon::",
         lambda d: d.any_input(HAS_FLAT_PART),
     ),
     Known(
         "Fréchet distance",
         "Frechet",
         lambda d: d.holds("ours::float8 < theirs::float8"),
+    ),
+    Known("Linearised types", "", is_as_for_simple_types),
+    Known("Nearest places on arcs", "ClosestPoint|ShortestLine", is_nearest_on_arcs),
+    Known(
+        "Nearly degenerate input",
+        "Delaunay",
+        lambda d: (
+            "CIRCULAR" in d.a
+            and d.holds(
+                "ST_HausdorffDistance(ST_ConvexHull(ours::geometry), ST_ConvexHull(theirs::geometry)) < 0.1"
+            )
+        ),
+    ),
+    Known(
+        "Collections on a grid",
+        rf"({OVERLAYS})\(a, b, ",
+        lambda d: has_curves(d) and is_the_overlay_rounded(with_simple_types(d)),
+    ),
+    Known(
+        "Collected curves",
+        "CurveToLine",
+        lambda d: (
+            "COLLECTION" in d.a
+            and agree("", re.sub("[A-Z()]", "", d.ours), re.sub("[A-Z()]", "", d.theirs))
+        ),
+    ),
+    Known(
+        "Arcs from lines",
+        "LineToCurve",
+        lambda d: "CIRCULAR" not in d.a and "CIRCULAR" not in d.ours and "CIRCULAR" in d.theirs,
+    ),
+    Known("Flat and full arcs", "", lambda d: has_curves(d) and has_straight_arc(d)),
+    Known("Z and M of arcs", r"ZMin|ZMax|Expand\(a,", lambda d: "CIRCULARSTRING" in d.a),
+    Known("Curve polygons", r"ST_Dump\(|ForceCollection", lambda d: "CURVEPOLYGON" in d.a),
+    Known(
+        "Collected curves",
+        r"ST_Collect\(a, b\)",
+        lambda d: d.holds(
+            "ST_ForceCollection(ours::geometry) = ST_ForceCollection(theirs::geometry)"
+        ),
     ),
     Known(
         "Invalid input",

@@ -8,11 +8,13 @@ from differential.postgis import differences, is_reference_version, real_pairs
 from differential.postgis.known import KNOWN
 from support import CHECKOUT
 from support.database import column, use, value
-from support.geometries import random_pairs
+from support.geometries import curved_pairs, random_pairs
 from support.geometry_calls import CALLS
 
 
-@pytest.mark.parametrize(("make_pairs", "count"), [(random_pairs, 150), (real_pairs, 10)])
+@pytest.mark.parametrize(
+    ("make_pairs", "count"), [(random_pairs, 150), (curved_pairs, 40), (real_pairs, 10)]
+)
 def test_every_difference_is_documented(postgis_database, make_pairs, count):
     if not is_reference_version(postgis_database):
         pytest.skip("the comparison is with PostGIS 3.6 or later")

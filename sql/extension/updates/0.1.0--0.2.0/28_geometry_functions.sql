@@ -1,1 +1,2 @@
+-- include 17_curves.sql
 -- include 28_tiles.sql
