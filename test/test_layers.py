@@ -15,7 +15,7 @@ LAYERS = [
     {"store"},
     {"formats"},
     {"engine"},
-    {"gremlin", "sparql"},
+    {"cypher", "gremlin", "sparql"},
 ]
 HEIGHTS = {folder: height for height, folders in enumerate(LAYERS) for folder in folders}
 

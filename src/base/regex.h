@@ -14,6 +14,7 @@
 #define REGEX_DOT_ALL 0x04      /* . also matches line ends */
 #define REGEX_LITERAL 0x08      /* no character is special */
 #define REGEX_IGNORE_SPACE 0x10 /* XPath's x: white space outside brackets is left out */
+#define REGEX_WHOLE 0x20        /* a match must take all of the text */
 
 typedef struct Regex Regex;
 typedef struct RegexDialect RegexDialect;

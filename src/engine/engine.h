@@ -20,7 +20,8 @@ typedef struct Engine
     Source *source;
     MemoryContext context; /* holds the plan and all that it keeps; operators run in it */
     bool optimize;
-    Profiler *profiler; /* if not NULL, operators count their rows and time */
+    bool source_changes; /* the query writes, so no operator may keep what it has read */
+    Profiler *profiler;  /* if not NULL, operators count their rows and time */
 
     int width; /* the number of variables */
 

@@ -11,6 +11,9 @@ extern Jsonb *value_to_jsonb(Value value, const ElementView *view);
 /* Appends typed GraphSON 3. view may be NULL where no element can occur. */
 extern void value_write_graphson(StringInfo out, Value value, const ElementView *view);
 
+/* A list of one fills a column as its item does. */
+extern void value_fill_column(RecordColumn *column, Value value, const ElementView *view);
+
 /*
  * Makes a row: a map fills columns by key, a map entry fills two columns, and anything else fills
  * the only column.

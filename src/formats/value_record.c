@@ -3,8 +3,6 @@
 
 #include "formats/value_json.h"
 
-static void fill_column(RecordColumn *column, Value value, const ElementView *view);
-
 /* A scalar makes an array of one. */
 static void
 fill_array(RecordColumn *column, Value value, const ElementView *view)
@@ -14,7 +12,7 @@ fill_array(RecordColumn *column, Value value, const ElementView *view)
     for (int i = 0; i < items->count; i++)
     {
         CHECK_FOR_INTERRUPTS();
-        fill_column(column->item, items->items[i], view);
+        value_fill_column(column->item, items->items[i], view);
         record_add_item(column);
     }
     record_set_array(column);
@@ -49,8 +47,8 @@ fill_scalar(RecordColumn *column, Value value, const ElementView *view)
     }
 }
 
-static void
-fill_column(RecordColumn *column, Value value, const ElementView *view)
+void
+value_fill_column(RecordColumn *column, Value value, const ElementView *view)
 {
     check_stack_depth();
     if (value_is_null(value))
@@ -62,7 +60,7 @@ fill_column(RecordColumn *column, Value value, const ElementView *view)
     else if (!value_is_collection(value) || value.list->count > 1)
         fill_scalar(column, value, view);
     else if (value.list->count == 1)
-        fill_column(column, value.list->items[0], view);
+        value_fill_column(column, value.list->items[0], view);
 }
 
 /* The position of the key that names the column, or -1. */
@@ -105,15 +103,15 @@ value_fill_record(Record *record, Value value, const ElementView *view)
             int position = find_key(&record->columns[i], value.map, view);
 
             if (position >= 0)
-                fill_column(&record->columns[i], value.map->values[position], view);
+                value_fill_column(&record->columns[i], value.map->values[position], view);
         }
     }
     else if (record->count == 1)
-        fill_column(&record->columns[0], value, view);
+        value_fill_column(&record->columns[0], value, view);
     else if (record->count == 2 && value.type == VALUE_ENTRY)
     {
-        fill_column(&record->columns[0], value.entry->key, view);
-        fill_column(&record->columns[1], value.entry->value, view);
+        value_fill_column(&record->columns[0], value.entry->key, view);
+        value_fill_column(&record->columns[1], value.entry->value, view);
     }
     else if (!value_is_null(value))
         ereport(ERROR, errcode(ERRCODE_DATA_EXCEPTION),

@@ -170,7 +170,7 @@ prepare_construct(Answer *answer, const SparqlQuery *query)
     plan_query(answer->execution, variables);
     answer->solution = solutions_begin(answer->execution, variables);
     answer->template = template_make(answer->execution, query->template, TERM_NONE);
-    answer->triples = distinct_set_make(answer->execution->engine, 3);
+    answer->triples = distinct_set_make(answer->execution->engine, 3, 3);
     answer->next = next_constructed;
 }
 

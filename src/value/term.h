@@ -49,6 +49,8 @@ typedef enum TermTag
     TAG_GEOMETRY = 0x19,         /* a Gremlin geometry, as EWKB */
     TAG_NUMBER = 0x1A,           /* a Gremlin number that is not inline, nor a BigDecimal */
 
+    TAG_HELD = 0x2F, /* never stored: the number of a value that a Cypher statement holds */
+
     /* Inline values. */
     TAG_BOOLEAN = 0x30,
     TAG_INTEGER = 0x31,

@@ -83,6 +83,15 @@ TRAVERSALS = texts(
     "g.V().property('n', union(values('n'), constant(n)).sum()).valueMap('n')",
     "g.V().order().by('n').valueMap('n').sideEffect(select('n').unfold().is(gt(4)).fail())",
 )
+CYPHER = texts(
+    "MATCH (a {n: $n})-->(b) RETURN b.name AS name, b.n AS n",
+    "MATCH (a) WHERE a.n > $n RETURN a.n, null AS name ORDER BY a.n DESC",
+    "MATCH (a RETURN a",
+    "MATCH p = ({n: $n})-[*]-(b) WHERE length(p) < 3 AND b.n > 7 RETURN 1 AS n, 'x' AS name",
+    "MATCH ({n: $n})-[*..3]-(b) RETURN b.name AS name, count(*) AS n",
+    "MATCH (a) SET a.n = a.n + $n RETURN a.n AS n, a.name AS name",
+    "MATCH (a) WITH a ORDER BY a.n RETURN 6 / (5 - a.n) AS n, a.name AS name",
+)
 QUERIES = texts(
     "SELECT * { ?s ?p ?n }",
     "SELECT ?n ?name { ?s <urn:n> ?n OPTIONAL { ?s <urn:name> ?name } }",
@@ -149,6 +158,7 @@ BY_FUNCTION: dict[str, dict[int | str, Samples]] = {
     "graph_load_query": {0: texts("p"), 1: texts('SELECT 201 AS "~id"', 'SELECT generate_series(202, 204) AS "~id"')},
     "graph_export": {"format": texts("graphson", "nquads")},
     "gremlin.*": {"graph": texts("p"), "query": TRAVERSALS, "params": NUMBERED},
+    "cypher.*": {"graph": texts("p"), "query": CYPHER, "params": NUMBERED},
     "sparql_update": {"graph": texts("r"), "update": UPDATES, "params": texts("{}", '{"n": 1}')},
     "sparql.*": {"graph": texts("r"), "query": QUERIES, "params": texts("{}", "{}", '{"n": 2}', "{}"),
                  "format": texts("json", "csv", "xml", "json", "tsv", "turtle")},

@@ -24,6 +24,14 @@ CALLS = {
     "gremlin_graphson('people', 'g.mergeV([k: 1])')": "writer",
     "gremlin_explain('people', 'g.V()')": "reader",
     "gremlin_explain('people', 'g.addV()', run => true)": "writer",
+    "cypher('people', 'MATCH (n) RETURN n')": "reader",
+    "cypher('people', 'CREATE ()')": "writer",
+    "cypher_rows('people', 'MATCH (n) RETURN count(*) AS n') AS t(n int)": "reader",
+    "cypher_read('people', 'MATCH (n) RETURN count(*) AS n') AS t(n int)": "reader",
+    "cypher_typed('people', 'CALL db.labels()')": "reader",
+    "cypher_typed('people', 'MERGE ({k: 1})')": "writer",
+    "cypher_explain('people', 'CREATE ()')": "reader",
+    "cypher_explain('people', 'CREATE ()', run => true)": "writer",
     "sparql('facts', 'ASK {}')": "reader",
     "sparql('people', 'SELECT * { ?s ?p ?o }')": "reader",
     "sparql_rows('facts', 'SELECT ?s { ?s ?p ?o }') AS t(s text)": "reader",
@@ -100,7 +108,7 @@ def test_every_graph_function_is_tried(graphs):
     names = column(
         graphs,
         """SELECT proname FROM pg_proc
-           WHERE proname ~ '^(graph_|gremlin|sparql)' AND proargtypes[0] <> 'internal'::regtype""",
+           WHERE proname ~ '^(graph_|cypher|gremlin|sparql)' AND proargtypes[0] <> 'internal'::regtype""",
     )
     tried = {call.partition("(")[0] for call in CALLS} | {"graph_summary_or_null"}
     assert set(names) <= tried

@@ -23,7 +23,7 @@ GEOMETRY_FUNCTIONS = """
     SELECT format('graticule.%I', proname), prokind,
            ARRAY(SELECT format_type(type, NULL) FROM unnest(proargtypes) AS type)
     FROM pg_proc
-    WHERE pronamespace = 'graticule'::regnamespace AND proname !~ '^(graph_|gremlin|sparql)'"""
+    WHERE pronamespace = 'graticule'::regnamespace AND proname !~ '^(graph_|cypher|gremlin|sparql)'"""
 
 
 def outcome(connection, path, query):

@@ -237,6 +237,8 @@ compile(const Pattern *pattern, uint32 options, char **problem)
     int error;
     PCRE2_SIZE offset;
 
+    if (pattern->flags & REGEX_WHOLE)
+        options |= PCRE2_ANCHORED | PCRE2_ENDANCHORED;
     if (pattern->flags & REGEX_IGNORE_CASE)
         options |= PCRE2_CASELESS;
 

@@ -260,7 +260,7 @@ choose_aggregates(Group *group, const VariableSet *needed)
         if (engine->optimize && !bms_is_member(aggregation->result, needed))
             continue;
         group->aggregates[group->aggregate_count++] = (AggregateState){
-            aggregation, group->row_width, width, distinct_set_make(engine, 1 + width)};
+            aggregation, group->row_width, width, distinct_set_make(engine, 1 + width, 1 + width)};
         group->row_width += width;
         reads = bms_add_members(reads, argument != NULL ? argument->reads : aggregation->compared);
     }

@@ -329,8 +329,18 @@ intersect_prepare(Operator *self, const VariableSet *needed)
     }
 }
 
-static const OperatorClass intersect_class = {"Intersect", intersect_prepare, operator_join_next,
-                                              intersect_start, intersect_expand};
+static void
+intersect_reset(Operator *self)
+{
+    Intersect *intersect = (Intersect *) self;
+
+    for (int i = 0; self->engine->source_changes && i < intersect->leg_count; i++)
+        move_leg(intersect, &intersect->legs[i], TERM_NONE);
+}
+
+static const OperatorClass intersect_class = {"Intersect",        intersect_prepare,
+                                              operator_join_next, intersect_start,
+                                              intersect_expand,   intersect_reset};
 
 Operator *
 intersect_create(Variable variable, const IntersectLeg *legs, int count, double lookups)

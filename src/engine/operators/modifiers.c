@@ -15,6 +15,8 @@ typedef struct Distinct
     Operator base;
     const VariableSet *variables;
     DistinctSet seen;
+    InputRef *columns; /* the compared ones, and then the others */
+    int *places;       /* of those in the layout */
     TermId *row;
 } Distinct;
 
@@ -56,7 +58,7 @@ distinct_next(Operator *self)
         operator_begin_batch(self, input->size);
         for (int row = 0; row < input->size; row++)
         {
-            columns_read_row(self->carried, self->width, row, distinct->row);
+            columns_read_row(distinct->columns, self->width, row, distinct->row);
             self->parents[self->batch.size] = row;
             self->batch.size += distinct_set_add(&distinct->seen, distinct->row);
         }
@@ -68,7 +70,11 @@ distinct_next(Operator *self)
     }
     operator_begin_batch(self, 0);
     while (operator_room(self) > 0 && (deferred = distinct_set_next_deferred(&distinct->seen)))
-        operator_put_row(self, deferred, 1);
+    {
+        for (int i = 0; i < self->width; i++)
+            distinct->row[distinct->places[i]] = deferred[i];
+        operator_put_row(self, distinct->row, 1);
+    }
     return self->batch.size > 0;
 }
 
@@ -78,7 +84,6 @@ distinct_reset(Operator *self)
     distinct_set_clear(&((Distinct *) self)->seen);
 }
 
-/* Whatever else is needed has one value throughout, and so may be compared too. */
 static void
 distinct_prepare(Operator *self, const VariableSet *needed)
 {
@@ -86,8 +91,22 @@ distinct_prepare(Operator *self, const VariableSet *needed)
 
     operator_prepare_join(self, bms_union(needed, distinct->variables), NULL, NULL);
     self->drops_counts = true;
-    distinct->seen = distinct_set_make(self->engine, self->width);
+
+    int compared = bms_num_members(bms_intersect(self->layout, distinct->variables));
+    int next[] = {compared, 0}; /* by whether a column is compared */
+    int place = 0;
+
+    distinct->seen = distinct_set_make(self->engine, compared, self->width);
     distinct->row = palloc(self->width * sizeof(TermId));
+    distinct->columns = palloc(self->width * sizeof(InputRef));
+    distinct->places = palloc(self->width * sizeof(int));
+    foreach_variable (variable, self->layout)
+    {
+        int number = next[bms_is_member(variable, distinct->variables)]++;
+
+        distinct->columns[number] = self->carried[place];
+        distinct->places[number] = place++;
+    }
 }
 
 static const char *

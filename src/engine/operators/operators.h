@@ -202,7 +202,7 @@ extern Operator *group_create(const VariableSet *keys, List *aggregations, bool 
 extern Operator *sort_create(List *keys, const bool *descending, const TermOrder *terms,
                              int64 wanted);
 
-/* modifiers.c. Each keeps the order of its rows. */
+/* modifiers.c. Each keeps the order of its rows, and DISTINCT the first of each kind. */
 extern Operator *project_create(const VariableSet *kept);
 extern Operator *distinct_create(const VariableSet *variables);
 extern Operator *slice_create(int64 offset, int64 limit);

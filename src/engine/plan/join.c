@@ -150,6 +150,8 @@ plan_join(PlanBuilder *plan, JoinMember *members, int count, void (*after_each)(
             append_intersection(plan, step);
         else
             append_scan(plan, step->member, step->fan_out, step->lookups);
+        for (int i = 0; i <= step->closers; i++)
+            step[i].member->is_joined = true;
         step += step->closers;
         if (after_each != NULL)
             after_each(plan);

@@ -269,10 +269,10 @@ gather_closers(const JoinProgress *state, JoinStep *steps, int place)
 }
 
 static double
-lookup_cost(const JoinMember *member, double rows)
+lookup_cost(const JoinProgress *state, const JoinMember *member, double rows)
 {
     if (member->fan_out != NULL)
-        return rows * SEEK_COST;
+        return rows * (member->cost != NULL ? member->cost(member, state) : SEEK_COST);
     return Min(rows * SEEK_COST, SEEK_COST + member->size + rows * COPIED_LOOKUP_COST);
 }
 
@@ -324,7 +324,7 @@ price_step(JoinProgress *state, JoinStep *step)
         leg->lookups = lookups;
         leg->merged_rows = 0;
         leg->fan_out = fan_out(state, leg->member);
-        state->cost += isinf(leg->fan_out) ? INFINITY : lookup_cost(leg->member, lookups);
+        state->cost += isinf(leg->fan_out) ? INFINITY : lookup_cost(state, leg->member, lookups);
         if (leg == step + 1)
             state->cost += made * INTERSECT_COST;
         if (!isinf(leg->fan_out))

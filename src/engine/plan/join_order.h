@@ -21,6 +21,9 @@ typedef struct JoinMember
     void (*append)(PlanBuilder *plan, const struct JoinMember *self, double fan_out);
     const void *definition;
 
+    /* Optional: the work for one row, in rows made, if it is not that of a seek. */
+    double (*cost)(const struct JoinMember *self, const JoinProgress *state);
+
     FactPattern pattern;
     VariableSet *binds;   /* no parameter is among these, nor among the inputs */
     VariableSet *certain; /* of those */
@@ -29,6 +32,7 @@ typedef struct JoinMember
     double selectivity;   /* of the filters on its variables alone */
     const char *detail;   /* of a pattern, for the plan's listing */
 
+    bool is_joined;                /* plan_join has appended it */
     double distinct[FACT_COLUMNS]; /* the planner's; 0 until asked for */
 } JoinMember;
 

@@ -20,6 +20,7 @@ typedef struct ElementSource
     Source base;
     Graph *graph;
     List *relations;
+    bool matches_loops_once;
 } ElementSource;
 
 typedef struct ElementScan
@@ -41,6 +42,8 @@ typedef struct ElementScan
     /* For a scan of vertices that have several labels. */
     TermId *vertices;
     TermId last_vertex;
+
+    TermId (*without_loops)[FACT_BATCH_SIZE]; /* by column */
 } ElementScan;
 
 static void
@@ -62,7 +65,19 @@ element_seek(SourceScan *base, const Fact *pattern, const TermRange *objects)
 static inline int
 count_parts(const ElementScan *scan)
 {
-    return scan->relation.count << scan->relation.is_undirected;
+    bool is_loop =
+        scan->pattern.subject != TERM_NONE && scan->pattern.subject == scan->pattern.object;
+
+    return scan->relation.count << (scan->relation.is_undirected &&
+                                    !(is_loop && scan->source->matches_loops_once));
+}
+
+/* Whether the way back may meet loops that it must leave out. */
+static inline bool
+drops_loops(const ElementScan *scan)
+{
+    return scan->relation.is_undirected && scan->source->matches_loops_once &&
+           (scan->pattern.subject == TERM_NONE || scan->pattern.object == TERM_NONE);
 }
 
 /* The stored fact that a part must have, with the pattern's ends swapped for the way back. */
@@ -109,6 +124,8 @@ seek_part(ElementScan *scan, int part)
 
         int wanted = scan->options.wanted | (key.predicate == TERM_LABEL ? WANT_SUBJECT : 0);
 
+        if (scan->is_swapped && scan->source->matches_loops_once)
+            wanted |= WANT_SUBJECT | WANT_OBJECT;
         *cursor = cursor_open(scan->source->graph, by_object ? ORDER_POSX : ORDER_PSOX,
                               scan->is_swapped ? swap_ends(wanted) : wanted);
         MemoryContextSwitchTo(caller);
@@ -172,6 +189,31 @@ next_vertices(ElementScan *scan, FactBatch *batch)
     return count > 0;
 }
 
+static void
+drop_loops(ElementScan *scan, FactBatch *batch)
+{
+    const TermId *subjects = batch->column[FACT_SUBJECT];
+    const TermId *objects = batch->column[FACT_OBJECT];
+    int wanted = scan->options.wanted | WANT_SUBJECT | WANT_OBJECT;
+    int loops = 0;
+
+    for (int i = 0; i < batch->count; i++)
+        loops += subjects[i] == objects[i];
+    if (loops == 0)
+        return;
+    if (scan->without_loops == NULL)
+        scan->without_loops =
+            MemoryContextAlloc(scan->context, FACT_COLUMNS * sizeof *scan->without_loops);
+    for (int column = 0; column < FACT_COLUMNS; column++)
+    {
+        for (int i = 0, kept = 0; (wanted & 1 << column) && i < batch->count; i++)
+            if (subjects[i] != objects[i])
+                scan->without_loops[column][kept++] = batch->column[column][i];
+        batch->column[column] = scan->without_loops[column];
+    }
+    batch->count -= loops;
+}
+
 static bool
 element_next(SourceScan *base, FactBatch *batch)
 {
@@ -179,8 +221,13 @@ element_next(SourceScan *base, FactBatch *batch)
 
     if (lists_vertices(scan))
         return next_vertices(scan, batch);
-    if (!(scan->pattern.extra != TERM_NONE ? next_of_given_edge : next_of_parts)(scan, batch))
-        return false;
+    do
+    {
+        if (!(scan->pattern.extra != TERM_NONE ? next_of_given_edge : next_of_parts)(scan, batch))
+            return false;
+        if (scan->is_swapped && drops_loops(scan))
+            drop_loops(scan, batch);
+    } while (batch->count == 0);
 
     const TermId *subjects = batch->column[FACT_SUBJECT];
 
@@ -205,7 +252,8 @@ element_estimate(SourceScan *base, bool *exact)
                    : vertex_exists(scan->source->graph, scan->pattern.subject);
     for (int part = 0; *exact && part < count_parts(scan); part++)
         count += cursor_count(seek_part(scan, part));
-    return *exact ? count : 1;
+    *exact &= !drops_loops(scan);
+    return scan->pattern.extra == TERM_NONE ? count : 1;
 }
 
 static SourceScan *
@@ -229,22 +277,30 @@ element_source_create(Graph *graph)
     return &source->base;
 }
 
-static void
-add_every_label(Graph *graph, Relation *relation)
+void
+element_source_match_loops_once(Source *source)
 {
-    FactCursor *cursor = cursor_open(graph, ORDER_PSOX, 0);
+    ((ElementSource *) source)->matches_loops_once = true;
+}
+
+int
+element_source_labels(Source *source, TermId **labels)
+{
+    FactCursor *cursor = cursor_open(((ElementSource *) source)->graph, ORDER_PSOX, 0);
+    int count = 0;
     int64 capacity = 0;
     Fact fact = {0};
 
+    *labels = NULL;
     cursor_seek_range(cursor, &fact, 0, term_tag_range(TAG_EDGE_LABEL));
     for (; cursor_next_fact(cursor, &fact); cursor_skip_to(cursor, fact.predicate + 1))
     {
         query_tick();
-        relation->labels =
-            array_grow(relation->labels, &capacity, relation->count + 1, sizeof(TermId));
-        relation->labels[relation->count++] = fact.predicate;
+        *labels = array_grow(*labels, &capacity, count + 1, sizeof(TermId));
+        (*labels)[count++] = fact.predicate;
     }
     cursor_close(cursor);
+    return count;
 }
 
 TermId
@@ -255,10 +311,7 @@ element_source_relation(Source *base, const TermId *labels, int count, bool is_u
     ListCell *cell;
 
     if (count < 0)
-    {
-        relation = (Relation){.is_undirected = is_undirected};
-        add_every_label(source->graph, &relation);
-    }
+        relation.count = element_source_labels(base, &relation.labels);
     if (relation.count == 1 && !is_undirected)
         return relation.labels[0];
 

@@ -12,6 +12,12 @@
 
 extern Source *element_source_create(Graph *graph);
 
+/* Before any scan is opened: has an undirected relation match a loop once, as Cypher does. */
+extern void element_source_match_loops_once(Source *source);
+
+/* Makes an array of the labels that edges have, and returns how many they are. */
+extern int element_source_labels(Source *source, TermId **labels);
+
 /*
  * The relation of the edges that have one of some distinct labels, or any label if count is
  * negative. If it is undirected, each edge matches in both directions, and so a loop twice.

@@ -97,7 +97,8 @@ void
 lazy_copy_decide(LazyCopy *lazy, Engine *engine)
 {
     lazy->copy = find_copy(engine, &lazy->name);
-    if (lazy->copy != NULL || !source_is_stated(engine->source, lazy->name.pattern.predicate))
+    if (lazy->copy != NULL || engine->source_changes ||
+        !source_is_stated(engine->source, lazy->name.pattern.predicate))
         return;
 
     bool exact;

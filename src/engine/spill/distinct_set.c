@@ -5,9 +5,9 @@
 #include "engine/spill/distinct_set.h"
 
 DistinctSet
-distinct_set_make(Engine *engine, int width)
+distinct_set_make(Engine *engine, int compared, int width)
 {
-    return (DistinctSet){.engine = engine, .seen = row_set_make(width)};
+    return (DistinctSet){.engine = engine, .seen = row_set_make(compared), .width = width};
 }
 
 void
@@ -34,12 +34,12 @@ row_set_has_room(const RowSet *set, const Engine *engine, Size bytes_per_row)
 static void
 begin_deferring(DistinctSet *set)
 {
-    int width = set->seen.width;
+    int width = set->width;
 
     set->is_full = true;
     if (set->deferred != NULL)
         return;
-    set->deferred = sorter_create_by_ids(set->engine, width + 1, width);
+    set->deferred = sorter_create_by_ids(set->engine, width + 1, set->seen.width);
     set->firsts = sorter_create_by_ids(set->engine, width + 1, 1);
     set->scratch = palloc((width + 1) * sizeof(TermId));
 }
@@ -47,7 +47,7 @@ begin_deferring(DistinctSet *set)
 bool
 distinct_set_add_slowly(DistinctSet *set, const TermId *row)
 {
-    int width = set->seen.width;
+    int width = set->width;
 
     if (row_set_find(&set->seen, row) >= 0)
         return false;
@@ -64,14 +64,14 @@ distinct_set_add_slowly(DistinctSet *set, const TermId *row)
 static void
 find_firsts(DistinctSet *set)
 {
-    int width = set->seen.width;
+    int width = set->width;
     const TermId *row;
     int64 count;
 
     for (bool is_first = true; (row = sorter_next(set->deferred, &count)) != NULL; is_first = false)
     {
         query_tick();
-        if (!is_first && rows_equal(row, set->scratch + 1, width))
+        if (!is_first && rows_equal(row, set->scratch + 1, set->seen.width))
             continue;
         set->scratch[0] = row[width];
         memcpy(set->scratch + 1, row, width * sizeof(TermId));

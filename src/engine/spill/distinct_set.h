@@ -14,6 +14,7 @@ typedef struct DistinctSet
 {
     Engine *engine;
     RowSet seen;
+    int width; /* of a row, which may go on after the ids that tell its kind */
     bool is_full;
     Sorter *deferred; /* rows, and then the numbers of their arrival */
     Sorter *firsts;   /* of those, the first of each kind, after its number */
@@ -21,7 +22,7 @@ typedef struct DistinctSet
     TermId *scratch;
 } DistinctSet;
 
-extern DistinctSet distinct_set_make(Engine *engine, int width);
+extern DistinctSet distinct_set_make(Engine *engine, int compared, int width);
 extern void distinct_set_clear(DistinctSet *set);
 extern bool distinct_set_add_slowly(DistinctSet *set, const TermId *row);
 

@@ -1,0 +1,1 @@
+-- include 80_cypher.sql

@@ -1,0 +1,191 @@
+/* execution.c: the memory of a statement's run, and the values that it holds. */
+#include "graticule.h"
+
+#include "utils/memutils.h"
+
+#include "base/memory_limit.h"
+#include "base/settings.h"
+#include "cypher/exec/execution.h"
+#include "engine/source/element_source.h"
+#include "store/dictionary/dictionary.h"
+#include "store/model/elements.h"
+#include "store/model/temporal_terms.h"
+#include "store/model/value_terms.h"
+#include "value/property/number.h"
+
+Execution *
+execution_begin(CypherCall *call, const Statement *statement)
+{
+    MemoryContext memory =
+        AllocSetContextCreate(CurrentMemoryContext, "Cypher statement", ALLOCSET_DEFAULT_SIZES);
+
+    MemoryContextSwitchTo(memory);
+
+    Execution *execution = palloc(sizeof(Execution));
+    Source *source = element_source_create(call->graph);
+
+    element_source_match_loops_once(source);
+    *execution = (Execution){
+        .call = call,
+        .graph = call->graph,
+        .statement = statement,
+        .memory = memory,
+        .engine = engine_create(source, statement->variable_count, setting_optimize),
+        .editor = editor_open(call->graph, memory, (Partition){value_null()}),
+        .offset = -1,
+        .locals = palloc(statement->variable_count * sizeof(Value)),
+        .held = set_create(0),
+        .classes = {memory},
+        .deleted = {memory},
+        .connected = value_list_create(0),
+    };
+    execution->engine->source_changes = statement->query->writes;
+    return execution;
+}
+
+MemoryContext
+execution_enter(Execution *execution)
+{
+    if (unlikely(execution->depth == list_length(execution->scratch)))
+    {
+        MemoryContext outer = MemoryContextSwitchTo(execution->memory);
+
+        execution->scratch =
+            lappend(execution->scratch, AllocSetContextCreate(execution->memory, "Cypher values",
+                                                              ALLOCSET_DEFAULT_SIZES));
+        MemoryContextSwitchTo(outer);
+    }
+    return MemoryContextSwitchTo(list_nth(execution->scratch, execution->depth++));
+}
+
+void
+execution_leave(Execution *execution, MemoryContext outer)
+{
+    MemoryContextSwitchTo(outer);
+    MemoryContextReset(list_nth(execution->scratch, --execution->depth));
+}
+
+static TermId
+hold(Execution *execution, Value value)
+{
+    ValueList *members = &execution->held->members;
+    int number = set_find(execution->held, value);
+
+    if (number < 0)
+    {
+        MemoryContext outer = MemoryContextSwitchTo(execution->memory);
+
+        number = members->count;
+        set_add(execution->held, value_copy(value));
+        execution->held_keys = array_grow(execution->held_keys, &execution->key_capacity,
+                                          members->count, sizeof(TermId));
+        execution->held_keys[number] = TERM_NONE;
+        MemoryContextSwitchTo(outer);
+    }
+    return term_make(TAG_HELD, number);
+}
+
+TermId
+execution_term(Execution *execution, Value value)
+{
+    TermId term = TERM_NONE;
+
+    if (value_is_null(value))
+        return TERM_NONE;
+    if (value.type == VALUE_LONG)
+        term = term_from_integer(value.integer, WIDTH_UNBOUNDED);
+    else if (value.type == VALUE_DOUBLE)
+        term = term_from_double(value.real);
+    else if (value.type == VALUE_BOOLEAN)
+        term = term_from_boolean(value.boolean);
+    else if (value_is_element(value))
+        term = value_element_term(value);
+    else if (value_is_moment(value))
+        term = term_from_moment(value);
+    return term != TERM_NONE ? term : hold(execution, value);
+}
+
+Value
+execution_value(Execution *execution, TermId term)
+{
+    switch ((int) term_tag(term))
+    {
+        case TAG_RESERVED:
+            return value_null();
+        case TAG_VERTEX:
+        case TAG_NAMED_VERTEX:
+            return value_vertex(term);
+        case TAG_EDGE:
+        case TAG_NAMED_EDGE:
+            return cypher_relationship(term);
+        case TAG_INTEGER:
+            return value_long(term_integer(term));
+        case TAG_DOUBLE:
+            return value_double(term_double(term));
+        case TAG_HELD:
+            if (term_payload(term) >= (uint64) execution->held->members.count)
+                fail(ERRCODE_DATA_CORRUPTED, "a value in graph \"%s\" is damaged",
+                     graph_name(execution->graph));
+            return execution->held->members.items[term_payload(term)];
+        default:
+            return cypher_value(term_value(execution->graph, term));
+    }
+}
+
+TermId
+execution_convert_term(Execution *execution, TermId stored)
+{
+    MemoryContext outer = execution_enter(execution);
+    TermId term = execution_term(execution, execution_value(execution, stored));
+
+    execution_leave(execution, outer);
+    return term;
+}
+
+/* A string that the graph has goes by its stored id. A write may add it, so that is not noted. */
+static TermId
+held_key(Execution *execution, TermId term)
+{
+    Value value = execution_value(execution, term);
+    TermId *key = &execution->held_keys[term_payload(term)];
+
+    if (*key != TERM_NONE)
+        return *key;
+    if (value.type != VALUE_STRING)
+        return *key = term_make(TAG_HELD,
+                                TERM_PAYLOAD_MAX - equivalence_add(&execution->classes, value));
+
+    TermId stored = dictionary_find(execution->graph, TAG_STRING, value.string, value.length);
+
+    if (stored == TERM_NONE && execution->engine->source_changes)
+        return term;
+    return *key = stored != TERM_NONE ? stored : term;
+}
+
+TermId
+execution_find_key(Execution *execution, TermId term)
+{
+    if (term_in_dictionary(term))
+        return execution_key(execution, execution_convert_term(execution, term));
+    if (term_tag(term) == TAG_DOUBLE)
+    {
+        double real = term_double(term);
+
+        if (real != trunc(real))
+            return term;
+        if (real >= TERM_INTEGER_MIN && real <= TERM_INTEGER_MAX)
+            return term_from_integer((int64) real, WIDTH_UNBOUNDED);
+        term = hold(execution, value_double(real));
+    }
+    return term_is_held(term) ? held_key(execution, term) : term;
+}
+
+TermId
+execution_name(Execution *execution, TermTag tag, const char *name)
+{
+    bool may_come = execution->call->may_write && execution->statement->query->writes;
+
+    return term_retag((may_come ? dictionary_add : dictionary_find_or_local)(
+                          execution->graph, TAG_STRING, name, strlen(name)),
+                      tag);
+}

@@ -1,0 +1,10 @@
+/* ordering.h: the order of ORDER BY, as the engine's sorter takes it. */
+#ifndef CYPHER_ORDERING_H
+#define CYPHER_ORDERING_H
+
+#include "cypher/exec/execution.h"
+#include "engine/spill/sorter.h"
+
+extern const TermOrder *cypher_term_order(Execution *execution);
+
+#endif

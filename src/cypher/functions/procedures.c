@@ -1,0 +1,52 @@
+/* procedures.c: the procedures that list a graph's labels, types and keys. */
+#include "graticule.h"
+
+#include "base/memory_limit.h"
+#include "cypher/exec/execution.h"
+#include "store/model/value_terms.h"
+
+/* The names under a tag that some fact uses, in alphabetical order. */
+static Value
+list_names(const FunctionCall *call)
+{
+    Graph *graph = call->execution->graph;
+    TermTag tag = call->function->variant;
+    bool is_object = tag == TAG_VERTEX_LABEL;
+    FactColumn column = is_object ? FACT_OBJECT : FACT_PREDICATE;
+    FactCursor *cursor = cursor_open(graph, ORDER_POSX, 0);
+    ValueList *names = value_list_create(0);
+    Fact fact = {.predicate = TERM_LABEL};
+
+    cursor_seek_range(cursor, &fact, is_object, term_tag_range(tag));
+    for (; cursor_next_fact(cursor, &fact); cursor_skip_to(cursor, fact.term[column] + 1))
+        value_list_add(names, term_value(graph, fact.term[column]));
+    cursor_close(cursor);
+    value_list_order(names, NULL);
+    for (int i = 0; i < names->count; i++)
+    {
+        ValueList *row = value_list_create(1);
+
+        value_list_add(row, names->items[i]);
+        names->items[i] = value_list(row);
+    }
+    return value_list(names);
+}
+
+static const ProcedureDef procedures[] = {
+    {{"db.labels", list_names, TYPE_LIST, .variant = TAG_VERTEX_LABEL}, {"label"}},
+    {{"db.relationshipTypes", list_names, TYPE_LIST, .variant = TAG_EDGE_LABEL},
+     {"relationshipType"}},
+    {{"db.propertyKeys", list_names, TYPE_LIST, .variant = TAG_KEY}, {"propertyKey"}},
+};
+
+const ProcedureDef *
+cypher_find_procedure(const char *name, Spelling *nearest)
+{
+    for (size_t i = 0; i < lengthof(procedures); i++)
+    {
+        if (pg_strcasecmp(procedures[i].function.name, name) == 0)
+            return &procedures[i];
+        spelling_consider(nearest, procedures[i].function.name);
+    }
+    return NULL;
+}

@@ -1,0 +1,147 @@
+/* columns.c: fills a column of properties, or of keys, for a whole batch at a time. */
+#include "graticule.h"
+
+#include "cypher/exec/elements.h"
+#include "cypher/operators/operators.h"
+#include "engine/source/lazy_copy.h"
+
+typedef struct Column
+{
+    Operator base;
+    Execution *execution;
+    Variable result;
+    Variable argument;
+    InputRef input;
+    OutputRef output;
+    void (*fill)(struct Column *column, const TermId *arguments, TermId *results, int size);
+
+    /* For a property. */
+    TermId key;
+    LazyCopy lazy;
+} Column;
+
+static inline TermId
+read_from_copy(Column *column, const Adjacency *adjacency, TermId element)
+{
+    AdjacencyRange range = adjacency_find(adjacency, element);
+
+    if (range.end - range.start > 1)
+        return cypher_property_term(column->execution, element, column->key);
+    return range.start == range.end
+               ? TERM_NONE
+               : execution_stored_term(column->execution, adjacency->columns[0][range.start]);
+}
+
+static void
+fill_properties(Column *column, const TermId *elements, TermId *values, int size)
+{
+    Execution *execution = column->execution;
+    int row = 0;
+
+    for (; row < size; row++)
+    {
+        if (row > 0 && elements[row] == elements[row - 1])
+            values[row] = values[row - 1];
+        else if (lazy_copy_get(&column->lazy, execution->engine) != NULL)
+            break;
+        else
+            values[row] = elements[row] == TERM_NONE
+                              ? TERM_NONE
+                              : cypher_property_term(execution, elements[row], column->key);
+    }
+    if (row == size)
+        return;
+
+    const Adjacency *adjacency = column->lazy.copy->adjacency;
+    const TermId *only_values = column->lazy.copy->only_ends;
+
+    for (; row < size && only_values != NULL; row++)
+        values[row] = execution_stored_term(
+            execution, only_values[Min(elements[row] - adjacency->least_key, adjacency->span)]);
+    for (; row < size; row++)
+        values[row] = read_from_copy(column, adjacency, elements[row]);
+}
+
+static void
+fill_keys(Column *column, const TermId *values, TermId *keys, int size)
+{
+    for (int row = 0; row < size; row++)
+        keys[row] = execution_key(column->execution, values[row]);
+}
+
+static bool
+column_next(Operator *self)
+{
+    Column *column = (Column *) self;
+    const Batch *input = &self->input->batch;
+
+    if (self->is_idle)
+        return operator_pass_next(self);
+    if (!operator_next(self->input))
+        return false;
+    operator_begin_batch(self, input->size);
+    column->fill(column, *column->input, *column->output, input->size);
+    memcpy(self->parents, all_rows, input->size * sizeof(RowNumber));
+    self->batch.size = input->size;
+    operator_gather(self, input);
+    return true;
+}
+
+static void
+column_prepare(Operator *self, const VariableSet *needed)
+{
+    Column *column = (Column *) self;
+
+    self->is_idle = !bms_is_member(column->result, needed);
+    if (self->is_idle)
+    {
+        operator_prepare_join(self, needed, NULL, NULL);
+        return;
+    }
+    operator_prepare_join(self, needed, bms_make_singleton(column->argument),
+                          bms_make_singleton(column->result));
+    column->input = operator_column(self->input, column->argument);
+    column->output = operator_output(self, column->result);
+}
+
+static const char *
+property_note(const Operator *self)
+{
+    return ((const Column *) self)->lazy.copy != NULL ? "hashed" : NULL;
+}
+
+static const OperatorClass property_class = {"Property", column_prepare, column_next,
+                                             .note = property_note};
+static const OperatorClass key_class = {NULL, column_prepare, column_next};
+
+static Column *
+column_create(const OperatorClass *class, Execution *execution, Variable result, Variable argument)
+{
+    Column *column = operator_create(class, sizeof(Column));
+
+    column->execution = execution;
+    column->result = result;
+    column->argument = argument;
+    return column;
+}
+
+Operator *
+property_create(Execution *execution, Variable result, Variable element, TermId key, double lookups)
+{
+    Column *column = column_create(&property_class, execution, result, element);
+
+    column->fill = fill_properties;
+    column->key = key;
+    column->lazy = lazy_copy_make(
+        (CopyName){{.predicate = key}, EXTRA_NONE, FACT_SUBJECT, COPY_ENDS}, lookups);
+    return &column->base;
+}
+
+Operator *
+key_create(Execution *execution, Variable result, Variable value)
+{
+    Column *column = column_create(&key_class, execution, result, value);
+
+    column->fill = fill_keys;
+    return &column->base;
+}

@@ -1,0 +1,35 @@
+/* operators.h: the operators that only Cypher needs. Their expressions are bound ones. */
+#ifndef CYPHER_OPERATORS_H
+#define CYPHER_OPERATORS_H
+
+#include "cypher/exec/evaluate.h"
+
+/* columns.c: each adds a column to every row, and is left out if nothing reads that. */
+
+/* The value of an element's property. lookups is how many rows are expected. */
+extern Operator *property_create(Execution *execution, Variable result, Variable element,
+                                 TermId key, double lookups);
+
+/* The key of a value, as execution_key gives it. */
+extern Operator *key_create(Execution *execution, Variable result, Variable value);
+
+/* unwind.c: joins each row with the items of a list. */
+extern Operator *unwind_create(Execution *execution, Variable item, const Expression *list);
+
+/* barrier.c: reads all its rows, then acts on each in turn, and only then gives any. */
+typedef struct RowAction
+{
+    const char *name; /* in a plan's listing */
+    VariableSet *reads;
+    VariableSet *binds;
+    Operator *branch; /* that it runs, or NULL */
+
+    /* row is indexed by Variable. Calls barrier_put for each row that comes of it. */
+    void (*run)(struct RowAction *self, Operator *barrier, TermId *row);
+    void (*finish)(struct RowAction *self); /* optional: after the last row */
+} RowAction;
+
+extern Operator *barrier_create(RowAction *action);
+extern void barrier_put(Operator *self, const TermId *row, int64 count);
+
+#endif

@@ -1,0 +1,211 @@
+/* probe.c: finds the ranges of ids in which a value, an interval or a place may be stored. */
+#include "graticule.h"
+
+#include "cypher/operators/probe.h"
+#include "geometry/earth/geodesic.h"
+#include "store/model/elements.h"
+#include "store/model/value_terms.h"
+#include "value/property/number.h"
+
+/* Past this many candidates, reading a key's geometries in order is the better way. */
+#define MOST_INDEXED_TERMS 1000000
+
+static void
+add_range(Probe *probe, TermRange range)
+{
+    if (range.first == TERM_NONE)
+        return;
+    probe->ranges =
+        array_grow(probe->ranges, &probe->capacity, probe->count + 1, sizeof(TermRange));
+    probe->ranges[probe->count++] = range;
+}
+
+static void
+add_term(Probe *probe, TermId term)
+{
+    add_range(probe, (TermRange){term, term});
+}
+
+static void
+add_ranges(Probe *probe, TermRanges ranges)
+{
+    for (int i = 0; i < ranges.count; i++)
+        add_range(probe, ranges.ranges[i]);
+}
+
+static void
+add_everything(Probe *probe)
+{
+    add_range(probe, (TermRange){TERM_NONE + 1, TERM_MAX});
+    probe->may_repeat = true;
+}
+
+/* A UUID reads as a string, and the several values of a key as a list. */
+static void
+add_equal(Probe *probe, Graph *graph, Value value)
+{
+    Value uuid;
+
+    check_stack_depth();
+    if (value_is_null(value) || value_is_element(value) || value.type == VALUE_PATH)
+        return;
+    add_ranges(probe, value_ranges_equal(graph, value));
+    if (value.type == VALUE_STRING && uuid_parse(value.string, value.length, &uuid))
+        add_term(probe, value_term_find(graph, uuid));
+    if (value.type == VALUE_LIST && value.list->count > 1)
+    {
+        add_equal(probe, graph, value.list->items[0]);
+        probe->may_repeat = true;
+    }
+}
+
+static void
+add_identical(Probe *probe, Graph *graph, Value id)
+{
+    add_term(probe,
+             element_term_of_id(graph, probe->type == TYPE_NODE ? TAG_VERTEX : TAG_EDGE, id));
+}
+
+static void
+add_label(Probe *probe, Graph *graph, Value name)
+{
+    add_term(probe, name_find(graph, TAG_VERTEX_LABEL, name.string, name.length));
+    probe->may_repeat = true;
+}
+
+static void
+add_each(Probe *probe, Graph *graph, Value sought)
+{
+    const ValueList *items = probe->is_list ? sought.list : &(ValueList){1, 1, &sought};
+
+    if (probe->is_list && sought.type != VALUE_LIST && !value_is_null(sought))
+        cypher_fail(TYPE_ERROR(InvalidArgumentType), "expected LIST but found %s",
+                    cypher_type_name(sought));
+    for (int i = 0; !value_is_null(sought) && i < items->count; i++)
+    {
+        query_tick();
+        (probe->kind == PROBE_EQUAL      ? add_equal
+         : probe->kind == PROBE_IDENTITY ? add_identical
+                                         : add_label)(probe, graph, items->items[i]);
+    }
+}
+
+/* Only numbers and moments are stored in their order. */
+static void
+add_between(Probe *probe, const Value *low, const Value *high)
+{
+    Value sample = low != NULL ? *low : *high;
+
+    if (value_is_null(sample) ||
+        (low != NULL && high != NULL && cypher_rank(*low) != cypher_rank(*high)))
+        return;
+    if (value_is_number(sample) || value_is_moment(sample))
+        add_ranges(probe, value_ranges_between(low, high));
+    else
+        add_everything(probe);
+}
+
+static void
+add_places(Probe *probe, Execution *execution, Value first, Value second)
+{
+    bool is_near = probe->kind == PROBE_NEAR;
+
+    if (value_is_null(first) || (probe->second != NULL && value_is_null(second)))
+        return;
+
+    /* The filter says what is wrong. */
+    if (first.type != VALUE_GEOMETRY ||
+        (is_near && !(value_is_number(second) && number_to_double(second) >= 0 &&
+                      geometry_is_on_earth((const Geometry *) first.geometry))))
+    {
+        add_everything(probe);
+        return;
+    }
+    if (probe->spatial == NULL)
+    {
+        MemoryContext outer = MemoryContextSwitchTo(execution->memory);
+
+        probe->spatial = spatial_open(execution->graph);
+        MemoryContextSwitchTo(outer);
+    }
+
+    Box box = geometry_box((const Geometry *) first.geometry);
+    const TermId *terms;
+    int64 count = is_near ? spatial_find_on_earth(probe->spatial,
+                                                  lon_lat_expand(box, number_to_double(second)),
+                                                  MOST_INDEXED_TERMS, &terms)
+                          : spatial_find(probe->spatial, box, MOST_INDEXED_TERMS, &terms);
+
+    if (count < 0)
+        add_range(probe, term_tag_range(TAG_GEOMETRY));
+    for (int64 i = 0; i < count; i++)
+        add_term(probe, terms[i]);
+}
+
+static int
+compare_ranges(const void *a, const void *b)
+{
+    TermId left = ((const TermRange *) a)->first;
+    TermId right = ((const TermRange *) b)->first;
+
+    CHECK_FOR_INTERRUPTS();
+    return (left > right) - (left < right);
+}
+
+static void
+merge_ranges(Probe *probe)
+{
+    TermRange *ranges = probe->ranges;
+    int64 kept = 0;
+
+    qsort(ranges, probe->count, sizeof(TermRange), compare_ranges);
+    for (int64 i = 0; i < probe->count; i++)
+    {
+        if (kept > 0 && ranges[i].first <= ranges[kept - 1].last)
+            ranges[kept - 1].last = Max(ranges[kept - 1].last, ranges[i].last);
+        else
+            ranges[kept++] = ranges[i];
+    }
+    probe->count = kept;
+}
+
+void
+probe_aim(Probe *probe, Execution *execution, const TermId *row)
+{
+    /* It then grows where it is. */
+    probe->ranges = array_grow(probe->ranges, &probe->capacity, 1, sizeof(TermRange));
+    probe->count = 0;
+    probe->may_repeat = false;
+
+    MemoryContext outer = execution_enter(execution);
+    Value first = probe->first ? cypher_evaluate(execution, probe->first, row) : value_null();
+    Value second = probe->second ? cypher_evaluate(execution, probe->second, row) : value_null();
+
+    if (probe->kind == PROBE_BETWEEN)
+        add_between(probe, probe->first ? &first : NULL, probe->second ? &second : NULL);
+    else if (probe->kind == PROBE_PRESENT)
+        add_everything(probe);
+    else if (probe->kind == PROBE_MEETS || probe->kind == PROBE_NEAR)
+        add_places(probe, execution, first, second);
+    else
+        add_each(probe, execution->graph, first);
+    execution_leave(execution, outer);
+    merge_ranges(probe);
+}
+
+int64
+probe_count(const Probe *probe, Execution *execution, int64 enough)
+{
+    FactCursor *cursor = editor_cursor(&execution->editor, ORDER_POSX);
+    int64 count = 0;
+
+    if (probe->kind == PROBE_IDENTITY)
+        return probe->count;
+    for (int64 i = 0; i < probe->count && count <= enough; i++)
+    {
+        query_tick();
+        cursor_seek_range(cursor, &(Fact){.predicate = probe->key}, 1, probe->ranges[i]);
+        count += cursor_count(cursor);
+    }
+    return count;
+}

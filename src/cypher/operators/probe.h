@@ -1,0 +1,51 @@
+/*
+ * probe.h: a condition on one element, as ranges of the store's index.
+ *
+ * The ranges hold every element that passes, and may hold others, so a filter must follow. That
+ * also drops a key with several values, which a probe for one value may find more than once.
+ */
+#ifndef CYPHER_PROBE_H
+#define CYPHER_PROBE_H
+
+#include "cypher/exec/evaluate.h"
+#include "store/spatial/spatial.h"
+
+typedef enum ProbeKind
+{
+    PROBE_EQUAL,    /* to first; or if is_list, to any of its items */
+    PROBE_IDENTITY, /* the same, of the element itself or of its id */
+    PROBE_BETWEEN,  /* first and second, of which either may be NULL */
+    PROBE_PRESENT,
+    PROBE_MEETS,  /* the box around the geometry first */
+    PROBE_NEAR,   /* within second metres of first */
+    PROBE_LABELS, /* any of those that are the strings of first */
+} ProbeKind;
+
+typedef struct Probe
+{
+    ProbeKind kind;
+    TermId key;
+    const Expression *first;
+    const Expression *second;
+    bool is_list;
+    TypeSet type;  /* of the element */
+    bool is_fixed; /* its ranges hold for every row */
+    SpatialSearch *spatial;
+
+    /* What probe_aim found: ascending ranges of objects, or for PROBE_IDENTITY of elements. */
+    TermRange *ranges;
+    int64 count;
+    int64 capacity;
+    bool may_repeat; /* an element that passes may be found twice */
+} Probe;
+
+/* Works out the ranges for a row, which may be NULL if the expressions read none. */
+extern void probe_aim(Probe *probe, Execution *execution, const TermId *row);
+
+/* How many facts are in them; or some number above enough. */
+extern int64 probe_count(const Probe *probe, Execution *execution, int64 enough);
+
+/* lookup.c: binds an element to what the rarest of some probes finds for each row. */
+extern Operator *index_lookup_create(Execution *execution, Variable element, List *probes);
+
+#endif

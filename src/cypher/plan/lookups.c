@@ -1,0 +1,287 @@
+/* lookups.c: finds the conditions that the store's indexes can answer, and prices them. */
+#include "graticule.h"
+
+#include <math.h>
+
+#include "cypher/operators/probe.h"
+#include "cypher/plan/patterns.h"
+#include "engine/plan/estimate.h"
+
+/* Guesses, for a probe that depends on the row. */
+#define ITEMS_OF_A_LIST 10
+#define SHARE_OF_AN_INTERVAL 0.3
+#define NEAR_A_PLACE 10
+
+/* The probes for one element that can be aimed once the same variables are bound. */
+typedef struct LookupPlan
+{
+    Execution *execution;
+    Variable element;
+    VariableSet *inputs;
+    List *probes;
+    Span span;
+} LookupPlan;
+
+/* A condition that is being looked at. */
+typedef struct ProbeSearch
+{
+    PatternJoin *join;
+    PendingCondition *condition;
+    List *lookups;
+} ProbeSearch;
+
+static VariableSet *
+probe_reads(const Probe *probe)
+{
+    VariableSet *reads = probe->first != NULL ? cypher_add_reads(NULL, probe->first) : NULL;
+
+    return probe->second != NULL ? cypher_add_reads(reads, probe->second) : reads;
+}
+
+static LookupPlan *
+lookup_for(ProbeSearch *search, Variable element, VariableSet *inputs)
+{
+    for (int i = 0; i < list_length(search->lookups); i++)
+    {
+        LookupPlan *lookup = list_nth(search->lookups, i);
+
+        if (lookup->element == element && bms_equal(lookup->inputs, inputs))
+            return lookup;
+    }
+
+    LookupPlan *lookup = palloc(sizeof(LookupPlan));
+
+    *lookup = (LookupPlan){search->join->chain->execution, element, inputs,
+                           .span = search->condition->expression->span};
+    search->lookups = lappend(search->lookups, lookup);
+    return lookup;
+}
+
+/* Two bounds on one key are one interval. */
+static bool
+close_interval(const LookupPlan *lookup, const Probe *probe)
+{
+    for (int i = 0; probe->kind == PROBE_BETWEEN && i < list_length(lookup->probes); i++)
+    {
+        Probe *other = list_nth(lookup->probes, i);
+
+        if (other->kind == PROBE_BETWEEN && other->key == probe->key &&
+            (probe->first != NULL ? other->first : other->second) == NULL)
+        {
+            *(probe->first != NULL ? &other->first : &other->second) =
+                probe->first != NULL ? probe->first : probe->second;
+            return true;
+        }
+    }
+    return false;
+}
+
+/* subject is the element, or for most kinds a property of it. Does nothing if that cannot be. */
+static void
+add_probe(ProbeSearch *search, const Expression *subject, Probe probe)
+{
+    PatternJoin *join = search->join;
+    Chain *chain = join->chain;
+    bool takes_key = probe.kind != PROBE_IDENTITY && probe.kind != PROBE_LABELS;
+
+    if (takes_key && subject->kind != EXPRESSION_PROPERTY)
+        return;
+
+    const Expression *element = takes_key ? operand_of(subject, 0) : subject;
+    VariableSet *free = bms_union(join->nodes, join->edges);
+    VariableSet *inputs = bms_del_members(probe_reads(&probe), chain->plan.possible);
+
+    if (element->kind != EXPRESSION_VARIABLE || !bms_is_member(element->variable, free) ||
+        !bms_is_subset(inputs, bms_del_member(free, element->variable)))
+        return;
+
+    LookupPlan *lookup = lookup_for(search, element->variable, inputs);
+
+    probe.type = bms_is_member(element->variable, join->nodes) ? TYPE_NODE : TYPE_RELATIONSHIP;
+    probe.key = takes_key ? execution_name(chain->execution, TAG_KEY, subject->name) : TERM_LABEL;
+    probe.first = chain_bind(chain, probe.first);
+    probe.second = chain_bind(chain, probe.second);
+    search->condition->selectivity = 1;
+    if (!close_interval(lookup, &probe))
+        lookup->probes =
+            lappend(lookup->probes, memcpy(palloc(sizeof probe), &probe, sizeof probe));
+}
+
+static void
+find_equality(ProbeSearch *search, const Expression *subject, const Expression *value, bool is_list)
+{
+    if (expression_calls(subject, "id") || expression_calls(subject, "elementId") ||
+        expression_calls(subject, "element_id"))
+        add_probe(search, operand_of(subject, 0), (Probe){PROBE_IDENTITY, 0, value, NULL, is_list});
+    else
+        add_probe(search, subject,
+                  (Probe){subject->kind == EXPRESSION_VARIABLE ? PROBE_IDENTITY : PROBE_EQUAL, 0,
+                          value, NULL, is_list});
+}
+
+static void
+find_near(ProbeSearch *search, const Expression *call, const Expression *metres)
+{
+    for (int side = 0; side < 2; side++)
+        add_probe(search, operand_of(call, side),
+                  (Probe){PROBE_NEAR, 0, operand_of(call, !side), metres});
+}
+
+static void
+find_order(ProbeSearch *search, const Expression *lesser, const Expression *greater)
+{
+    add_probe(search, lesser, (Probe){PROBE_BETWEEN, .second = greater});
+    add_probe(search, greater, (Probe){PROBE_BETWEEN, .first = lesser});
+    if (expression_calls(lesser, "geo.distance"))
+        find_near(search, lesser, greater);
+}
+
+static void
+find_labels(ProbeSearch *search, const Expression *test)
+{
+    List *names = cypher_label_names(test->labels, LABEL_OR);
+    ValueList *labels = value_list_create(list_length(names));
+
+    for (int i = 0; i < list_length(names); i++)
+        value_list_add(labels, value_cstring(list_nth(names, i)));
+    if (names != NIL && operand_of(test, 0)->type == TYPE_NODE)
+        add_probe(
+            search, operand_of(test, 0),
+            (Probe){PROBE_LABELS, 0, cypher_constant(test->span, value_list(labels)), NULL, true});
+}
+
+static void
+find_probes(ProbeSearch *search, const Expression *condition)
+{
+    ExpressionKind kind = condition->kind;
+    const Expression *left = condition->operands != NIL ? operand_of(condition, 0) : NULL;
+    const Expression *right =
+        list_length(condition->operands) > 1 ? operand_of(condition, 1) : NULL;
+
+    if (left == NULL || (condition->holds & (HOLDS_VOLATILE | HOLDS_SUBQUERY)))
+        return;
+    if (kind == EXPRESSION_EQUAL || kind == EXPRESSION_IN)
+        find_equality(search, left, right, kind == EXPRESSION_IN);
+    if (kind == EXPRESSION_EQUAL)
+        find_equality(search, right, left, false);
+    else if (kind == EXPRESSION_LESS || kind == EXPRESSION_LESS_OR_EQUAL)
+        find_order(search, left, right);
+    else if (kind == EXPRESSION_GREATER || kind == EXPRESSION_GREATER_OR_EQUAL)
+        find_order(search, right, left);
+    else if (kind == EXPRESSION_NOT && left->kind == EXPRESSION_IS_NULL)
+        add_probe(search, operand_of(left, 0), (Probe){PROBE_PRESENT});
+    else if (kind == EXPRESSION_LABELS)
+        find_labels(search, condition);
+    else if (expression_calls(condition, "geo.withinDistance"))
+        find_near(search, condition, operand_of(condition, 2));
+    else if (expression_calls(condition, "geo.intersects") ||
+             expression_calls(condition, "geo.within") ||
+             expression_calls(condition, "geo.contains"))
+    {
+        add_probe(search, left, (Probe){PROBE_MEETS, 0, right});
+        add_probe(search, right, (Probe){PROBE_MEETS, 0, left});
+    }
+}
+
+/* How many elements it finds, and of how many. */
+static double
+estimate_probe(const PatternJoin *join, Probe *probe, double *total)
+{
+    Execution *execution = join->chain->execution;
+    Engine *engine = execution->engine;
+    FactPattern pattern = {.places[FACT_PREDICATE].id = probe->key};
+    double items = probe->is_list ? ITEMS_OF_A_LIST : 1;
+
+    *total = Max(estimate_facts(engine, &pattern, false), 1);
+    if (probe_reads(probe) == NULL)
+    {
+        probe_aim(probe, execution, NULL);
+        probe->is_fixed = !engine->source_changes;
+
+        /* What every row of a write asks for may soon be common. */
+        return probe_count(probe, execution, PG_INT64_MAX) + 2 * engine->source_changes;
+    }
+    if (probe->kind == PROBE_IDENTITY)
+        return items;
+    if (probe->kind == PROBE_EQUAL)
+        return items * *total / estimate_distinct(engine, &pattern, *total, FACT_OBJECT);
+    return probe->kind == PROBE_BETWEEN ? *total * SHARE_OF_AN_INTERVAL : Min(*total, NEAR_A_PLACE);
+}
+
+static bool
+is_bound(const JoinMember *self, const JoinProgress *state)
+{
+    return join_boundness(state, (Place){((const LookupPlan *) self->definition)->element}) !=
+           UNBOUND;
+}
+
+/* If another member has bound the element, the filters alone do the work. */
+static double
+lookup_fan_out(const JoinMember *self, const JoinProgress *state)
+{
+    if (!join_has_inputs(state, self))
+        return INFINITY;
+    return is_bound(self, state) ? Min(self->size / self->distinct[0], 1) : self->size;
+}
+
+static void
+append_lookup(PlanBuilder *plan, const JoinMember *self, double fan_out)
+{
+    const LookupPlan *lookup = self->definition;
+
+    if (!bms_is_member(lookup->element, plan->possible))
+        plan_append(plan, index_lookup_create(lookup->execution, lookup->element, lookup->probes),
+                    self->detail);
+    plan_bind(plan, self->binds, self->binds, fan_out);
+}
+
+/* A probe that is fixed and no better than another is of no use. */
+static void
+add_lookup(PatternJoin *join, LookupPlan *lookup)
+{
+    JoinMember member = {.fan_out = lookup_fan_out,
+                         .append = append_lookup,
+                         .definition = lookup,
+                         .binds = bms_make_singleton(lookup->element),
+                         .inputs = lookup->inputs,
+                         .size = INFINITY,
+                         .selectivity = 1,
+                         .detail = chain_detail(join->chain, lookup->span)};
+    List *probes = NIL;
+
+    for (int i = 0; i < list_length(lookup->probes); i++)
+    {
+        Probe *probe = list_nth(lookup->probes, i);
+        double total;
+        double size = estimate_probe(join, probe, &total);
+
+        if (size >= member.size)
+            probes = probe->is_fixed ? probes : lappend(probes, probe);
+        else
+        {
+            if (probes != NIL && ((Probe *) linitial(probes))->is_fixed)
+                probes = list_delete_first(probes);
+            probes = lcons(probe, probes);
+            member.size = size;
+            member.distinct[0] = total;
+        }
+    }
+    lookup->probes = probes;
+    member.certain = member.binds;
+    join_add_member(join, member);
+}
+
+void
+join_add_lookups(PatternJoin *join)
+{
+    ProbeSearch search = {join};
+
+    for (int i = 0; i < list_length(join->conditions); i++)
+    {
+        query_tick();
+        search.condition = list_nth(join->conditions, i);
+        find_probes(&search, search.condition->expression);
+    }
+    for (int i = 0; i < list_length(search.lookups); i++)
+        add_lookup(join, list_nth(search.lookups, i));
+}

@@ -1,0 +1,221 @@
+/* steps.c: appends the filters, bindings and DISTINCTs that clauses are made of. */
+#include "graticule.h"
+
+#include "base/text.h"
+#include "cypher/plan/planning.h"
+#include "store/dictionary/dictionary.h"
+
+#define WHERE_SELECTIVITY 0.5
+
+const char *
+chain_detail(const Chain *chain, Span span)
+{
+    const CypherCall *call = chain->execution->call;
+
+    if (!call->explains)
+        return NULL;
+
+    char *detail =
+        psprintf(" %s", text_excerpt(call->script->text + span.start, span.end - span.start));
+    char *out = detail + 1;
+
+    for (const char *in = out; *in != '\0'; in++)
+        if (strchr(" \t\r\n", *in) == NULL)
+            *out++ = *in;
+        else if (out[-1] != ' ')
+            *out++ = ' ';
+    *out = '\0';
+    return detail;
+}
+
+void
+chain_declare(Chain *chain, const VariableSet *variables, double fan_out)
+{
+    plan_bind(&chain->plan, variables, variables, fan_out);
+}
+
+/* A string has one id only while nothing is written. */
+static Formula *
+formula_of_constant(Execution *execution, Value value)
+{
+    TermId term = TERM_NONE;
+
+    if (value.type == VALUE_STRING && !execution->engine->source_changes)
+        term = dictionary_find_or_local(execution->graph, TAG_STRING, value.string, value.length);
+    else if (value.type == VALUE_LONG || value.type == VALUE_DOUBLE)
+        term = execution_term(execution, value);
+    return term != TERM_NONE ? formula_of_term((Place){NO_VARIABLE, term}) : NULL;
+}
+
+/* NULL if the engine cannot work it out. */
+static Formula *
+formula_of(Execution *execution, const Expression *expression, int depth)
+{
+    static const FormulaKind kinds[EXPRESSION_ONCE + 1] = {
+        [EXPRESSION_AND] = FORMULA_AND,
+        [EXPRESSION_OR] = FORMULA_OR,
+        [EXPRESSION_EQUAL] = FORMULA_EQUAL,
+        [EXPRESSION_NOT_EQUAL] = FORMULA_NOT_EQUAL,
+        [EXPRESSION_LESS] = FORMULA_LESS,
+        [EXPRESSION_LESS_OR_EQUAL] = FORMULA_LESS_OR_EQUAL,
+        [EXPRESSION_GREATER] = FORMULA_LESS,
+        [EXPRESSION_GREATER_OR_EQUAL] = FORMULA_LESS_OR_EQUAL,
+        [EXPRESSION_ADD] = FORMULA_ADD,
+        [EXPRESSION_SUBTRACT] = FORMULA_SUBTRACT,
+        [EXPRESSION_MULTIPLY] = FORMULA_MULTIPLY,
+        [EXPRESSION_DIVIDE] = FORMULA_DIVIDE};
+    ExpressionKind kind = expression->kind;
+
+    if (kind == EXPRESSION_VARIABLE)
+        return formula_of_term((Place){expression->variable});
+    if (kind == EXPRESSION_CONSTANT)
+        return formula_of_constant(execution, expression->value);
+    if (kinds[kind] == FORMULA_TERM || depth == FORMULA_MAX_DEPTH ||
+        list_length(expression->operands) != 2)
+        return NULL;
+
+    int first = kind == EXPRESSION_GREATER || kind == EXPRESSION_GREATER_OR_EQUAL;
+
+    return formula_make(kinds[kind],
+                        formula_of(execution, operand_of(expression, first), depth + 1),
+                        formula_of(execution, operand_of(expression, !first), depth + 1));
+}
+
+static TermId
+compute_term(const Computation *self, const TermId *row)
+{
+    return cypher_evaluate_term(self->state, self->expression, row);
+}
+
+static bool
+compute_truth(const Computation *self, const TermId *row)
+{
+    return cypher_holds(self->state, self->expression, row);
+}
+
+Computation *
+chain_computation(Chain *chain, const Expression *bound)
+{
+    Computation *computation = palloc(sizeof(Computation));
+
+    *computation = (Computation){
+        .reads = cypher_add_reads(NULL, bound),
+        .variable = bound->kind == EXPRESSION_VARIABLE ? bound->variable : NO_VARIABLE,
+        .formula = chain_optimizes(chain) ? formula_of(chain->execution, bound, 0) : NULL,
+        .evaluate = compute_term,
+        .test = compute_truth,
+        .state = chain->execution,
+        .expression = bound};
+    return computation;
+}
+
+void
+chain_unroll(Chain *chain)
+{
+    plan_append(&chain->plan,
+                unroll_create(engine_add_variable(chain->plan.engine), palloc0(sizeof(uint64))),
+                NULL);
+}
+
+Expression *
+chain_bind_for_rows(Chain *chain, const Expression *expression)
+{
+    if (expression->holds & HOLDS_VOLATILE)
+        chain_unroll(chain);
+    return chain_bind_columns(chain, expression);
+}
+
+/* The plans of an expression's subqueries are listed under the operator that runs them. */
+static List *
+add_subplans(List *branches, const Expression *bound)
+{
+    check_stack_depth();
+    if (bound->kind >= EXPRESSION_EXISTS && bound->kind <= EXPRESSION_COLLECT)
+        return lappend(branches, ((const Subplan *) bound->state)->last);
+    for (int i = 0; (bound->holds & HOLDS_SUBQUERY) && i < list_length(bound->operands); i++)
+        branches = add_subplans(branches, operand_of(bound, i));
+    return branches;
+}
+
+void
+chain_filter(Chain *chain, const Expression *condition, double selectivity)
+{
+    bool negates = condition->kind == EXPRESSION_NOT;
+    const Expression *inner = negates ? operand_of(condition, 0) : condition;
+    Operator *step;
+
+    if (inner->kind == EXPRESSION_EXISTS && chain_optimizes(chain) && !inner->query->runs_by_row &&
+        !inner->query->is_volatile)
+        step = semi_join_create(plan_inner_existence(chain, inner->query, NULL), !negates);
+    else
+    {
+        Expression *bound = chain_bind_for_rows(chain, condition);
+
+        step = filter_create(list_make1(chain_computation(chain, bound)));
+        step->branches = add_subplans(NIL, bound);
+    }
+    plan_append(&chain->plan, step, chain_detail(chain, condition->span));
+    chain_declare(chain, NULL, selectivity);
+}
+
+void
+chain_where(Chain *chain, Expression *where)
+{
+    List *conditions = cypher_add_conjuncts(NIL, where);
+
+    for (int i = 0; i < list_length(conditions); i++)
+        chain_filter(chain, list_nth(conditions, i), WHERE_SELECTIVITY);
+}
+
+void
+chain_define(Chain *chain, Variable variable, const Expression *value)
+{
+    if (chain_fetch_as(chain, variable, value))
+        return;
+
+    Expression *bound = chain_bind_for_rows(chain, value);
+    Operator *step = extend_create(variable, chain_computation(chain, bound), false);
+
+    step->branches = add_subplans(NIL, bound);
+    plan_append(&chain->plan, step, chain_detail(chain, value->span));
+    chain_declare(chain, bms_make_singleton(variable), 1);
+}
+
+Variable
+chain_key(Chain *chain, Variable variable, TypeSet type)
+{
+    if ((type & ~(TYPE_ELEMENT | TYPE_BOOLEAN)) == 0)
+        return variable;
+
+    Variable key = engine_add_variable(chain->plan.engine);
+
+    plan_append(&chain->plan, key_create(chain->execution, key, variable), NULL);
+    chain_declare(chain, bms_make_singleton(key), 1);
+    return key;
+}
+
+void
+chain_distinct(Chain *chain, const List *items)
+{
+    VariableSet *keys = NULL;
+
+    for (int i = 0; i < list_length(items); i++)
+    {
+        const Item *item = list_nth(items, i);
+
+        keys =
+            bms_add_member(keys, chain_key(chain, item->variable,
+                                           item->expression ? item->expression->type : TYPE_ANY));
+    }
+    plan_append(&chain->plan, distinct_create(keys), NULL);
+}
+
+VariableSet *
+items_variables(const List *items)
+{
+    VariableSet *variables = NULL;
+
+    for (int i = 0; i < list_length(items); i++)
+        variables = bms_add_member(variables, ((const Item *) list_nth(items, i))->variable);
+    return variables;
+}

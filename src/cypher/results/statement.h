@@ -1,0 +1,32 @@
+/* statement.h: runs one statement, and gives its rows as they are asked for. */
+#ifndef CYPHER_STATEMENT_H
+#define CYPHER_STATEMENT_H
+
+#include "cypher/plan/plan.h"
+
+typedef struct RunningStatement
+{
+    Execution *execution;
+    StatementPlan plan;
+    InputRef *columns; /* of plan.reads */
+    TermId *row;
+    int position; /* of the next row in the batch */
+} RunningStatement;
+
+/* Plans it, in a new child of the current memory context. */
+extern RunningStatement *cypher_statement_begin(CypherCall *call, const Statement *statement,
+                                                bool measures);
+
+/*
+ * Works out the next row's columns in the current memory context. Returns
+ * how often the row occurs, or 0 at the end.
+ */
+extern int64 cypher_statement_next(RunningStatement *running, Value *values);
+
+/* Runs it to its end, and drops the rows. */
+extern void cypher_statement_drain(RunningStatement *running);
+
+/* Frees it. */
+extern void cypher_statement_end(RunningStatement *running);
+
+#endif
