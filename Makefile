@@ -2,8 +2,11 @@ EXTENSION = graticule
 EXTVERSION = 0.2.0
 
 MODULE_big = graticule
-SOURCES := $(sort $(shell find src -name '*.c'))
-OBJS = $(SOURCES:.c=.o)
+# One source is a program, whose output is compiled into the library: see system_list.h.
+LIST_WRITER = src/geometry/earth/write_system_list
+SYSTEM_LIST = src/geometry/earth/system_list
+SOURCES := $(filter-out $(LIST_WRITER).c,$(sort $(shell find src -name '*.c')))
+OBJS = $(SYSTEM_LIST).o $(SOURCES:.c=.o)
 
 # A script is the files of one folder, in the order of their names: sql/extension to install, and
 # sql/extension/updates/OLD--NEW to update. All begin with the guard. In an update, the line
@@ -27,7 +30,7 @@ PG_CPPFLAGS := -Isrc '-DPGDLLEXPORT=__attribute__((visibility("default")))' \
 PG_CFLAGS = -std=gnu11 -fvisibility=hidden -ffp-contract=off -Wno-declaration-after-statement -MMD -MP
 SHLIB_LINK := $(shell $(PKG_CONFIG) --libs $(LIBRARIES)) -lm
 
-EXTRA_CLEAN = $(OBJS:.o=.d)
+EXTRA_CLEAN = $(OBJS:.o=.d) $(LIST_WRITER) $(SYSTEM_LIST).inc
 
 # The JIT cannot inline functions that call hidden symbols, so bitcode would go unused.
 override with_llvm = no
@@ -35,6 +38,12 @@ override with_llvm = no
 PG_CONFIG ?= pg_config
 PGXS := $(shell $(PG_CONFIG) --pgxs)
 include $(PGXS)
+
+$(SYSTEM_LIST).o: $(LIST_WRITER).c $(SYSTEM_LIST).h
+	$(CC) -Isrc $< $(shell $(PG_CONFIG) --ldflags) $(shell $(PKG_CONFIG) --cflags --libs proj) -o $(LIST_WRITER)
+	$(LIST_WRITER) > $(SYSTEM_LIST).inc
+	$(CC) -Isrc $(CFLAGS_SL) -fvisibility=hidden -c -x c $(SYSTEM_LIST).inc -o $@
+	rm $(LIST_WRITER) $(SYSTEM_LIST).inc
 
 $(CREATE_SCRIPT): sql/extension $(wildcard sql/extension/*.sql)
 	cat $(sort $(wildcard $</*.sql)) > $@

@@ -33,6 +33,7 @@ CREATE FUNCTION geometry_typmod_out(integer) RETURNS cstring
 COMMENT ON FUNCTION geometry_typmod_out(integer) IS 'writes a type modifier';
 
 -- Coordinates compress poorly, and an uncompressed value gives up its box without being read whole.
+-- Being preferred makes a bare literal a geometry where a function also takes geography.
 CREATE TYPE geometry (
     INPUT = geometry_in,
     OUTPUT = geometry_out,
@@ -40,6 +41,7 @@ CREATE TYPE geometry (
     SEND = geometry_send,
     TYPMOD_IN = geometry_typmod_in,
     TYPMOD_OUT = geometry_typmod_out,
+    PREFERRED = true,
     DELIMITER = ':',
     ALIGNMENT = double,
     STORAGE = external

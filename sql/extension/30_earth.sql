@@ -29,24 +29,13 @@ COMMENT ON FUNCTION reference_systems() IS 'The SRIDs that PROJ knows.';
 
 CREATE FUNCTION reference_system_wkt(srid integer) RETURNS text
     AS 'MODULE_PATHNAME', 'graticule_reference_system_wkt'
-    LANGUAGE c STABLE STRICT PARALLEL SAFE COST 5000;
+    LANGUAGE c STABLE STRICT PARALLEL SAFE COST 10;
 COMMENT ON FUNCTION reference_system_wkt(integer) IS 'An SRID''s definition as WKT.';
 
 CREATE FUNCTION reference_system_proj(srid integer) RETURNS text
     AS 'MODULE_PATHNAME', 'graticule_reference_system_proj'
-    LANGUAGE c STABLE STRICT PARALLEL SAFE COST 10000;
+    LANGUAGE c STABLE STRICT PARALLEL SAFE COST 10;
 COMMENT ON FUNCTION reference_system_proj(integer) IS 'An SRID''s definition as a PROJ string.';
-
--- The texts are made only for the rows and columns that a query reads.
-CREATE VIEW spatial_ref_sys WITH (security_invoker) AS
-SELECT srid,
-       authority::varchar(256) AS auth_name,
-       srid AS auth_srid,
-       reference_system_wkt(srid)::varchar AS srtext,
-       replace(reference_system_proj(srid), ' +type=crs', '')::varchar AS proj4text
-FROM reference_systems();
-COMMENT ON VIEW spatial_ref_sys IS 'The reference systems in PROJ''s database.';
-GRANT SELECT ON spatial_ref_sys TO PUBLIC;
 
 CREATE DOMAIN spheroid AS text;
 COMMENT ON DOMAIN spheroid IS 'SPHEROID["name", semi-major axis, inverse flattening]';

@@ -1,27 +1,4 @@
--- The catalog of geometry columns, and the functions that shp2pgsql and ogr2ogr call to manage them.
-
--- A column's modifier is read back from its text, such as "graticule.geometry(PointZ,4326)".
-CREATE VIEW geometry_columns WITH (security_invoker) AS
-SELECT current_database()::varchar(256) AS f_table_catalog,
-       n.nspname AS f_table_schema,
-       c.relname AS f_table_name,
-       a.attname AS f_geometry_column,
-       2 + coalesce(length(modifier[2]), 0) AS coord_dimension,
-       coalesce(modifier[3]::integer, 0) AS srid,
-       (coalesce(upper(modifier[1] COLLATE "C"), 'GEOMETRY')
-        || CASE modifier[2] WHEN 'M' THEN 'M' ELSE '' END)::varchar(30) AS type
-FROM pg_attribute AS a
-JOIN pg_class AS c ON c.oid = a.attrelid
-JOIN pg_namespace AS n ON n.oid = c.relnamespace
-CROSS JOIN regexp_match(format_type(a.atttypid, a.atttypmod),
-                        '[(]([A-Za-z]*[a-z])(Z?M?)(?:,([0-9]+))?[)]$') AS modifier
-WHERE a.atttypid = 'geometry'::regtype
-  AND NOT a.attisdropped
-  AND c.relkind IN ('r', 'p', 'v', 'm', 'f')
-  AND NOT pg_is_other_temp_schema(n.oid)
-  AND has_column_privilege(c.oid, a.attnum, 'SELECT');
-COMMENT ON VIEW geometry_columns IS 'The geometry columns that the current user may read.';
-GRANT SELECT ON geometry_columns TO PUBLIC;
+-- The functions that shp2pgsql and ogr2ogr call to manage geometry columns.
 
 CREATE FUNCTION named_table(schema_name varchar, table_name varchar) RETURNS regclass
     LANGUAGE sql STABLE
@@ -89,20 +66,6 @@ END
 $$;
 COMMENT ON FUNCTION drop_geometry_column(regclass, varchar) IS
     'Does the work of DropGeometryColumn.';
-
-CREATE FUNCTION update_geometry_srid(relation regclass, column_name varchar, srid integer)
-    RETURNS text LANGUAGE plpgsql STRICT SET search_path = pg_catalog, pg_temp AS $$
-DECLARE
-    entry graticule.geometry_columns := graticule.geometry_column(relation, column_name);
-BEGIN
-    EXECUTE format('ALTER TABLE %s ALTER COLUMN %2$I TYPE %3$s USING graticule.ST_SetSRID(%2$I, %4$s)',
-                   relation, column_name,
-                   graticule.geometry_column_type(entry.type, entry.coord_dimension, srid), srid);
-    RETURN format('%s.%s SRID changed to %s', relation, column_name, greatest(srid, 0));
-END
-$$;
-COMMENT ON FUNCTION update_geometry_srid(regclass, varchar, integer) IS
-    'Does the work of UpdateGeometrySRID.';
 
 CREATE FUNCTION Find_SRID(varchar, varchar, varchar) RETURNS integer
     LANGUAGE sql STABLE STRICT

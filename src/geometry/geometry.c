@@ -87,11 +87,23 @@ geometry_refuse_types(const Geometry *geometry, uint32 types)
     return geometry;
 }
 
+static Oid
+own_type_oid(const char *name)
+{
+    return GetSysCacheOid2(TYPENAMENSP, Anum_pg_type_oid, CStringGetDatum(name),
+                           ObjectIdGetDatum(get_namespace_oid("graticule", false)));
+}
+
 Oid
 geometry_type_oid(void)
 {
-    return GetSysCacheOid2(TYPENAMENSP, Anum_pg_type_oid, CStringGetDatum("geometry"),
-                           ObjectIdGetDatum(get_namespace_oid("graticule", false)));
+    return own_type_oid("geometry");
+}
+
+Oid
+geography_type_oid(void)
+{
+    return own_type_oid("geography");
 }
 
 int32

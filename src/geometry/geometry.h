@@ -135,6 +135,9 @@ extern bool type_holds(GeometryType whole, GeometryType part);
 /* The OID of the SQL type. */
 extern Oid geometry_type_oid(void);
 
+/* A geography has the bytes of a geometry, so whatever reads one can read the other. */
+extern Oid geography_type_oid(void);
+
 /* "Point", "MultiLineString", "GeometryCollection"; and the same in capitals. */
 extern const char *geometry_type_name(GeometryType type);
 extern const char *geometry_type_keyword(GeometryType type);

@@ -35,9 +35,10 @@ struct CacheEntry
     dlist_node recency;
     Size bytes;
     TimestampTz statement; /* in which a TOAST pointer was last seen to mean this value */
-    bool used_by_geos;
+    bool used_by_geos, used_to_derive;
     Geometry *sample; /* the start of a toasted value */
     Geometry *whole;
+    void *derived;
     GEOSGeometry *converted;
     const GEOSPreparedGeometry *prepared;
     Work own_crossings;
@@ -106,6 +107,8 @@ clear_entry(CacheEntry *entry)
         GEOSGeom_destroy_r(geos, entry->converted);
     if (entry->whole != NULL)
         pfree(entry->whole);
+    if (entry->derived != NULL)
+        pfree(entry->derived);
     if (entry->sample != NULL)
         pfree(entry->sample);
     cache.bytes -= entry->bytes;
@@ -377,6 +380,42 @@ operand_prepared(Operand *operand)
         entry->prepared = GEOSPrepare_r(geos, entry->converted);
     geos_check(entry->prepared != NULL);
     return entry->prepared;
+}
+
+/* NULL where the form is not worth keeping yet, or another value has the entry. */
+static CacheEntry *
+entry_to_derive_in(const Operand *operand, const Geometry *geometry)
+{
+    if (operand->entry != NULL || operand_point_count(operand) < MIN_PREPARED_POINTS)
+        return operand->entry;
+
+    CacheEntry *entry = find_entry(content_key(geometry));
+    bool is_due = entry->whole != NULL ? same_bytes(entry->whole, geometry) : entry->used_to_derive;
+
+    entry->used_to_derive = true;
+    return is_due ? entry : NULL;
+}
+
+const void *
+operand_derived(Operand *operand, void *(*derive)(const Geometry *, Size *) )
+{
+    const Geometry *geometry = operand_geometry(operand);
+    CacheEntry *entry = entry_to_derive_in(operand, geometry);
+    Size size;
+
+    if (entry != NULL && entry->derived != NULL)
+        return entry->derived;
+
+    void *derived = derive(geometry, &size);
+
+    if (entry == NULL || !fits_in_cache(size + VARSIZE(geometry)))
+        return derived;
+    if (entry->whole == NULL)
+        entry->whole = keep_copy(entry, geometry);
+    entry->derived = memcpy(MemoryContextAllocHuge(cache.context, size), derived, size);
+    charge(entry, GetMemoryChunkSpace(entry->derived));
+    pfree(derived);
+    return entry->derived;
 }
 
 void

@@ -47,6 +47,13 @@ extern Box geometry_datum_box(Datum datum);
  */
 extern const GEOSPreparedGeometry *operand_prepared(Operand *operand);
 
+/*
+ * What derive makes of the geometry: one allocation with no pointers in it, whose size it reports.
+ * The cache keeps it for a toasted value, and for others from their second use on. It has room
+ * for one such form, so every caller passes the same function.
+ */
+extern const void *operand_derived(Operand *operand, void *(*derive)(const Geometry *, Size *) );
+
 /* Drops the prepared form, which a failed call may have left half built. */
 extern void operand_forget_prepared(Operand *operand);
 

@@ -60,13 +60,26 @@ parse_type_name(const char *name)
     fail(ERRCODE_INVALID_PARAMETER_VALUE, "invalid geometry type modifier: %s", name);
 }
 
-SQL_FUNCTION(geometry_typmod_in)
+int32
+typmod_srid(int32 typmod)
+{
+    return decode(typmod).srid;
+}
+
+int32
+typmod_with_srid(int32 typmod, int32 srid)
+{
+    return typmod | srid << TYPMOD_SRID_SHIFT;
+}
+
+int32
+typmod_read(Datum modifiers)
 {
     Datum *words;
     int count;
 
-    deconstruct_array(PG_GETARG_ARRAYTYPE_P(0), CSTRINGOID, -2, false, TYPALIGN_CHAR, &words, NULL,
-                      &count);
+    deconstruct_array(DatumGetArrayTypeP(modifiers), CSTRINGOID, -2, false, TYPALIGN_CHAR, &words,
+                      NULL, &count);
     if (count < 1 || count > 2)
         fail(ERRCODE_INVALID_PARAMETER_VALUE,
              "the modifier of geometry is a type and then perhaps an SRID");
@@ -75,7 +88,12 @@ SQL_FUNCTION(geometry_typmod_in)
 
     if (count == 2)
         modifier.srid = srid_check(pg_strtoint32(DatumGetCString(words[1])));
-    PG_RETURN_INT32(encode(modifier));
+    return encode(modifier);
+}
+
+SQL_FUNCTION(geometry_typmod_in)
+{
+    PG_RETURN_INT32(typmod_read(PG_GETARG_DATUM(0)));
 }
 
 SQL_FUNCTION(geometry_typmod_out)
@@ -142,7 +160,7 @@ SQL_FUNCTION(geometry_enforce_typmod)
 
 SQL_FUNCTION(geometry_typmod_srid)
 {
-    PG_RETURN_INT32(decode(PG_GETARG_INT32(0)).srid);
+    PG_RETURN_INT32(typmod_srid(PG_GETARG_INT32(0)));
 }
 
 SQL_FUNCTION(geometry_typmod_type)

@@ -10,4 +10,11 @@
  */
 extern const Geometry *typmod_apply(const Geometry *geometry, int32 typmod);
 
+/* The SRID in a modifier, or 0; and a modifier that has none, given one. */
+extern int32 typmod_srid(int32 typmod);
+extern int32 typmod_with_srid(int32 typmod, int32 srid);
+
+/* Reads the words of a modifier, as a type's TYPMOD_IN function gets them. */
+extern int32 typmod_read(Datum modifiers);
+
 #endif

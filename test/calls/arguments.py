@@ -42,6 +42,8 @@ TYPMODS = [f"geometry_typmod_in('{{{mod}}}')" for mod in ("Point", "LineStringZ,
 COMMON: dict[str, Samples] = {
     "geometry": GEOMETRIES,
     "geometry[]": [f"ARRAY[{a}::geometry, NULL, {b}::geometry]" for a, b in zip(TILES, TILES[1:], strict=False)],
+    "geography": GEOMETRIES,
+    "geography_region": [f"geography_reach({text}, 200000)" for text in WKT],
     "box2d": texts("BOX(0 0,4 4)", "BOX(1 2,3 9)"),
     "spheroid": texts('SPHEROID["WGS 84",6378137,298.257223563]', 'SPHEROID["ball",1000,300]'),
     "double precision": ["0.5", "1", "0.25"],
@@ -112,7 +114,16 @@ FILES = {"v.csv": "~id,~label\n301,a\n302,b\n", "r.ttl": "<urn:d> <urn:n> 9 .\n"
 # By a pattern for the function's whole name, in lower case. The first that matches counts.
 BY_FUNCTION: dict[str, dict[int | str, Samples]] = {
     "geometry_(in|recv)": {"integer": ["-1"]},
-    "geometry_typmod_in": {0: texts("{Point,4326}", "{PolygonZ}")},
+    "geography_(in|recv)": {"integer": ["-1"]},
+    "geography": {"integer": TYPMODS},
+    "postgis_typmod_.*": {0: TYPMODS},
+    "postgis_type_name": {0: texts("POINT", "MULTIPOLYGONM"), 1: ["2", "3"]},
+    "column_constraints": {1: ["3", "1"]},
+    "postgis_definition": {0: texts("public"), 1: texts("pg_class"), 2: ["'pg_class_oid_index'::regclass"]},
+    "postgis_move_steps": {0: texts("public")},
+    "st_setsrid": {"srid": ["4326", "4267"]},
+    "st_line(interpolatepoints?|substring)": {"geography": LINES},
+    "(geometry|geography)_typmod_in": {0: texts("{Point,4326}", "{PolygonZ}")},
     "geometry_typmod_.*": {0: TYPMODS},
     "geometry": {"integer": TYPMODS},
     "geometry_of_type": {1: texts("Point", "LineString")},
@@ -129,7 +140,7 @@ BY_FUNCTION: dict[str, dict[int | str, Samples]] = {
     "st_(buffer|offsetcurve)": {"text": texts("", "join=mitre"), "quadsegs": ["1", "3"]},
     "st_subdivide": {"maxvertices": ["8", "64"], "gridsize": ["-1"]},
     "st_(makepolygon|polygon)": {0: RINGS, "geometry[]": texts('{"LINESTRING(3 1,4 1,4 2,3 1)"}', "{}")},
-    "st_(azimuth|makebox2d)": {"geometry": POINTS},
+    "st_(azimuth|makebox2d|project)": {"geometry": POINTS, "geography": POINTS},
     "st_(rotate|scale|snaptogrid)": {"geom2": POINTS, 0: GEOMETRIES, "geometry": POINTS},
     "st_tileenvelope": {"zoom": ["2", "3"], "bounds": TILES},
     "st_asmvt": {2: ["256", "4096"], 3: texts("geom"), 4: texts("id"), "text": texts("layer")},
@@ -140,6 +151,7 @@ BY_FUNCTION: dict[str, dict[int | str, Samples]] = {
     "st_(numcurves|curven)": {0: texts("COMPOUNDCURVE((0 0,1 0),CIRCULARSTRING(1 0,2 1,3 0))", "COMPOUNDCURVE EMPTY")},
     "st_(numpatches|patchn)": {0: texts("TIN(((0 0,1 0,0 1,0 0)))", "POLYHEDRALSURFACE(((0 0,1 0,0 1,0 0)))")},
     "st_curvetoline": {0: texts("CIRCULARSTRING(1 0,2 1,3 0)", "CURVEPOLYGON(CIRCULARSTRING(0 0,2 0,0 0))")},
+    "st_segmentize": {"max_segment_length": ["200000", "50000"]},
     "st_interiorringn": {1: ["1"]},
     "st_(collect|makeline)": {"geometry": POINTS + LINES, "geometry[]": texts('{"POINT(1 2)":NULL}', "{}")},
     "st_linelocatepoint": {0: LINES, 1: POINTS},
@@ -168,4 +180,4 @@ BY_FUNCTION: dict[str, dict[int | str, Samples]] = {
 COLUMNS = ["n int", "name text"]
 
 # Functions that only refuse: an index key has no text form.
-REFUSING = "geometry_key_(in|out)"
+REFUSING = "(geometry|geography)_key_(in|out)|geography_region_in"

@@ -2,7 +2,7 @@
 DROP SCHEMA IF EXISTS p, r, made1, made2, made3, old1, old2, old3 CASCADE;
 DROP TABLE IF EXISTS places;
 
-CREATE TABLE places (g1 geometry(Point, 4326), g2 geometry(Polygon, 3857), g3 geometry);
+CREATE TABLE places (g1 geometry(Point, 4326), g2 geometry(Polygon, 3857), g3 geometry CHECK (ST_NDims(g3) = 2));
 INSERT INTO places (g1) VALUES (ST_Point(1, 2, 4326));
 
 SELECT graph_create('p'), graph_create('r', 'rdf'), graph_create('old1'), graph_create('old2', 'rdf');

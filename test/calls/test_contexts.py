@@ -43,8 +43,8 @@ def has_results(f):
 
 
 def is_covered(f):
-    if "internal" in f.types:
-        # Only PostgreSQL calls it, for the type, index, aggregate or function that depends on it.
+    if "internal" in f.types or f.name in TRIGGERS:
+        # Only PostgreSQL calls it, for the type, index, trigger or function that depends on it.
         return f.has_dependents
     if re.fullmatch(REFUSING, f.name) or set(f.errors.values()) == {NOT_IN_THIS_GEOS}:
         return True
@@ -53,6 +53,10 @@ def is_covered(f):
 
 # On a sound graph, or in a window of one row, these have nothing to say.
 SILENT = {"graph_check", "graph_inconsistencies", "st_coverageinvalidedges"}
+# Nor have these in a database without PostGIS.
+SILENT |= {"move_from_postgis", "postgis_members", "postgis_move_steps"}
+
+TRIGGERS = {"change_reference_system", "make_way_for_postgis"}
 
 
 def test_every_function_has_calls_that_succeed(functions):

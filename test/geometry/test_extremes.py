@@ -26,6 +26,8 @@ UNUSUAL_SHAPES = [
     "GEOMETRYCOLLECTION Z (TIN Z (EMPTY,((0 0 0,0 0 0,0 0 NaN,0 0 0))),TRIANGLE EMPTY,COMPOUNDCURVE EMPTY)",
     "POLYHEDRALSURFACE Z (((0 0 0,0 0 1,0 1 0,0 0 0)),((0 0 0,0 1 0,1 0 0,0 0 0)))",
     "010A000000020000000108000000020000" + "00" * 33 + "010900000001000000010200000000000000",
+    "POLYGON((-180 -90,180 -90,180 -70,0 -70,-180 -70,-180 -90))",
+    "LINESTRING(0 90,90 90,0 0,120 0,-120 0,0 0,0 -90)",
     "POINT(NaN 1)",
     "POINT(Infinity -Infinity)",
     "LINESTRING(0 0,NaN NaN,1 1)",
@@ -67,7 +69,7 @@ VALUES = {
 FUNCTIONS = """
     SELECT proname, prokind, proargtypes::regtype[]::text[] FROM pg_proc
     WHERE pronamespace = 'graticule'::regnamespace AND proname ~ '^st_'
-      AND proargtypes::oid[] && ARRAY['geometry', 'geometry[]', 'box2d', 'float8']::regtype[]::oid[]
+      AND proargtypes::oid[] && ARRAY['geometry', 'geography', 'geometry[]', 'box2d', 'float8']::regtype[]::oid[]
     ORDER BY oid"""
 
 # Each once crashed GEOS 3.11, or filled the memory.
@@ -95,6 +97,7 @@ def statement(name, kind, types):
 
 def argument_lists(kind, types):
     """All pairs of shapes; and each unusual value of another argument, with fewer shapes."""
+    types = [each.replace("geography", "geometry") for each in types]
     if kind != "f" or types[0] == "geometry[]":
         types = ["geometry", "geometry", *types[1:]]
     choices = [

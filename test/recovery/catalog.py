@@ -10,9 +10,11 @@ OBJECTS = """
         UNION
         SELECT classid, objid FROM part JOIN pg_depend ON (refclassid, refobjid) = (class, id)
         WHERE deptype IN ('e', 'i')
-           OR deptype = 'a' AND classid::regclass::text IN ('pg_amop', 'pg_amproc', 'pg_constraint')
+           OR deptype = 'a' AND classid::regclass::text IN ('pg_amop', 'pg_amproc', 'pg_constraint', 'pg_trigger')
     )
-    SELECT * FROM part UNION SELECT tableoid, oid FROM pg_namespace WHERE nspname = 'graticule';
+    SELECT * FROM part  -- but no TOAST table, whose name has an oid in it
+    WHERE (class, id) NOT IN (SELECT tableoid, oid FROM pg_class WHERE relnamespace = 'pg_toast'::regnamespace)
+    UNION SELECT tableoid, oid FROM pg_namespace WHERE nspname = 'graticule';
     ANALYZE ours"""
 
 # Catalogs whose rows say more of an object, with the class and the id of that object.
@@ -32,6 +34,8 @@ SPELLINGS = {
     "prosqlbody": "pg_get_function_sqlbody(c.oid)",
     "ev_action": "pg_get_ruledef(c.oid)",
     "conbin": "pg_get_constraintdef(c.oid)",
+    "extconfig": "extconfig::regclass[]",
+    "tgqual": "pg_get_triggerdef(c.oid)",
     "adbin": "pg_get_expr(adbin, adrelid)",
     "refobjid": "pg_describe_object(refclassid, refobjid, refobjsubid)",
     # Some minor releases of PostgreSQL give every column this option, with a value of their own.
@@ -49,7 +53,7 @@ COLUMNS = """
 
 def spelling(name: str, target: str | None, is_array: bool) -> str:
     """A column's value, with names in place of oids."""
-    if target is None:
+    if target is None or name in SPELLINGS:
         return SPELLINGS.get(name, name)
     each = f"unnest({name}::oid[])" if is_array else f"unnest(ARRAY[{name}::oid])"
     return f"ARRAY(SELECT pg_describe_object('{target}'::regclass, nullif(o, 0), 0) FROM {each} o)"

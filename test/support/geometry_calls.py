@@ -1,6 +1,7 @@
 """A call of every geometry function, as SQL over the geometries a and b, and a way to run them."""
 
 from support.database import Connection
+from support.geography_calls import GEOGRAPHY_CALLS
 
 PREDICATES = """Intersects Disjoint Touches Crosses Within Contains ContainsProperly Overlaps Covers
     CoveredBy Equals OrderingEquals"""
@@ -202,6 +203,7 @@ CALLS = [
     *(line.strip() for line in OTHERS.strip().splitlines()),
     *(line.strip() for line in (CURVES + TILES).splitlines() if line),
     TILE_WITH_PROPERTIES,
+    *GEOGRAPHY_CALLS,
 ]
 
 ERROR = "ERROR"

@@ -1,58 +1,19 @@
-/* geodesic.c: distances, lengths and areas on a sphere or an ellipsoid. */
+/* geodesic.c: distances, lengths and areas of lon/lat geometries, in metres. */
 #include "graticule.h"
-
-#include <geodesic.h>
 
 #include "utils/builtins.h"
 
 #include "geometry/builder.h"
 #include "geometry/earth/geodesic.h"
-#include "geometry/earth/projection.h"
-#include "geometry/earth/sphere.h"
+#include "geometry/earth/ellipsoid.h"
 #include "geometry/functions/library.h"
+#include "geometry/operations.h"
 
 /* At mid latitudes, an edge of so many degrees strays 2.4 m from its great circle. */
 #define SHORT_EDGE_DEGREES 0.1
 
 /* A degree of latitude is no shorter than this, nor a degree of longitude at the equator. */
 #define LEAST_METRES_PER_DEGREE 110574.0
-
-static const struct geod_geodesic *
-geodesic_of(Ellipsoid ellipsoid)
-{
-    static struct geod_geodesic latest;
-
-    if (latest.a != ellipsoid.major_axis || latest.f != ellipsoid.flattening)
-        geod_init(&latest, ellipsoid.major_axis, ellipsoid.flattening);
-    return &latest;
-}
-
-static double
-metres_between(const double *from, const double *to, Ellipsoid ellipsoid)
-{
-    double metres;
-
-    geod_inverse(geodesic_of(ellipsoid), from[1], from[0], to[1], to[0], &metres, NULL, NULL);
-    return metres;
-}
-
-/* The nearest places are found on a sphere, and then measured on the ellipsoid. */
-static double
-metres_between_edges(const Geometry *a, const Geometry *b, Ellipsoid ellipsoid)
-{
-    Points first = geometry_points(a);
-    Points second = geometry_points(b);
-
-    if (first.count == 1 && second.count == 1 && ellipsoid.flattening != 0 &&
-        fabs(first.ordinates[1]) <= 90 && fabs(second.ordinates[1]) <= 90)
-        return metres_between(first.ordinates, second.ordinates, ellipsoid);
-
-    Nearest nearest = sphere_nearest(a, b);
-
-    if (ellipsoid.flattening == 0)
-        return nearest.distance * ellipsoid.major_axis;
-    return metres_between(nearest.on_a, nearest.on_b, ellipsoid);
-}
 
 bool
 geometry_is_on_earth(const Geometry *geometry)
@@ -98,7 +59,17 @@ lon_lat_distance(const Geometry *a, const Geometry *b)
     for (int turns = -2; turns <= 2; turns++)
         if (meet_after_turning(a, b, turns * 360.0))
             return 0;
-    return metres_between_edges(lon_lat_densify(a), lon_lat_densify(b), WGS84_ELLIPSOID);
+    if (geometry_points(a).count == 1 && geometry_points(b).count == 1)
+        return metres_between(geometry_points(a).ordinates, geometry_points(b).ordinates,
+                              WGS84_ELLIPSOID);
+
+    ArcTree first, second;
+    Approach approach;
+
+    arc_tree_build(&first, lon_lat_densify(a));
+    arc_tree_build(&second, lon_lat_densify(b));
+    find_path_approach(&first, &second, ANY_CHORD, &approach);
+    return approach_metres(&first, &second, &approach, WGS84_ELLIPSOID);
 }
 
 /* Where geodesics are ambiguous, edges are taken as the relations take them. */
@@ -129,33 +100,6 @@ lon_lat_length(Shape path)
     return length;
 }
 
-static double
-ellipsoid_area(Ellipsoid ellipsoid)
-{
-    double squared = ellipsoid.flattening * (2 - ellipsoid.flattening);
-    double eccentricity = sqrt(squared);
-
-    return 2 * M_PI * ellipsoid.major_axis * ellipsoid.major_axis *
-           (1 + (1 - squared) * atanh(eccentricity) / eccentricity);
-}
-
-static double
-ring_area(Points ring)
-{
-    const struct geod_geodesic *earth = geodesic_of(WGS84_ELLIPSOID);
-    struct geod_polygon polygon;
-    double area;
-
-    geod_polygon_init(&polygon, false);
-    for (int i = 1; i < ring.count; i++)
-    {
-        CHECK_FOR_INTERRUPTS();
-        geod_polygon_addpoint(earth, &polygon, points_at(ring, i)[1], points_at(ring, i)[0]);
-    }
-    geod_polygon_compute(earth, &polygon, false, true, &area, NULL);
-    return sphere_ring_holds_most(ring) ? ellipsoid_area(WGS84_ELLIPSOID) - fabs(area) : fabs(area);
-}
-
 double
 lon_lat_area(const Geometry *geometry)
 {
@@ -165,7 +109,8 @@ lon_lat_area(const Geometry *geometry)
 
     for (walk_elements(&walk, geometry_shape(geometry)); walk_next(&walk, &polygon);)
         for (int i = 0; polygon.type == GEOMETRY_POLYGON && i < polygon.count; i++)
-            area += (i == 0 ? 1 : -1) * ring_area(unambiguous_points(shape_part(polygon, i)));
+            area += (i == 0 ? 1 : -1) *
+                    ring_square_metres(unambiguous_points(shape_part(polygon, i)), WGS84_ELLIPSOID);
     return area;
 }
 
@@ -185,18 +130,6 @@ lon_lat_expand(Box box, double metres)
     if (latitude >= 90 || box.xmin - margin <= -180 || box.xmax + margin >= 180)
         return (Box){-360, wider.ymin, 360, wider.ymax};
     return (Box){box.xmin - margin, wider.ymin, box.xmax + margin, wider.ymax};
-}
-
-static Ellipsoid
-ellipsoid_of_srid(int32 srid)
-{
-    ReferenceSystem system = reference_system_require(srid == SRID_UNKNOWN ? SRID_LON_LAT : srid);
-
-    if (!system.is_lon_lat || !system.is_measurable)
-        ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
-                errmsg("SRID %d is not in degrees of longitude and latitude", srid),
-                errhint("Use ST_Distance, or ST_Transform to 4326 first."));
-    return system.ellipsoid;
 }
 
 static Ellipsoid
@@ -239,49 +172,51 @@ require_clear_edges(const Geometry *geometry)
     }
 }
 
-static Datum
-earth_distance(FunctionCallInfo fcinfo, const Geometry *a, const Geometry *b, Ellipsoid ellipsoid)
+static void
+open_tree(ArcTree *tree, Operand *operand)
 {
-    if (geometry_is_empty(a) || geometry_is_empty(b))
-        PG_RETURN_NULL();
-    if (!geometry_is_regular(a) || !geometry_is_regular(b))
+    if (!geometry_is_regular(operand->head))
         fail(ERRCODE_INVALID_PARAMETER_VALUE,
              "cannot measure a geometry with an unclosed ring, too few points or no finite place");
-    require_clear_edges(a);
-    require_clear_edges(b);
-    if (sphere_encloses_any(a, b) || sphere_encloses_any(b, a))
-        PG_RETURN_FLOAT8(0);
-    PG_RETURN_FLOAT8(metres_between_edges(a, b, ellipsoid));
+    arc_tree_open(tree, operand);
+    if (tree->has_ambiguous_edge)
+        require_clear_edges(tree->geometry);
+}
+
+static Datum
+earth_distance(FunctionCallInfo fcinfo, Operand *a, Operand *b, Ellipsoid ellipsoid)
+{
+    ArcTree first, second;
+    Approach approach;
+
+    if (operand_is_empty(a) || operand_is_empty(b))
+        PG_RETURN_NULL();
+    open_tree(&first, a);
+    open_tree(&second, b);
+    find_approach(&first, &second, ANY_CHORD, &approach);
+    PG_RETURN_FLOAT8(approach_metres(&first, &second, &approach, ellipsoid));
 }
 
 SQL_FUNCTION(distance_sphere)
 {
-    const Geometry *a;
-    const Geometry *b;
+    Operand a, b;
 
-    get_geometry_pair(fcinfo, &a, &b);
-    if (PG_NARGS() > 2)
-    {
-        double radius = get_finite(fcinfo, 2, "radius");
+    operands_open(&a, &b, PG_GETARG_DATUM(0), PG_GETARG_DATUM(1));
 
-        if (radius <= 0)
-            fail(ERRCODE_INVALID_PARAMETER_VALUE, "radius must be more than 0");
-        return earth_distance(fcinfo, a, b, (Ellipsoid){radius, 0});
-    }
+    Ellipsoid sphere = PG_NARGS() > 2 ? (Ellipsoid){get_finite(fcinfo, 2, "radius"), 0}
+                                      : mean_sphere(ellipsoid_of_srid(geometry_srid(a.head)));
 
-    Ellipsoid ellipsoid = ellipsoid_of_srid(geometry_srid(a));
-    double mean_radius = ellipsoid.major_axis * (3 - ellipsoid.flattening) / 3;
-
-    return earth_distance(fcinfo, a, b, (Ellipsoid){mean_radius, 0});
+    if (sphere.major_axis <= 0)
+        fail(ERRCODE_INVALID_PARAMETER_VALUE, "radius must be more than 0");
+    return earth_distance(fcinfo, &a, &b, sphere);
 }
 
 SQL_FUNCTION(distance_spheroid)
 {
-    const Geometry *a;
-    const Geometry *b;
+    Operand a, b;
 
-    get_geometry_pair(fcinfo, &a, &b);
-    return earth_distance(fcinfo, a, b,
+    operands_open(&a, &b, PG_GETARG_DATUM(0), PG_GETARG_DATUM(1));
+    return earth_distance(fcinfo, &a, &b,
                           PG_NARGS() > 2 ? parse_spheroid(text_to_cstring(PG_GETARG_TEXT_PP(2)))
-                                         : ellipsoid_of_srid(geometry_srid(a)));
+                                         : ellipsoid_of_srid(geometry_srid(a.head)));
 }

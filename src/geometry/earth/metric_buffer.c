@@ -11,9 +11,10 @@
 
 #include "geometry/earth/geodesic.h"
 #include "geometry/earth/projection.h"
-#include "geometry/earth/sphere.h"
+#include "geometry/earth/vector.h"
 #include "geometry/functions/library.h"
 #include "geometry/functions/rewrite.h"
+#include "geometry/operations.h"
 
 /* Across a piece this wide, the map's scale is true to 1 part in 10,000. */
 #define PIECE_DEGREES 2.0

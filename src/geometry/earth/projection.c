@@ -1,19 +1,20 @@
-/* projection.c: what PROJ's database knows of reference systems, and the view spatial_ref_sys. */
+/* projection.c: what PROJ's database knows of reference systems. */
 #include "graticule.h"
 
 #include <proj_experimental.h>
 
-#include "funcapi.h"
 #include "utils/builtins.h"
 
 #include "geometry/earth/projection.h"
-#include "geometry/earth/sphere.h"
+#include "geometry/earth/system_list.h"
+#include "geometry/earth/vector.h"
 
 /* A look-up in the database takes up to milliseconds, so the latest are kept. */
 #define CACHE_SLOTS 64
 
-/* Where both have a code, the first counts. */
-static const char *const authorities[] = {"EPSG", "ESRI"};
+#define MAX_DEFINITION_LENGTH 65536
+
+static const char *const authorities[] = {SYSTEM_AUTHORITIES};
 
 PJ_CONTEXT *
 projection_context(void)
@@ -146,9 +147,58 @@ reference_system_require(int32 srid)
                 errmsg("cannot transform from or to the unknown SRID 0"),
                 errhint("ST_SetSRID says which system a geometry is in."));
     if (!reference_system_find(srid, &system))
-        fail(ERRCODE_INVALID_PARAMETER_VALUE, "SRID %d is no EPSG or ESRI code that PROJ knows",
-             srid);
+        ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
+                errmsg("SRID %d is no EPSG or ESRI code that PROJ knows", srid),
+                errhint("To define a system of your own, insert it into spatial_ref_sys."));
     return system;
+}
+
+/*
+ * A definition can name grid and init files. Bare names are looked up in PROJ's own folders; a
+ * path would let any user have the server open any file. PROJ finds file names in many places, so
+ * a slash may stand only where it neither starts a path nor leaves a folder: before a space, as in
+ * "WGS 84 / UTM", inside a word, or in an address.
+ */
+static bool
+names_a_path(const char *definition)
+{
+    for (const char *next = definition; *next != '\0'; next++)
+    {
+        bool follows_word = next > definition && !IS_HIGHBIT_SET(next[-1]) &&
+                            (isalnum((unsigned char) next[-1]) || next[-1] == ')');
+
+        if (strncmp(next, "://", 3) == 0)
+            next += 2;
+        else if (*next == '\\' || (*next == '/' && next[1] != ' ' && !follows_word))
+            return true;
+    }
+    return false;
+}
+
+void
+reference_system_check_text(const char *definition)
+{
+    if (strlen(definition) > MAX_DEFINITION_LENGTH)
+        fail(ERRCODE_PROGRAM_LIMIT_EXCEEDED, "a reference system's text is limited to %d bytes",
+             MAX_DEFINITION_LENGTH);
+    if (names_a_path(definition))
+        ereport(ERROR, errcode(ERRCODE_INSUFFICIENT_PRIVILEGE),
+                errmsg("a reference system cannot name a file by its path"),
+                errhint("Put the file in PROJ's data folder, and give its name alone."));
+}
+
+bool
+reference_system_read(const char *definition, ReferenceSystem *system)
+{
+    reference_system_check_text(definition);
+
+    PJ *crs = proj_create(projection_context(), definition);
+    bool is_system = crs != NULL && proj_is_crs(crs);
+
+    if (is_system)
+        *system = describe(crs, NULL);
+    proj_destroy(crs);
+    return is_system;
 }
 
 /* What a name starts with. A version may follow, and the code comes last. */
@@ -266,104 +316,4 @@ srid_name(int32 srid, SystemNameForm form)
     if (form == SYSTEM_NAME_URL)
         return psprintf("http://www.opengis.net/def/crs/%s/0/%d", authority, srid);
     return psprintf(form == SYSTEM_NAME_URN ? "urn:ogc:def:crs:%s::%d" : "%s:%d", authority, srid);
-}
-
-/* Sets owners[code] to mark for each of an authority's codes that can be an SRID. */
-static void
-mark_codes(const char *authority, uint8 *owners, uint8 mark)
-{
-    PROJ_STRING_LIST codes =
-        proj_get_codes_from_database(projection_context(), authority, PJ_TYPE_CRS, true);
-
-    if (codes == NULL)
-        fail(ERRCODE_UNDEFINED_FILE, "could not read PROJ's database");
-    for (char **code = codes; *code != NULL; code++)
-    {
-        char *end;
-        long srid = strtol(*code, &end, 10);
-
-        if (*end == '\0' && srid > 0 && srid <= SRID_MAX && owners[srid] == 0)
-            owners[srid] = mark;
-    }
-    proj_string_list_destroy(codes);
-}
-
-SQL_FUNCTION(reference_systems)
-{
-    ReturnSetInfo *rows = (ReturnSetInfo *) fcinfo->resultinfo;
-    uint8 *owners = palloc0(SRID_MAX + 1);
-    Datum names[lengthof(authorities)];
-
-    InitMaterializedSRF(fcinfo, 0);
-    for (size_t i = 0; i < lengthof(authorities); i++)
-    {
-        mark_codes(authorities[i], owners, i + 1);
-        names[i] = CStringGetTextDatum(authorities[i]);
-    }
-    for (int32 srid = 1; srid <= SRID_MAX; srid++)
-        if (owners[srid] != 0)
-            tuplestore_putvalues(rows->setResult, rows->setDesc,
-                                 (Datum[]){Int32GetDatum(srid), names[owners[srid] - 1]},
-                                 (bool[]){false, false});
-    return (Datum) 0;
-}
-
-/* The text belongs to the object. NULL if the system cannot be written so. */
-typedef const char *(*SystemWriter)(PJ_CONTEXT *context, PJ **crs);
-
-/* Clients expect the first version of WKT, which cannot describe every system. */
-static const char *
-write_wkt(PJ_CONTEXT *context, PJ **crs)
-{
-    static const char *const options[] = {"MULTILINE=NO", NULL};
-    const char *text = proj_as_wkt(context, *crs, PJ_WKT1_GDAL, options);
-
-    return text != NULL ? text : proj_as_wkt(context, *crs, PJ_WKT2_2019, options);
-}
-
-/* This form names few datums, so it needs the shift to WGS 84 where there is a single one. */
-static const char *
-write_proj_string(PJ_CONTEXT *context, PJ **crs)
-{
-    PJ *with_shift = proj_crs_create_bound_crs_to_WGS84(context, *crs, NULL);
-
-    if (with_shift != NULL)
-    {
-        proj_destroy(*crs);
-        *crs = with_shift;
-    }
-    return proj_as_proj_string(context, *crs, PJ_PROJ_4, NULL);
-}
-
-static Datum
-system_text(FunctionCallInfo fcinfo, SystemWriter write)
-{
-    int32 srid = PG_GETARG_INT32(0);
-    const char *authority = look_up(srid).authority;
-    PJ *crs = authority != NULL ? open_system(authority, srid) : NULL;
-    const char *text = crs != NULL ? write(projection_context(), &crs) : NULL;
-    volatile Datum result = (Datum) 0;
-
-    fcinfo->isnull = text == NULL;
-    PG_TRY();
-    {
-        if (text != NULL)
-            result = CStringGetTextDatum(text);
-    }
-    PG_FINALLY();
-    {
-        proj_destroy(crs);
-    }
-    PG_END_TRY();
-    return result;
-}
-
-SQL_FUNCTION(reference_system_wkt)
-{
-    return system_text(fcinfo, write_wkt);
-}
-
-SQL_FUNCTION(reference_system_proj)
-{
-    return system_text(fcinfo, write_proj_string);
 }

@@ -41,6 +41,12 @@ extern bool reference_system_find(int32 srid, ReferenceSystem *system);
 /* The same, but raises 22023. */
 extern ReferenceSystem reference_system_require(int32 srid);
 
+/* Raises 42501 for a user's text that names a file by its path, and 54000 for a very long one. */
+extern void reference_system_check_text(const char *definition);
+
+/* Checks and reads WKT, a PROJ string or AUTHORITY:CODE. False if it is no reference system. */
+extern bool reference_system_read(const char *definition, ReferenceSystem *system);
+
 /*
  * Reads a name such as ESRI:102003, urn:ogc:def:crs:EPSG::4326 or an opengis.net address. The URN
  * and /def/ forms stand for the authority's order of axes. False if the name is unknown.

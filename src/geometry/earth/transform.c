@@ -5,11 +5,10 @@
 #include "utils/memutils.h"
 
 #include "geometry/builder.h"
-#include "geometry/earth/projection.h"
+#include "geometry/earth/user_systems.h"
 
 /* Finding a transformation takes PROJ milliseconds, so the latest are kept. */
 #define CACHE_SLOTS 64
-#define MAX_DEFINITION_LENGTH 65536
 #define POINTS_PER_BATCH 4096
 
 /* A reference system as a caller names it: by its text, or if that is NULL by its SRID. */
@@ -206,41 +205,19 @@ transform(const Geometry *geometry, SystemName from, SystemName to)
     PG_RETURN_GEOMETRY(result);
 }
 
-/*
- * A definition can name grid and init files. Bare names are looked up in PROJ's own folders; a
- * path would let any user have the server open any file. PROJ finds file names in many places, so
- * a slash may stand only where it neither starts a path nor leaves a folder: before a space, as in
- * "WGS 84 / UTM", inside a word, or in an address.
- */
-static bool
-names_a_path(const char *definition)
-{
-    for (const char *next = definition; *next != '\0'; next++)
-    {
-        bool follows_word = next > definition && !IS_HIGHBIT_SET(next[-1]) &&
-                            (isalnum((unsigned char) next[-1]) || next[-1] == ')');
-
-        if (strncmp(next, "://", 3) == 0)
-            next += 2;
-        else if (*next == '\\' || (*next == '/' && next[1] != ' ' && !follows_word))
-            return true;
-    }
-    return false;
-}
-
 static SystemName
 get_definition(FunctionCallInfo fcinfo, int index)
 {
     char *definition = text_to_cstring(PG_GETARG_TEXT_PP(index));
 
-    if (strlen(definition) > MAX_DEFINITION_LENGTH)
-        fail(ERRCODE_PROGRAM_LIMIT_EXCEEDED, "a reference system's text is limited to %d bytes",
-             MAX_DEFINITION_LENGTH);
-    if (names_a_path(definition))
-        ereport(ERROR, errcode(ERRCODE_INSUFFICIENT_PRIVILEGE),
-                errmsg("a reference system cannot name a file by its path"),
-                errhint("Put the file in PROJ's data folder, and give its name alone."));
+    reference_system_check_text(definition);
     return (SystemName){SRID_UNKNOWN, definition};
+}
+
+static SystemName
+name_of_srid(int32 srid)
+{
+    return (SystemName){srid, user_system_definition(srid)};
 }
 
 SQL_FUNCTION(transform)
@@ -250,14 +227,14 @@ SQL_FUNCTION(transform)
 
     if (srid == geometry_srid(geometry) && srid != SRID_UNKNOWN)
         PG_RETURN_GEOMETRY(geometry);
-    return transform(geometry, (SystemName){geometry_srid(geometry)}, (SystemName){srid});
+    return transform(geometry, name_of_srid(geometry_srid(geometry)), name_of_srid(srid));
 }
 
 SQL_FUNCTION(transform_to_text)
 {
     const Geometry *geometry = PG_GETARG_ANY_GEOMETRY(0);
 
-    return transform(geometry, (SystemName){geometry_srid(geometry)}, get_definition(fcinfo, 1));
+    return transform(geometry, name_of_srid(geometry_srid(geometry)), get_definition(fcinfo, 1));
 }
 
 SQL_FUNCTION(transform_text_to_text)
@@ -269,5 +246,5 @@ SQL_FUNCTION(transform_text_to_text)
 SQL_FUNCTION(transform_text_to_srid)
 {
     return transform(PG_GETARG_ANY_GEOMETRY(0), get_definition(fcinfo, 1),
-                     (SystemName){PG_GETARG_INT32(2)});
+                     name_of_srid(PG_GETARG_INT32(2)));
 }

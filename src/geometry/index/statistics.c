@@ -253,7 +253,8 @@ distribution_of(PlannerInfo *root, Node *expression)
     expression = estimate_expression_value(root, expression);
 
     /* Any user may name these estimators in an operator over other types. */
-    if (IsA(expression, Const) && ((const Const *) expression)->consttype == geometry_type_oid())
+    if (IsA(expression, Const) && (((const Const *) expression)->consttype == geometry_type_oid() ||
+                                   ((const Const *) expression)->consttype == geography_type_oid()))
     {
         const Const *constant = (const Const *) expression;
         Box box = constant->constisnull ? EMPTY_BOX : geometry_datum_box(constant->constvalue);

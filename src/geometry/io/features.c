@@ -182,23 +182,24 @@ append_json(StringInfo out, Datum value, bool is_null, Oid type)
     appendStringInfoString(out, TextDatumGetCString(FunctionCall1(&function, value)));
 }
 
-/* With no name, the first column of the type; InvalidOid stands for any type. */
+/* With no name, the first geometry or geography. */
 static int
-find_column(TupleDesc columns, const char *name, Oid type)
+find_column(TupleDesc columns, const char *name, bool is_spatial)
 {
     for (int i = 0; i < columns->natts; i++)
     {
         Form_pg_attribute column = TupleDescAttr(columns, i);
 
         if (!column->attisdropped &&
-            (type == InvalidOid || getBaseType(column->atttypid) == type) &&
-            (name[0] == '\0' || strcmp(NameStr(column->attname), name) == 0))
+            (name[0] == '\0' || strcmp(NameStr(column->attname), name) == 0) &&
+            (!is_spatial || getBaseType(column->atttypid) == geometry_type_oid() ||
+             getBaseType(column->atttypid) == geography_type_oid()))
             return i;
     }
     if (name[0] == '\0')
         fail(ERRCODE_INVALID_PARAMETER_VALUE, "the row has no geometry column");
     fail(ERRCODE_INVALID_PARAMETER_VALUE, "the row has no %scolumn \"%s\"",
-         type == InvalidOid ? "" : "geometry ", name);
+         is_spatial ? "geometry " : "", name);
 }
 
 SQL_FUNCTION(row_as_geojson)
@@ -207,8 +208,8 @@ SQL_FUNCTION(row_as_geojson)
     TupleDesc columns =
         lookup_rowtype_tupdesc(HeapTupleHeaderGetTypeId(row), HeapTupleHeaderGetTypMod(row));
     const char *id_name = text_to_cstring(PG_GETARG_TEXT_PP(4));
-    int geometry = find_column(columns, text_to_cstring(PG_GETARG_TEXT_PP(1)), geometry_type_oid());
-    int id = id_name[0] != '\0' ? find_column(columns, id_name, InvalidOid) : -1;
+    int geometry = find_column(columns, text_to_cstring(PG_GETARG_TEXT_PP(1)), true);
+    int id = id_name[0] != '\0' ? find_column(columns, id_name, false) : -1;
     Datum *values = palloc(columns->natts * sizeof(Datum));
     bool *nulls = palloc(columns->natts * sizeof(bool));
     const char *separator = "";

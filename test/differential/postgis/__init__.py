@@ -36,6 +36,10 @@ def bearable(call: str, pairs: list[tuple[str, str]]) -> list[tuple[str, str]]:
     """The inputs on which PostGIS answers a call soon, and without crashing."""
     if re.search(r"ST_(Node|Relate\(a, b\)|AsSVG\(a, 1|ConcaveHull)", call):
         return [pair for pair in pairs if "EMPTY" not in "".join(pair)]
+    if re.search(r"ST_(Centroid|Covers|CoveredBy)\(a::geography", call):
+        return [pair for pair in pairs if "EMPTY" not in "".join(pair)]
+    if re.search(r"ST_(Buffer|Intersection)\(a::geography", call):
+        return pairs[:25] + pairs[25:][-5:]
     if re.search(r"ST_Transform.*'|LargestEmptyCircle", call):
         return pairs[:10]
     return pairs

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 from differential.postgis.difference import Difference, agree, without_empty_members
+from differential.postgis.known_geography import KNOWN_IN_GEOGRAPHY
 from support.database import value
 from support.geometry_calls import ERROR, run_call
 
@@ -194,6 +195,10 @@ def has_straight_arc(d: Difference) -> bool:
 KNOWN = [
     Known("Curves and surfaces", "", is_refused_by_one),
     Known("Tile geometry", "AsMVTGeom", draws_the_same),
+    *(
+        Known(name, f"(?=.*::geography).*({calls})", test)
+        for name, calls, test in KNOWN_IN_GEOGRAPHY
+    ),
     Known(
         "Empty results",
         f"Multi|Curve|Force|Extract|Normalize|RemoveRep|MakeValid|Snap\\(|Reduce|Buffer|Offset|Clip|Voronoi|{OVERLAYS}",

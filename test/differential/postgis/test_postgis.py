@@ -8,6 +8,7 @@ from differential.postgis import differences, is_reference_version, real_pairs
 from differential.postgis.known import KNOWN
 from support import CHECKOUT
 from support.database import column, use, value
+from support.geography_calls import GEOGRAPHY_CALLS
 from support.geometries import curved_pairs, random_pairs
 from support.geometry_calls import CALLS
 
@@ -51,8 +52,25 @@ def test_every_function_is_compared_and_in_the_manual(module_database):
     query = """SELECT DISTINCT proname FROM pg_proc
                WHERE pronamespace = 'graticule'::regnamespace AND proname ~ '^st_'"""
     functions = set(column(module_database, query))
-    manual = (CHECKOUT / "docs/reference/geometry-functions.md").read_text()
+    manual = "".join(page.read_text() for page in CHECKOUT.glob("docs/reference/geo*-functions.md"))
     assert functions - set(re.findall(r"st_\w+", manual.lower())) == set()
     not_in_postgis = {"st_geojsonfeatures"}
     functions -= set(re.findall(r"st_\w+", " ".join(OF_TABLES).lower()))
     assert functions - set(re.findall(r"st_\w+", " ".join(CALLS).lower())) == not_in_postgis
+
+
+def test_every_geography_function_of_postgis_is_here_and_compared(postgis_database):
+    if not is_reference_version(postgis_database):
+        pytest.skip("the comparison is with PostGIS 3.6 or later")
+    query = """SELECT proname || '(' || pg_get_function_arguments(oid) || ') ' || prorettype::regtype
+               FROM pg_proc WHERE pronamespace = %s::regnamespace AND proname ~ '^st_|^geometrytype'
+                 AND 'geography'::regtype = ANY (proargtypes::oid[] || prorettype)"""
+    signatures = []
+    for schema in ("graticule", "postgis"):
+        use(postgis_database, schema)
+        signatures.append(set(column(postgis_database, query, schema)))
+    assert signatures[0] == {
+        each for each in signatures[1] if not re.match("st_(askml|geohash|summary)", each)
+    }
+    compared = " ".join(GEOGRAPHY_CALLS).lower()
+    assert [each for each in signatures[0] if each.partition("(")[0] + "(" not in compared] == []

@@ -1,0 +1,1 @@
+"""A GeoDjango database backend for Graticule. Set ENGINE to this package."""
