@@ -24,6 +24,7 @@ TINKERPOP = "apache/tinkerpop", "4d74b360eeb9f7a2b4f62e2fda77d8d9239680cf"
 W3C = "w3c/rdf-tests", "ad541a5f0479f0798608c4801369d97b8e08b36f"
 GEOS = "libgeos/geos", "c389f532d25fe6228861d9b19339f9cb57ca4bdb"  # 3.14.1
 GEOSPARQL = "OpenLinkSoftware/GeoSPARQLBenchmark", "879e0746e74c1327f74e57366104bcf1a6d63fb1"
+OPENCYPHER = "opencypher/openCypher", "677cbafabb8c3c5eed458fd3b1ec0daec8d67d23"  # 2024.3
 AIR_ROUTES = "krlawrence/graph", "586b88275f1c4e7dfa487851e9692e595ba933d2"
 NATURAL_EARTH = "nvkelso/natural-earth-vector", "v5.1.2"
 WORLD_ATLAS = "https://unpkg.com/world-atlas@2.0.2"
@@ -131,6 +132,11 @@ def fetch_tinkerpop(folder: Path) -> None:
     unpack(TINKERPOP, folder, places, ["*.kryo", "*.groovy", "data/*.txt", "data/air-routes.*"])
 
 
+def fetch_opencypher(folder: Path) -> None:
+    places = {"tck/features/": "features/", "tck/graphs/": "graphs/"}
+    unpack(OPENCYPHER, folder, places | in_place("LICENSE", "NOTICE"))
+
+
 def fetch_w3c(folder: Path) -> None:
     unpack(W3C, folder, in_place("sparql/", "rdf/", "LICENSE.md"), W3C_LEFT_OUT)
 
@@ -179,6 +185,7 @@ def fetch_counties(folder: Path) -> None:
 
 FOLDERS: dict[str, Callable[[Path], None]] = {
     "suites/tinkerpop": fetch_tinkerpop,
+    "suites/opencypher-tck": fetch_opencypher,
     "suites/w3c": fetch_w3c,
     "suites/geos": fetch_geos,
     "suites/geosparql": fetch_geosparql,
