@@ -4,6 +4,8 @@
 #include "base/memory_limit.h"
 #include "base/text.h"
 #include "cypher/exec/elements.h"
+#include "cypher/functions/points.h"
+#include "cypher/temporal/components.h"
 #include "formats/element_view.h"
 #include "store/model/labels.h"
 #include "store/model/value_terms.h"
@@ -116,6 +118,10 @@ cypher_member(Execution *execution, Value owner, Value name, TermId key)
 
         return found != NULL ? *found : value_null();
     }
+    if (value_is_temporal(owner))
+        return temporal_component(owner, name);
+    if (owner.type == VALUE_GEOMETRY)
+        return point_component(owner, name);
     if (!value_is_element(owner))
         cypher_fail(TYPE_ERROR(InvalidArgumentType), "%s has no property \"%s\"",
                     cypher_type_name(owner), text_excerpt(name.string, name.length));

@@ -4,9 +4,10 @@
 #include "cypher/functions/function.h"
 
 static const FunctionDef *const tables[] = {
-    cypher_aggregates,       cypher_element_functions,    cypher_list_functions,
-    cypher_string_functions, cypher_conversion_functions, cypher_number_functions,
-    cypher_geo_functions,
+    cypher_aggregates,         cypher_element_functions,    cypher_list_functions,
+    cypher_string_functions,   cypher_conversion_functions, cypher_number_functions,
+    cypher_geo_functions,      cypher_point_functions,      cypher_moment_functions,
+    cypher_duration_functions,
 };
 
 const FunctionDef *

@@ -3,6 +3,7 @@
 
 #include "base/text.h"
 #include "cypher/functions/function.h"
+#include "cypher/functions/points.h"
 #include "value/property/number.h"
 
 static Value
@@ -63,6 +64,8 @@ convert_to(TypeSet type, Value value, bool may_fail)
         return to_integer(value, may_fail);
     if (type == TYPE_FLOAT)
         return to_float(value);
+    if (type == TYPE_STRING && value.type == VALUE_GEOMETRY)
+        return point_to_string(value);
     return type == TYPE_BOOLEAN ? to_boolean(value) : cypher_to_string(value);
 }
 

@@ -40,10 +40,13 @@ typedef struct FunctionDef
 
 extern const FunctionDef cypher_aggregates[];
 extern const FunctionDef cypher_conversion_functions[];
+extern const FunctionDef cypher_duration_functions[];
 extern const FunctionDef cypher_element_functions[];
 extern const FunctionDef cypher_geo_functions[];
 extern const FunctionDef cypher_list_functions[];
+extern const FunctionDef cypher_moment_functions[];
 extern const FunctionDef cypher_number_functions[];
+extern const FunctionDef cypher_point_functions[];
 extern const FunctionDef cypher_string_functions[];
 
 /* What the planner writes into a query, and no text can name. */

@@ -139,12 +139,8 @@ lookup_note(const Operator *self)
     const List *probes = ((const IndexLookup *) self)->probes;
 
     for (int i = 0; i < list_length(probes); i++)
-    {
-        ProbeKind kind = ((const Probe *) list_nth(probes, i))->kind;
-
-        if (kind == PROBE_MEETS || kind == PROBE_NEAR)
+        if (probe_is_spatial((const Probe *) list_nth(probes, i)))
             return "spatial index";
-    }
     return NULL;
 }
 

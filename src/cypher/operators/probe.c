@@ -1,6 +1,7 @@
 /* probe.c: finds the ranges of ids in which a value, an interval or a place may be stored. */
 #include "graticule.h"
 
+#include "cypher/functions/points.h"
 #include "cypher/operators/probe.h"
 #include "geometry/earth/geodesic.h"
 #include "store/model/elements.h"
@@ -49,7 +50,10 @@ add_equal(Probe *probe, Graph *graph, Value value)
     check_stack_depth();
     if (value_is_null(value) || value_is_element(value) || value.type == VALUE_PATH)
         return;
-    add_ranges(probe, value_ranges_equal(graph, value));
+    if (value_is_temporal(value))
+        add_term(probe, value_term_find(graph, value));
+    else
+        add_ranges(probe, value_ranges_equal(graph, value));
     if (value.type == VALUE_STRING && uuid_parse(value.string, value.length, &uuid))
         add_term(probe, value_term_find(graph, uuid));
     if (value.type == VALUE_LIST && value.list->count > 1)
@@ -105,18 +109,36 @@ add_between(Probe *probe, const Value *low, const Value *high)
         add_everything(probe);
 }
 
+static bool
+find_region(ProbeKind kind, Value first, Value second, PointRegion *region)
+{
+    const Geometry *geometry = (const Geometry *) first.geometry;
+
+    if (kind == PROBE_AROUND || kind == PROBE_BOX)
+        return (kind == PROBE_BOX ? point_region_between : point_region_around)(first, second,
+                                                                                region);
+    if (first.type != VALUE_GEOMETRY)
+        return false;
+    *region = (PointRegion){geometry_box(geometry), kind == PROBE_NEAR};
+    if (kind == PROBE_MEETS)
+        return true;
+    if (!value_is_number(second) || !(number_to_double(second) >= 0) ||
+        !geometry_is_on_earth(geometry))
+        return false;
+    region->box = lon_lat_expand(region->box, number_to_double(second));
+    return true;
+}
+
 static void
 add_places(Probe *probe, Execution *execution, Value first, Value second)
 {
-    bool is_near = probe->kind == PROBE_NEAR;
+    PointRegion region;
 
     if (value_is_null(first) || (probe->second != NULL && value_is_null(second)))
         return;
 
     /* The filter says what is wrong. */
-    if (first.type != VALUE_GEOMETRY ||
-        (is_near && !(value_is_number(second) && number_to_double(second) >= 0 &&
-                      geometry_is_on_earth((const Geometry *) first.geometry))))
+    if (!find_region(probe->kind, first, second, &region))
     {
         add_everything(probe);
         return;
@@ -129,12 +151,9 @@ add_places(Probe *probe, Execution *execution, Value first, Value second)
         MemoryContextSwitchTo(outer);
     }
 
-    Box box = geometry_box((const Geometry *) first.geometry);
     const TermId *terms;
-    int64 count = is_near ? spatial_find_on_earth(probe->spatial,
-                                                  lon_lat_expand(box, number_to_double(second)),
-                                                  MOST_INDEXED_TERMS, &terms)
-                          : spatial_find(probe->spatial, box, MOST_INDEXED_TERMS, &terms);
+    int64 count = (region.is_on_earth ? spatial_find_on_earth : spatial_find)(
+        probe->spatial, region.box, MOST_INDEXED_TERMS, &terms);
 
     if (count < 0)
         add_range(probe, term_tag_range(TAG_GEOMETRY));
@@ -185,7 +204,7 @@ probe_aim(Probe *probe, Execution *execution, const TermId *row)
         add_between(probe, probe->first ? &first : NULL, probe->second ? &second : NULL);
     else if (probe->kind == PROBE_PRESENT)
         add_everything(probe);
-    else if (probe->kind == PROBE_MEETS || probe->kind == PROBE_NEAR)
+    else if (probe_is_spatial(probe))
         add_places(probe, execution, first, second);
     else
         add_each(probe, execution->graph, first);

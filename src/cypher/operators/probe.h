@@ -18,8 +18,12 @@ typedef enum ProbeKind
     PROBE_PRESENT,
     PROBE_MEETS,  /* the box around the geometry first */
     PROBE_NEAR,   /* within second metres of first */
+    PROBE_AROUND, /* points within the distance second of the point first */
+    PROBE_BOX,    /* points between the corners first and second */
     PROBE_LABELS, /* any of those that are the strings of first */
 } ProbeKind;
+
+#define probe_is_spatial(probe) ((probe)->kind >= PROBE_MEETS && (probe)->kind <= PROBE_BOX)
 
 typedef struct Probe
 {

@@ -262,6 +262,21 @@ parse_subquery(Parser *parser)
     return call;
 }
 
+void
+cypher_parse_yields(Parser *parser, Clause *call)
+{
+    if (!take(parser, "YIELD") || take(parser, "*"))
+        return;
+    do
+    {
+        Expression *column = cypher_parse_variable(parser);
+        const char *name = take(parser, "AS") ? expect_name(parser, "a variable") : column->name;
+
+        call->yields = lappend(call->yields, cypher_item(column, name));
+    } while (take(parser, ","));
+    call->where = parse_where(parser);
+}
+
 static Clause *
 parse_call(Parser *parser)
 {
@@ -271,16 +286,7 @@ parse_call(Parser *parser)
     Clause *call = cypher_clause(CLAUSE_PROCEDURE);
 
     call->call = cypher_parse_call(parser, false);
-    if (!take(parser, "YIELD") || take(parser, "*"))
-        return call;
-    do
-    {
-        Expression *column = cypher_parse_variable(parser);
-        const char *name = take(parser, "AS") ? expect_name(parser, "a variable") : column->name;
-
-        call->yields = lappend(call->yields, cypher_item(column, name));
-    } while (take(parser, ","));
-    call->where = parse_where(parser);
+    cypher_parse_yields(parser, call);
     return call;
 }
 

@@ -103,7 +103,8 @@ extern bool cypher_is_at_pattern(const Parser *parser, int ahead);
 /* clauses.c. The first gives NULL where none starts. */
 extern Clause *cypher_parse_clause(Parser *parser);
 extern Clause *cypher_clause(ClauseKind kind);
-extern Clause *cypher_parse_match(Parser *parser); /* after MATCH */
+extern Clause *cypher_parse_match(Parser *parser);             /* after MATCH */
+extern void cypher_parse_yields(Parser *parser, Clause *call); /* if there are any */
 extern Item *cypher_item(Expression *expression, const char *name);
 
 /* queries.c */

@@ -3,6 +3,7 @@
 
 #include "cypher/parse/grammar.h"
 #include "cypher/parse/parse.h"
+#include "cypher/schema/parse.h"
 
 /* What other servers take, and what serves instead. */
 static const char *const refusals[][2] = {
@@ -110,7 +111,9 @@ parse_statement(Parser *parser)
 
     if (is_at(parser, 0, "CYPHER") && peek(parser, 1)->kind == LEXEME_NUMBER)
         parser->position += 2;
-    statement->query = cypher_parse_query(parser);
+    statement->query = cypher_parse_schema(parser);
+    if (statement->query == NULL)
+        statement->query = cypher_parse_query(parser);
     return statement;
 }
 

@@ -122,9 +122,11 @@ find_equality(ProbeSearch *search, const Expression *subject, const Expression *
 static void
 find_near(ProbeSearch *search, const Expression *call, const Expression *metres)
 {
+    ProbeKind kind = expression_calls(call, "point.distance") ? PROBE_AROUND : PROBE_NEAR;
+
     for (int side = 0; side < 2; side++)
         add_probe(search, operand_of(call, side),
-                  (Probe){PROBE_NEAR, 0, operand_of(call, !side), metres});
+                  (Probe){kind, 0, operand_of(call, !side), metres});
 }
 
 static void
@@ -132,7 +134,7 @@ find_order(ProbeSearch *search, const Expression *lesser, const Expression *grea
 {
     add_probe(search, lesser, (Probe){PROBE_BETWEEN, .second = greater});
     add_probe(search, greater, (Probe){PROBE_BETWEEN, .first = lesser});
-    if (expression_calls(lesser, "geo.distance"))
+    if (expression_calls(lesser, "geo.distance") || expression_calls(lesser, "point.distance"))
         find_near(search, lesser, greater);
 }
 
@@ -174,6 +176,8 @@ find_probes(ProbeSearch *search, const Expression *condition)
         find_labels(search, condition);
     else if (expression_calls(condition, "geo.withinDistance"))
         find_near(search, condition, operand_of(condition, 2));
+    else if (expression_calls(condition, "point.withinBBox"))
+        add_probe(search, left, (Probe){PROBE_BOX, 0, right, operand_of(condition, 2)});
     else if (expression_calls(condition, "geo.intersects") ||
              expression_calls(condition, "geo.within") ||
              expression_calls(condition, "geo.contains"))

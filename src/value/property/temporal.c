@@ -83,8 +83,9 @@ static void
 require_in_range(bool is_in_range, ValueType type)
 {
     if (!is_in_range)
-        fail(ERRCODE_DATETIME_VALUE_OUT_OF_RANGE, "%s is out of range",
-             type == VALUE_DURATION ? "the duration" : "the date");
+        ereport(ERROR, errcode(ERRCODE_DATETIME_VALUE_OUT_OF_RANGE),
+                errmsg("%s is out of range", type == VALUE_DURATION ? "the duration" : "the date"),
+                errdetail("ArithmeticError: NumberOutOfRange."));
 }
 
 static bool
@@ -140,7 +141,8 @@ temporal_divide(Value duration, Value number)
     Duration quotient;
 
     if (divisor == 0)
-        fail(ERRCODE_DIVISION_BY_ZERO, "division by zero");
+        ereport(ERROR, errcode(ERRCODE_DIVISION_BY_ZERO), errmsg("division by zero"),
+                errdetail("ArithmeticError: DivisionByZero."));
     require_in_range(duration_scale(*duration.duration, 1, divisor, &quotient), VALUE_DURATION);
     return value_duration(quotient);
 }
