@@ -16,6 +16,13 @@
 #define relation_is_owned(relation) pg_class_ownercheck(relation, GetUserId())
 #endif
 
+/* Needs utils/guc_tables.h. */
+#if PG_VERSION_NUM >= 160000
+#define settings_list(count) get_guc_variables(count)
+#else
+#define settings_list(count) (*(count) = GetNumConfigOptions(), get_guc_variables())
+#endif
+
 #if PG_VERSION_NUM >= 170000
 #define lock_is_held(tag, mode) LockHeldByMe(tag, mode, false)
 #else

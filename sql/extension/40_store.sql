@@ -52,11 +52,11 @@ COMMENT ON FUNCTION graph_summary_or_null IS 'graph_summary, or null for a graph
 CREATE VIEW graphs AS
 SELECT name, model, owner, vertices, edges, properties, quads, bytes
 FROM (SELECT n.nspname::text COLLATE "default" AS name,
-             pg_get_userbyid(n.nspowner) AS owner,
+             pg_get_userbyid(max(c.relowner) FILTER (WHERE c.relname = 'recent')) AS owner,
              sum(pg_total_relation_size(c.oid))::bigint AS bytes
       FROM pg_class c JOIN pg_namespace n ON n.oid = c.relnamespace
       WHERE c.reloftype = 'graph_row'::regtype
-      GROUP BY n.nspname, n.nspowner) AS schemas,
+      GROUP BY n.nspname) AS schemas,
      graph_summary_or_null(name);
 COMMENT ON VIEW graphs IS 'the graphs of this database, with the counts of those that the caller may read';
 GRANT SELECT ON graphs TO PUBLIC;

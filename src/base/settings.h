@@ -9,7 +9,7 @@ typedef enum Entailment
     ENTAILMENT_GEOSPARQL
 } Entailment;
 
-extern int setting_memory_limit;        /* kB that one graph query may hold */
+extern int setting_memory_limit;        /* kB that one graph query may hold, within the cap */
 extern int setting_cache_size;          /* kB of graph blocks and terms that a backend keeps */
 extern int setting_geometry_cache_size; /* kB of geometries that a backend keeps */
 extern int setting_fold_threshold; /* recent changes that a graph gathers before a compaction */

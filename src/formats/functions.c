@@ -7,6 +7,7 @@
 #include "base/memory_limit.h"
 #include "formats/format.h"
 #include "store/graph.h"
+#include "store/write/attempt.h"
 
 static const char *
 optional_text(FunctionCallInfo fcinfo, int argument)
@@ -22,53 +23,75 @@ require_argument(FunctionCallInfo fcinfo, int argument, const char *name)
         fail(ERRCODE_INVALID_PARAMETER_VALUE, "%s must not be null", name);
 }
 
-static Datum
-load(FunctionCallInfo fcinfo, const Format *format, Input *input)
+typedef enum DataSource
 {
-    require_argument(fcinfo, 0, "graph");
+    DATA_TEXT,
+    DATA_BYTES,
+    DATA_FILE
+} DataSource;
 
+typedef struct LoadCall
+{
+    FunctionCallInfo fcinfo;
+    DataSource source;
+    Graph *graph;
+    int64 added;
+} LoadCall;
+
+static Input *
+open_input(FunctionCallInfo fcinfo, DataSource source)
+{
+    if (source == DATA_FILE)
+        return input_open_file(optional_text(fcinfo, 1));
+
+    struct varlena *data = PG_GETARG_VARLENA_PP(1);
+
+    return input_open_bytes(VARDATA_ANY(data), VARSIZE_ANY_EXHDR(data), source == DATA_TEXT);
+}
+
+static void
+load_input(void *argument)
+{
+    LoadCall *call = argument;
+    FunctionCallInfo fcinfo = call->fcinfo;
     LoadRequest request = {
-        .graph = graph_open(optional_text(fcinfo, 0), GRAPH_WRITE),
-        .input = input,
+        .graph = call->graph,
+        .input = open_input(fcinfo, call->source),
         .base_iri = optional_text(fcinfo, 3),
         .named_graph = optional_text(fcinfo, 4),
     };
-    int64 added = format_load(format, &request);
 
-    graph_close(request.graph);
-    PG_RETURN_INT64(added);
+    call->added = format_load(PG_ARGISNULL(2) ? format_of_path(optional_text(fcinfo, 1))
+                                              : format_named(optional_text(fcinfo, 2)),
+                              &request);
 }
 
 static Datum
-load_data(FunctionCallInfo fcinfo, bool is_text)
+load(FunctionCallInfo fcinfo, DataSource source)
 {
-    require_argument(fcinfo, 1, "data");
-    require_argument(fcinfo, 2, "format");
+    LoadCall call = {fcinfo, source};
 
-    struct varlena *data = PG_GETARG_VARLENA_PP(1);
-    return load(fcinfo, format_named(optional_text(fcinfo, 2)),
-                input_open_bytes(VARDATA_ANY(data), VARSIZE_ANY_EXHDR(data), is_text));
+    require_argument(fcinfo, 0, "graph");
+    require_argument(fcinfo, 1, source == DATA_FILE ? "path" : "data");
+    if (source != DATA_FILE)
+        require_argument(fcinfo, 2, "format");
+    graph_open_and_write(optional_text(fcinfo, 0), &call.graph, load_input, &call);
+    PG_RETURN_INT64(call.added);
 }
 
 SQL_FUNCTION(graph_load_text)
 {
-    return load_data(fcinfo, true);
+    return load(fcinfo, DATA_TEXT);
 }
 
 SQL_FUNCTION(graph_load_bytea)
 {
-    return load_data(fcinfo, false);
+    return load(fcinfo, DATA_BYTES);
 }
 
 SQL_FUNCTION(graph_load_file)
 {
-    require_argument(fcinfo, 1, "path");
-
-    const char *path = optional_text(fcinfo, 1);
-    const char *name = optional_text(fcinfo, 2);
-    Input *input = input_open_file(path);
-
-    return load(fcinfo, name != NULL ? format_named(name) : format_of_path(path), input);
+    return load(fcinfo, DATA_FILE);
 }
 
 SQL_FUNCTION(graph_export)

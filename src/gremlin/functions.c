@@ -122,6 +122,11 @@ begin_call(SqlCall *sql, Action action, ResultVisitor visit)
         gremlin_plan(value_string(VARDATA_ANY(sql->query), VARSIZE_ANY_EXHDR(sql->query)),
                      &parameters->keys.members);
     GraphAccess access = access_for(action, script);
+
+    /* A file cannot be unwritten, so such a call must never be run again. */
+    if (access == GRAPH_WRITE && script->writes_file)
+        graph_lock_for_packing(sql->graph_name);
+
     Graph *graph = sql_call_open(sql, access);
     GremlinCall *call = palloc(sizeof(GremlinCall));
 

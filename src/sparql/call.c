@@ -62,6 +62,14 @@ sparql_call_open(SparqlCall *call, GraphAccess access)
     MemoryContextSwitchTo(outer);
 }
 
+void
+sparql_call_reopen_alone(SparqlCall *call)
+{
+    graph_withdraw(call->graph);
+    graph_lock_for_packing(call->sql->graph_name);
+    sparql_call_open(call, GRAPH_WRITE);
+}
+
 SparqlCall *
 sparql_call_create(SqlCall *sql, FunctionCallInfo fcinfo, int base_iri, RequestKind kind)
 {

@@ -38,4 +38,7 @@ extern void sparql_call_open(SparqlCall *call, GraphAccess access);
 /* Stores the call's changes, switches back, and frees all that the call allocated. */
 extern void sparql_call_end(SparqlCall *call);
 
+/* Before any change: opens the graph again, for a write that cannot be run twice. */
+extern void sparql_call_reopen_alone(SparqlCall *call);
+
 #endif

@@ -85,10 +85,7 @@ explain_updates(Explainer *explainer, SparqlCall *call)
     ListCell *cell;
 
     if (explainer->run)
-    {
-        graph_close(call->graph);
-        sparql_call_open(call, GRAPH_WRITE);
-    }
+        sparql_call_reopen_alone(call);
     MemoryContextSwitchTo(operation);
     foreach (cell, call->request->updates)
     {

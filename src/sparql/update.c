@@ -105,13 +105,20 @@ modification_apply(Modification *modification)
     return removed + insert_quads(graph, &modification->inserted);
 }
 
-static int64
-updates_apply(SparqlCall *call)
+typedef struct UpdateCall
 {
+    SparqlCall *call;
+    int64 changed;
+} UpdateCall;
+
+static void
+updates_apply(void *argument)
+{
+    UpdateCall *updates = argument;
+    SparqlCall *call = updates->call;
     MemoryContext operation =
         AllocSetContextCreate(CurrentMemoryContext, "SPARQL update", ALLOCSET_DEFAULT_SIZES);
     MemoryContext outer = MemoryContextSwitchTo(operation);
-    int64 changed = 0;
     ListCell *cell;
 
     foreach (cell, call->request->updates)
@@ -119,24 +126,41 @@ updates_apply(SparqlCall *call)
         const Update *update = lfirst(cell);
 
         query_tick();
-        changed += update->kind == UPDATE_MODIFY
-                       ? modification_apply(modification_prepare(call, update))
-                       : management_apply(call, update);
+        updates->changed += update->kind == UPDATE_MODIFY
+                                ? modification_apply(modification_prepare(call, update))
+                                : management_apply(call, update);
         MemoryContextReset(operation);
     }
     MemoryContextSwitchTo(outer);
-    return changed;
+}
+
+/* Such a load stores the changes before it, which could not be undone to run the call again. */
+static bool
+loads_silently(const Request *request)
+{
+    ListCell *cell;
+
+    foreach (cell, request->updates)
+        if (((const Update *) lfirst(cell))->kind == UPDATE_LOAD &&
+            ((const Update *) lfirst(cell))->silent)
+            return true;
+    return false;
 }
 
 SQL_FUNCTION(sparql_update)
 {
-    SparqlCall *call = sparql_call_begin(fcinfo, 2, REQUEST_UPDATE);
+    for (Attempts attempts = {0};;)
+    {
+        UpdateCall updates = {sparql_call_begin(fcinfo, 2, REQUEST_UPDATE)};
 
-    if (call == NULL)
-        PG_RETURN_NULL();
-
-    int64 changed = updates_apply(call);
-
-    sparql_call_end(call);
-    PG_RETURN_INT64(changed);
+        if (updates.call == NULL)
+            PG_RETURN_NULL();
+        if (loads_silently(updates.call->request))
+            sparql_call_reopen_alone(updates.call);
+        if (sql_call_write(updates.call->sql, &attempts, updates_apply, &updates))
+        {
+            sparql_call_end(updates.call);
+            PG_RETURN_INT64(updates.changed);
+        }
+    }
 }

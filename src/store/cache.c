@@ -206,6 +206,7 @@ create_cache(Oid table)
         AllocSetContextCreate(context, "graph recent changes", ALLOCSET_DEFAULT_SIZES);
     /* With blocks this small, a row is allocated by itself: not rounded up, and really freed. */
     cache->block_context = AllocSetContextCreate(context, "graph blocks", 0, 1024, 1024);
+    cache->read_context = AllocSetContextCreate(context, "graph reads", ALLOCSET_DEFAULT_SIZES);
     dlist_push_head(&caches, &cache->node);
     return cache;
 }
@@ -245,7 +246,7 @@ void
 cache_acquire(Graph *graph)
 {
     bool lags = graph->tables.moment == MOMENT_OF_STATEMENT;
-    Oid table = RelationGetRelid(graph->tables.heap[TABLE_RECENT]);
+    Oid table = graph->tables.id;
     GraphCache *idle = NULL;
     dlist_iter each;
 
@@ -277,7 +278,9 @@ cache_acquire(Graph *graph)
 void
 cache_release(Graph *graph)
 {
-    if (graph->cache != NULL)
-        graph->cache->user = NULL;
+    if (graph->cache == NULL)
+        return;
+    MemoryContextReset(graph->cache->read_context);
+    graph->cache->user = NULL;
     graph->cache = NULL;
 }

@@ -6,7 +6,7 @@
 #include "store/cursor.h"
 #include "store/dictionary/dictionary.h"
 #include "store/handle.h"
-#include "store/log/compaction.h"
+#include "store/compaction/compaction.h"
 
 static void
 note_element(Graph *graph, const Fact *fact, int weight)

@@ -5,14 +5,15 @@
 #include "utils/builtins.h"
 #include "utils/tuplestore.h"
 
+#include "store/btree/patch.h"
 #include "store/btree/tree.h"
 #include "store/cache.h"
 #include "store/cursor.h"
 #include "store/dictionary/dictionary.h"
 #include "store/dictionary/term_pages.h"
 #include "store/graph.h"
-#include "store/log/history.h"
 #include "store/model/labels.h"
+#include "store/log/replay.h"
 
 #define MAX_LINES 1000
 
@@ -56,40 +57,65 @@ report_fact(Check *check, const Fact *fact, const char *problem)
                            (unsigned long long) fact->extra, problem));
 }
 
-static bool
-leaf_is_in_order(Check *check, const PackedBlock *leaf)
+/* floor is the key that the parent has for the node, which must part it from the keys before. */
+static void
+check_floor(Check *check, int64 id, const Key *floor, const Key *first)
 {
+    if (check->has_last_key &&
+        (key_compare(floor, first) > 0 || key_compare(floor, &check->last_key) <= 0))
+        report(check, psprintf("block %lld does not start where its parent says", (long long) id));
+}
+
+static void
+check_leaf(Check *check, int64 id, const TreeNode *leaf, const Key *floor)
+{
+    Key first = block_key(leaf_block(leaf), 0);
     bool ordered = true;
 
+    check->blocks++;
+    if (floor != NULL)
+        check_floor(check, id, floor, &first);
     for (int row = 0; row < leaf->count; row++)
     {
-        Key key = block_key(leaf, row);
+        Key key = block_key(leaf_block(leaf), row);
 
         ordered &= !check->has_last_key || key_compare(&check->last_key, &key) < 0;
         check->last_key = key;
         check->has_last_key = true;
     }
-    return ordered;
+    if (!ordered)
+        report(check, psprintf("block %lld is out of order", (long long) id));
 }
 
-/* first is the key that the parent has for the node. The depth is bounded by MAX_TREE_HEIGHT. */
+/* The depth is bounded by MAX_TREE_HEIGHT. */
 static void
-check_node(Check *check, int64 id, int height, int64 count, const Key *first)
+check_node(Check *check, int64 id, int height, int64 count, const Key *floor)
 {
-    TreeNode *node = node_read(tables_get(&check->graph->tables, TABLE_BLOCKS, id), height, count,
+    Graph *graph = check->graph;
+    TreeNode *node = node_read(tables_get(&graph->tables, TABLE_BLOCKS, id), height, count,
                                CurrentMemoryContext);
-    Key own_first = height == 0 ? block_key(leaf_block(node), 0) : node->firsts[0];
 
-    check->blocks++;
-    if (first != NULL && key_compare(first, &own_first) != 0)
-        report(check, psprintf("block %lld does not start where its parent says", (long long) id));
-    if (height == 0 && !leaf_is_in_order(check, leaf_block(node)))
-        report(check, psprintf("block %lld is out of order", (long long) id));
+    if (height == 0)
+        check_leaf(check, id, node, floor);
+    else if (floor != NULL)
+        check_floor(check, id, floor, &node->firsts[0]);
+    check->blocks += height == 0 ? 0 : 1 + node->patch_count;
     for (int i = 0; height > 0 && i < node->count; i++)
-        check_node(check, node->children[i].block, height - 1,
-                   node->children[i + 1].keys_before - node->children[i].keys_before,
-                   &node->firsts[i]);
+    {
+        const Child *child = &node->children[i];
+
+        if (height == 1 && child_is_patched(child))
+        {
+            TreeNode *leaf = patched_leaf(graph, node, i, CurrentMemoryContext);
+
+            check_leaf(check, child->block, leaf, &node->firsts[i]);
+            pfree(leaf);
+        }
+        else
+            check_node(check, child->block, height - 1, child_key_count(child), &node->firsts[i]);
+    }
     pfree(node);
+    cache_trim();
 }
 
 static int64
@@ -120,7 +146,8 @@ check_rows(Check *check)
     }
     if (count_rows(check, TABLE_BLOCKS) != check->blocks)
         report(check, pstrdup("table \"blocks\" has rows that no tree refers to"));
-    if (count_rows(check, TABLE_RECENT) != cache->recent.mark_count)
+    if (cache->base.version == STORE_FORMAT_VERSION &&
+        count_rows(check, TABLE_RECENT) != cache->recent.mark_count - (cache->base.row == 0))
         report(check, pstrdup("table \"recent\" has rows from before the last compaction"));
 }
 
@@ -245,7 +272,7 @@ static void
 check_terms(Check *check)
 {
     const GraphCache *cache = check->graph->cache;
-    RowScan pages = term_pages_scan(check->graph);
+    RowScan pages = term_pages_scan(check->graph, 0);
     int64 packed = 0;
 
     for (Row row; row_scan_next(&pages, &row); pfree(row.memory))
@@ -267,8 +294,8 @@ SQL_FUNCTION(graph_inconsistencies)
 
     /* What counts is the tables, not this backend's memory of them. */
     cache_clear(graph->cache);
-    recent_clear(graph->cache);
-    history_read(graph);
+    graph->cache->recent.is_torn = true;
+    log_replay(graph);
 
     check_rows(&check);
     check_orders(&check);

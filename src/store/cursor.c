@@ -6,10 +6,12 @@
 #include "store/btree/tree.h"
 #include "store/cache.h"
 #include "store/cursor.h"
+#include "store/write/read_set.h"
 
 struct FactCursor
 {
     Walker walker;
+    bool is_tracked;
 
     /* What is left of the selection. The keys are equal in their first bound columns. */
     Key low;
@@ -36,11 +38,14 @@ struct FactCursor
 FactCursor *
 cursor_open_tree(Graph *graph, TreeId tree, int wanted)
 {
-    Size storage = pg_popcount32(wanted) * FACT_BATCH_SIZE * sizeof(uint64);
+    Size storage = pg_popcount32(wanted & WANT_ALL) * FACT_BATCH_SIZE * sizeof(uint64);
     FactCursor *cursor = palloc(sizeof(FactCursor) + storage);
     uint64 *buffer = cursor->storage;
 
-    *cursor = (FactCursor){.walker = {.graph = graph, .tree = tree}, .finished = true};
+    *cursor =
+        (FactCursor){.walker = {.graph = graph, .tree = tree},
+                     .finished = true,
+                     .is_tracked = graph_tracks_reads(graph) && (wanted & WANT_ESTIMATES) == 0};
     cursor->low.part[0] = cursor->range_start = 1; /* above high, so that a skip finds nothing */
     for (int i = 0; i < FACT_COLUMNS; i++)
     {
@@ -242,6 +247,15 @@ note_progress(FactCursor *cursor, const Change *last_change)
     resume_after(cursor, &last);
 }
 
+static pg_noinline void
+note_read(const FactCursor *cursor, const Key *low, const Key *high)
+{
+    ReadSet *reads = cursor->walker.graph->writing.reads;
+
+    if (reads != NULL)
+        read_set_add(reads, cursor->walker.tree, low, high);
+}
+
 /* Reads up to room facts into the columns of out that are not NULL. */
 static pg_attribute_always_inline int
 read_facts(FactCursor *cursor, uint64 *const *out, int room)
@@ -252,6 +266,9 @@ read_facts(FactCursor *cursor, uint64 *const *out, int room)
     if (cursor->finished)
         return 0;
     ensure_placed(cursor);
+
+    Key start = cursor->low;
+
     while (count < room && !is_exhausted(cursor))
     {
         RowSpan place;
@@ -281,6 +298,8 @@ read_facts(FactCursor *cursor, uint64 *const *out, int room)
         }
     }
     note_progress(cursor, last_change);
+    if (unlikely(cursor->is_tracked))
+        note_read(cursor, &start, cursor->finished ? &cursor->high : &cursor->low);
     return count;
 }
 
@@ -306,7 +325,7 @@ cursor_next_fact(FactCursor *cursor, Fact *fact)
 }
 
 int64
-cursor_count(FactCursor *cursor)
+cursor_estimate(FactCursor *cursor)
 {
     if (cursor->finished)
         return 0;
@@ -327,6 +346,14 @@ cursor_count(FactCursor *cursor)
     if (count < 0)
         fail_damaged("more facts are removed than there are");
     return count;
+}
+
+int64
+cursor_count(FactCursor *cursor)
+{
+    if (unlikely(cursor->is_tracked) && !cursor->finished)
+        note_read(cursor, &cursor->low, &cursor->high);
+    return cursor_estimate(cursor);
 }
 
 /* How many unread facts there are up to the packed key that has rank unread ones before it. */
@@ -397,6 +424,12 @@ int64
 graph_count(Graph *graph, FactOrder order, const Fact *key, int bound)
 {
     return cursor_count(seek_shared(graph, order, key, bound));
+}
+
+int64
+graph_estimate(Graph *graph, FactOrder order, const Fact *key, int bound)
+{
+    return cursor_estimate(seek_shared(graph, order, key, bound));
 }
 
 bool

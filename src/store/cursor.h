@@ -48,11 +48,16 @@ extern bool cursor_next_fact(FactCursor *cursor, Fact *fact);
 /* Exactly how many selected facts are still unread, in logarithmic time. Does not move. */
 extern int64 cursor_count(FactCursor *cursor);
 
+/* The same, for choosing a plan. It is no read, so a writer must conclude nothing from it, even 0.
+ */
+extern int64 cursor_estimate(FactCursor *cursor);
+
 /* Passes over count facts, in logarithmic time but for the recent changes among them. */
 extern void cursor_advance(FactCursor *cursor, int64 count);
 
 /* One-off forms, on cursors that the graph keeps. */
 extern int64 graph_count(Graph *graph, FactOrder order, const Fact *key, int bound);
+extern int64 graph_estimate(Graph *graph, FactOrder order, const Fact *key, int bound);
 extern bool graph_first(Graph *graph, FactOrder order, const Fact *key, int bound, Fact *found);
 
 static inline bool

@@ -30,6 +30,10 @@ typedef enum FactColumn
 #define WANT_EXTRA (1 << FACT_EXTRA)
 #define WANT_ALL 15
 
+/* Beside those: what is read only chooses a plan, so another writer's change to it is no conflict.
+ */
+#define WANT_ESTIMATES 16
+
 typedef union Fact
 {
     struct

@@ -1,16 +1,25 @@
 /* graph.c: the life of a graph handle. */
 #include "graticule.h"
 
+#include "access/genam.h"
+#include "access/table.h"
 #include "access/xact.h"
+#include "catalog/pg_subscription_rel.h"
+#include "utils/fmgroids.h"
 #include "utils/memutils.h"
 
 #include "store/cache.h"
-#include "store/dictionary/sweep.h"
+#include "store/compaction/launcher.h"
+#include "store/compaction/sweep.h"
 #include "store/graph.h"
-#include "store/log/compaction.h"
-#include "store/log/history.h"
 #include "store/model/constraints.h"
+#include "store/log/append.h"
+#include "store/log/replay.h"
+#include "store/model/upgrade.h"
 #include "store/model/view_iri.h"
+#include "store/write/alone.h"
+#include "store/write/read_set.h"
+#include "store/write/storing.h"
 
 /* Runs when the handle's memory goes, as after an error. The next call undoes what it left. */
 static void
@@ -19,8 +28,44 @@ abandon(void *argument)
     cache_release(argument);
 }
 
-Graph *
-graph_open(const char *name, GraphAccess access)
+/* Its rows would take the ids of those still to come from the publisher. */
+static void
+refuse_subscriber(const Graph *graph)
+{
+    Relation catalog = table_open(SubscriptionRelRelationId, AccessShareLock);
+    ScanKeyData key;
+
+    ScanKeyInit(&key, Anum_pg_subscription_rel_srrelid, BTEqualStrategyNumber, F_OIDEQ,
+                ObjectIdGetDatum(graph->tables.id));
+
+    SysScanDesc scan =
+        systable_beginscan(catalog, SubscriptionRelSrrelidSrsubidIndexId, true, NULL, 1, &key);
+
+    if (systable_getnext(scan) != NULL)
+        ereport(ERROR,
+                (errcode(ERRCODE_READ_ONLY_SQL_TRANSACTION),
+                 errmsg("cannot write graph \"%s\", which a subscription keeps", graph->name),
+                 errhint("Write to the publisher, or drop the subscription.")));
+    systable_endscan(scan);
+    table_close(catalog, AccessShareLock);
+}
+
+static void
+begin_writing(Graph *graph)
+{
+    GraphLocks locks = graph->tables.locks;
+    Writing *writing = &graph->writing;
+
+    if (!graph->cache->recent.is_local)
+        refuse_subscriber(graph);
+    if (lock_holds(locks, LOCK_WRITERS, ExclusiveLock))
+        writing->may_pack = lock_holds(locks, LOCK_PACKING, ExclusiveLock);
+    else
+        writing->reads = read_set_create(graph->cache->read_context);
+}
+
+static Graph *
+open_graph(const char *name, GraphAccess access, LOCKMODE writers)
 {
     MemoryContext context =
         AllocSetContextCreate(CurrentMemoryContext, "graph", ALLOCSET_DEFAULT_SIZES);
@@ -30,35 +75,81 @@ graph_open(const char *name, GraphAccess access)
     graph->context = graph->local_terms.context = context;
     graph->name = pstrdup(name);
     graph->access = access;
+    graph->upgrade = upgrade_facts;
     graph->subtransaction = GetCurrentSubTransactionId();
     graph->on_reset = (MemoryContextCallback){.func = abandon, .arg = graph};
     MemoryContextRegisterResetCallback(context, &graph->on_reset);
 
-    tables_open(&graph->tables, name, access);
+    tables_open(&graph->tables, name, access, writers);
     cache_acquire(graph);
-    history_read(graph);
+    log_replay(graph);
     if (graph_model(graph) == MODEL_PROPERTY)
         graph->computed_iris = &view_iris;
+    if (access == GRAPH_WRITE)
+        begin_writing(graph);
     MemoryContextSwitchTo(caller);
     return graph;
+}
+
+Graph *
+graph_open(const char *name, GraphAccess access)
+{
+    return open_graph(name, access, SHARED_LOCK);
+}
+
+/* A reader asks as well, since a restart or a lack of room may have left the work undone. */
+static void
+finish(Graph *graph)
+{
+    const Recent *recent = &graph->cache->recent;
+    TransactionId obstacle;
+
+    constraints_check_changes(graph);
+    if (graph->access == GRAPH_WRITE && !changes_store(graph, &obstacle))
+        fail_concurrent_change(graph->name);
+    if (graph->access != GRAPH_COMPACT && recent->is_local &&
+        ((recent->row_flags & ENTRY_IS_DUE) != 0 || sweep_is_wanted(graph)))
+        compactor_request(graph->access == GRAPH_WRITE);
+    tables_close(&graph->tables);
 }
 
 void
 graph_close(Graph *graph)
 {
-    MemoryContext caller = MemoryContextSwitchTo(graph->context);
-
-    constraints_check_changes(graph);
-    if (graph->version > 0 && compaction_is_due(graph))
-        graph_compact(graph);
-    else if (graph->version > 0)
-        history_write_changes(graph);
-    if (graph->version > 0 && sweep_is_due(graph))
-        graph_sweep(graph);
-    tables_close(&graph->tables);
-    cache_release(graph);
-    MemoryContextSwitchTo(caller);
+    if (tables_are_open(&graph->tables))
+        finish(graph);
     MemoryContextDelete(graph->context);
+}
+
+void
+graph_withdraw(Graph *graph)
+{
+    tables_withdraw(&graph->tables);
+    graph_close(graph);
+}
+
+static void
+lock_graph(const char *name, bool for_packing)
+{
+    Graph *graph = open_graph(name, GRAPH_WRITE, ExclusiveLock);
+
+    if (TransactionIdIsValid(log_find_unseen(graph, row_has_changes)))
+        fail_concurrent_change(name);
+    if (for_packing)
+        lock_take(graph->tables.locks, LOCK_PACKING, ExclusiveLock);
+    graph_close(graph);
+}
+
+void
+graph_lock_writers(const char *name)
+{
+    lock_graph(name, false);
+}
+
+void
+graph_lock_for_packing(const char *name)
+{
+    lock_graph(name, true);
 }
 
 bool

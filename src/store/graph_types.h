@@ -18,13 +18,15 @@ typedef enum GraphAccess
 {
     GRAPH_READ,
     GRAPH_READ_STABLE,
-    GRAPH_WRITE
+    GRAPH_WRITE,
+    GRAPH_COMPACT /* for the background worker, which changes no fact and so bars no writer */
 } GraphAccess;
 
 typedef struct Prefix
 {
     const char *name; /* without the colon */
     const char *iri;
+    uint64 first_use; /* no term with a lower number starts with the IRI */
 } Prefix;
 
 #endif

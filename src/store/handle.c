@@ -46,20 +46,10 @@ graph_require_write(const Graph *graph)
              graph->name);
 }
 
-uint64
-graph_next_serial(Graph *graph)
+bool
+graph_tracks_reads(const Graph *graph)
 {
-    GraphCache *cache = graph->cache;
-    uint64 serial = Max(cache->next_serial, cache->issued_serial);
-
-    cache->next_serial = cache->issued_serial = serial + 1;
-    return serial;
-}
-
-void
-graph_reserve_serial(Graph *graph, uint64 serial)
-{
-    graph->cache->next_serial = Max(graph->cache->next_serial, serial + 1);
+    return graph->writing.reads != NULL;
 }
 
 List *
@@ -91,9 +81,9 @@ graph_add_prefix(Graph *graph, const char *name, const char *iri)
     Recent *recent = &graph->cache->recent;
 
     graph_require_write(graph);
+    (void) prefix_table_add(&graph->writing.prefixes, graph->context, (Prefix){name, iri});
     if (!prefix_table_add(&recent->prefixes, graph->cache->recent_context, (Prefix){name, iri}))
         return;
-    recent->has_new_prefixes = true;
     graph->version++;
     if (recent->prefixes.bytes > (Size) MAX_PREFIX_MEGABYTES * 1024 * 1024)
         fail(ERRCODE_PROGRAM_LIMIT_EXCEEDED, "the prefixes of graph \"%s\" would take over %d MB",

@@ -16,11 +16,11 @@ extern void graph_require_write(const Graph *graph);
 /* Rises with every change that this handle makes, so that callers can tell stale caches. */
 extern uint64 graph_version(const Graph *graph);
 
-/* A number that the graph has never given before, for a new element or blank node. */
-extern uint64 graph_next_serial(Graph *graph);
-
-/* Keeps graph_next_serial above a number that a user has chosen. */
-extern void graph_reserve_serial(Graph *graph, uint64 serial);
+/*
+ * Whether what the call reads will be checked against other writers. It should then read no more
+ * than its answer depends on, and so do without short cuts that ask about the whole graph.
+ */
+extern bool graph_tracks_reads(const Graph *graph);
 
 /* The Prefixes seen at load, oldest first, in the current memory context. Names may repeat. */
 extern List *graph_prefixes(Graph *graph);

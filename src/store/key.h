@@ -4,12 +4,13 @@
 
 #include "store/fact.h"
 
-/* Each FactOrder is a tree. Two more index the dictionary. */
+/* Each FactOrder is a tree. Two more index the dictionary, and one lists its doubtful terms. */
 typedef int TreeId;
 
 #define TREE_TERM_HASHES FACT_ORDERS
 #define TREE_SPATIAL (FACT_ORDERS + 1)
-#define TREE_COUNT (FACT_ORDERS + 2)
+#define TREE_SUSPECTS (FACT_ORDERS + 2) /* the numbers of terms that may have fallen out of use */
+#define TREE_COUNT (FACT_ORDERS + 3)
 
 typedef struct Key
 {

@@ -1,4 +1,4 @@
-/* manage.c: the SQL functions that make, drop, share, pack and describe graphs. */
+/* manage.c: the SQL functions that make, drop, share and describe graphs. */
 #include "graticule.h"
 
 #include "access/htup_details.h"
@@ -15,10 +15,9 @@
 #include "utils/lsyscache.h"
 
 #include "store/cursor.h"
-#include "store/dictionary/sweep.h"
 #include "store/graph.h"
 #include "store/model/labels.h"
-#include "store/log/history.h"
+#include "store/heap/model_mark.h"
 
 typedef struct AccessLevel
 {
@@ -63,14 +62,17 @@ model_named(const char *name)
 
 /* Rows are packed already, and one that fits a page is read without going to TOAST. */
 static void
-create_table(const char *graph, TableKind kind)
+create_table(const char *graph, TableKind kind, GraphModel model)
 {
     const char *table = quote_qualified_identifier(graph, graph_table_names[kind]);
+    const char *key =
+        kind == TABLE_RECENT ? model_mark(model) : psprintf("%s_pkey", graph_table_names[kind]);
 
-    run_sql(psprintf("CREATE TABLE %s OF graticule.graph_row (PRIMARY KEY (id), data NOT NULL) "
+    run_sql(psprintf("CREATE TABLE %s OF graticule.graph_row "
+                     "(CONSTRAINT %s PRIMARY KEY (id), data NOT NULL) "
                      "USING heap WITH (toast_tuple_target = 8160);"
                      "ALTER TABLE %s ALTER data SET STORAGE EXTERNAL",
-                     table, table));
+                     table, key, table));
 }
 
 /* Without this, DROP EXTENSION ... CASCADE would take the tables and leave their schema. */
@@ -87,19 +89,14 @@ SQL_FUNCTION(graph_create)
 {
     char *graph = text_argument(fcinfo, 0, "name");
     GraphModel model = model_named(text_argument(fcinfo, 1, "model"));
-    Tables tables;
 
     if (graph[0] == '\0' || strlen(graph) >= NAMEDATALEN)
         fail(ERRCODE_INVALID_PARAMETER_VALUE, "a graph's name must be from 1 to %d bytes long",
              NAMEDATALEN - 1);
     run_sql(psprintf("CREATE SCHEMA %s", quote_identifier(graph)));
     for (int kind = TABLE_KINDS - 1; kind >= 0; kind--)
-        create_table(graph, kind);
+        create_table(graph, kind, model);
     depend_on_extension(graph);
-
-    tables_open(&tables, graph, GRAPH_WRITE);
-    history_start(&tables, model);
-    tables_close(&tables);
     PG_RETURN_VOID();
 }
 
@@ -173,12 +170,22 @@ SQL_FUNCTION(graph_grant)
     PG_RETURN_VOID();
 }
 
-SQL_FUNCTION(graph_pack)
+SQL_FUNCTION(graph_set_owner)
 {
-    Graph *graph = graph_open(text_argument(fcinfo, 0, "graph"), GRAPH_WRITE);
+    char *graph = text_argument(fcinfo, 0, "graph");
 
-    graph_sweep(graph);
-    graph_close(graph);
+    if (PG_ARGISNULL(1))
+        fail(ERRCODE_INVALID_PARAMETER_VALUE, "role must not be null");
+
+    const char *role = quote_identifier(NameStr(*PG_GETARG_NAME(1)));
+
+    /* The new owner of a table must be able to create one in its schema. */
+    (void) owned_tables(graph, false);
+    run_sql(psprintf("GRANT CREATE ON SCHEMA %s TO %s", quote_identifier(graph), role));
+    for (TableKind kind = 0; kind < TABLE_KINDS; kind++)
+        run_sql(psprintf("ALTER TABLE %s OWNER TO %s",
+                         quote_qualified_identifier(graph, graph_table_names[kind]), role));
+    run_sql(psprintf("ALTER SCHEMA %s OWNER TO %s", quote_identifier(graph), role));
     PG_RETURN_VOID();
 }
 

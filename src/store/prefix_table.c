@@ -52,7 +52,7 @@ append_prefix(PrefixTable *table, Prefix prefix, uint32 name_hash, uint32 pair_h
         hash_index_slot(&table->names, name_hash, name_matches, table->prefixes, prefix.name);
 
     *declared =
-        (Declared){{pstrdup(prefix.name), pstrdup(prefix.iri)},
+        (Declared){{pstrdup(prefix.name), pstrdup(prefix.iri), prefix.first_use},
                    newest->number == 0 ? NULL : list_nth(table->prefixes, newest->number - 1)};
     table->prefixes = lappend(table->prefixes, declared);
     table->bytes += sizeof(Declared) + strlen(prefix.name) + strlen(prefix.iri);

@@ -2,92 +2,120 @@
  * state.h: what the store knows of an open graph. Private to src/store.
  *
  * A graph is a base, which the last compaction wrote, and the changes since. Each is one row of the
- * table "recent", numbered in turn. Blocks are never changed, only replaced under new
- * numbers, and a dictionary page only ever loses terms that nothing refers to. So a backend may
- * keep its copies of both for as long as the graph's history only grows.
+ * table "recent". Blocks are never changed, only replaced under new numbers, and a dictionary page
+ * only ever loses terms that nothing refers to. So a backend may keep its copies of both for as
+ * long as each base that it meets descends from the one before.
  */
 #ifndef STORE_STATE_H
 #define STORE_STATE_H
 
+#include "datatype/timestamp.h"
 #include "lib/ilist.h"
 
 #include "store/dictionary/term_table.h"
 #include "store/heap/tables.h"
 #include "store/log/delta.h"
+#include "store/log/holes.h"
 #include "store/prefix_table.h"
 
 #define STORE_FORMAT_VERSION 2
 #define MAX_TREE_HEIGHT 16
 #define LINEAGE_LENGTH 16
-#define RECENT_TERM_BYTES (4 * 1024 * 1024) /* at which a call compacts as it ends */
 
 typedef struct TreeRoot
 {
     uint64 block; /* 0 for an empty tree */
     int64 count;
     int height; /* 0 where the root is a leaf */
+    bool has_patches;
 } TreeRoot;
 
 typedef struct Base
 {
-    int64 sequence;
+    int64 row;   /* 0 for a graph that has never been compacted */
     int version; /* of the format */
     GraphModel model;
     uint64 lineage[LINEAGE_LENGTH]; /* the random stamps of this base and those before it */
+    TimestampTz written_at;         /* 0 if unknown */
     uint64 next_block;
-    uint64 packed_terms; /* numbers below this are in pages; it starts a page */
-    uint64 churn;        /* roughly the most bytes of terms that a sweep could free */
+    uint64 packed_terms;     /* numbers below this are in pages; it starts a page */
+    bool suspects_all_terms; /* format 1 kept no list of them */
     TreeRoot roots[TREE_COUNT];
 } Base;
 
 /* How things stood after one row of "recent". */
 typedef struct LogMark
 {
-    uint64 stamp; /* the row's own, which is random, since a rollback frees its number for reuse */
-    uint64 next_serial;
+    int64 row;
+    TransactionId writer; /* tells the row from one that took its id after a rollback or restore */
+    bool is_own;          /* the transaction that applied it had written it */
+    SnapshotAge seen_at;
     int64 change_count;
+    Size term_bytes;
     uint32 term_count;
+    int prefix_count;
+    int row_flags;
 } LogMark;
 
 /* What has happened since the base. Whatever is past the last mark is not in the table. */
 typedef struct Recent
 {
-    TermTable terms; /* numbered from base.packed_terms */
-    Change *changes; /* facts, by column name, in the order they happened */
+    TermTable terms;       /* numbered from base.packed_terms, in this backend alone */
+    uint32 doubtful_terms; /* the first so many may include some that no fact ever held */
+    Change *changes;       /* facts, by column name, in the order they were applied */
     int64 change_count;
     int64 change_capacity;
     Delta deltas[TREE_COUNT]; /* each brought up to date when it is read */
     PrefixTable prefixes;     /* all of them, the base's too */
-    bool has_new_prefixes;    /* which only a compaction stores */
-    LogMark *marks;           /* for the base's row and each since; none until the base is read */
+
+    LogMark *marks; /* for the base and each row since; none until the base is read */
     int64 mark_count;
     int64 mark_capacity;
+    int64 first_own_mark; /* from here to last_own_mark, some may be uncommitted; 0 if none */
+    int64 last_own_mark;
+    Holes holes;   /* the ids of the rows that are not applied */
+    int row_flags; /* of all the applied rows together */
+    bool is_local; /* the last row was written in this database, not copied to it */
+    bool is_torn;  /* an error may have left it half updated */
+    ViewStamp read_with;
+
     Key *late_keys; /* see late_keys.h */
     int64 late_count;
     int64 late_applied;
 } Recent;
 
-/* One backend's copy of one graph, as of one row of "recent". Used by one call at a time. */
+/* One backend's copy of one graph, as of one snapshot. Used by one call at a time. */
 typedef struct GraphCache
 {
     dlist_node node;
     Oid table;
     struct Graph *user;
-    bool lags; /* it serves calls that do not see the transaction's latest writes */
-    uint64 next_serial;
-    uint64 issued_serial; /* outlives a rollback */
+    bool lags;          /* it serves calls that do not see the transaction's latest writes */
+    uint64 next_serial; /* never goes back, not even after a rollback */
     Base base;
     Recent recent;
     MemoryContext context;
     MemoryContext recent_context;
     MemoryContext block_context;
-    struct CachedRow *rows; /* of the tables "blocks" and "dictionary" */
+    MemoryContext read_context; /* for a writer's ReadSet */
+    struct CachedRow *rows;     /* of the tables "blocks" and "dictionary" */
     HashIndex row_index;
     struct TermPage **page_slots; /* a short cut to pages among the rows, by the low bits of ids */
     uint32 page_slot_count;       /* 0 or a power of two */
     uint32 calls;                 /* that have used it */
     Size cached_bytes;
 } GraphCache;
+
+/* What a call that writes keeps until its changes are stored. */
+typedef struct Writing
+{
+    struct ReadSet *reads; /* NULL if no other writer can have changed what the call reads */
+    bool may_pack;         /* it is the only writer, and may write blocks */
+    bool must_restart;     /* it has more to write than fits in a row, and could not pack */
+    PrefixTable prefixes;  /* that it declared, known or not, as a compaction may drop one */
+    List *serial_locks;
+    uint64 serial_limit; /* up to which it has claimed them */
+} Writing;
 
 struct Graph
 {
@@ -99,6 +127,8 @@ struct Graph
     Tables tables;
     GraphCache *cache;
     uint64 version;
+    Writing writing;
+    void (*upgrade)(Graph *graph); /* rewrites facts of format 1 that now have other ids */
     TermTable local_terms;
     const struct ComputedIris *computed_iris; /* NULL if its IRIs are in the dictionary */
     StringInfoData view_iri;                  /* the last that view_iri.c spelt */
@@ -116,17 +146,26 @@ extern void recent_clear(GraphCache *cache);
 extern void recent_append(GraphCache *cache, const Change *change);
 extern const Delta *recent_catch_up(Graph *graph, TreeId tree);
 
-/* Notes that all so far is in the table, up to a row with this stamp. */
-extern void recent_add_mark(GraphCache *cache, uint64 stamp);
+/* Notes that all so far is in the table, up to this row. */
+extern void recent_add_mark(Graph *graph, int64 row, TransactionId writer);
 
-/* Undoes all that came after a row, which must have a mark. */
-extern void recent_rewind(GraphCache *cache, int64 sequence);
+/* Undoes all that came after the first so many marks. Their rows become holes. */
+extern void recent_rewind(GraphCache *cache, int64 mark_count);
 
-/* The number of the last row that was read or written. */
-static inline int64
-cache_sequence(const GraphCache *cache)
+static inline const LogMark *
+recent_last_mark(const Recent *recent)
 {
-    return cache->base.sequence + cache->recent.mark_count - 1;
+    return &recent->marks[recent->mark_count - 1];
+}
+
+/* Whether the call has changed facts or declared prefixes that are in no row yet. */
+static inline bool
+has_unstored_changes(const Graph *graph)
+{
+    const Recent *recent = &graph->cache->recent;
+
+    return recent->change_count > recent_last_mark(recent)->change_count ||
+           graph->writing.prefixes.prefixes != NIL;
 }
 
 static inline const Delta *

@@ -164,6 +164,7 @@ BY_FUNCTION: dict[str, dict[int | str, Samples]] = {
     "graph_create": {0: texts("made1", "made2", "made3"), 1: texts("property", "rdf")},
     "graph_drop": {0: texts("old1", "old2", "old3")},
     "graph_grant": {"role": texts("pg_monitor"), "access": texts("read", "write")},
+    "graph_set_owner": {"role": texts("pg_monitor")},
     "graph_load": {"data": DOCUMENTS, "format": texts("csv", "turtle")},
     "graph_load_file": {"path": [f"current_setting('calls.folder') || '/{name}'" for name in FILES],
                         "format": texts("csv", "turtle")},
@@ -179,5 +180,5 @@ BY_FUNCTION: dict[str, dict[int | str, Samples]] = {
 # What a function that returns record is asked for.
 COLUMNS = ["n int", "name text"]
 
-# Functions that only refuse: an index key has no text form.
-REFUSING = "(geometry|geography)_key_(in|out)|geography_region_in"
+# Functions that only refuse: an index key has no text form, and an event trigger no caller.
+REFUSING = "graph_refuse_unlogged|(geometry|geography)_key_(in|out)|geography_region_in"

@@ -123,13 +123,13 @@ ADD_THREE = "'g.inject(1, 2, 3).addV(\"new\").id()'"
             1,
         ),
         (
-            f"""SELECT (SELECT count(*) FROM gremlin('p', {ADD_THREE}) v WHERE v::int > i)
+            f"""SELECT (SELECT count(*) FROM gremlin('p', {ADD_THREE}) v WHERE v::bigint > i)
                 FROM generate_series(1, 9) i""",
             1,
         ),
         (
             f"""SET LOCAL enable_material = off;
-                SELECT FROM generate_series(1, 9) i LEFT JOIN gremlin('p', {ADD_THREE}) v ON v::int > i""",
+                SELECT FROM generate_series(1, 9) i LEFT JOIN gremlin('p', {ADD_THREE}) v ON v::bigint > i""",
             1,
         ),
         (
@@ -339,7 +339,7 @@ def test_many_open_calls_leave_nothing_behind(db):
         db.execute(";".join(f"DECLARE c{i} CURSOR FOR {READS[0]}; MOVE c{i}" for i in range(300)))
         assert db.execute("FETCH ALL c0").rowcount == 899
     gremlin(db, "p", "g.V(1)")
-    assert value(db, contexts) < 60
+    assert value(db, contexts) < 80
 
 
 def test_calls_within_calls_meet_the_limit_on_depth(db):

@@ -34,7 +34,7 @@ def transfer(connection, rng):
                 payer=payer,
             )
             return True
-    except psycopg.errors.SerializationFailure:
+    except (psycopg.errors.SerializationFailure, psycopg.errors.DeadlockDetected):
         pass
     return False
 
@@ -43,6 +43,7 @@ def write(database, seed, count):
     rng = random.Random(seed)
     with connect_again(database) as connection:
         connection.execute(f"SET graticule.fold_threshold = {rng.choice([10, 100])}")
+        connection.execute("SET deadlock_timeout = '20ms'")
         return sum(transfer(connection, rng) for _ in range(count))
 
 
@@ -83,3 +84,22 @@ def test_transfers_keep_the_total(database, long):
     assert committed > 0
     assert gremlin(database, "bank", "g.E().count()") == [committed]
     assert problems(database, "bank") == []
+
+
+def test_a_long_write_is_not_starved_by_short_ones(database):
+    """It reads every vertex, so each new one conflicts with it."""
+    database.execute("SELECT graph_create('p')")
+    slow = "g.V().count().as('n').sideEffect(repeat(math('_ + 1')).times(300000)).addV('total')"
+
+    def keep_adding(total):
+        with connect_again(database) as connection:
+            while not total.done():
+                gremlin(connection, "p", "g.addV()")
+
+    database.execute("SET statement_timeout = '60s'")
+    with ThreadPoolExecutor(3) as pool:
+        total = pool.submit(gremlin, database, "p", slow)
+        for adder in [pool.submit(keep_adding, total) for _ in range(2)]:
+            adder.result()
+    assert len(total.result()) == 1
+    assert gremlin(database, "p", "g.V().hasLabel('total').count()") == [1]

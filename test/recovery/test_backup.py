@@ -83,7 +83,7 @@ def test_vacuum_full_and_rename(database):
 
 
 @pytest.mark.parametrize(("ending", "labels"), [("COMMIT", ["one", "two"]), ("ROLLBACK", ["two"])])
-def test_prepared_transaction_keeps_the_turn_across_a_crash(cluster, ending, labels):
+def test_prepared_transaction_keeps_others_out_across_a_crash(cluster, ending, labels):
     cluster.configure(max_prepared_transactions=1).stop()
     with cluster.start().connect() as connection:
         connection.execute("SELECT graph_create('g')")
@@ -94,8 +94,9 @@ def test_prepared_transaction_keeps_the_turn_across_a_crash(cluster, ending, lab
     cluster.stop("immediate")
     with cluster.start().connect() as connection:
         connection.execute("SET lock_timeout = 20")
-        with pytest.raises(Exception, match="lock timeout"):
-            gremlin(connection, "g", "g.addV('early')")
+        for call in ("gremlin('g', $$g.mergeV([(T.label): 'one'])$$)", "graph_pack('g')"):
+            with pytest.raises(Exception, match="lock timeout"):
+                connection.execute(f"SELECT {call}")
         connection.execute(f"{ending} PREPARED 'held'")
         assert gremlin(connection, "g", "g.addV('two').V().label().order()") == labels
         assert problems(connection, "g") == []

@@ -43,7 +43,14 @@ def mutate(rng, body):
 
 @pytest.fixture(scope="module")
 def filled(module_database):
-    fill(module_database)
+    """Its rows name another database as their writer, so that no compaction replaces them."""
+    with module_database.transaction():
+        fill(module_database)
+        for graph in CALLS:
+            for row_id, data in module_database.execute(f"TABLE {graph}.recent").fetchall():
+                copied = with_checksum(row_id, data[4:8] + bytes(4) + data[12:])
+                update = f"UPDATE {graph}.recent SET data = %s WHERE id = %s"
+                module_database.execute(update, [copied, row_id])
     return module_database
 
 
@@ -97,9 +104,9 @@ def test_shuffled_leaves(filled, graph):
 
 def test_branches_that_name_one_child_twice(filled):
     states = set()
-    for row_id, node in nodes(filled, "facts", leaves=False):
+    for row_id, node in nodes(filled, "roads", leaves=False):
         node.rows[1][CHILD] = node.rows[0][CHILD]
-        states |= errors_after_damage(filled, "facts", "blocks", row_id, node.write())
+        states |= errors_after_damage(filled, "roads", "blocks", row_id, node.write())
     assert "XX001" in states
 
 
@@ -118,7 +125,7 @@ def test_branches_that_name_one_child_twice(filled):
         ),
         ("ALTER TABLE roads.blocks DROP CONSTRAINT blocks_pkey", "XX001"),
         (
-            "ALTER TABLE roads.blocks DROP CONSTRAINT blocks_pkey, ADD PRIMARY KEY (id, data)",
+            "ALTER TABLE roads.recent DROP CONSTRAINT recent_pkey, ADD PRIMARY KEY (id, data)",
             "XX001",
         ),
         ("CREATE INDEX ON roads.recent (length(data))", "XX001"),
@@ -148,9 +155,10 @@ def test_altered_tables(filled, change, sqlstate):
 def test_check_reads_the_tables_and_not_the_cache(filled):
     assert problems(filled, "roads") == []
     with filled.transaction(force_rollback=True):
-        filled.execute("UPDATE roads.blocks SET data = data || 'x' WHERE id = 1")
+        last = value(filled, "SELECT max(id) FROM roads.blocks")
+        filled.execute("UPDATE roads.blocks SET data = data || 'x' WHERE id = %s", [last])
         assert problems(filled, "roads") == [
-            'graph data is damaged: row 1 of table "blocks" has a wrong checksum'
+            f'graph data is damaged: row {last} of table "blocks" has a wrong checksum'
         ]
 
 

@@ -46,7 +46,10 @@ CALLS = {
     f"graph_load('facts', '{TRIPLE}', 'ntriples')": "writer",
     f"graph_load('facts', '{TRIPLE}'::bytea, 'ntriples')": "writer",
     """graph_load_query('people', 'SELECT 7 AS "~id"')""": "writer",
+    "graph_backlog('people')": "reader",
     "graph_pack('people')": "writer",
+    "graph_lock('people')": "writer",
+    "graph_set_owner('people', current_user)": "owner",
     "graph_grant('people', current_user, 'write')": "owner",
     "graph_drop('people')": "owner",
     "graph_create('another')": "owner",
@@ -110,7 +113,10 @@ def test_every_graph_function_is_tried(graphs):
         """SELECT proname FROM pg_proc
            WHERE proname ~ '^(graph_|cypher|gremlin|sparql)' AND proargtypes[0] <> 'internal'::regtype""",
     )
-    tried = {call.partition("(")[0] for call in CALLS} | {"graph_summary_or_null"}
+    tried = {call.partition("(")[0] for call in CALLS} | {
+        "graph_summary_or_null",
+        "graph_backlog_or_null",
+    }
     assert set(names) <= tried
 
 

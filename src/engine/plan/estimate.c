@@ -28,8 +28,9 @@ estimator(Engine *engine, ScanExtra extra, FactColumn lead)
     SourceScan **scan = &engine->estimators[extra][lead == FACT_OBJECT];
 
     if (*scan == NULL)
-        *scan = engine->source->open(engine->source,
-                                     (ScanOptions){extra, WANT_SUBJECT | WANT_OBJECT, lead});
+        *scan = engine->source->open(
+            engine->source,
+            (ScanOptions){extra, WANT_SUBJECT | WANT_OBJECT | WANT_ESTIMATES, lead});
     return *scan;
 }
 

@@ -273,7 +273,7 @@ element_source_create(Graph *graph)
 {
     ElementSource *source = palloc(sizeof(ElementSource));
 
-    *source = (ElementSource){{element_open}, graph};
+    *source = (ElementSource){{element_open, .reads_sparingly = graph_tracks_reads(graph)}, graph};
     return &source->base;
 }
 

@@ -97,7 +97,7 @@ void
 lazy_copy_decide(LazyCopy *lazy, Engine *engine)
 {
     lazy->copy = find_copy(engine, &lazy->name);
-    if (lazy->copy != NULL || engine->source_changes ||
+    if (lazy->copy != NULL || engine->source_changes || engine->source->reads_sparingly ||
         !source_is_stated(engine->source, lazy->name.pattern.predicate))
         return;
 

@@ -76,6 +76,9 @@ struct Source
      */
     bool (*take_join)(Source *source, struct PlanBuilder *plan, const struct JoinMember *members,
                       int count);
+
+    /* All that is read counts against concurrent writers, so read no more than the answer needs. */
+    bool reads_sparingly;
 };
 
 static inline FactColumn

@@ -36,7 +36,8 @@ sql_call_open(SqlCall *call, GraphAccess access)
     MemoryContext outer = MemoryContextSwitchTo(call->memory);
 
     call->graph = graph_open(call->graph_name, access);
-    call->writes |= access == GRAPH_WRITE;
+    call->writes_graph = access == GRAPH_WRITE;
+    call->writes |= call->writes_graph;
     MemoryContextSwitchTo(outer);
     return call->graph;
 }
@@ -55,11 +56,44 @@ sql_call_resume(SqlCall *call)
     memory_limit_resume(call->watch);
 }
 
-void
-sql_call_end(SqlCall *call)
+static void
+close_engine(SqlCall *call)
 {
     if (call->engine != NULL)
         engine_close(call->engine);
+    call->engine = NULL;
+}
+
+typedef struct CallChange
+{
+    SqlCall *call;
+    void (*change)(void *argument);
+    void *argument;
+} CallChange;
+
+static void
+change_and_close(void *argument)
+{
+    const CallChange *change = argument;
+
+    change->change(change->argument);
+    close_engine(change->call);
+}
+
+bool
+sql_call_write(SqlCall *call, Attempts *attempts, void (*change)(void *argument), void *argument)
+{
+    if (graph_write(call->graph, attempts, change_and_close, &(CallChange){call, change, argument}))
+        return true;
+    call->engine = NULL;
+    sql_call_end(call);
+    return false;
+}
+
+void
+sql_call_end(SqlCall *call)
+{
+    close_engine(call);
     if (call->graph != NULL)
         graph_close(call->graph);
     MemoryContextSwitchTo(call->outer);

@@ -8,6 +8,7 @@
 #include "base/memory_limit.h"
 #include "engine/engine.h"
 #include "store/graph.h"
+#include "store/write/attempt.h"
 
 typedef struct SqlCall
 {
@@ -17,6 +18,7 @@ typedef struct SqlCall
     Graph *graph;   /* NULL until sql_call_open */
     Engine *engine; /* if the query has one, which is closed even if the call is cut short */
     bool writes;    /* to the graph or elsewhere, so it must run to its end */
+    bool writes_graph;
 
     MemoryContext memory; /* counts against the memory limit */
     MemoryContext outer;
@@ -35,6 +37,13 @@ extern Graph *sql_call_open(SqlCall *call, GraphAccess access);
 /* Leave the call's memory and come back to it, for a call that lets other SQL run between rows. */
 extern void sql_call_suspend(SqlCall *call);
 extern void sql_call_resume(SqlCall *call);
+
+/*
+ * For a call whose graph is open for writing: as graph_write. If false, the call is freed, and must
+ * be begun again.
+ */
+extern bool sql_call_write(SqlCall *call, Attempts *attempts, void (*change)(void *argument),
+                           void *argument);
 
 /* Stores the call's changes, switches back, and frees all that the call allocated. */
 extern void sql_call_end(SqlCall *call);

@@ -96,18 +96,35 @@ run_evaluator(void *argument)
     rows->methods->run(rows->state, rows);
 }
 
-static Datum
-materialize(FunctionCallInfo fcinfo, SqlRows *rows)
+static void
+store_all(void *argument)
 {
-    InitMaterializedSRF(fcinfo, MAT_SRF_USE_EXPECTED_DESC);
-    rows->store = ((ReturnSetInfo *) fcinfo->resultinfo)->setResult;
+    SqlRows *rows = argument;
+
     if (rows->methods->run != NULL)
         run_evaluator(rows);
     else
         for (SqlRow row; rows->methods->next(rows->state, &row);)
             sql_rows_put(rows, row);
+}
+
+/* Ends the call. False if it wrote to its graph in vain, and must be run again. */
+static bool
+materialize(FunctionCallInfo fcinfo, SqlRows *rows, Attempts *attempts)
+{
+    const ReturnSetInfo *set = (ReturnSetInfo *) fcinfo->resultinfo;
+
+    if (attempts->failed == 0)
+        InitMaterializedSRF(fcinfo, MAT_SRF_USE_EXPECTED_DESC);
+    else
+        tuplestore_clear(set->setResult);
+    rows->store = set->setResult;
+    if (!rows->call->writes_graph)
+        store_all(rows);
+    else if (!sql_call_write(rows->call, attempts, store_all, rows))
+        return false;
     sql_call_end(rows->call);
-    return (Datum) 0;
+    return true;
 }
 
 static void
@@ -210,14 +227,15 @@ require_set(FunctionCallInfo fcinfo)
     return set;
 }
 
-static Datum
-first_call(FunctionCallInfo fcinfo, const RowMethods *methods)
+/* NULL if the graph's name or the query is. */
+static SqlRows *
+begin_rows(FunctionCallInfo fcinfo, const RowMethods *methods)
 {
     const ReturnSetInfo *set = require_set(fcinfo);
     SqlCall *call = sql_call_begin(fcinfo, SQL_ROWS_PARAMS, set->econtext->ecxt_per_query_memory);
 
     if (call == NULL)
-        return end_of_set(fcinfo);
+        return NULL;
 
     SqlRows *rows = palloc(sizeof(SqlRows));
 
@@ -226,11 +244,25 @@ first_call(FunctionCallInfo fcinfo, const RowMethods *methods)
                       .state = methods->begin(call, fcinfo, set->expectedDesc),
                       .columns = set->expectedDesc,
                       .is_record = get_fn_expr_rettype(fcinfo->flinfo) == RECORDOID};
-    if (!can_stream(set, call))
-        return materialize(fcinfo, rows);
-    start_streaming(fcinfo, rows);
-    fill_batch(rows);
-    return return_from_batch(fcinfo, rows);
+    return rows;
+}
+
+static Datum
+first_call(FunctionCallInfo fcinfo, const RowMethods *methods)
+{
+    SqlRows *rows = begin_rows(fcinfo, methods);
+
+    if (rows == NULL)
+        return end_of_set(fcinfo);
+    if (can_stream((ReturnSetInfo *) fcinfo->resultinfo, rows->call))
+    {
+        start_streaming(fcinfo, rows);
+        fill_batch(rows);
+        return return_from_batch(fcinfo, rows);
+    }
+    for (Attempts attempts = {0}; !materialize(fcinfo, rows, &attempts);)
+        rows = begin_rows(fcinfo, methods);
+    return (Datum) 0;
 }
 
 Datum

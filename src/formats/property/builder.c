@@ -66,7 +66,7 @@ builder_raise(GraphBuilder *builder, const char *cause)
 static bool
 any_stored(Graph *graph, FactOrder order, TermId subject, TermTag tag)
 {
-    FactCursor *cursor = cursor_open(graph, order, WANT_ALL);
+    FactCursor *cursor = cursor_open(graph, order, subject == TERM_NONE ? WANT_ESTIMATES : 0);
     Fact fact = {.subject = subject};
 
     cursor_seek_range(cursor, &fact, subject != TERM_NONE, term_tag_range(tag));
@@ -74,6 +74,13 @@ any_stored(Graph *graph, FactOrder order, TermId subject, TermTag tag)
     bool found = cursor_next_fact(cursor, &fact);
     cursor_close(cursor);
     return found;
+}
+
+/* Beside other writers it has to look for each element, so that the look is on record. */
+static bool
+may_be_stored(const Builder *builder, TermTag kind)
+{
+    return builder->stored[kind] || graph_tracks_reads(builder->public.graph);
 }
 
 static void
@@ -331,7 +338,7 @@ builder_add_vertex(GraphBuilder *builder, Value id, Value label)
     TermId vertex = element_term(self, TAG_VERTEX, id);
 
     if (!id_set_add(self->unwritten, vertex) ||
-        (self->stored[TAG_VERTEX] && vertex_exists(builder->graph, vertex)))
+        (may_be_stored(self, TAG_VERTEX) && vertex_exists(builder->graph, vertex)))
         refuse_duplicate(self, vertex);
 
     TermId first = label.type == VALUE_LIST ? add_later_labels(self, vertex, label.list)
@@ -371,7 +378,7 @@ builder_add_edge(GraphBuilder *builder, Value id, Value label, TermId from, Term
     if (listing != LISTED_ONCE && !id_set_add(self->listed[listing], edge))
         refuse_duplicate(self, edge);
     if (!id_set_add(self->unwritten, edge) ||
-        (self->stored[TAG_EDGE] && element_fact(builder->graph, edge, &stored)))
+        (may_be_stored(self, TAG_EDGE) && element_fact(builder->graph, edge, &stored)))
     {
         if (listing == LISTED_ONCE)
             refuse_duplicate(self, edge);
@@ -413,7 +420,7 @@ builder_add_property(GraphBuilder *builder, TermId owner, TermId key, Value valu
     /* Every file numbers its properties from zero, so a clash is no fault of the input. */
     fact.extra = element_term(self, TAG_PROPERTY, id);
     if (!id_set_add(self->unwritten, fact.extra) ||
-        (!value_is_null(id) && self->stored[TAG_PROPERTY] &&
+        (!value_is_null(id) && may_be_stored(self, TAG_PROPERTY) &&
          element_fact(builder->graph, fact.extra, &stored)))
         return builder_add_property(builder, owner, key, value, value_null());
     add_element(self, fact, fact.extra, id);

@@ -13,6 +13,7 @@
 #include "formats/property/cell.h"
 #include "formats/property/tabular.h"
 #include "store/graph.h"
+#include "store/write/attempt.h"
 #include "value/property/temporal.h"
 #include "value/record.h"
 #include "value/scalar/decimal.h"
@@ -295,23 +296,36 @@ run_query(QueryReader *reader, const char *query)
     SPI_finish();
 }
 
+typedef struct QueryLoad
+{
+    QueryReader reader;
+    Graph *graph;
+    int64 added;
+} QueryLoad;
+
+static void
+load_rows(void *argument)
+{
+    QueryLoad *load = argument;
+    QueryReader reader = load->reader;
+
+    graph_require_model(load->graph, MODEL_PROPERTY);
+    tuplestore_rescan(reader.rows);
+    load->added = build_graph(load->graph, NULL, read_rows, &reader);
+}
+
 SQL_FUNCTION(graph_load_query)
 {
     const char *name = text_to_cstring(PG_GETARG_TEXT_PP(0));
-    QueryReader reader = {0};
+    QueryLoad load = {0};
 
-    /* Taking the turn first refuses a stranger before the query runs, and shows it all writes. */
+    /* A stranger is refused before the query runs. */
     Graph *graph = graph_open(name, GRAPH_WRITE);
     graph_require_model(graph, MODEL_PROPERTY);
-    graph_close(graph);
-    run_query(&reader, text_to_cstring(PG_GETARG_TEXT_PP(1)));
-
-    graph = graph_open(name, GRAPH_WRITE);
-    graph_require_model(graph, MODEL_PROPERTY);
-
-    int64 added = build_graph(graph, NULL, read_rows, &reader);
-    graph_close(graph);
-    ExecDropSingleTupleTableSlot(reader.row);
-    tuplestore_end(reader.rows);
-    PG_RETURN_INT64(added);
+    graph_withdraw(graph);
+    run_query(&load.reader, text_to_cstring(PG_GETARG_TEXT_PP(1)));
+    graph_open_and_write(name, &load.graph, load_rows, &load);
+    ExecDropSingleTupleTableSlot(load.reader.row);
+    tuplestore_end(load.reader.rows);
+    PG_RETURN_INT64(load.added);
 }

@@ -61,8 +61,8 @@ seek_range(const Lookup *lookup, FactCursor *cursor, int position)
 static int64
 count_under_predicate(const Lookup *lookup)
 {
-    return graph_count(lookup->condition->run->graph, ORDER_PSOX,
-                       &(Fact){.predicate = lookup->predicate}, 1);
+    return graph_estimate(lookup->condition->run->graph, ORDER_PSOX,
+                          &(Fact){.predicate = lookup->predicate}, 1);
 }
 
 /* In an RDF graph, edges have no facts of their own, and nor has the label of an untyped vertex. */
@@ -102,15 +102,18 @@ lookup_prepare(Condition *condition, ValueType type, Lookup *lookup)
         return true;
     }
 
-    /* Most ranges are for types that the key never has, and are not looked at again. */
+    /*
+     * Most ranges are for types that the key never has, and are not looked at again. A writer must
+     * read them all the same, if this is the lookup that it chooses.
+     */
     FactCursor *cursor = open_ranges(lookup);
     int kept = 0;
     for (int i = 0; i < lookup->range_count; i++)
     {
         seek_range(lookup, cursor, i);
 
-        int64 count = cursor_count(cursor);
-        if (count > 0)
+        int64 count = cursor_estimate(cursor);
+        if (count > 0 || graph_tracks_reads(run->graph))
             lookup->ranges[kept++] = lookup->ranges[i];
         lookup->estimate += count;
     }
@@ -292,7 +295,7 @@ lookup_each(const Lookup *lookup, bool in_order, TermVisitor visit, void *contex
         (!ranges_suffice && !finds_edge_facts(lookup) && lookup->estimate > FACT_BATCH_SIZE &&
          lookup->estimate * SELECTIVE_SHARE > count_under_predicate(lookup));
 
-    if (lookup->estimate == 0)
+    if (lookup->estimate == 0 && !graph_tracks_reads(lookup->condition->run->graph))
         return true;
     if (!lookup->condition->run->writes && (by_subject || ranges_suffice))
         return read_facts(lookup, by_subject, visit, context);

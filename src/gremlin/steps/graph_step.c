@@ -351,7 +351,7 @@ scan_elements(GraphStep *scan)
 
     bool by_label = condition != NULL && lookup_is_exact(&scan->lookup);
     scan->count = 0;
-    if (condition == NULL || (by_label && scan->counts))
+    if (condition == NULL || (by_label && scan->counts && !graph_tracks_reads(run->graph)))
         scan->count = condition == NULL ? view_count(run, scan->type) : scan->lookup.estimate;
     else if (!lookup_each(&scan->lookup,
                           !by_label || !scan->stage->step->unordered ||

@@ -62,7 +62,7 @@ static const Access graph_access[8] = {
 static int64
 access_size(const StoredScan *scan, Access access)
 {
-    return graph_count(scan->source->graph, access.order, &scan->pattern, access.bound);
+    return graph_estimate(scan->source->graph, access.order, &scan->pattern, access.bound);
 }
 
 static Access
@@ -127,8 +127,8 @@ cursor_for(StoredScan *scan, FactOrder order)
     MemoryContext outer = MemoryContextSwitchTo(scan->context);
 
     query_tick();
-    *cursor =
-        cursor_open(scan->source->graph, order, scan->sifts ? WANT_ALL : scan->options.wanted);
+    *cursor = cursor_open(scan->source->graph, order,
+                          scan->options.wanted | (scan->sifts ? WANT_ALL : 0));
     if (scan->sifts && scan->kept == NULL)
         scan->kept = palloc(FACT_COLUMNS * sizeof(*scan->kept));
     MemoryContextSwitchTo(outer);
@@ -265,10 +265,12 @@ stored_source_create(Graph *graph, const Dataset *dataset)
     StoredSource *source = palloc(sizeof(StoredSource));
     Fact any = {0};
 
-    *source = (StoredSource){.base = {stored_open, stored_graph_from},
-                             .graph = graph,
-                             .dataset = dataset,
-                             .has_named_quads = graph_count(graph, ORDER_XSPO, &any, 0) > 0};
+    *source = (StoredSource){
+        .base = {stored_open, stored_graph_from, .reads_sparingly = graph_tracks_reads(graph)},
+        .graph = graph,
+        .dataset = dataset,
+        .has_named_quads =
+            graph_tracks_reads(graph) || graph_count(graph, ORDER_XSPO, &any, 0) > 0};
     if (source->has_named_quads)
         source->graph_cursor = cursor_open(graph, ORDER_XSPO, WANT_EXTRA);
     return &source->base;

@@ -206,7 +206,7 @@ block_read(ByteReader *bytes, int columns, Size header, MemoryContext context)
     int base_count = 0;
     Size code_size = sizeof(uint64); /* room for the last code's load */
 
-    if (count < 1 || count > BLOCK_ROWS)
+    if (count < 1 || count > BLOCK_MAX_ROWS)
         fail_damaged("a block claims %d rows", count);
     for (int i = 0; i < columns; i++)
     {

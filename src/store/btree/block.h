@@ -1,5 +1,5 @@
 /*
- * block.h: up to BLOCK_ROWS rows of 64-bit numbers, packed column by column with random access.
+ * block.h: up to BLOCK_MAX_ROWS rows of 64-bit numbers, packed column by column with random access.
  *
  * A column splits its numbers by top byte, which for term ids is the tag, and keeps the least of
  * each group as a base. A number is then a code of fixed width: which base, and the distance from
@@ -14,7 +14,8 @@
 #include "store/heap/bytes.h"
 #include "store/key.h"
 
-#define BLOCK_ROWS 256
+#define BLOCK_ROWS 256 /* as a load fills them */
+#define BLOCK_MAX_ROWS 512
 #define BLOCK_MAX_COLUMNS 6
 
 typedef struct PackedColumn
@@ -57,6 +58,13 @@ extern void block_unpack(const PackedBlock *block, int columns, uint64 *rows);
  * columns after the next one are ignored. An empty span starts where such rows would go.
  */
 extern RowSpan block_find(const PackedBlock *block, const Key *low, const Key *high, int bound);
+
+/* In a sorted block, the first row that is at least key. */
+static inline int
+block_lower_bound(const PackedBlock *block, const Key *key)
+{
+    return block_find(block, key, key, FACT_COLUMNS).start;
+}
 
 /* A row's code, below bits of the codes that follow it. */
 static inline uint64

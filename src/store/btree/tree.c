@@ -1,96 +1,28 @@
-/* tree.c: reads nodes, and finds the way down a tree. */
+/* tree.c: finds the way down a tree. */
 #include "graticule.h"
 
+#include "store/btree/patch.h"
 #include "store/btree/tree.h"
-#include "store/cache.h"
 
 #define PREFETCHED_BYTES 768
 
-static TreeNode *
-read_leaf(ByteReader *bytes, MemoryContext context)
-{
-    TreeNode *leaf = block_read(bytes, FACT_COLUMNS, sizeof(TreeNode), context);
-
-    leaf->count = leaf_block(leaf)->count;
-    return leaf;
-}
-
-/* Branches are few and searched on every probe, so they are kept unpacked. */
-static TreeNode *
-read_branch(ByteReader *bytes, MemoryContext context)
-{
-    PackedBlock *block = block_read(bytes, BRANCH_COLUMNS, 0, CurrentMemoryContext);
-    int count = block->count;
-    Size size = sizeof(TreeNode) + count * sizeof(Key) + (count + 1) * sizeof(Child);
-    TreeNode *branch = MemoryContextAllocZero(context, size);
-
-    branch->count = count;
-    branch->firsts = (Key *) (branch + 1);
-    branch->children = (Child *) (branch->firsts + count);
-    for (int i = 0; i < count; i++)
-    {
-        uint64 key_count = column_get(&block->column[5], i);
-
-        branch->firsts[i] = block_key(block, i);
-        branch->children[i].block = column_get(&block->column[4], i);
-        branch->children[i + 1].keys_before = branch->children[i].keys_before + key_count;
-        if (key_count > TERM_PAYLOAD_MAX / BLOCK_ROWS ||
-            (i > 0 && key_compare(&branch->firsts[i - 1], &branch->firsts[i]) >= 0))
-            fail_damaged("a branch is out of order or miscounts");
-    }
-    pfree(block);
-    return branch;
-}
-
-static void
-check_node(const TreeNode *node, int64 id, int height, int64 key_count)
-{
-    if (node->height != height ||
-        key_count != (height == 0 ? node->count : node->children[node->count].keys_before))
-        fail_damaged("block %lld is not what its parent describes", (long long) id);
-}
-
-TreeNode *
-node_read(Row row, int height, int64 key_count, MemoryContext context)
-{
-    int stored_height = bytes_number(&row.bytes, 1);
-    TreeNode *node =
-        stored_height == 0 ? read_leaf(&row.bytes, context) : read_branch(&row.bytes, context);
-
-    node->height = stored_height;
-    check_node(node, row.id, height, key_count);
-    pfree(row.memory);
-    return node;
-}
-
-static void
-unlink_children(GraphCache *cache, void *item)
-{
-    TreeNode *branch = item;
-
-    for (Child *child = branch->children; child < branch->children + branch->count; child++)
-    {
-        if (child->node != NULL)
-            cache_note_use(cache, TABLE_BLOCKS, child->block, child->use);
-        child->node = NULL;
-    }
-}
-
-static TreeNode *
-node_get(Graph *graph, int64 id, int height, int64 key_count)
+static pg_noinline TreeNode *
+fetch_child(Graph *graph, const TreeNode *branch, const Child *child)
 {
     GraphCache *cache = graph->cache;
-    TreeNode *node = cache_get(cache, TABLE_BLOCKS, id);
 
-    if (node != NULL)
+    if (!child_is_patched(child))
+        return node_get(graph, child->block, branch->height - 1, child_key_count(child));
+
+    TreeNode *leaf = cache_get(cache, TABLE_BLOCKS, child->version);
+
+    if (leaf == NULL)
     {
-        check_node(node, id, height, key_count);
-        return node;
+        leaf = patched_leaf(graph, branch, child - branch->children, cache->block_context);
+        cache_put(cache, TABLE_BLOCKS, child->version, leaf, NULL);
     }
-    node = node_read(tables_get(&graph->tables, TABLE_BLOCKS, id), height, key_count,
-                     cache->block_context);
-    cache_put(cache, TABLE_BLOCKS, id, node, height > 0 ? unlink_children : NULL);
-    return node;
+    node_check(leaf, child->block, 0, child_key_count(child));
+    return leaf;
 }
 
 static inline TreeNode *
@@ -98,8 +30,7 @@ child_node(Graph *graph, const TreeNode *branch, Child *child)
 {
     if (unlikely(child->node == NULL))
     {
-        child->node = node_get(graph, child->block, branch->height - 1,
-                               child[1].keys_before - child->keys_before);
+        child->node = fetch_child(graph, branch, child);
         child->use = (LinkUse){graph->cache->calls};
     }
     link_follow(&child->use, graph->cache);

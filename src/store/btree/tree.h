@@ -7,44 +7,7 @@
 #ifndef STORE_TREE_H
 #define STORE_TREE_H
 
-#include "store/btree/block.h"
-#include "store/cache.h"
-
-#define BRANCH_COLUMNS 6
-
-/* A row of a branch. */
-typedef struct Link
-{
-    Key first;
-    uint64 block;
-    uint64 count;
-} Link;
-
-typedef struct Child
-{
-    struct TreeNode *node; /* NULL until it is cached */
-    LinkUse use;
-    uint64 block;
-    int64 keys_before; /* in the earlier children; one more entry holds the total */
-} Child;
-
-/* One allocation. A leaf is followed by its PackedBlock. */
-typedef struct TreeNode
-{
-    int height;
-    int count;
-    Key *firsts;
-    Child *children;
-} TreeNode;
-
-static inline const PackedBlock *
-leaf_block(const TreeNode *leaf)
-{
-    return (const PackedBlock *) (leaf + 1);
-}
-
-/* Reads a row of "blocks", checks that it is the node that was expected, and frees the row. */
-extern TreeNode *node_read(Row row, int height, int64 key_count, MemoryContext context);
+#include "store/btree/node.h"
 
 /* A place in the packed part of a tree. Zero it and set graph and tree to begin. */
 typedef struct Walker
@@ -74,10 +37,21 @@ typedef struct ChangeStream
     bool (*next)(struct ChangeStream *stream, Change *change);
 } ChangeStream;
 
-/* Rewrites the nodes that the changes touch, and sets the tree's root in the cache's base. */
-extern void tree_merge(Graph *graph, TreeId tree, ChangeStream *stream);
+typedef enum MergeMode
+{
+    MERGE_REWRITE, /* rewrites each leaf that a change touches */
+    MERGE_PATCH, /* may write patches instead; each change must be the only one, and have effect */
+    MERGE_FOLD   /* also rewrites each leaf that has patches, and leaves none */
+} MergeMode;
 
-/* The same, for adding a sorted array. */
-extern void tree_add_keys(Graph *graph, TreeId tree, const Key *keys, int64 count);
+/* Replaces the nodes that the changes touch, and sets the tree's root in the cache's base. */
+extern void tree_merge(Graph *graph, TreeId tree, ChangeStream *stream, MergeMode mode);
+
+/* The same, for a sorted array of keys that all have one weight. */
+extern void tree_merge_keys(Graph *graph, TreeId tree, const Key *keys, int64 count, int weight,
+                            MergeMode mode);
+
+/* Deletes every node of a tree that has no patches. */
+extern void tree_delete(Graph *graph, TreeId tree);
 
 #endif

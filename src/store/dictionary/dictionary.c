@@ -1,64 +1,45 @@
-/* dictionary.c: finds terms among the recent ones, the packed ones, and those local to a call. */
+/* dictionary.c: gives ids to terms, whether the graph has them or only one call does. */
 #include "graticule.h"
 
-#include "store/btree/tree.h"
 #include "store/cache.h"
+#include "store/compaction/compaction.h"
 #include "store/dictionary/dictionary.h"
+#include "store/dictionary/lookup.h"
 #include "store/dictionary/term_pages.h"
-#include "store/log/compaction.h"
-
-static Walker *
-hash_walker(Graph *graph)
-{
-    if (graph->hash_walker == NULL)
-    {
-        graph->hash_walker = MemoryContextAlloc(graph->context, sizeof(Walker));
-        *graph->hash_walker = (Walker){.graph = graph, .tree = TREE_TERM_HASHES};
-    }
-    return graph->hash_walker;
-}
-
-/* The keys are (hash, number). A cursor could trim the cache, where the probe's bytes may lie. */
-static TermId
-find_packed(Graph *graph, const TermProbe *probe)
-{
-    Walker *walker = hash_walker(graph);
-    Key key = {{probe->hash}};
-
-    for (walker_find(walker, &key); walker->leaf != NULL; walker_advance(walker))
-    {
-        RowSpan span = block_find(walker->leaf, &key, &key, 0);
-
-        for (int row = span.start; row < span.end; row++)
-        {
-            uint64 number = term_payload(column_get(&walker->leaf->column[1], row));
-            TermEntry candidate = term_pages_get(graph, number);
-
-            if (term_entry_equal(&candidate, &probe->entry))
-                return term_make(candidate.tag, number);
-        }
-        if (walker->next == NULL || walker->next->part[0] != probe->hash)
-            break;
-        CHECK_FOR_INTERRUPTS();
-    }
-    return TERM_NONE;
-}
-
-static TermId
-find(Graph *graph, const TermProbe *probe)
-{
-    const GraphCache *cache = graph->cache;
-    int64 position = term_table_find(&cache->recent.terms, probe);
-
-    if (position >= 0)
-        return term_make(probe->entry.tag, cache->base.packed_terms + position);
-    return find_packed(graph, probe);
-}
 
 static bool
 is_computed(const Graph *graph, TermTag tag)
 {
     return tag == TAG_IRI && graph->computed_iris != NULL;
+}
+
+static TermId
+add_recent(Graph *graph, const TermProbe *probe)
+{
+    GraphCache *cache = graph->cache;
+    TermId id = term_make(probe->entry.tag,
+                          cache->base.packed_terms + term_table_add(&cache->recent.terms, probe));
+
+    graph->version++;
+    compact_if_full(graph);
+    return id;
+}
+
+/*
+ * Beside other writers, a miss would hide from the call's reads just what it was looking for. With
+ * an id, the call goes on to read a range of facts, empty for now, that can be checked like any
+ * other.
+ */
+static TermId
+find(Graph *graph, const TermProbe *probe)
+{
+    TermId id = term_find(graph, probe);
+    Recent *recent = &graph->cache->recent;
+
+    if (id != TERM_NONE || graph->writing.reads == NULL)
+        return id;
+    recent->doubtful_terms = recent->terms.count + 1;
+    return add_recent(graph, probe);
 }
 
 TermId
@@ -77,17 +58,13 @@ dictionary_find(Graph *graph, TermTag tag, const char *data, Size length)
 TermId
 dictionary_add(Graph *graph, TermTag tag, const char *data, Size length)
 {
-    GraphCache *cache = graph->cache;
     TermProbe probe = term_probe(tag, data, length);
-    TermId id = find(graph, &probe);
+    TermId id = term_find(graph, &probe);
 
     if (id == TERM_NONE)
     {
         graph_require_write(graph);
-        id =
-            term_make(tag, cache->base.packed_terms + term_table_add(&cache->recent.terms, &probe));
-        graph->version++;
-        compact_if_full(graph);
+        id = add_recent(graph, &probe);
     }
     cache_trim();
     return id;
@@ -123,25 +100,19 @@ dictionary_forget_locals(Graph *graph, uint32 count)
     term_table_truncate(&graph->local_terms, count);
 }
 
-static TermEntry
+static inline TermEntry
 entry_of(Graph *graph, TermId id)
 {
-    const GraphCache *cache = graph->cache;
     uint64 number = term_payload(id);
 
-    if (number < cache->base.packed_terms)
+    if (number < graph->cache->base.packed_terms)
     {
         cache_trim();
         return term_pages_get(graph, number);
     }
-
-    bool local = (number & LOCAL_TERM_FLAG) != 0;
-    const TermTable *table = local ? &graph->local_terms : &cache->recent.terms;
-    uint64 position = number - (local ? LOCAL_TERM_FLAG : cache->base.packed_terms);
-
-    if (position >= table->count)
-        fail_damaged("term %llu is missing", (unsigned long long) number);
-    return table->entries[position];
+    if (term_is_local(id) && number - LOCAL_TERM_FLAG < graph->local_terms.count)
+        return graph->local_terms.entries[number - LOCAL_TERM_FLAG];
+    return term_by_number(graph, number);
 }
 
 TermBytes

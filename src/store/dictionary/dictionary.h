@@ -23,7 +23,7 @@ typedef struct ComputedIris
     bool (*text)(Graph *graph, TermId id, TermBytes *text); /* false for an id that is not theirs */
 } ComputedIris;
 
-/* TERM_NONE if the graph has never held the term. */
+/* TERM_NONE only if no fact holds the term. An id does not prove that one does. */
 extern TermId dictionary_find(Graph *graph, TermTag tag, const char *data, Size length);
 
 /* Finds the term or adds it. Needs GRAPH_WRITE. */

@@ -6,7 +6,7 @@
 #include "store/dictionary/term_batch.h"
 #include "store/dictionary/term_pages.h"
 #include "store/load/key_sort.h"
-#include "store/log/compaction.h"
+#include "store/compaction/compaction.h"
 
 /* A smaller dictionary stays in the processor's caches. */
 #define LEAST_PACKED_TERMS 100000

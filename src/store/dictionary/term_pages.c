@@ -2,7 +2,6 @@
 #include "graticule.h"
 
 #include "libpq/pqformat.h"
-#include "port/pg_bitutils.h"
 
 #include "store/cache.h"
 #include "store/dictionary/term_pages.h"
@@ -282,9 +281,9 @@ term_pages_get(Graph *graph, uint64 number)
 }
 
 RowScan
-term_pages_scan(Graph *graph)
+term_pages_scan(Graph *graph, int64 first)
 {
-    return row_scan_begin(&graph->tables, TABLE_DICTIONARY, 0,
+    return row_scan_begin(&graph->tables, TABLE_DICTIONARY, first,
                           (int64) graph->cache->base.packed_terms / PAGE_TERMS - 1,
                           ForwardScanDirection);
 }
@@ -303,30 +302,25 @@ term_page_tagged(Graph *graph, int64 id, TermTag tag)
 }
 
 void
-term_page_keep(Graph *graph, int64 id, uint64 kept)
+term_page_remove(Graph *graph, int64 id, uint64 removed)
 {
-    if (kept == PG_UINT64_MAX)
-        return;
-
     /* Not the cached copy, which may still have terms that an earlier sweep removed. */
     TermPage *page =
-        expand_page(tables_get(&graph->tables, TABLE_DICTIONARY, id), CurrentMemoryContext);
+        expand_page(tables_take(&graph->tables, TABLE_DICTIONARY, id), CurrentMemoryContext);
     TermEntry terms[PAGE_TERMS];
-    bool changed = false;
+    int count = 0;
 
     for (int i = 0; i < PAGE_TERMS; i++)
     {
         terms[i] = page_entry(page, i);
-        if ((kept >> i & 1) != 0 || terms[i].tag == TAG_RESERVED)
-            continue;
-        if (terms[i].data == NULL)
+        if ((removed >> i & 1) != 0 && terms[i].data == NULL)
             tables_delete(&graph->tables, TABLE_DICTIONARY, long_term_row(id * PAGE_TERMS + i));
-        terms[i] = no_term;
-        changed = true;
+        if ((removed >> i & 1) != 0)
+            terms[i] = no_term;
+        if (terms[i].tag != TAG_RESERVED)
+            count = i + 1;
     }
-    if (changed)
-        tables_delete(&graph->tables, TABLE_DICTIONARY, id);
-    if (changed && kept != 0)
-        write_page(graph, id, terms, pg_leftmost_one_pos64(kept) + 1);
+    if (count > 0)
+        write_page(graph, id, terms, count);
     pfree(page);
 }

@@ -18,13 +18,13 @@ extern TermEntry term_pages_get(Graph *graph, uint64 number);
 /* Writes the recent terms, and moves base.packed_terms past them to the start of a page. */
 extern void term_pages_write(Graph *graph);
 
-/* Goes through the rows of the pages, whose ids are their numbers. */
-extern RowScan term_pages_scan(Graph *graph);
+/* Goes through the rows of the pages from one on, whose ids are their numbers. */
+extern RowScan term_pages_scan(Graph *graph, int64 first);
 
 /* A bit for each term of a page that has the tag. It leaves the cache as it is. */
 extern uint64 term_page_tagged(Graph *graph, int64 id, TermTag tag);
 
-/* Rewrites a page with only the terms whose bits are set. The cache may keep the others. */
-extern void term_page_keep(Graph *graph, int64 id, uint64 kept);
+/* Rewrites a page without the terms whose bits are set. The cache may keep them. */
+extern void term_page_remove(Graph *graph, int64 id, uint64 removed);
 
 #endif

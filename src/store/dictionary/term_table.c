@@ -79,6 +79,7 @@ release_bytes(TermTable *table, const TermEntry *last)
 {
     char *bytes = unconstify(char *, last->data);
 
+    table->byte_count -= last->length + 1;
     table->spare = last->starts_allocation ? NULL : bytes;
     table->spare_size = last->starts_allocation ? 0 : table->spare_size + last->length + 1;
     if (last->starts_allocation)

@@ -54,7 +54,7 @@ term_table_prefetch(const TermTable *table, uint32 hash)
 /* Adds a copy of a term that is not there, and returns its position. */
 extern int64 term_table_add(TermTable *table, const TermProbe *probe);
 
-/* Forgets the terms from a position on. Their bytes are reused, but stay in byte_count. */
+/* Forgets the terms from a position on. */
 extern void term_table_truncate(TermTable *table, uint32 count);
 
 #endif

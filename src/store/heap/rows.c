@@ -3,11 +3,11 @@
 
 #include "access/htup_details.h"
 #include "access/tableam.h"
+#include "access/xact.h"
 #include "catalog/indexing.h"
-#include "catalog/pg_am.h"
-#include "catalog/pg_opfamily.h"
 #include "port/pg_bswap.h"
 #include "port/pg_crc32c.h"
+#include "storage/bufmgr.h"
 #include "utils/fmgroids.h"
 #include "utils/rel.h"
 #include "utils/snapmgr.h"
@@ -15,36 +15,6 @@
 #include "store/heap/tables.h"
 
 #define CHECKSUM_SIZE 4
-
-static bool
-is_plain_key(Relation index)
-{
-    Form_pg_index form = index->rd_index;
-
-    return index->rd_rel->relam == BTREE_AM_OID && form->indisprimary && form->indisvalid &&
-           form->indimmediate && form->indnatts == 1 && form->indkey.values[0] == 1 &&
-           index->rd_opfamily[0] == INTEGER_BTREE_FAM_OID && index->rd_indoption[0] == 0;
-}
-
-/* Writers refuse any other index, since keeping it up could run its owner's code. */
-static Relation
-index_of(Tables *tables, TableKind kind)
-{
-    if (tables->index[kind] != NULL)
-        return tables->index[kind];
-
-    Relation heap = tables->heap[kind];
-    List *indexes = RelationGetIndexList(heap);
-    Oid key = heap->rd_pkindex;
-    bool usable = OidIsValid(key) && (tables->lock == AccessShareLock || list_length(indexes) == 1);
-    Relation index = usable ? index_open(key, tables->lock) : NULL;
-
-    list_free(indexes);
-    if (index == NULL || !is_plain_key(index))
-        fail_damaged("table \"%s\" must have its primary key and no other index",
-                     graph_table_names[kind]);
-    return tables->index[kind] = index;
-}
 
 /* Covers the id too, so that a row is good in its own place only. */
 static uint32
@@ -60,24 +30,40 @@ checksum(int64 id, const char *data, Size length)
     return crc;
 }
 
-static Row
-copy_row(Relation heap, HeapTuple tuple)
+static Datum
+column_of(const RowScan *scan, int number)
 {
-    Datum values[2];
-    bool nulls[2];
+    bool is_null;
+    Datum value = heap_getattr(scan->tuple, number, RelationGetDescr(scan->heap), &is_null);
 
-    heap_deform_tuple(tuple, RelationGetDescr(heap), values, nulls);
-    if (nulls[0] || nulls[1])
-        fail_damaged("table \"%s\" holds a null", RelationGetRelationName(heap));
+    if (is_null)
+        fail_damaged("table \"%s\" holds a null", RelationGetRelationName(scan->heap));
+    return value;
+}
 
-    bytea *data = DatumGetByteaPCopy(values[1]);
-    Row row = {DatumGetInt64(values[0]), {VARDATA(data), (char *) data + VARSIZE(data)}, data};
+static Row
+row_of(const RowScan *scan, bytea *data)
+{
+    return (Row){
+        DatumGetInt64(column_of(scan, 1)), {VARDATA(data), (char *) data + VARSIZE(data)}, data};
+}
+
+Row
+row_read(const RowScan *scan)
+{
+    Row row = row_of(scan, DatumGetByteaPCopy(column_of(scan, 2)));
     uint32 stored = bytes_number(&row.bytes, CHECKSUM_SIZE);
 
     if (stored != checksum(row.id, row.bytes.next, row.bytes.end - row.bytes.next))
         fail_damaged("row %lld of table \"%s\" has a wrong checksum", (long long) row.id,
-                     RelationGetRelationName(heap));
+                     RelationGetRelationName(scan->heap));
     return row;
+}
+
+Row
+row_read_start(const RowScan *scan, int length)
+{
+    return row_of(scan, DatumGetByteaPSlice(column_of(scan, 2), CHECKSUM_SIZE, length));
 }
 
 static RowScan
@@ -93,9 +79,9 @@ scan_as_of(Tables *tables, Snapshot snapshot, TableKind kind, int64 first, int64
         ScanKeyInit(&keys[0], 1, BTGreaterEqualStrategyNumber, F_INT8GE, Int64GetDatum(first));
         ScanKeyInit(&keys[1], 1, BTLessEqualStrategyNumber, F_INT8LE, Int64GetDatum(last));
     }
-    return (RowScan){systable_beginscan_ordered(heap, index_of(tables, kind), snapshot,
+    return (RowScan){systable_beginscan_ordered(heap, tables_index(tables, kind), snapshot,
                                                 first == last ? 1 : 2, keys),
-                     heap, ForwardScanDirection};
+                     NULL, heap, ForwardScanDirection};
 }
 
 RowScan
@@ -107,21 +93,58 @@ row_scan_begin(Tables *tables, TableKind kind, int64 first, int64 last, ScanDire
     return scan;
 }
 
-static HeapTuple
+RowScan
+row_scan_all(Tables *tables, int64 first, ScanDirection direction)
+{
+    RowScan scan = scan_as_of(tables, &tables->any_writer, TABLE_RECENT, first, PG_INT64_MAX);
+
+    scan.direction = direction;
+    return scan;
+}
+
+static bool
 next_tuple(RowScan *scan)
 {
     CHECK_FOR_INTERRUPTS();
-    return systable_getnext_ordered(scan->scan, scan->direction);
+    scan->tuple = systable_getnext_ordered(scan->scan, scan->direction);
+    return scan->tuple != NULL;
+}
+
+bool
+row_scan_step(RowScan *scan, RowOrigin *origin)
+{
+    if (!next_tuple(scan))
+        return false;
+
+    HeapTupleHeader header = scan->tuple->t_data;
+
+    *origin = (RowOrigin){DatumGetInt64(column_of(scan, 1)), HeapTupleHeaderGetRawXmin(header),
+                          HeapTupleHeaderXminFrozen(header)};
+    if (!origin->is_frozen && TransactionIdIsCurrentTransactionId(origin->writer))
+        origin->command = HeapTupleHeaderGetCmin(header);
+    return true;
+}
+
+bool
+row_is_visible(const RowScan *scan, Snapshot snapshot)
+{
+    Buffer buffer = ((BufferHeapTupleTableSlot *) scan->scan->slot)->buffer;
+
+    LockBuffer(buffer, BUFFER_LOCK_SHARE);
+
+    bool is_visible = table_tuple_satisfies_snapshot(scan->heap, scan->scan->slot, snapshot);
+
+    LockBuffer(buffer, BUFFER_LOCK_UNLOCK);
+    return is_visible;
 }
 
 bool
 row_scan_next(RowScan *scan, Row *row)
 {
-    HeapTuple tuple = next_tuple(scan);
-
-    if (tuple != NULL)
-        *row = copy_row(scan->heap, tuple);
-    return tuple != NULL;
+    if (!next_tuple(scan))
+        return false;
+    *row = row_read(scan);
+    return true;
 }
 
 void
@@ -130,43 +153,45 @@ row_scan_end(RowScan *scan)
     systable_endscan_ordered(scan->scan);
 }
 
-bool
-tables_has_latest(Tables *tables, TableKind kind, int64 first)
-{
-    /* This sees every commit, as a new snapshot would, which parallel mode forbids taking. */
-    RowScan scan = scan_as_of(tables, SnapshotSelf, kind, first, PG_INT64_MAX);
-    bool found = next_tuple(&scan) != NULL;
-
-    row_scan_end(&scan);
-    return found;
-}
-
-/* Writers take turns, so only damage or the table's owner can have removed the row first. */
+/* Rows are deleted under LOCK_PACKING, so only damage or the owner can have removed one first. */
 static void
 delete_row(Tables *tables, TableKind kind, HeapTuple tuple)
 {
     TM_FailureData failure;
 
+    tables->deleted_bytes[kind] += tuple->t_len;
     if (table_tuple_delete(tables->heap[kind], &tuple->t_self, GetCurrentCommandId(true),
                            tables->snapshot, InvalidSnapshot, true, &failure, false) != TM_Ok)
         fail_damaged("a row of table \"%s\" is used twice, or was changed by hand",
                      graph_table_names[kind]);
 }
 
+/* A transaction's own compaction may have built on one that came after its snapshot. */
+static bool
+may_need_later_rows(void)
+{
+    return IsolationUsesXactSnapshot() && TransactionIdIsValid(GetTopTransactionIdIfAny());
+}
+
 static Row
 fetch_row(Tables *tables, TableKind kind, int64 id, bool delete)
 {
     RowScan scan = scan_as_of(tables, tables->snapshot, kind, id, id);
-    HeapTuple tuple = next_tuple(&scan);
 
-    if (tuple == NULL)
+    if (!next_tuple(&scan) && !delete &&may_need_later_rows())
+    {
+        row_scan_end(&scan);
+        scan = scan_as_of(tables, &tables->any_writer, kind, id, id);
+        (void) next_tuple(&scan);
+    }
+    if (scan.tuple == NULL)
         fail_damaged("row %lld of table \"%s\" is missing", (long long) id,
                      graph_table_names[kind]);
 
-    Row row = copy_row(scan.heap, tuple);
+    Row row = row_read(&scan);
 
     if (delete)
-        delete_row(tables, kind, tuple);
+        delete_row(tables, kind, scan.tuple);
     row_scan_end(&scan);
     return row;
 }
@@ -188,8 +213,8 @@ tables_delete_range(Tables *tables, TableKind kind, int64 first, int64 last)
 {
     RowScan scan = scan_as_of(tables, tables->snapshot, kind, first, last);
 
-    for (HeapTuple tuple = next_tuple(&scan); tuple != NULL; tuple = next_tuple(&scan))
-        delete_row(tables, kind, tuple);
+    while (next_tuple(&scan))
+        delete_row(tables, kind, scan.tuple);
     row_scan_end(&scan);
 }
 
@@ -200,6 +225,12 @@ row_begin(StringInfo row)
     appendStringInfoSpaces(row, VARHDRSZ + CHECKSUM_SIZE);
 }
 
+char *
+row_content(StringInfo row)
+{
+    return row->data + VARHDRSZ + CHECKSUM_SIZE;
+}
+
 void
 tables_insert(Tables *tables, TableKind kind, int64 id, StringInfo row)
 {
@@ -207,7 +238,6 @@ tables_insert(Tables *tables, TableKind kind, int64 id, StringInfo row)
     uint32 crc = pg_hton32(checksum(id, row->data + header, row->len - header));
     Relation heap = tables->heap[kind];
 
-    (void) index_of(tables, kind);
     SET_VARSIZE(row->data, row->len);
     memcpy(row->data + VARHDRSZ, &crc, CHECKSUM_SIZE);
 

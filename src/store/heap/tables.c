@@ -6,7 +6,9 @@
 #include "catalog/namespace.h"
 #include "catalog/pg_am.h"
 #include "catalog/pg_class.h"
+#include "catalog/pg_opfamily.h"
 #include "catalog/pg_type.h"
+#include "executor/executor.h"
 #include "nodes/makefuncs.h"
 #include "storage/lmgr.h"
 #include "tcop/utility.h"
@@ -23,8 +25,17 @@ typedef struct Opening
 {
     const char *graph;
     GraphAccess access;
+    LOCKMODE writers;
     TableKind kind;
+    Tables *tables;
 } Opening;
+
+Oid
+graph_row_type(void)
+{
+    return GetSysCacheOid2(TYPENAMENSP, Anum_pg_type_oid, CStringGetDatum("graph_row"),
+                           ObjectIdGetDatum(get_namespace_oid("graticule", true)));
+}
 
 bool
 is_graph_table(Oid relation)
@@ -37,9 +48,7 @@ is_graph_table(Oid relation)
     Oid type = ((Form_pg_class) GETSTRUCT(tuple))->reloftype;
 
     ReleaseSysCache(tuple);
-    return OidIsValid(type) &&
-           type == GetSysCacheOid2(TYPENAMENSP, Anum_pg_type_oid, CStringGetDatum("graph_row"),
-                                   ObjectIdGetDatum(get_namespace_oid("graticule", true)));
+    return OidIsValid(type) && type == graph_row_type();
 }
 
 static void
@@ -48,19 +57,26 @@ fail_no_graph(const char *graph)
     fail(ERRCODE_UNDEFINED_OBJECT, "graph \"%s\" does not exist", graph);
 }
 
-/* A lock on the table as an object: unlike a table lock, it neither waits for nor stops VACUUM. */
-static LOCKTAG
-turn_tag(Oid recent_table)
+/* The name may have stood for another table at an earlier try, which was dropped meanwhile. */
+static void
+join_writers(const Opening *opening, Oid relation)
 {
-    LOCKTAG tag;
+    Tables *tables = opening->tables;
 
-    SET_LOCKTAG_OBJECT(tag, MyDatabaseId, RelationRelationId, recent_table, 0);
-    return tag;
+    PreventCommandIfReadOnly("a graph write");
+    PreventCommandIfParallelMode("a graph write");
+    if (tables->locks.table == relation)
+        return;
+    tables->locks.table = relation;
+    tables->joined_writers =
+        opening->writers == SHARED_LOCK && !lock_holds(tables->locks, LOCK_WRITERS, SHARED_LOCK);
+    if (!lock_holds(tables->locks, LOCK_WRITERS, opening->writers))
+        lock_take(tables->locks, LOCK_WRITERS, opening->writers);
 }
 
 /*
  * Runs before a table is locked, so that a stranger cannot hold up others, and a writer waits for
- * the turn holding nothing that the present writer may want.
+ * one that has the graph to itself holding nothing which that one may want.
  */
 static void
 authorize(const RangeVar *name, Oid relation, Oid previous, void *argument)
@@ -75,13 +91,7 @@ authorize(const RangeVar *name, Oid relation, Oid previous, void *argument)
         fail(ERRCODE_INSUFFICIENT_PRIVILEGE, "permission denied to %s graph \"%s\"",
              writing ? "write" : "read", opening->graph);
     if (writing && opening->kind == TABLE_RECENT)
-    {
-        LOCKTAG tag = turn_tag(relation);
-
-        PreventCommandIfReadOnly("a graph write");
-        PreventCommandIfParallelMode("a graph write");
-        (void) LockAcquire(&tag, ExclusiveLock, false, false);
-    }
+        join_writers(opening, relation);
 }
 
 static bool
@@ -105,6 +115,81 @@ check_shape(Relation heap, const char *graph)
         fail_damaged("table \"%s\" has been altered", RelationGetRelationName(heap));
 }
 
+static bool
+is_plain_index(Relation index)
+{
+    Form_pg_index form = index->rd_index;
+
+    return index->rd_rel->relam == BTREE_AM_OID && form->indisunique && form->indimmediate &&
+           form->indnatts == 1 && form->indkey.values[0] == 1 &&
+           index->rd_opfamily[0] == INTEGER_BTREE_FAM_OID && index->rd_indoption[0] == 0 &&
+           heap_attisnull(index->rd_indextuple, Anum_pg_index_indpred, NULL);
+}
+
+static void
+fail_indexes(TableKind kind)
+{
+    fail_damaged("table \"%s\" must have its primary key and no other index",
+                 graph_table_names[kind]);
+}
+
+Relation
+tables_index(Tables *tables, TableKind kind)
+{
+    if (tables->index[kind] != NULL)
+        return tables->index[kind];
+
+    Relation heap = tables->heap[kind];
+
+    list_free(RelationGetIndexList(heap));
+
+    Relation index =
+        OidIsValid(heap->rd_pkindex) ? index_open(heap->rd_pkindex, tables->lock) : NULL;
+
+    if (index == NULL || !is_plain_index(index) || !index->rd_index->indisvalid)
+        fail_indexes(kind);
+    return tables->index[kind] = index;
+}
+
+/* Keeping up any index but the copies that REINDEX CONCURRENTLY makes could run its owner's code.
+ */
+static void
+check_other_indexes(Tables *tables, TableKind kind)
+{
+    Oid key = RelationGetRelid(tables_index(tables, kind));
+    List *indexes = RelationGetIndexList(tables->heap[kind]);
+    ListCell *cell;
+
+    foreach (cell, indexes)
+    {
+        if (lfirst_oid(cell) == key)
+            continue;
+
+        Relation index = index_open(lfirst_oid(cell), tables->lock);
+
+        if (!is_plain_index(index))
+            fail_indexes(kind);
+        index_close(index, tables->lock);
+    }
+    list_free(indexes);
+}
+
+static void
+check_writable(Tables *tables, TableKind kind, const char *graph)
+{
+    Relation heap = tables->heap[kind];
+
+    if (!RelationIsPermanent(heap))
+        ereport(
+            ERROR,
+            (errcode(ERRCODE_OBJECT_NOT_IN_PREREQUISITE_STATE),
+             errmsg("table \"%s\" of graph \"%s\" is unlogged, so a crash would damage the graph",
+                    graph_table_names[kind], graph),
+             errhint("Use ALTER TABLE ... SET LOGGED.")));
+    CheckCmdReplicaIdentity(heap, CMD_DELETE);
+    check_other_indexes(tables, kind);
+}
+
 static Relation
 open_table(Opening *opening, LOCKMODE lock)
 {
@@ -126,58 +211,126 @@ open_table(Opening *opening, LOCKMODE lock)
     return heap;
 }
 
-/* A copy of its own, which sees all that the transaction has written so far. */
+/* A copy of its own, which sees the transaction's writes before this command. */
 static Snapshot
-register_advanced(Snapshot original)
+register_copy(Snapshot original, CommandId command)
 {
     PushCopiedSnapshot(original);
 
     Snapshot snapshot = RegisterSnapshot(GetActiveSnapshot());
 
     PopActiveSnapshot();
-    snapshot->curcid = GetCurrentCommandId(false);
+    snapshot->curcid = command;
     return snapshot;
 }
 
-/* A transaction with the turn may have built on commits that its statement's snapshot lacks. */
+static bool
+is_newer_than(HeapTuple catalog_row, Snapshot snapshot)
+{
+    TransactionId maker = HeapTupleHeaderGetXmin(catalog_row->t_data);
+
+    ReleaseSysCache(catalog_row);
+    return !TransactionIdIsCurrentTransactionId(maker) && XidInMVCCSnapshot(maker, snapshot);
+}
+
+/* Unlike the table's own row in the catalog, a column's stays as it was made. */
+bool
+tables_are_too_new(const Tables *tables)
+{
+    return is_newer_than(SearchSysCache2(ATTNUM, ObjectIdGetDatum(tables->id), Int16GetDatum(1)),
+                         tables->snapshot);
+}
+
+static Snapshot
+choose_snapshot(const Tables *tables, Snapshot active, bool is_writer, bool is_stable)
+{
+    /* Such a transaction has made sure that only compactions came after its own snapshot. */
+    if (!is_stable && lock_holds(tables->locks, LOCK_WRITERS, ExclusiveLock) &&
+        lock_holds(tables->locks, LOCK_PACKING, ExclusiveLock))
+        return GetLatestSnapshot();
+
+    /* A writer may have built on commits that its statement's snapshot lacks. */
+    if (active == NULL || (is_writer && !is_stable))
+        return GetTransactionSnapshot();
+
+    /*
+     * At read committed, SQL locks its tables before it takes its snapshot, and so finds the rows
+     * of one that was made or truncated while it waited. A graph's name is known only later.
+     */
+    if (!IsolationUsesXactSnapshot() && !IsInParallelMode() &&
+        is_newer_than(SearchSysCache1(RELOID, ObjectIdGetDatum(tables->id)), active))
+        return GetTransactionSnapshot();
+    return active;
+}
+
 static void
 take_snapshot(Tables *tables, GraphAccess access)
 {
-    LOCKTAG turn = turn_tag(RelationGetRelid(tables->heap[TABLE_RECENT]));
-    bool has_turn = lock_is_held(&turn, ExclusiveLock);
+    bool is_writer = tables->lock != AccessShareLock ||
+                     lock_holds(tables->locks, LOCK_WRITERS, SHARED_LOCK) ||
+                     lock_holds(tables->locks, LOCK_WRITERS, ExclusiveLock);
     Snapshot active = ActiveSnapshotSet() ? GetActiveSnapshot() : NULL;
-    bool stable = active != NULL && (access == GRAPH_READ_STABLE || IsInParallelMode());
+    bool is_stable = active != NULL && (access == GRAPH_READ_STABLE || IsInParallelMode());
+    CommandId command = is_stable ? active->curcid : GetCurrentCommandId(false);
+    Snapshot chosen = choose_snapshot(tables, active, is_writer, is_stable);
 
-    if (stable)
-        tables->snapshot = RegisterSnapshot(active);
-    else
-        tables->snapshot =
-            register_advanced(has_turn || active == NULL ? GetTransactionSnapshot() : active);
-    if (has_turn && active != NULL && active->curcid != GetCurrentCommandId(false))
-        tables->moment = stable ? MOMENT_OF_STATEMENT : MOMENT_AFTER_STATEMENT;
+    tables->snapshot =
+        is_stable && chosen == active ? RegisterSnapshot(active) : register_copy(chosen, command);
+    if (is_writer && active != NULL && active->curcid != GetCurrentCommandId(false))
+        tables->moment = is_stable ? MOMENT_OF_STATEMENT : MOMENT_AFTER_STATEMENT;
 }
 
 void
-tables_open(Tables *tables, const char *graph, GraphAccess access)
+tables_open(Tables *tables, const char *graph, GraphAccess access, LOCKMODE writers)
 {
+    bool writes = access == GRAPH_WRITE || access == GRAPH_COMPACT;
+
     if (strlen(graph) >= NAMEDATALEN)
         fail_no_graph(graph);
-    *tables = (Tables){.lock = access == GRAPH_WRITE ? RowExclusiveLock : AccessShareLock};
+    *tables = (Tables){.locks.owner = CurrentResourceOwner,
+                       .lock = writes ? RowExclusiveLock : AccessShareLock};
     for (TableKind kind = 0; kind < TABLE_KINDS; kind++)
-        tables->heap[kind] = open_table(&(Opening){graph, access, kind}, tables->lock);
+        tables->heap[kind] =
+            open_table(&(Opening){graph, access, writers, kind, tables}, tables->lock);
+    tables->id = tables->locks.table = RelationGetRelid(tables->heap[TABLE_RECENT]);
+    for (TableKind kind = 0; writes && kind < TABLE_KINDS; kind++)
+        check_writable(tables, kind, graph);
     take_snapshot(tables, access);
+    InitNonVacuumableSnapshot(tables->any_writer, GlobalVisTestFor(tables->heap[TABLE_RECENT]));
+}
+
+static void
+close_tables(Tables *tables, LOCKMODE released)
+{
+    UnregisterSnapshot(tables->snapshot);
+    tables->snapshot = NULL;
+    for (TableKind kind = 0; kind < TABLE_KINDS; kind++)
+    {
+        if (tables->index[kind] != NULL)
+            index_close(tables->index[kind], released);
+        table_close(tables->heap[kind], released);
+    }
 }
 
 void
 tables_close(Tables *tables)
 {
+    close_tables(tables, NoLock);
+}
+
+void
+tables_withdraw(Tables *tables)
+{
+    close_tables(tables, tables->lock);
+    if (tables->joined_writers)
+        lock_release(tables->locks, LOCK_WRITERS, SHARED_LOCK);
+}
+
+void
+tables_refresh(Tables *tables)
+{
     UnregisterSnapshot(tables->snapshot);
-    for (TableKind kind = 0; kind < TABLE_KINDS; kind++)
-    {
-        if (tables->index[kind] != NULL)
-            index_close(tables->index[kind], NoLock);
-        table_close(tables->heap[kind], NoLock);
-    }
+    take_snapshot(tables, GRAPH_WRITE);
 }
 
 void
@@ -185,4 +338,18 @@ tables_advance(Tables *tables)
 {
     CommandCounterIncrement();
     tables->snapshot->curcid = GetCurrentCommandId(false);
+}
+
+ViewStamp
+tables_view_stamp(const Tables *tables)
+{
+    ViewStamp stamp = {snapshot_age(tables->snapshot),
+                       tables->heap[TABLE_RECENT]->rd_rel->relfilenode, GetTopTransactionIdIfAny()};
+
+    if (TransactionIdIsValid(stamp.transaction))
+    {
+        stamp.subtransaction = GetCurrentSubTransactionId();
+        stamp.command = tables->snapshot->curcid;
+    }
+    return stamp;
 }

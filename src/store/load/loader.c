@@ -7,8 +7,9 @@
 #include "store/load/key_sort.h"
 #include "store/load/loader.h"
 #include "store/load/runs.h"
-#include "store/log/compaction.h"
-#include "store/log/history.h"
+#include "store/compaction/compaction.h"
+#include "store/log/base_row.h"
+#include "store/write/alone.h"
 
 #define FIRST_CAPACITY 1024
 #define LEAST_RUN (64 * 1024)
@@ -52,7 +53,7 @@ emit(FactLoader *loader, FactOrder order, bool spill)
     if (spill)
         runs_write(&loader->runs, order, facts->scratch, facts->count);
     else
-        tree_add_keys(loader->graph, order, facts->scratch, facts->count);
+        tree_merge_keys(loader->graph, order, facts->scratch, facts->count, 1, MERGE_REWRITE);
 }
 
 /* The sort is stable, so each order follows from the one before by sorting on a column or two. */
@@ -88,6 +89,11 @@ make_room(FactLoader *loader)
 {
     MemoryContext caller = MemoryContextSwitchTo(loader->context);
 
+    /* Sooner rather than later, since the load starts again if it must wait for other writers. */
+    if (loader->capacity >= Min(call_change_limit(), loader->run_size))
+        writer_require_packing(loader->graph);
+    else if (loader->capacity >= setting_fold_threshold)
+        (void) writer_try_packing(loader->graph);
     if (loader->capacity < loader->run_size)
     {
         loader->capacity = Min(2 * loader->capacity, loader->run_size);
@@ -129,16 +135,16 @@ add_as_blocks(FactLoader *loader)
     const TreeRoot *root = &graph->cache->base.roots[ORDER_SPOX];
     bool spill = loader->runs.file != NULL;
 
-    graph_compact(graph);
+    graph_compact(graph, MERGE_PATCH);
 
     int64 before = root->count;
 
-    history_begin_base(graph->cache);
+    base_begin(graph->cache);
     emit_all_orders(loader, spill);
     for (FactOrder order = 0; spill && order < FACT_ORDERS; order++)
         runs_add_to_tree(&loader->runs, order, graph);
     runs_close(&loader->runs);
-    history_write_base(graph);
+    compaction_store_base(graph, ENTRY_HIDES_CHANGES);
     return root->count - before;
 }
 
@@ -146,8 +152,9 @@ int64
 loader_finish(FactLoader *loader)
 {
     MemoryContext caller = MemoryContextSwitchTo(loader->context);
-    bool small = loader->runs.file == NULL && loader->facts.count < setting_fold_threshold;
-    int64 added = small ? add_as_changes(loader) : add_as_blocks(loader);
+    bool is_large = loader->runs.file != NULL || loader->facts.count >= setting_fold_threshold;
+    int64 added = is_large && writer_try_packing(loader->graph) ? add_as_blocks(loader)
+                                                                : add_as_changes(loader);
 
     MemoryContextSwitchTo(caller);
     MemoryContextDelete(loader->context);

@@ -2,7 +2,8 @@
  * loader.h: adds many facts at once, within maintenance_work_mem.
  *
  * Cursors do not see the facts before loader_finish. Terms come from dictionary_add as usual. A
- * small load joins the recent changes, and a large one is sorted and written as packed blocks.
+ * small load joins the recent changes. A large one is sorted and written as packed blocks, for
+ * which it makes its transaction the graph's only writer.
  */
 #ifndef STORE_LOADER_H
 #define STORE_LOADER_H

@@ -131,7 +131,7 @@ runs_add_to_tree(Runs *runs, FactOrder order, Graph *graph)
         read_next_block(runs->file, run);
         binaryheap_add(merge.heap, PointerGetDatum(run));
     }
-    tree_merge(graph, order, &merge.stream);
+    tree_merge(graph, order, &merge.stream, MERGE_REWRITE);
     binaryheap_free(merge.heap);
     pfree(keys);
 }

@@ -1,6 +1,7 @@
 /* recent.c: the changes since the last compaction, in memory. */
 #include "graticule.h"
 
+#include "access/xact.h"
 #include "utils/memutils.h"
 
 #include "store/spatial/spatial_key.h"
@@ -14,12 +15,14 @@ const uint8 fact_order_columns[TREE_COUNT][FACT_COLUMNS] = {
     [ORDER_XSPO] = {FACT_EXTRA, FACT_SUBJECT, FACT_PREDICATE, FACT_OBJECT},
     [TREE_TERM_HASHES] = {0, 1, 2, 3},
     [TREE_SPATIAL] = {0, 1, 2, 3},
+    [TREE_SUSPECTS] = {0, 1, 2, 3},
 };
 
 void
 recent_clear(GraphCache *cache)
 {
-    cache->recent = (Recent){.terms.context = cache->recent_context};
+    cache->recent =
+        (Recent){.terms.context = cache->recent_context, .holes.memory = cache->recent_context};
     MemoryContextReset(cache->recent_context);
 }
 
@@ -48,14 +51,26 @@ recent_append(GraphCache *cache, const Change *change)
 }
 
 void
-recent_add_mark(GraphCache *cache, uint64 stamp)
+recent_add_mark(Graph *graph, int64 row, TransactionId writer)
 {
-    Recent *recent = &cache->recent;
+    Recent *recent = &graph->cache->recent;
+    bool is_own = TransactionIdIsCurrentTransactionId(writer);
 
-    recent->marks = make_room(cache, recent->marks, recent->mark_count, &recent->mark_capacity,
-                              sizeof(LogMark));
-    recent->marks[recent->mark_count++] =
-        (LogMark){stamp, cache->next_serial, recent->change_count, recent->terms.count};
+    recent->marks = make_room(graph->cache, recent->marks, recent->mark_count,
+                              &recent->mark_capacity, sizeof(LogMark));
+    if (is_own && recent->first_own_mark == 0)
+        recent->first_own_mark = recent->mark_count;
+    if (is_own)
+        recent->last_own_mark = recent->mark_count;
+    recent->marks[recent->mark_count++] = (LogMark){row,
+                                                    writer,
+                                                    is_own,
+                                                    snapshot_age(graph->tables.snapshot),
+                                                    recent->change_count,
+                                                    recent->terms.byte_count,
+                                                    recent->terms.count,
+                                                    list_length(recent->prefixes.prefixes),
+                                                    recent->row_flags};
 }
 
 /* What one change, or for the spatial tree one term, does to a tree. False if nothing. */
@@ -68,6 +83,9 @@ effect_on_tree(const GraphCache *cache, TreeId tree, int64 index, Change *effect
         return spatial_key(&cache->recent.terms.entries[index], cache->base.packed_terms + index,
                            &effect->key);
     }
+
+    if (tree >= FACT_ORDERS)
+        return false;
 
     const Change *fact = &cache->recent.changes[index];
 
@@ -99,26 +117,32 @@ recent_catch_up(Graph *graph, TreeId tree)
 {
     Recent *recent = &graph->cache->recent;
 
-    move_delta(graph->cache, tree,
-               tree == TREE_SPATIAL ? recent->terms.count : recent->change_count);
+    move_delta(graph->cache, tree, tree < FACT_ORDERS ? recent->change_count : recent->terms.count);
     return &recent->deltas[tree];
 }
 
 void
-recent_rewind(GraphCache *cache, int64 sequence)
+recent_rewind(GraphCache *cache, int64 mark_count)
 {
     Recent *recent = &cache->recent;
-    const LogMark *point = &recent->marks[sequence - cache->base.sequence];
+    const LogMark *point = &recent->marks[mark_count - 1];
 
-    recent->mark_count = point - recent->marks + 1;
+    if (mark_count < recent->mark_count)
+    {
+        for (int64 i = mark_count; i < recent->mark_count; i++)
+            holes_add(&recent->holes, (Hole){recent->marks[i].row, recent->marks[i].row});
+        holes_sort(&recent->holes);
+    }
+    recent->mark_count = mark_count;
     for (TreeId tree = 0; tree < TREE_COUNT; tree++)
     {
-        int64 kept = tree == TREE_SPATIAL ? point->term_count : point->change_count;
+        int64 kept = tree < FACT_ORDERS ? point->change_count : point->term_count;
 
         if (recent->deltas[tree].applied > kept)
             move_delta(cache, tree, kept);
     }
     recent->change_count = point->change_count;
+    recent->row_flags = point->row_flags;
     term_table_truncate(&recent->terms, point->term_count);
-    cache->next_serial = point->next_serial;
+    recent->doubtful_terms = Min(recent->doubtful_terms, point->term_count);
 }

@@ -134,7 +134,7 @@ rarest_condition(ElementSearch *search)
     int64 fewest = PG_INT64_MAX;
 
     if (search->for_edges && (shape->subject != TERM_NONE || shape->object != TERM_NONE))
-        fewest = search->count > 0 ? cursor_count(seek_shape(search)) : 0;
+        fewest = search->count > 0 ? cursor_estimate(seek_shape(search)) : 0;
     else if (search->count == 1 && !search->for_edges && shape->object == TERM_NONE)
         return search->conditions;
     for (int i = 0; i < search->count && fewest > 1; i++)
@@ -142,14 +142,14 @@ rarest_condition(ElementSearch *search)
         int64 count = 0;
 
         for (int range = 0; range < search->conditions[i].ranges.count; range++)
-            count += cursor_count(seek_values(search, &search->conditions[i], range));
+            count += cursor_estimate(seek_values(search, &search->conditions[i], range));
         if (count < fewest)
         {
             rarest = &search->conditions[i];
             fewest = count;
         }
     }
-    return fewest > 1 && cursor_count(seek_shape(search)) < fewest ? NULL : rarest;
+    return fewest > 1 && cursor_estimate(seek_shape(search)) < fewest ? NULL : rarest;
 }
 
 static void

@@ -6,6 +6,7 @@
 #include "store/dictionary/dictionary.h"
 #include "store/model/elements.h"
 #include "store/state.h"
+#include "store/write/serials.h"
 
 /*
  * New ids start far above the keys of any table, so that loading its next rows meets none of them.
@@ -89,7 +90,9 @@ element_term_new(Graph *graph, TermTag kind)
     {
         TermId element = term_make(kind, FIRST_GENERATED_ID + graph_next_serial(graph));
 
-        if (term_payload(element) < LARGEST_RESERVED_ID || !element_exists(graph, element))
+        /* Another writer may be giving an element this very id by hand. */
+        if ((term_payload(element) < LARGEST_RESERVED_ID && !graph_tracks_reads(graph)) ||
+            !element_exists(graph, element))
             return element;
         CHECK_FOR_INTERRUPTS();
     }
@@ -127,7 +130,8 @@ element_id(Graph *graph, TermId element)
 {
     Fact fact = {.subject = element, .predicate = TERM_SUPPLIED_ID};
 
-    if (has_supplied_ids(graph) && graph_first(graph, ORDER_PSOX, &fact, 2, &fact))
+    if ((graph_tracks_reads(graph) || has_supplied_ids(graph)) &&
+        graph_first(graph, ORDER_PSOX, &fact, 2, &fact))
         return fact.object;
     return usual_id(element);
 }

@@ -53,7 +53,7 @@ graph_has_later_labels(Graph *graph)
 {
     Fact fact = {.predicate = TERM_LATER_LABEL};
 
-    return graph_first(graph, ORDER_PSOX, &fact, 1, &fact);
+    return graph_tracks_reads(graph) || graph_first(graph, ORDER_PSOX, &fact, 1, &fact);
 }
 
 int64

@@ -14,6 +14,7 @@
 #include "store/cursor.h"
 #include "store/dictionary/term_batch.h"
 #include "store/model/rdf_terms.h"
+#include "store/write/serials.h"
 #include "value/xsd/number.h"
 
 /* Terms up to this size are put together on the stack. */
@@ -280,26 +281,30 @@ BlankNodes *
 blank_nodes_begin(Graph *graph, GraphAccess access)
 {
     BlankNodes *nodes = palloc0(sizeof(BlankNodes));
-    uint64 number = 0; /* which no writer gets */
 
     nodes->graph = graph;
-    nodes->missing = MISSING_IS_LOCAL;
-    if (access == GRAPH_WRITE)
-    {
-        Fact any = {0};
+    nodes->missing = access == GRAPH_WRITE ? MISSING_IS_ADDED : MISSING_IS_LOCAL;
+    nodes->keeps_labels =
+        access == GRAPH_WRITE && graph_estimate(graph, ORDER_SPOX, &(Fact){0}, 0) == 0;
+    return nodes;
+}
 
-        nodes->missing = MISSING_IS_ADDED;
-        nodes->keeps_labels = !graph_first(graph, ORDER_SPOX, &(Fact){0}, 0, &any);
-        number = graph_next_serial(graph) + 1;
-    }
+/* Not before the first node, since most updates make none. No writer gets the number 0. */
+static void
+name_scope(BlankNodes *nodes)
+{
+    uint64 number = nodes->missing == MISSING_IS_ADDED ? graph_next_serial(nodes->graph) + 1 : 0;
+
     nodes->scope[0] = MADE_UP_LABEL_LETTER;
     nodes->scope_length = 1 + pg_ulltoa_n(number, nodes->scope + 1);
-    return nodes;
 }
 
 static TermId
 scoped_node(BlankNodes *nodes, RdfText separator, RdfText suffix)
 {
+    if (nodes->scope_length == 0)
+        name_scope(nodes);
+
     RdfText pieces[] = {{nodes->scope, nodes->scope_length}, separator, suffix};
 
     rdf_check_text_length(suffix.length);
@@ -325,7 +330,12 @@ blank_node_labelled(BlankNodes *nodes, RdfText label)
         return scoped_node(nodes, RDF_TEXT("_"), label);
 
     RdfTerm node = rdf_blank(label);
-    return rdf_term_id(nodes->graph, &node, nodes->missing);
+    TermId id = rdf_term_id(nodes->graph, &node, nodes->missing);
+
+    /* Another writer may have found the graph empty too, and kept the same label. */
+    for (FactOrder order = 0; graph_tracks_reads(nodes->graph) && order < FACT_ORDERS; order++)
+        (void) graph_count(nodes->graph, order, &(Fact){{id, id, id, id}}, 1);
+    return id;
 }
 
 TermId

@@ -15,7 +15,7 @@ static IdSet *
 indexed_terms(Graph *graph)
 {
     IdSet *numbers = id_set_create(CurrentMemoryContext);
-    FactCursor *cursor = cursor_open_tree(graph, TREE_SPATIAL, 0);
+    FactCursor *cursor = cursor_open_tree(graph, TREE_SPATIAL, WANT_ESTIMATES);
 
     cursor_seek(cursor, &(Fact){0}, 0);
     for (Fact key; cursor_next_fact(cursor, &key);)
@@ -30,7 +30,7 @@ static Key *
 missing_keys(Graph *graph, int64 *count)
 {
     IdSet *indexed = indexed_terms(graph);
-    RowScan pages = term_pages_scan(graph);
+    RowScan pages = term_pages_scan(graph, 0);
     int64 capacity = 0;
     Key *keys = array_grow(NULL, &capacity, 1, sizeof(Key));
 

@@ -20,6 +20,7 @@ setup { BEGIN; }
 step owner_write { SELECT graticule.gremlin('g', 'g.addV().count()'); }
 step drop { SELECT graticule.graph_drop('g'); }
 step create { SELECT graticule.graph_create('g'); }
+step load { SELECT graticule.graph_load('g', E'~id,~label\n1,new', 'csv'); }
 step owner_commit { COMMIT; }
 
 permutation read_committed read drop read user_commit owner_commit read
@@ -27,4 +28,5 @@ permutation repeatable_read read drop read user_commit owner_commit read
 permutation drop read owner_commit
 permutation owner_write write drop owner_commit
 permutation read drop create write owner_commit
+permutation drop create load read owner_commit
 permutation serializable drop create read owner_commit user_commit read

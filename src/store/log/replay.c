@@ -1,0 +1,224 @@
+/* replay.c: undoes the rows that a snapshot does not see, and applies those that are new to it. */
+#include "graticule.h"
+
+#include "access/xact.h"
+#include "storage/predicate.h"
+
+#include "base/settings.h"
+#include "store/heap/model_mark.h"
+#include "store/log/base_row.h"
+#include "store/log/change_row.h"
+#include "store/log/format1.h"
+#include "store/log/replay.h"
+
+static void
+note_head(GraphCache *cache, const EntryHead *head)
+{
+    cache->next_serial = Max(cache->next_serial, head->next_serial);
+    cache->recent.row_flags |= head->flags;
+    cache->recent.is_local = head->is_local;
+}
+
+static void
+adopt_base_row(Graph *graph, const RowScan *scan)
+{
+    Row row = row_read(scan);
+    EntryHead head = entry_read_head(&row.bytes);
+
+    if (row.id < 1 || row.id > TERM_INTEGER_MAX)
+        fail_damaged("a row of table \"recent\" has an id out of range");
+    if (head.version == 1)
+        format1_read(graph, &row, &head);
+    else
+        base_row_read(graph->cache, &row, &head);
+    note_head(graph->cache, &head);
+    pfree(row.memory);
+}
+
+static bool
+has_rows(Tables *tables, TableKind kind)
+{
+    RowScan scan = row_scan_begin(tables, kind, PG_INT64_MIN, PG_INT64_MAX, ForwardScanDirection);
+    RowOrigin origin;
+    bool found = row_scan_step(&scan, &origin);
+
+    row_scan_end(&scan);
+    return found;
+}
+
+/* A graph starts with no rows at all, so that a copy of its rows can be put into a new one. */
+static void
+adopt_empty_base(Graph *graph)
+{
+    if (tables_are_too_new(&graph->tables))
+        fail(ERRCODE_UNDEFINED_OBJECT, "graph \"%s\" did not exist when the snapshot was taken",
+             graph->name);
+    if (has_rows(&graph->tables, TABLE_BLOCKS) || has_rows(&graph->tables, TABLE_DICTIONARY))
+        fail_damaged("a row of table \"recent\" is missing");
+    base_adopt(graph->cache, &(Base){.version = STORE_FORMAT_VERSION,
+                                     .model = marked_model(&graph->tables),
+                                     .next_block = 1});
+}
+
+static void
+start_from_base(Graph *graph)
+{
+    RowScan scan =
+        row_scan_begin(&graph->tables, TABLE_RECENT, 0, PG_INT64_MAX, BackwardScanDirection);
+    RowOrigin origin = {0};
+    bool found = false;
+
+    while (!found && row_scan_step(&scan, &origin))
+        found = entry_peek_head(&scan).kind == ENTRY_BASE;
+    if (found)
+        adopt_base_row(graph, &scan);
+    else
+        adopt_empty_base(graph);
+    row_scan_end(&scan);
+    recent_add_mark(graph, graph->cache->base.row, found ? origin.writer : InvalidTransactionId);
+}
+
+/* Stops at a base, which is newer than the cache's. */
+static bool
+apply_row(void *context, const HoleScan *scan)
+{
+    Graph *graph = context;
+    GraphCache *cache = graph->cache;
+    Row row = row_read(&scan->rows);
+    EntryHead head = entry_read_head(&row.bytes);
+
+    if (head.kind == ENTRY_BASE)
+        return false;
+    if (head.version == 1 || (cache->base.row == 0 && change_row_base(row.bytes) != 0))
+        fail_damaged("a row of table \"recent\" is missing");
+
+    bool has_same_base = change_row_base(row.bytes) == cache->base.row;
+    ChangeReader reader = change_reader_begin(graph, row.bytes, true);
+
+    for (Change change; change_reader_next(&reader, &change);)
+        recent_append(cache, &change);
+    change_reader_end(&reader);
+    pfree(row.memory);
+
+    /* The backlog that its writer saw has been compacted since. */
+    if (!has_same_base && cache->recent.change_count < setting_fold_threshold)
+        head.flags &= ~ENTRY_IS_DUE;
+    note_head(cache, &head);
+    if (cache->base.row == 0)
+        cache->base.model = head.model;
+    recent_add_mark(graph, row.id, scan->origin.writer);
+    if (!recent_last_mark(&cache->recent)->is_own)
+        cache->recent.holes.settled = Max(cache->recent.holes.settled, head.settled);
+    return true;
+}
+
+static bool
+still_stands(Graph *graph, const LogMark *mark)
+{
+    RowScan scan =
+        row_scan_begin(&graph->tables, TABLE_RECENT, mark->row, mark->row, ForwardScanDirection);
+    RowOrigin origin;
+    bool stands = row_scan_step(&scan, &origin) && origin.writer == mark->writer;
+
+    row_scan_end(&scan);
+    return stands;
+}
+
+/*
+ * If a transaction's last row stands, so do those before it: each call checks, and a rollback takes
+ * all that came after its savepoint.
+ */
+static int64
+count_standing_marks(Graph *graph, int64 count)
+{
+    Recent *recent = &graph->cache->recent;
+
+    for (int64 i = Min(recent->last_own_mark, count - 1); i >= Max(recent->first_own_mark, 1); i--)
+    {
+        const LogMark *mark = &recent->marks[i];
+
+        if (!mark->is_own)
+            continue;
+        if (!still_stands(graph, mark))
+        {
+            count = i;
+            continue;
+        }
+        if (TransactionIdIsCurrentTransactionId(mark->writer))
+        {
+            recent->last_own_mark = i;
+            return count;
+        }
+
+        /* They have committed, which a snapshot older than this one may not show. */
+        for (i = recent->first_own_mark; i < count; i++)
+            recent->marks[i].seen_at = snapshot_age(graph->tables.snapshot);
+        break;
+    }
+    recent->first_own_mark = recent->last_own_mark = 0;
+    return count;
+}
+
+/* How many of the cache's marks are for rows that the snapshot sees; 0 if not even its base. */
+static int64
+count_good_marks(Graph *graph, const ViewStamp *stamp)
+{
+    const Recent *recent = &graph->cache->recent;
+    int64 count = recent->mark_count;
+
+    while (count > 0 && snapshot_age_precedes(stamp->age, recent->marks[count - 1].seen_at))
+        count--;
+
+    /* A compaction or a restore deletes the first row with all the others. */
+    int64 first = graph->cache->base.row == 0;
+
+    if (stamp->file != recent->read_with.file || count <= first ||
+        !still_stands(graph, &recent->marks[first]))
+        return 0;
+    return count_standing_marks(graph, count);
+}
+
+/* Reading past a row is how the server learns that a serializable transaction did not see it. */
+static void
+declare_serializable_read(Graph *graph)
+{
+    const Holes *holes = &graph->cache->recent.holes;
+    RowScan scan = row_scan_begin(&graph->tables, TABLE_RECENT,
+                                  holes->count > 0 ? holes->items[0].first : holes->last_known + 1,
+                                  PG_INT64_MAX, ForwardScanDirection);
+
+    PredicateLockRelation(graph->tables.heap[TABLE_RECENT], graph->tables.snapshot);
+    for (RowOrigin origin; row_scan_step(&scan, &origin);)
+        continue;
+    row_scan_end(&scan);
+}
+
+void
+log_replay(Graph *graph)
+{
+    GraphCache *cache = graph->cache;
+    Recent *recent = &cache->recent;
+    ViewStamp stamp = tables_view_stamp(&graph->tables);
+    bool is_same_view = memcmp(&stamp, &recent->read_with, sizeof stamp) == 0;
+    int64 kept = recent->is_torn ? 0
+                 : is_same_view  ? recent->mark_count
+                                 : count_good_marks(graph, &stamp);
+
+    /* Prefixes are not undone one by one. */
+    if (kept > 0 && recent->marks[kept - 1].prefix_count != list_length(recent->prefixes.prefixes))
+        kept = 0;
+    recent->is_torn = true;
+    if (kept > 0)
+        recent_rewind(cache, kept);
+    if (kept == 0 ||
+        (!is_same_view && !holes_read(&recent->holes, &graph->tables, apply_row, graph)))
+    {
+        start_from_base(graph);
+        if (!holes_read(&recent->holes, &graph->tables, apply_row, graph))
+            fail_damaged("table \"recent\" has two bases");
+    }
+    recent->read_with = stamp;
+    recent->is_torn = false;
+    if (IsolationIsSerializable())
+        declare_serializable_read(graph);
+}
