@@ -17,7 +17,7 @@ from bench import report
 from bench.context import SERVER_SETTINGS, Context
 from bench.measure import measure_workload
 from bench.model import OURS, Clock, Workload
-from bench.workloads import geometry, gremlin, growth, patterns, sparql, spatial, tiles
+from bench.workloads import geometry, gremlin, growth, patterns, sparql, spatial, tiles, writers
 from support import CHECKOUT, Missing
 from support.cluster import Cluster
 
@@ -30,7 +30,9 @@ WORKLOADS: dict[str, Callable[[Context], Workload]] = {
     "spatial": spatial.workload,
     "tiles": tiles.workload,
 }
-NAMES = [*WORKLOADS, "growth"]
+# These give a table of before and after, not one of queries by peer.
+STUDIES = {"growth": growth.measure, "writers": writers.measure}
+NAMES = [*WORKLOADS, *STUDIES]
 
 # The quick check: a workload, its queries, a peer, and the least geometric mean. Each floor is
 # about a third of the ratio at this scale, so that only a large regression falls through it.
@@ -87,8 +89,8 @@ def machine() -> str:
 def measure(name: str, options: argparse.Namespace) -> report.Record:
     print(f"== {name}", flush=True)
     with fresh_context(options.scale, options.cpu) as context:
-        if name == "growth":
-            result = growth.measure(context)
+        if name in STUDIES:
+            result = STUDIES[name](context)
             print(report.growth_table(result["comparisons"]).strip())
             return result
         workload = WORKLOADS[name](context)
