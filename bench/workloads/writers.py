@@ -151,18 +151,15 @@ def sustained(bench: Bench) -> Iterator[Comparison]:
             max(latencies),
         ]
 
-    measures = [
-        ("transactions a second", {"least": 0.6}),
-        ("bytes of WAL for each", {"most": 3}),
-        ("99th percentile of latency, ms", {"most": 3}),
-        ("worst latency, ms", {}),
-    ]
-    for (name, aim), old, new in zip(measures, figures(tables), figures(graph[-4:]), strict=True):
-        yield {
-            "name": f"{CLIENTS} clients, tables then graph: {name}",
-            "before": old,
-            "after": new,
-        } | aim
+    aims: dict[str, Comparison] = {
+        "transactions a second": {"least": 0.6},
+        "bytes of WAL for each": {"most": 3},
+        "99th percentile of latency, ms": {"most": 3},
+        "worst latency, ms": {},
+    }
+    for name, theirs, ours in zip(aims, figures(tables), figures(graph[-4:]), strict=True):
+        title = f"{CLIENTS} clients, tables then graph: {name}"
+        yield {"name": title, "before": theirs, "after": ours} | aims[name]
     yield {
         "name": "size of the graph halfway, then at the end, MB",
         "before": sizes[len(sizes) // 2],

@@ -51,7 +51,8 @@ def test_deleted_text_leaves_the_rows(cluster):
         )
         gremlin(connection, "p", "g.V().has('mail', without(kept)).drop()", kept="amy@x.test" * 200)
         connection.execute("SELECT sparql_update('e', 'DROP ALL')")
-        removals = "DELETE WHERE { <urn:gone:a> ?p ?o }; DELETE WHERE { ?s <urn:kept:q> ?o }; DELETE WHERE { <urn:kept:b> ?p ?o }"
+        removals = """DELETE WHERE { <urn:gone:a> ?p ?o }; DELETE WHERE { ?s <urn:kept:q> ?o };
+                      DELETE WHERE { <urn:kept:b> ?p ?o }"""
         connection.execute("SELECT sparql_update('r', %s)", [removals])
         assert holds(connection, "p", "zed@x.test") and status(connection)[2]
 

@@ -79,7 +79,8 @@ def as_cell(text):
 
 def test_in_csv(labelled, text):
     rows = list(csv.reader(io.StringIO(exported(labelled, text, "csv"), newline="")))
-    assert rows[1].count(as_cell(text)) == 3
+    label = re.sub(r"[;\\]", r"\\\g<0>", text)  # a semicolon would part two labels
+    assert rows[1] == [as_cell(text), as_cell(label), as_cell(text)]
 
 
 def test_in_dot(labelled, text):
