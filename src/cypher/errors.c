@@ -21,7 +21,17 @@ cypher_place(const char *text, int offset)
 }
 
 int
-errhint_nearest(const Spelling *nearest)
+errmsg_at(char *message, const char *text, int offset, const Spelling *nearest)
 {
-    return nearest != NULL ? errhint_spelling(nearest) : 0;
+    const char *last_quote = strrchr(message, '"');
+    char *advice = strstr(last_quote != NULL ? last_quote : message, "; ");
+
+    if (advice != NULL)
+    {
+        *advice = '\0';
+        errhint("%c%s.", pg_ascii_toupper(advice[2]), advice + 3);
+    }
+    else if (nearest != NULL)
+        errhint_spelling(nearest);
+    return errmsg("%s at %s", message, cypher_place(text, offset));
 }

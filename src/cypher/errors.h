@@ -36,12 +36,10 @@ extern int errkind(ErrorKind kind);
 /* Says "line 2, column 9" of an offset in a text. */
 extern char *cypher_place(const char *text, int offset);
 
-/* For a mistake at a known offset. nearest may be NULL. */
+/* For a mistake at a known offset. nearest may be NULL. Advice after "; " becomes the hint. */
 #define cypher_fail_at(kind, text, offset, nearest, ...)                                           \
-    ereport(ERROR, errkind(kind),                                                                  \
-            errmsg("%s at %s", psprintf(__VA_ARGS__), cypher_place(text, offset)),                 \
-            errhint_nearest(nearest))
+    ereport(ERROR, errkind(kind), errmsg_at(psprintf(__VA_ARGS__), text, offset, nearest))
 
-extern int errhint_nearest(const Spelling *nearest);
+extern int errmsg_at(char *message, const char *text, int offset, const Spelling *nearest);
 
 #endif

@@ -8,6 +8,7 @@ import shapely
 from conformance import load_suite
 from conformance.geos import Check
 from fuzz import stored
+from support import CHECKOUT
 from support.database import Connection
 from support.shared import shared_path
 
@@ -53,8 +54,15 @@ def geometries(write: Callable[[shapely.Geometry], bytes]) -> Seeds:
     return seeds
 
 
-def traversals(_: Connection) -> Iterator[bytes]:
-    return (case.source.encode() for case in load_suite("tinkerpop").cases())
+def scenarios(suite: str) -> Seeds:
+    return lambda _: (case.source.encode() for case in load_suite(suite).cases())
+
+
+def cypher_seeds(connection: Connection) -> Iterator[bytes]:
+    """The kit has none of what came after openCypher, which the regression files show."""
+    yield from scenarios("cypher")(connection)
+    for path in sorted(CHECKOUT.glob("sql/cypher_*.sql")):
+        yield from path.read_bytes().split(b"$$")[1::2]
 
 
 def stored_forms(_: Connection) -> Iterator[bytes]:
@@ -79,7 +87,8 @@ TARGETS = {
     "geojson": geometry_target(
         f"ST_GeomFromGeoJSON({TEXT})", lambda each: shapely.to_geojson(each).encode()
     ),
-    "gremlin": Target(f"SELECT count(*) FROM gremlin('people', {TEXT})", traversals),
+    "gremlin": Target(f"SELECT count(*) FROM gremlin('people', {TEXT})", scenarios("tinkerpop")),
+    "cypher": Target(f"SELECT count(*) FROM cypher_typed('people', {TEXT})", cypher_seeds),
     "sparql": Target(
         f"SELECT count(*) FROM sparql_explain('facts', {TEXT}, '{{}}', {BASE['facts']}, true)",
         files("suites/w3c", "rq", "ru"),

@@ -23,6 +23,10 @@ def in_sparql(query):
     return f"sparql('facts', $${query}$$)"
 
 
+def in_cypher(query):
+    return f"cypher('web', $${query}$$)"
+
+
 ENDLESS = {
     "repeat": in_gremlin("g.V(1).repeat(local(out().limit(1))).count()"),
     "repeat in place": in_gremlin("g.inject(1).repeat(identity()).until(is(0))"),
@@ -38,6 +42,11 @@ ENDLESS = {
     "cross product": in_sparql(f"SELECT * {{ {CROSS_PRODUCT} FILTER(CONCAT(?c, ?f, ?i, ?l) = '') }}"),
     "aggregates": in_sparql(f"SELECT (MAX(?c) AS ?m) {{ {CROSS_PRODUCT} FILTER(?f != ?i) }}"),
     "path product": in_sparql("ASK { ?a <urn:p>* ?b . ?c <urn:p>* ?d FILTER(CONCAT(STR(?b), STR(?d)) = '') }"),
+    "trails": in_cypher("MATCH ()-[*]-() RETURN count(*)"),
+    "no shortest path": in_cypher("MATCH p = shortestPath(()-[*]-()) WHERE length(p) = -1 RETURN p"),
+    "unwinding": in_cypher("UNWIND range(1, 10000000000000) AS i RETURN max(i)"),
+    "quantifiers": in_cypher("WITH range(1, 100000) AS l RETURN any(a IN l WHERE any(b IN l WHERE a = -b))"),
+    "writing": in_cypher("CREATE (n) FOREACH (i IN range(1, 10000000000000) | REMOVE n.x)"),
     "buffer": f"ST_Buffer({SCRIBBLE}, 1)",
     "node": f"ST_UnaryUnion({SCRIBBLE})",
     "repair": f"ST_MakeValid(ST_MakePolygon(ST_MakeLine({SCRIBBLE}, ST_StartPoint({SCRIBBLE}))))",
@@ -90,6 +99,12 @@ NESTED = {
     "sums": ("sparql('facts', %s)", "ASK { FILTER(1", " + 1 - ?x", "", "", ")}"),
     "optionals": ("sparql('facts', %s)", "ASK {", "OPTIONAL { ?s ?p 1 }", "", "", "}"),
     "paths": ("sparql('facts', %s)", "ASK { ?s ", "(", "a", ")*", " ?o }"),
+    "Cypher lists": ("cypher('web', %s)", "RETURN ", "[", "1", "]", ""),
+    "Cypher sums": ("cypher('web', %s)", "RETURN 1", " + 1", "", "", ""),
+    "Cypher signs": ("cypher('web', %s)", "RETURN ", "NOT ", "true", "", ""),
+    "Cypher subqueries": ("cypher('web', %s)", "", "CALL { ", "CREATE ()", "}", ""),
+    "Cypher patterns": ("cypher('web', %s)", "MATCH ", "(", "()--()", ")", " RETURN 1"),
+    "Cypher labels": ("cypher('web', %s)", "MATCH (:", "!(", "A", ")", ") RETURN 1"),
     "Turtle": ("graph_load('facts', %s, 'turtle')", "<urn:a> a ", "[ a ", "1", "]", "."),
     "triple terms": ("graph_load('facts', %s, 'turtle')", "<urn:a> a ", "<<( [] a ", "1", ")>>", "."),
     "GraphSON": ("graph_load('web', %s, 'graphson')", '{"id": ', "[", "", "]", "}"),

@@ -13,6 +13,12 @@ def gremlin(connection: Connection, graph: str, query: str, **parameters: Any) -
     )
 
 
+def cypher(connection: Connection, graph: str, query: str, **parameters: Any) -> list[Any]:
+    return column(
+        connection, "SELECT graticule.cypher(%s, %s, %s)", graph, query, Jsonb(parameters)
+    )
+
+
 def sparql(connection: Connection, graph: str, query: str, **parameters: Any) -> list[Any]:
     return column(
         connection, "SELECT graticule.sparql(%s, %s, %s)", graph, query, Jsonb(parameters)

@@ -27,7 +27,10 @@ make_test(ExpressionKind kind, Span span, Expression *left, Expression *right)
 static Expression *
 element_value(const ElementPattern *element, TypeSet type)
 {
-    return cypher_variable(element->span, element->variable, type);
+    Expression *value = cypher_variable(element->span, element->variable, type);
+
+    value->name = element->name;
+    return value;
 }
 
 static void

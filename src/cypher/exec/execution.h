@@ -56,6 +56,7 @@ typedef struct Execution
     TermId *held_keys; /* by the same numbers; TERM_NONE until asked for */
     int64 key_capacity;
     EquivalenceSet classes; /* of those that were */
+    List *value_indexes;    /* see index_stored_values */
 
     IdMap deleted; /* elements; a relationship has its place in deleted_edges, from 1 */
     List *deleted_edges;

@@ -74,7 +74,7 @@ next_candidates(IndexLookup *lookup)
         const TermRange *range = &probe->ranges[lookup->range++];
 
         query_tick();
-        if (probe->kind == PROBE_IDENTITY)
+        if (probe_finds_elements(probe))
         {
             lookup->batch = (FactBatch){element_exists(lookup->execution->graph, range->first),
                                         {&range->first}};
@@ -120,12 +120,7 @@ lookup_prepare(Operator *self, const VariableSet *needed)
     VariableSet *reads = NULL;
 
     for (int i = 0; i < list_length(lookup->probes); i++)
-    {
-        const Probe *probe = list_nth(lookup->probes, i);
-
-        reads = probe->first != NULL ? cypher_add_reads(reads, probe->first) : reads;
-        reads = probe->second != NULL ? cypher_add_reads(reads, probe->second) : reads;
-    }
+        reads = probe_add_reads(reads, list_nth(lookup->probes, i));
     operator_prepare_join(self, needed, reads, bms_make_singleton(lookup->element));
     lookup->reader = row_reader_make(self, reads);
     lookup->output = operator_output(self, lookup->element);
@@ -141,6 +136,8 @@ lookup_note(const Operator *self)
     for (int i = 0; i < list_length(probes); i++)
         if (probe_is_spatial((const Probe *) list_nth(probes, i)))
             return "spatial index";
+        else if (((const Probe *) list_nth(probes, i))->kind == PROBE_COMPUTED)
+            return "hashed";
     return NULL;
 }
 

@@ -4,12 +4,15 @@
 #include "cypher/functions/points.h"
 #include "cypher/operators/probe.h"
 #include "geometry/earth/geodesic.h"
-#include "store/model/elements.h"
+#include "store/model/labels.h"
 #include "store/model/value_terms.h"
 #include "value/property/number.h"
 
 /* Past this many candidates, reading a key's geometries in order is the better way. */
 #define MOST_INDEXED_TERMS 1000000
+
+/* A probe reads all the values that are stored in no order so often, and then indexes them. */
+#define SEARCHES_BEFORE_INDEXING 4
 
 static void
 add_range(Probe *probe, TermRange range)
@@ -41,9 +44,81 @@ add_everything(Probe *probe)
     probe->may_repeat = true;
 }
 
+static void
+add_indexed(Probe *probe, Execution *execution, const ValueIndex *index, Value value)
+{
+    for (int64 entry = value_index_find(index, execution, execution_term(execution, value));
+         entry != 0; entry = index->entries[entry - 1].next)
+        add_term(probe, index->entries[entry - 1].id);
+}
+
+static bool
+has_labels(Graph *graph, TermId node, const TermId *labels, int count)
+{
+    for (int i = 0; i < count; i++)
+        if (!vertex_has_label(graph, node, labels[i]))
+            return false;
+    return true;
+}
+
+/* In the execution's memory. */
+static void
+index_nodes(Probe *probe, Execution *execution)
+{
+    Engine *engine = execution->engine;
+    SourceScan *scan =
+        engine->source->open(engine->source, (ScanOptions){EXTRA_NONE, WANT_SUBJECT});
+    int count = list_length(probe->labels);
+    TermId *labels = palloc0((count + 1) * sizeof(TermId));
+    TermId *row = engine_borrow_row(engine);
+    FactBatch batch;
+
+    for (int i = 0; i < count; i++)
+        labels[i] = execution_name(execution, TAG_VERTEX_LABEL, list_nth(probe->labels, i));
+    probe->nodes = value_index_create(execution);
+
+    /* The first label need not be tested if its nodes are the ones that are read. */
+    Fact pattern = {.predicate = TERM_LABEL, .object = labels[0]};
+    Fact keyed = {.predicate = probe->key};
+    bool by_key = probe->key != TERM_LABEL &&
+                  graph_count(execution->graph, ORDER_POSX, &keyed, 1) <
+                      graph_count(execution->graph, ORDER_POSX, &pattern, count > 0 ? 2 : 1);
+
+    scan->seek(scan, by_key ? &keyed : &pattern, NULL);
+    while (scan->next(scan, &batch))
+        for (int i = 0; i < batch.count; i++)
+        {
+            TermId node = row[probe->element] = batch.column[FACT_SUBJECT][i];
+            TermId value = term_is_vertex(node) && has_labels(execution->graph, node,
+                                                              labels + !by_key, count - !by_key)
+                               ? cypher_evaluate_term(execution, probe->second, row)
+                               : TERM_NONE;
+
+            query_tick();
+            if (value != TERM_NONE)
+                value_index_add(probe->nodes, execution, value, node);
+        }
+    engine_return_row(engine, bms_make_singleton(probe->element));
+}
+
+static void
+add_ranges_of(Probe *probe, Execution *execution, Value value)
+{
+    TermRanges ranges = value_ranges_equal(execution->graph, value);
+    TermRange unordered = term_tag_range(TAG_VALUE);
+
+    if (ranges.count > 0 && ranges.ranges[0].first == unordered.first &&
+        ranges.ranges[0].last == unordered.last && ++probe->unordered > SEARCHES_BEFORE_INDEXING)
+    {
+        add_indexed(probe, execution, index_stored_values(execution, probe->key), value);
+        ranges.ranges[0].first = TERM_NONE;
+    }
+    add_ranges(probe, ranges);
+}
+
 /* A UUID reads as a string, and the several values of a key as a list. */
 static void
-add_equal(Probe *probe, Graph *graph, Value value)
+add_equal(Probe *probe, Execution *execution, Value value)
 {
     Value uuid;
 
@@ -51,34 +126,34 @@ add_equal(Probe *probe, Graph *graph, Value value)
     if (value_is_null(value) || value_is_element(value) || value.type == VALUE_PATH)
         return;
     if (value_is_temporal(value))
-        add_term(probe, value_term_find(graph, value));
+        add_term(probe, value_term_find(execution->graph, value));
     else
-        add_ranges(probe, value_ranges_equal(graph, value));
+        add_ranges_of(probe, execution, value);
     if (value.type == VALUE_STRING && uuid_parse(value.string, value.length, &uuid))
-        add_term(probe, value_term_find(graph, uuid));
+        add_term(probe, value_term_find(execution->graph, uuid));
     if (value.type == VALUE_LIST && value.list->count > 1)
     {
-        add_equal(probe, graph, value.list->items[0]);
+        add_equal(probe, execution, value.list->items[0]);
         probe->may_repeat = true;
     }
 }
 
 static void
-add_identical(Probe *probe, Graph *graph, Value id)
+add_identical(Probe *probe, Execution *execution, Value id)
 {
-    add_term(probe,
-             element_term_of_id(graph, probe->type == TYPE_NODE ? TAG_VERTEX : TAG_EDGE, id));
+    add_term(probe, element_term_of_id(execution->graph,
+                                       probe->type == TYPE_NODE ? TAG_VERTEX : TAG_EDGE, id));
 }
 
 static void
-add_label(Probe *probe, Graph *graph, Value name)
+add_label(Probe *probe, Execution *execution, Value name)
 {
-    add_term(probe, name_find(graph, TAG_VERTEX_LABEL, name.string, name.length));
+    add_term(probe, name_find(execution->graph, TAG_VERTEX_LABEL, name.string, name.length));
     probe->may_repeat = true;
 }
 
 static void
-add_each(Probe *probe, Graph *graph, Value sought)
+add_each(Probe *probe, Execution *execution, Value sought)
 {
     const ValueList *items = probe->is_list ? sought.list : &(ValueList){1, 1, &sought};
 
@@ -90,7 +165,7 @@ add_each(Probe *probe, Graph *graph, Value sought)
         query_tick();
         (probe->kind == PROBE_EQUAL      ? add_equal
          : probe->kind == PROBE_IDENTITY ? add_identical
-                                         : add_label)(probe, graph, items->items[i]);
+                                         : add_label)(probe, execution, items->items[i]);
     }
 }
 
@@ -188,6 +263,16 @@ merge_ranges(Probe *probe)
     probe->count = kept;
 }
 
+VariableSet *
+probe_add_reads(VariableSet *set, const Probe *probe)
+{
+    if (probe->first != NULL)
+        set = cypher_add_reads(set, probe->first);
+    return probe->second != NULL && probe->kind != PROBE_COMPUTED
+               ? cypher_add_reads(set, probe->second)
+               : set;
+}
+
 void
 probe_aim(Probe *probe, Execution *execution, const TermId *row)
 {
@@ -195,19 +280,25 @@ probe_aim(Probe *probe, Execution *execution, const TermId *row)
     probe->ranges = array_grow(probe->ranges, &probe->capacity, 1, sizeof(TermRange));
     probe->count = 0;
     probe->may_repeat = false;
+    if (probe->kind == PROBE_COMPUTED && probe->nodes == NULL)
+        index_nodes(probe, execution);
 
     MemoryContext outer = execution_enter(execution);
     Value first = probe->first ? cypher_evaluate(execution, probe->first, row) : value_null();
-    Value second = probe->second ? cypher_evaluate(execution, probe->second, row) : value_null();
+    Value second = probe->second && probe->kind != PROBE_COMPUTED
+                       ? cypher_evaluate(execution, probe->second, row)
+                       : value_null();
 
-    if (probe->kind == PROBE_BETWEEN)
+    if (probe->kind == PROBE_COMPUTED)
+        add_indexed(probe, execution, probe->nodes, first);
+    else if (probe->kind == PROBE_BETWEEN)
         add_between(probe, probe->first ? &first : NULL, probe->second ? &second : NULL);
     else if (probe->kind == PROBE_PRESENT)
         add_everything(probe);
     else if (probe_is_spatial(probe))
         add_places(probe, execution, first, second);
     else
-        add_each(probe, execution->graph, first);
+        add_each(probe, execution, first);
     execution_leave(execution, outer);
     merge_ranges(probe);
 }
@@ -218,7 +309,7 @@ probe_count(const Probe *probe, Execution *execution, int64 enough)
     FactCursor *cursor = editor_cursor(&execution->editor, ORDER_POSX);
     int64 count = 0;
 
-    if (probe->kind == PROBE_IDENTITY)
+    if (probe_finds_elements(probe))
         return probe->count;
     for (int64 i = 0; i < probe->count && count <= enough; i++)
     {

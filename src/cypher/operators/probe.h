@@ -8,6 +8,7 @@
 #define CYPHER_PROBE_H
 
 #include "cypher/exec/evaluate.h"
+#include "cypher/exec/value_index.h"
 #include "store/spatial/spatial.h"
 
 typedef enum ProbeKind
@@ -16,11 +17,12 @@ typedef enum ProbeKind
     PROBE_IDENTITY, /* the same, of the element itself or of its id */
     PROBE_BETWEEN,  /* first and second, of which either may be NULL */
     PROBE_PRESENT,
-    PROBE_MEETS,  /* the box around the geometry first */
-    PROBE_NEAR,   /* within second metres of first */
-    PROBE_AROUND, /* points within the distance second of the point first */
-    PROBE_BOX,    /* points between the corners first and second */
-    PROBE_LABELS, /* any of those that are the strings of first */
+    PROBE_MEETS,    /* the box around the geometry first */
+    PROBE_NEAR,     /* within second metres of first */
+    PROBE_AROUND,   /* points within the distance second of the point first */
+    PROBE_BOX,      /* points between the corners first and second */
+    PROBE_LABELS,   /* any of those that are the strings of first */
+    PROBE_COMPUTED, /* first equals second, which reads only the node, and no other variable */
 } ProbeKind;
 
 #define probe_is_spatial(probe) ((probe)->kind >= PROBE_MEETS && (probe)->kind <= PROBE_BOX)
@@ -35,13 +37,29 @@ typedef struct Probe
     TypeSet type;  /* of the element */
     bool is_fixed; /* its ranges hold for every row */
     SpatialSearch *spatial;
+    int64 unordered; /* how many values it has sought among those stored in no order */
 
-    /* What probe_aim found: ascending ranges of objects, or for PROBE_IDENTITY of elements. */
+    /* For PROBE_COMPUTED: the nodes, by what second gives for them, which is null without the key.
+     */
+    Variable element;
+    List *labels; /* of C strings: only nodes that have them all are looked at */
+    ValueIndex *nodes;
+
+    /* What probe_aim found: ascending ranges of objects, or else of elements. */
     TermRange *ranges;
     int64 count;
     int64 capacity;
     bool may_repeat; /* an element that passes may be found twice */
 } Probe;
+
+static inline bool
+probe_finds_elements(const Probe *probe)
+{
+    return probe->kind == PROBE_IDENTITY || probe->kind == PROBE_COMPUTED;
+}
+
+/* The variables that must be bound for it. */
+extern VariableSet *probe_add_reads(VariableSet *set, const Probe *probe);
 
 /* Works out the ranges for a row, which may be NULL if the expressions read none. */
 extern void probe_aim(Probe *probe, Execution *execution, const TermId *row);

@@ -258,7 +258,7 @@ parse_subquery(Parser *parser)
     expect(parser, "}");
     if (is_at(parser, 0, "IN"))
         parser_fail(parser, UNSUPPORTED,
-                    "a query runs in the caller's transaction, so leave out IN TRANSACTIONS");
+                    "IN TRANSACTIONS is not supported; leave it out, and commit from SQL");
     return call;
 }
 

@@ -30,14 +30,6 @@ typedef struct ProbeSearch
     List *lookups;
 } ProbeSearch;
 
-static VariableSet *
-probe_reads(const Probe *probe)
-{
-    VariableSet *reads = probe->first != NULL ? cypher_add_reads(NULL, probe->first) : NULL;
-
-    return probe->second != NULL ? cypher_add_reads(reads, probe->second) : reads;
-}
-
 static LookupPlan *
 lookup_for(ProbeSearch *search, Variable element, VariableSet *inputs)
 {
@@ -82,14 +74,14 @@ add_probe(ProbeSearch *search, const Expression *subject, Probe probe)
 {
     PatternJoin *join = search->join;
     Chain *chain = join->chain;
-    bool takes_key = probe.kind != PROBE_IDENTITY && probe.kind != PROBE_LABELS;
+    bool takes_key = !probe_finds_elements(&probe) && probe.kind != PROBE_LABELS;
 
     if (takes_key && subject->kind != EXPRESSION_PROPERTY)
         return;
 
     const Expression *element = takes_key ? operand_of(subject, 0) : subject;
     VariableSet *free = bms_union(join->nodes, join->edges);
-    VariableSet *inputs = bms_del_members(probe_reads(&probe), chain->plan.possible);
+    VariableSet *inputs = bms_del_members(probe_add_reads(NULL, &probe), chain->plan.possible);
 
     if (element->kind != EXPRESSION_VARIABLE || !bms_is_member(element->variable, free) ||
         !bms_is_subset(inputs, bms_del_member(free, element->variable)))
@@ -98,7 +90,9 @@ add_probe(ProbeSearch *search, const Expression *subject, Probe probe)
     LookupPlan *lookup = lookup_for(search, element->variable, inputs);
 
     probe.type = bms_is_member(element->variable, join->nodes) ? TYPE_NODE : TYPE_RELATIONSHIP;
-    probe.key = takes_key ? execution_name(chain->execution, TAG_KEY, subject->name) : TERM_LABEL;
+    if (probe.key == TERM_NONE)
+        probe.key =
+            takes_key ? execution_name(chain->execution, TAG_KEY, subject->name) : TERM_LABEL;
     probe.first = chain_bind(chain, probe.first);
     probe.second = chain_bind(chain, probe.second);
     search->condition->selectivity = 1;
@@ -107,16 +101,91 @@ add_probe(ProbeSearch *search, const Expression *subject, Probe probe)
             lappend(lookup->probes, memcpy(palloc(sizeof probe), &probe, sizeof probe));
 }
 
+/* The nodes that the join's relationships connect with one. */
+static VariableSet *
+connected_nodes(const PatternJoin *join, Variable node)
+{
+    VariableSet *nodes = bms_make_singleton(node);
+
+    for (int count = 0; count < bms_num_members(nodes);)
+    {
+        count = bms_num_members(nodes);
+        for (int i = 0; i < list_length(join->uses); i++)
+        {
+            const EdgeUse *use = list_nth(join->uses, i);
+
+            query_tick();
+            if (bms_is_member(use->from, nodes) || bms_is_member(use->to, nodes))
+                nodes = bms_add_member(bms_add_member(nodes, use->from), use->to);
+        }
+    }
+    return nodes;
+}
+
+/* A property without which the expression is null; or NULL. */
+static const Expression *
+required_property(const Expression *expression)
+{
+    bool is_strict =
+        (expression->kind >= EXPRESSION_ADD && expression->kind <= EXPRESSION_NEGATE) ||
+        (expression->kind == EXPRESSION_CALL &&
+         !(expression->function->flags & (FUNCTION_TAKES_NULL | FUNCTION_COALESCES)));
+    const Expression *property = NULL;
+
+    check_stack_depth();
+    if (expression->kind == EXPRESSION_PROPERTY &&
+        operand_of(expression, 0)->kind == EXPRESSION_VARIABLE)
+        return expression;
+    for (int i = 0; is_strict && property == NULL && i < list_length(expression->operands); i++)
+        property = required_property(operand_of(expression, i));
+    return property;
+}
+
+/*
+ * Makes a hash join of what would be a product. It works the expression out for all the nodes with
+ * the right labels, so a node that only its relationships narrow is left to them.
+ */
+static void
+find_computed(ProbeSearch *search, const Expression *computed, const Expression *value)
+{
+    PatternJoin *join = search->join;
+    VariableSet *given = cypher_add_reads(NULL, value);
+    Probe probe = {PROBE_COMPUTED, 0, value, computed};
+
+    if (given == NULL || join->chain->plan.engine->source_changes ||
+        !bms_get_singleton_member(cypher_add_reads(NULL, computed), &probe.element) ||
+        !bms_is_member(probe.element, join->nodes))
+        return;
+    for (int i = 0; i < join->label_count; i++)
+        if (bms_is_member(probe.element, join->members[i].binds))
+            probe.labels = lappend(probe.labels, unconstify(void *, join->members[i].definition));
+
+    VariableSet *connected = connected_nodes(join, probe.element);
+    const Expression *required = required_property(computed);
+
+    if ((probe.labels == NIL && bms_membership(connected) != BMS_SINGLETON) ||
+        bms_overlap(connected, given) || bms_overlap(connected, join->chain->plan.possible))
+        return;
+    if (required != NULL)
+    {
+        probe.key = execution_name(join->chain->execution, TAG_KEY, required->name);
+        add_probe(search, required, (Probe){PROBE_PRESENT});
+    }
+    add_probe(search, cypher_variable(computed->span, probe.element, TYPE_NODE), probe);
+}
+
 static void
 find_equality(ProbeSearch *search, const Expression *subject, const Expression *value, bool is_list)
 {
     if (expression_calls(subject, "id") || expression_calls(subject, "elementId") ||
         expression_calls(subject, "element_id"))
         add_probe(search, operand_of(subject, 0), (Probe){PROBE_IDENTITY, 0, value, NULL, is_list});
-    else
-        add_probe(search, subject,
-                  (Probe){subject->kind == EXPRESSION_VARIABLE ? PROBE_IDENTITY : PROBE_EQUAL, 0,
-                          value, NULL, is_list});
+    else if (subject->kind == EXPRESSION_VARIABLE)
+        add_probe(search, subject, (Probe){PROBE_IDENTITY, 0, value, NULL, is_list});
+    else if (subject->kind == EXPRESSION_PROPERTY)
+        add_probe(search, subject, (Probe){PROBE_EQUAL, 0, value, NULL, is_list});
+    else if (!is_list)
+        find_computed(search, subject, value);
 }
 
 static void
@@ -197,7 +266,7 @@ estimate_probe(const PatternJoin *join, Probe *probe, double *total)
     double items = probe->is_list ? ITEMS_OF_A_LIST : 1;
 
     *total = Max(estimate_facts(engine, &pattern, false), 1);
-    if (probe_reads(probe) == NULL)
+    if (probe_add_reads(NULL, probe) == NULL)
     {
         probe_aim(probe, execution, NULL);
         probe->is_fixed = !engine->source_changes;
@@ -205,7 +274,7 @@ estimate_probe(const PatternJoin *join, Probe *probe, double *total)
         /* What every row of a write asks for may soon be common. */
         return probe_count(probe, execution, PG_INT64_MAX) + 2 * engine->source_changes;
     }
-    if (probe->kind == PROBE_IDENTITY)
+    if (probe_finds_elements(probe))
         return items;
     if (probe->kind == PROBE_EQUAL)
         return items * *total / estimate_distinct(engine, &pattern, *total, FACT_OBJECT);

@@ -106,6 +106,7 @@ add_label(PatternJoin *join, const Expression *test, const char *name)
 
     member->size += allowance(join);
     member->detail = chain_detail(chain, test->span);
+    member->definition = name;
     join->label_count++;
 }
 

@@ -4,6 +4,7 @@
 #include "base/memory_limit.h"
 #include "base/text.h"
 #include "cypher/exec/elements.h"
+#include "cypher/exec/value_index.h"
 #include "cypher/write/changes.h"
 #include "store/model/elements.h"
 #include "store/model/value_terms.h"
@@ -90,6 +91,7 @@ cypher_set_property(Execution *execution, TermId element, Value key, Value value
     editor_set(&execution->editor, execution_value(execution, element),
                old == TERM_NONE ? TOKEN_CARDINALITY_LIST : TOKEN_CARDINALITY_SINGLE,
                valid_name(key), stored, NULL);
+    note_stored_value(execution, key, stored);
 }
 
 void
