@@ -17,7 +17,17 @@ from bench import report
 from bench.context import SERVER_SETTINGS, Context
 from bench.measure import measure_workload
 from bench.model import OURS, Clock, Workload
-from bench.workloads import geometry, gremlin, growth, patterns, sparql, spatial, tiles, writers
+from bench.workloads import (
+    cypher,
+    geometry,
+    gremlin,
+    growth,
+    patterns,
+    sparql,
+    spatial,
+    tiles,
+    writers,
+)
 from support import CHECKOUT, Missing
 from support.cluster import Cluster
 
@@ -25,6 +35,7 @@ WORKLOADS: dict[str, Callable[[Context], Workload]] = {
     "geometry": geometry.workload,
     "gremlin": gremlin.workload,
     "patterns": patterns.workload,
+    "cypher": cypher.workload,
     "sparql": sparql.workload,
     "sparql-small": sparql.small_workload,
     "spatial": spatial.workload,

@@ -122,13 +122,17 @@ class EitherLanguage(Sql):
         return f"SELECT sparql('{self.schema}', $1) -> 'count'", [query]
 
 
-def workload(context: Context) -> Workload:
+def loading_script(context: Context) -> list[str]:
     inputs = context.inputs(generate_social_graph, context.scale)
     files = [*VERTICES, *(label for label, *_ in EDGES)]
-    script = [
+    return [
         "SELECT graph_create('social')",
         *(f"SELECT graph_load_file('social', '{inputs}/{name}.csv')" for name in files),
     ]
+
+
+def workload(context: Context) -> Workload:
+    inputs = context.inputs(generate_social_graph, context.scale)
     queries = [
         Query(name, {OURS: ours, "DuckDB": f"SELECT count(*) {sql}"}) for name, ours, sql in QUERIES
     ]
@@ -137,7 +141,7 @@ def workload(context: Context) -> Workload:
         "1.5 million edges. Each query counts the matches of a pattern, in SPARQL unless it says "
         "match(). DuckDB has a table for each label, and one thread.",
         [
-            EitherLanguage(context, OURS, "social", "graticule", script),
+            EitherLanguage(context, OURS, "social", "graticule", loading_script(context)),
             Worker(context, "DuckDB", python_peer("duckdb"), inputs),
         ],
         [Table("Graph patterns", queries, {"DuckDB": 1})],
