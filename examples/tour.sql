@@ -46,7 +46,17 @@ SELECT gremlin('ferries', $$
     g.V().has('location', geoWithinDistance(geometry('POINT(4.5 1)'), 200000)).values('name').order()
 $$) AS port;
 
--- 6. SPARQL reads the same graph, with no copy. Which ferries end in the north?
+-- 6. Cypher reads and writes it too. What is the quickest way from Westhaven to each island?
+SELECT DISTINCT ON (islands.name) islands.name AS island, trip.ports, trip.hours
+FROM cypher_rows('ferries', $$
+    MATCH way = (:port {name: 'Westhaven'})-[legs:ferry*]->(destination)
+    RETURN [port IN nodes(way) | port.name] AS ports, destination.location,
+           reduce(total = 0, leg IN legs | total + leg.hours) AS hours
+$$) AS trip(ports text[], location geometry, hours int)
+JOIN islands ON ST_Covers(islands.geom, trip.location)
+ORDER BY islands.name, trip.hours;
+
+-- 7. SPARQL reads the same graph, with no copy. Which ferries end in the north?
 SELECT * FROM sparql_rows('ferries', $$
     PREFIX geo: <http://www.opengis.net/ont/geosparql#>
     PREFIX geof: <http://www.opengis.net/def/function/geosparql/>

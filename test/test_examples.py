@@ -77,6 +77,9 @@ def test_tour(database):
         "Saltby|Longholm",
         '"Eastgate"',
         '"Saltby"',
+        "Longholm|{Westhaven,Eastgate,Saltby}|13",
+        "Mainland|{Westhaven,Eastgate}|9",
+        "Skerry|{Westhaven,Eastgate,Gullrock}|21",
         "Farpoint|Gullrock|11",
         "Eastgate|Gullrock|12",
     ]
