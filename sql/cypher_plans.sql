@@ -21,6 +21,11 @@ SELECT steps($$ MATCH p = shortestPath(({id: 1})-[*]-({id: 500})) RETURN length(
 SELECT steps($$ MATCH (a:Stop), (b:Stop) WHERE toLower(a.name) = 's' + (b.id + 1) RETURN count(*) $$);
 SELECT steps($$ UNWIND [1, 2] AS i MERGE (a:Stop {id: i}) $$);
 
+-- A condition is not tried on a node that lacks the labels.
+SELECT cypher('g', $$
+    CREATE (:Other {name: 5, id: 'x'});
+    MATCH (a:Stop), (b:Stop) WHERE toLower(a.name) = 's' + b.id % 2 RETURN count(*) $$);
+
 SELECT steps($$ MATCH (s:Stop) WHERE geo.within(s.at, geometry('POLYGON((0.5 0.5,3 0.5,3 2,0.5 0.5))')) RETURN s.id $$);
 SELECT steps($$ MATCH (a {id: 41}), (b:Stop) WHERE geo.withinDistance(a.at, b.at, 120000) RETURN b.id $$);
 CREATE VIEW places AS SELECT cypher('g', $$

@@ -28,6 +28,7 @@ typedef enum Action
 typedef struct Output
 {
     SqlCall *sql;
+    Action action;
     CypherCall call;
     RunningStatement *running; /* the last statement */
     ElementView view;
@@ -110,6 +111,7 @@ open_output(SqlCall *sql, Action action)
                 errhint("Use SPARQL or Gremlin."));
     *output =
         (Output){.sql = sql,
+                 .action = action,
                  .call = {graph, script, read_parameters(members, graph), access == GRAPH_WRITE},
                  .view = element_view_of_graph(graph),
                  .row = {&output->datum, &output->is_null}};
@@ -301,7 +303,14 @@ static void *
 begin_explain(SqlCall *sql, FunctionCallInfo fcinfo, TupleDesc columns)
 {
     bool runs = !PG_ARGISNULL(RUN_ARGUMENT) && PG_GETARG_BOOL(RUN_ARGUMENT);
-    Output *output = open_output(sql, runs ? ACTION_MEASURE : ACTION_EXPLAIN);
+
+    return open_output(sql, runs ? ACTION_MEASURE : ACTION_EXPLAIN);
+}
+
+static void
+explain_script(Output *output)
+{
+    bool runs = output->action == ACTION_MEASURE;
     const Script *script = output->call.script;
 
     output->call.explains = true;
@@ -319,7 +328,6 @@ begin_explain(SqlCall *sql, FunctionCallInfo fcinfo, TupleDesc columns)
     }
     if (runs && script->writes)
         output->lines = lappend(output->lines, describe_counts(&output->call.counts));
-    return output;
 }
 
 static bool
@@ -327,6 +335,8 @@ next_line(void *state, SqlRow *row)
 {
     Output *output = state;
 
+    if (output->lines == NIL)
+        explain_script(output);
     if (output->repeats == list_length(output->lines))
         return false;
     output->datum = CStringGetTextDatum(list_nth(output->lines, output->repeats++));

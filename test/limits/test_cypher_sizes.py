@@ -103,3 +103,22 @@ def test_rows_spill_to_disk(chain, clause, expected):
         assert "on disk" in "".join(
             column(chain, "SELECT cypher_explain('g', %s, run => true)", query)
         )
+
+
+PATHS = """MATCH p = ({id: 0})-[:NEXT*..2]->()<-[:HAS]-(:Hub)-[:HAS*1..2]-()
+           WITH p, [n IN nodes(p) | n.id] AS ids"""
+
+
+@pytest.mark.parametrize(
+    ("rest", "expected"),
+    [
+        ("WHERE ids[-1] % 2 = 0 RETURN count(p)", NODES - 1),
+        ("RETURN sum(size(ids))", (NODES - 1) * (4 + 5)),
+        ("ORDER BY reduce(s = 0, i IN ids | s + coalesce(i, 0)) LIMIT 1 RETURN ids", [0, 1, None, 0]),
+    ],
+    ids=["filtered", "aggregated", "the best"],
+)  # fmt: skip
+def test_paths_need_not_fit_in_memory(chain, rest, expected):
+    with chain.transaction(force_rollback=True):
+        chain.execute("SET LOCAL graticule.memory_limit = '16MB'")
+        assert only(chain, f"{PATHS} {rest}") == expected

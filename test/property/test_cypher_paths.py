@@ -26,6 +26,9 @@ def fill(database, random, count):
         "UNWIND $edges AS e MATCH (a {id: e[1]}), (b {id: e[2]}) CREATE (a)-[:E {id: e[0]}]->(b)"
     )
     cypher(database, "g", create, edges=edges)
+    if count > 8:  # With many types, a relationship of any type is found in another way.
+        retype = "MATCH (a)-[e {{id: {0}}}]->(b) DELETE e CREATE (a)-[:T{0} {{id: {0}}}]->(b)"
+        cypher(database, "g", ";".join(retype.format(i) for i in range(count)))
     return edges
 
 

@@ -30,16 +30,22 @@ def fill(database, random, nodes, edges):
         create = f"CREATE (a)-[:{kind} {{id: r[0], w: r[0] % 3}}]->(b)"
         match = "MATCH (a {id: r[1]}), (b {id: r[2]})"
         cypher(database, "g", f"UNWIND $rows AS r {match} {create}", rows=rows)
+    for i in range(8 * (nodes == 25)):
+        cypher(
+            database,
+            "g",
+            f"MATCH (a {{id: {i}}}), (b {{id: 3}}) CREATE (a)-[:T{i} {{id: -1 - {i}}}]->(b)",
+        )
     gremlin(database, "g", "g.V().has('id', 1).property(single, 'v', 1).property(list, 'v', 2)")
     gremlin(database, "g", "g.V().has('id', 2).property(single, 'v', 2.5f)")
     gremlin(database, "g", "g.V().has('id', 3).property(single, 'v', 1.0m)")
 
 
-LABELS = ["", "", "", ":A", ":B", ":A:B", ":A|B", ":!A", ":None", " {n: 1}", " {v: 1}", " {id: 2}"]
-TYPES = ["", ":P", ":P", ":P", ":Q", ":P|Q", ":!P", ":None", ":P {w: 1}"]
+LABELS = [""] * 12 + [":A", ":A", ":B", ":A:B", ":A|B", ":!A", " {n: 1}", " {v: 1}", " {id: 2}"]
+TYPES = ["", "", "", ":P", ":P", ":P", ":Q", ":P|Q", ":!P", ":Q|None", ":P {w: 1}"]
 NODE_TESTS = [
     "#.n > 2", "#.v = 1", "#.v = 2.5", "#.v = 's1'", "#.v = [1, 2]", "#.v >= 1", "#.v < 's2'",
-    "#.v IN $some", "1 <= #.n < 3", "#.v IS NULL", "#.v IS NOT NULL", "#.n + 1 > 2 * $one", "#:A",
+    "#.v IN $some", "1 <= #.n < 3", "#.v IS NULL", "#.v IS NOT NULL", "#.n + 1 > 2 * $one", "#:A", "NOT #:None",
     "#.v = @.v", "#.n < @.n", "# <> @", "# = @", "id(#) = id(@)", "#.n = 1 OR @.v = 2",
     "toLower(#.s) = toLower(@.s)", "#.n + 1 = @.n * 2", "(#)-[:Q]->()", "NOT (#)-[:P]-(@)",
     "EXISTS { (#)-[:P*1..2]-(x) WHERE x.n = @.n }", "COUNT { (#)--() } > 2", "#.v <> 1",
@@ -70,7 +76,7 @@ class Writer:
 
     def node(self, reuse):
         if self.nodes and self.random.random() < reuse:
-            return f"({self.random.choice(self.nodes)}{self.random.choice(LABELS[:5])})"
+            return f"({self.random.choice(self.nodes)}{self.random.choice(LABELS[:15])})"
         self.nodes.append(self.name())
         return f"({self.nodes[-1]}{self.random.choice(LABELS)})"
 
@@ -87,11 +93,11 @@ class Writer:
     def match(self, hops):
         random = self.random
         path = self.node(0.95) + "".join(self.edge() + self.node(0.3) for _ in range(hops))
-        if random.random() < 0.1:
+        if random.random() < 0.25:
             name = self.name()
             path = f"{name} = {path}"
             self.others.append(random.choice(["length(#)", "[n IN nodes(#) | n.id]"]).replace("#", name))  # fmt: skip
-        tests = [f"({self.about(NODE_TESTS)})" for _ in range(random.choice([0, 0, 1, 1, 2]))]
+        tests = [f"({self.about(NODE_TESTS)})" for _ in range(random.choice([0, 0, 0, 1, 1, 1, 2]))]
         return f"MATCH {path}" + (f" WHERE {' AND '.join(tests)}" if tests else "")
 
     def subquery(self):
@@ -159,7 +165,7 @@ def test_the_planner_changes_no_answer(database, long, seed, nodes, edges):
         answered += len(expected) > 1
         explain = "SELECT cypher_explain('g', %s, %s)"
         plans += "".join(column(database, explain, query, json.dumps(PARAMETERS)))
-    assert answered > count / 10
+    assert answered > count / 5
     for operator in ("Lookup", "Property", "Anti join", "breadth first", "counted"):
         assert operator in plans
 

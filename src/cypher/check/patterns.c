@@ -483,8 +483,6 @@ check_created_edge(Matching *matching, const Segment *segment)
         checker_fail(checker, RequiresDirectedRelationship, edge->span,
                      "a new relationship needs one direction");
     check_created_element(matching, edge, TYPE_RELATIONSHIP);
-    checker->statement->new_types =
-        lappend(checker->statement->new_types, unconstify(char *, edge->labels->name));
 }
 
 void

@@ -22,9 +22,8 @@ execution_begin(CypherCall *call, const Statement *statement)
     MemoryContextSwitchTo(memory);
 
     Execution *execution = palloc(sizeof(Execution));
-    Source *source = element_source_create(call->graph);
+    Source *source = element_source_for_cypher(call->graph, statement->query->writes);
 
-    element_source_match_loops_once(source);
     *execution = (Execution){
         .call = call,
         .graph = call->graph,
@@ -86,23 +85,42 @@ hold(Execution *execution, Value value)
 }
 
 TermId
+cypher_inline_term(Value value)
+{
+    if (value.type == VALUE_LONG)
+        return term_from_integer(value.integer, WIDTH_UNBOUNDED);
+    if (value.type == VALUE_DOUBLE)
+        return term_from_double(value.real);
+    if (value.type == VALUE_BOOLEAN)
+        return term_from_boolean(value.boolean);
+    if (value_is_element(value))
+        return value_element_term(value);
+    return value_is_moment(value) ? term_from_moment(value) : TERM_NONE;
+}
+
+TermId
 execution_term(Execution *execution, Value value)
 {
-    TermId term = TERM_NONE;
+    TermId term = cypher_inline_term(value);
 
-    if (value_is_null(value))
-        return TERM_NONE;
-    if (value.type == VALUE_LONG)
-        term = term_from_integer(value.integer, WIDTH_UNBOUNDED);
-    else if (value.type == VALUE_DOUBLE)
-        term = term_from_double(value.real);
-    else if (value.type == VALUE_BOOLEAN)
-        term = term_from_boolean(value.boolean);
-    else if (value_is_element(value))
-        term = value_element_term(value);
-    else if (value_is_moment(value))
-        term = term_from_moment(value);
-    return term != TERM_NONE ? term : hold(execution, value);
+    return term != TERM_NONE || value_is_null(value) ? term : hold(execution, value);
+}
+
+/* A damaged graph may have such an id among its facts. */
+static Value
+held_value(const Execution *execution, TermId term)
+{
+    int pool = (int) (term_payload(term) >> POOL_SHIFT);
+    const ValueList *values =
+        pool == 0 ? &execution->held->members
+        : pool <= list_length(execution->pools)
+            ? ((const ValuePool *) list_nth(execution->pools, pool - 1))->values
+            : NULL;
+
+    if (values == NULL || (uint32) term >= (uint32) values->count)
+        fail(ERRCODE_DATA_CORRUPTED, "a value in graph \"%s\" is damaged",
+             graph_name(execution->graph));
+    return values->items[(uint32) term];
 }
 
 Value
@@ -123,10 +141,7 @@ execution_value(Execution *execution, TermId term)
         case TAG_DOUBLE:
             return value_double(term_double(term));
         case TAG_HELD:
-            if (term_payload(term) >= (uint64) execution->held->members.count)
-                fail(ERRCODE_DATA_CORRUPTED, "a value in graph \"%s\" is damaged",
-                     graph_name(execution->graph));
-            return execution->held->members.items[term_payload(term)];
+            return held_value(execution, term);
         default:
             return cypher_value(term_value(execution->graph, term));
     }
@@ -165,7 +180,7 @@ held_key(Execution *execution, TermId term)
 TermId
 execution_find_key(Execution *execution, TermId term)
 {
-    if (term_in_dictionary(term))
+    if (term_in_dictionary(term) || term_is_pooled(term))
         return execution_key(execution, execution_convert_term(execution, term));
     if (term_tag(term) == TAG_DOUBLE)
     {

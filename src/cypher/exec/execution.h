@@ -37,6 +37,16 @@ typedef struct CypherCall
     UpdateCounts counts;
 } CypherCall;
 
+/* See pool.h. An id has the pool's number, plus one, above the value's. */
+typedef struct ValuePool
+{
+    MemoryContext memory;
+    ValueList *values;
+    int number;
+} ValuePool;
+
+#define POOL_SHIFT 32
+
 typedef struct Execution
 {
     CypherCall *call;
@@ -57,6 +67,7 @@ typedef struct Execution
     int64 key_capacity;
     EquivalenceSet classes; /* of those that were */
     List *value_indexes;    /* see index_stored_values */
+    List *pools;
 
     IdMap deleted; /* elements; a relationship has its place in deleted_edges, from 1 */
     List *deleted_edges;
@@ -79,8 +90,17 @@ extern Value execution_value(Execution *execution, TermId term);
 static inline bool
 term_is_held(TermId term)
 {
-    return term_tag(term) == TAG_HELD;
+    return term >> POOL_SHIFT == term_make(TAG_HELD, 0) >> POOL_SHIFT;
 }
+
+static inline bool
+term_is_pooled(TermId term)
+{
+    return term_tag(term) == TAG_HELD && !term_is_held(term);
+}
+
+/* TERM_NONE for a value that has no id by itself. */
+extern TermId cypher_inline_term(Value value);
 
 /* A stored value's id as a row may hold it: the engine must not take a float for a decimal. */
 extern TermId execution_convert_term(Execution *execution, TermId stored);

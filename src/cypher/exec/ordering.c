@@ -90,6 +90,21 @@ compare_details(const SortKey *a, const SortKey *b)
     return a->detail == NULL && b->detail == NULL ? 0 : cypher_order(key_value(a), key_value(b));
 }
 
+int
+cypher_order_terms(Execution *execution, TermId a, TermId b)
+{
+    if (term_tag(a) == TAG_INTEGER && term_tag(b) == TAG_INTEGER)
+        return (term_integer(a) > term_integer(b)) - (term_integer(a) < term_integer(b));
+    if (term_tag(a) == TAG_DOUBLE && term_tag(b) == TAG_DOUBLE)
+        return (term_double(a) > term_double(b)) - (term_double(a) < term_double(b));
+
+    MemoryContext outer = execution_enter(execution);
+    int order = cypher_order(execution_value(execution, a), execution_value(execution, b));
+
+    execution_leave(execution, outer);
+    return order;
+}
+
 const TermOrder *
 cypher_term_order(Execution *execution)
 {

@@ -5,6 +5,9 @@
 #include "cypher/exec/execution.h"
 #include "engine/spill/sorter.h"
 
+/* As cypher_order, for the ids of a row. */
+extern int cypher_order_terms(Execution *execution, TermId a, TermId b);
+
 extern const TermOrder *cypher_term_order(Execution *execution);
 
 #endif

@@ -1,4 +1,4 @@
-/* value_index.c: chains of ids, hashed by the keys of values. */
+/* value_index.c: chains of ids, hashed by value. */
 #include "graticule.h"
 
 #include "base/memory_limit.h"
@@ -11,25 +11,41 @@ value_index_create(Execution *execution)
 {
     ValueIndex *index = MemoryContextAlloc(execution->memory, sizeof(ValueIndex));
 
-    *index = (ValueIndex){.firsts = {execution->memory}};
+    *index = (ValueIndex){.values = {execution->memory}};
     return index;
 }
 
 void
-value_index_add(ValueIndex *index, Execution *execution, TermId value, TermId id)
+value_index_add(ValueIndex *index, Value value, TermId id)
 {
-    int64 *first = id_map_enter(&index->firsts, execution_key(execution, value));
+    MemoryContext outer = MemoryContextSwitchTo(index->values.memory);
+    int64 known = index->values.index.count;
+    int64 number = equivalence_add(&index->values, value);
 
-    if (*first != 0 && index->entries[*first - 1].id == id)
-        return;
-
-    MemoryContext outer = MemoryContextSwitchTo(execution->memory);
-
+    index->firsts = array_grow(index->firsts, &index->first_capacity, number + 1, sizeof(int64));
     index->entries =
         array_grow(index->entries, &index->capacity, index->count + 1, sizeof(IndexEntry));
+    if (number == known)
+    {
+        index->values.members[number] = value_copy(value);
+        index->firsts[number] = 0;
+    }
+    if (number == known || index->entries[index->firsts[number] - 1].id != id)
+    {
+        index->entries[index->count++] = (IndexEntry){id, index->firsts[number]};
+        index->firsts[number] = index->count;
+    }
     MemoryContextSwitchTo(outer);
-    index->entries[index->count++] = (IndexEntry){id, *first};
-    *first = index->count;
+}
+
+static void
+add_stored(ValueIndex *index, Execution *execution, TermId term)
+{
+    MemoryContext outer = execution_enter(execution);
+
+    query_tick();
+    value_index_add(index, execution_value(execution, term), term);
+    execution_leave(execution, outer);
 }
 
 static ValueIndex *
@@ -57,10 +73,7 @@ index_stored_values(Execution *execution, TermId key)
     index->key = key;
     cursor_seek_range(cursor, &fact, 1, term_tag_range(TAG_VALUE));
     for (; cursor_next_fact(cursor, &fact); cursor_skip_to(cursor, fact.object + 1))
-    {
-        query_tick();
-        value_index_add(index, execution, fact.object, fact.object);
-    }
+        add_stored(index, execution, fact.object);
     cursor_close(cursor);
     execution->value_indexes = lappend(execution->value_indexes, index);
     MemoryContextSwitchTo(outer);
@@ -78,5 +91,5 @@ note_stored_value(Execution *execution, Value key, Value value)
     TermId term = index != NULL ? value_term_find(execution->graph, value) : TERM_NONE;
 
     if (term_tag(term) == TAG_VALUE)
-        value_index_add(index, execution, term, term);
+        add_stored(index, execution, term);
 }

@@ -14,21 +14,25 @@ typedef struct IndexEntry
 typedef struct ValueIndex
 {
     TermId key; /* of the property, in an index of stored values */
-    IdMap firsts;
+    EquivalenceSet values;
+    int64 *firsts; /* by their numbers */
+    int64 first_capacity;
     IndexEntry *entries;
     int64 count;
     int64 capacity;
 } ValueIndex;
 
-/* It lasts as long as the execution. Values are given by their ids in a row. */
+/* It lasts as long as the execution. */
 extern ValueIndex *value_index_create(Execution *execution);
-extern void value_index_add(ValueIndex *index, Execution *execution, TermId value, TermId id);
+extern void value_index_add(ValueIndex *index, Value value, TermId id);
 
 /* The number of the first entry, or 0. */
 static inline int64
-value_index_find(const ValueIndex *index, Execution *execution, TermId value)
+value_index_find(const ValueIndex *index, Value value)
 {
-    return id_map_get(&index->firsts, execution_key(execution, value));
+    int64 number = equivalence_find(&index->values, value);
+
+    return number >= 0 ? index->firsts[number] : 0;
 }
 
 /*

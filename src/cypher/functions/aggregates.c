@@ -2,6 +2,7 @@
 #include "graticule.h"
 
 #include "base/memory_limit.h"
+#include "cypher/exec/ordering.h"
 #include "cypher/functions/aggregation.h"
 #include "cypher/values/arithmetic.h"
 #include "value/property/number.h"
@@ -64,26 +65,14 @@ finish_term(const Aggregation *self, AggregateValue value)
     return value.term;
 }
 
-static int
-order_terms(Execution *execution, TermId a, TermId b)
-{
-    if (term_tag(a) == term_tag(b) && (term_tag(a) == TAG_INTEGER || term_tag(a) == TAG_DOUBLE))
-        return (a > b) - (a < b);
-
-    MemoryContext outer = execution_enter(execution);
-    int order = cypher_order(execution_value(execution, a), execution_value(execution, b));
-
-    execution_leave(execution, outer);
-    return order;
-}
-
 static void
 add_extreme(const Aggregation *self, AggregateValue *value, TermId argument, int64 count)
 {
     int sign = kind_of(self) == AGGREGATE_MINIMUM ? -1 : 1;
 
     if (argument != TERM_NONE && argument != value->term &&
-        (value->term == TERM_NONE || order_terms(self->state, argument, value->term) * sign > 0))
+        (value->term == TERM_NONE ||
+         cypher_order_terms(self->state, argument, value->term) * sign > 0))
         value->term = argument;
 }
 

@@ -1,8 +1,11 @@
-/* columns.c: fills a column of properties, or of keys, for a whole batch at a time. */
+/* columns.c: fills a column of properties, of keys or of pooled values, for a whole batch at a
+ * time. */
 #include "graticule.h"
 
 #include "cypher/exec/elements.h"
+#include "cypher/exec/pool.h"
 #include "cypher/operators/operators.h"
+#include "cypher/operators/row_reader.h"
 #include "engine/source/lazy_copy.h"
 
 typedef struct Column
@@ -10,14 +13,18 @@ typedef struct Column
     Operator base;
     Execution *execution;
     Variable result;
-    Variable argument;
-    InputRef input;
+    RowReader reader;
     OutputRef output;
-    void (*fill)(struct Column *column, const TermId *arguments, TermId *results, int size);
+    bool is_moot; /* nothing reads it */
+    void (*fill)(struct Column *column, TermId *results, int size);
 
     /* For a property. */
     TermId key;
     LazyCopy lazy;
+
+    /* For a pooled value. */
+    const Expression *value;
+    ValuePool *pool;
 } Column;
 
 static inline TermId
@@ -33,8 +40,9 @@ read_from_copy(Column *column, const Adjacency *adjacency, TermId element)
 }
 
 static void
-fill_properties(Column *column, const TermId *elements, TermId *values, int size)
+fill_properties(Column *column, TermId *values, int size)
 {
+    const TermId *elements = *column->reader.columns[0];
     Execution *execution = column->execution;
     int row = 0;
 
@@ -63,10 +71,32 @@ fill_properties(Column *column, const TermId *elements, TermId *values, int size
 }
 
 static void
-fill_keys(Column *column, const TermId *values, TermId *keys, int size)
+fill_keys(Column *column, TermId *keys, int size)
 {
+    const TermId *values = *column->reader.columns[0];
+
     for (int row = 0; row < size; row++)
         keys[row] = execution_key(column->execution, values[row]);
+}
+
+static void
+fill_pooled(Column *column, TermId *values, int size)
+{
+    Operator *self = &column->base;
+    TermId *row = engine_borrow_row(self->engine);
+
+    pool_clear(column->pool);
+    for (self->row = 0; self->row < size; self->row++)
+    {
+        MemoryContext outer = execution_enter(column->execution);
+
+        query_tick();
+        row_reader_load(&column->reader, self, row);
+        values[self->row] =
+            pool_term(column->pool, cypher_evaluate(column->execution, column->value, row));
+        execution_leave(column->execution, outer);
+    }
+    engine_return_row(self->engine, column->reader.reads);
 }
 
 static bool
@@ -75,12 +105,12 @@ column_next(Operator *self)
     Column *column = (Column *) self;
     const Batch *input = &self->input->batch;
 
-    if (self->is_idle)
+    if (column->is_moot)
         return operator_pass_next(self);
     if (!operator_next(self->input))
         return false;
     operator_begin_batch(self, input->size);
-    column->fill(column, *column->input, *column->output, input->size);
+    column->fill(column, *column->output, input->size);
     memcpy(self->parents, all_rows, input->size * sizeof(RowNumber));
     self->batch.size = input->size;
     operator_gather(self, input);
@@ -92,15 +122,15 @@ column_prepare(Operator *self, const VariableSet *needed)
 {
     Column *column = (Column *) self;
 
-    self->is_idle = !bms_is_member(column->result, needed);
-    if (self->is_idle)
+    column->is_moot = !bms_is_member(column->result, needed);
+    self->is_idle |= column->is_moot;
+    if (column->is_moot)
     {
         operator_prepare_join(self, needed, NULL, NULL);
         return;
     }
-    operator_prepare_join(self, needed, bms_make_singleton(column->argument),
-                          bms_make_singleton(column->result));
-    column->input = operator_column(self->input, column->argument);
+    operator_prepare_join(self, needed, column->reader.reads, bms_make_singleton(column->result));
+    column->reader = row_reader_make(self, column->reader.reads);
     column->output = operator_output(self, column->result);
 }
 
@@ -112,23 +142,25 @@ property_note(const Operator *self)
 
 static const OperatorClass property_class = {"Property", column_prepare, column_next,
                                              .note = property_note};
+static const OperatorClass pooled_class = {"Bind", column_prepare, column_next};
 static const OperatorClass key_class = {NULL, column_prepare, column_next};
 
 static Column *
-column_create(const OperatorClass *class, Execution *execution, Variable result, Variable argument)
+column_create(const OperatorClass *class, Execution *execution, Variable result,
+              const VariableSet *reads)
 {
     Column *column = operator_create(class, sizeof(Column));
 
     column->execution = execution;
     column->result = result;
-    column->argument = argument;
+    column->reader.reads = reads;
     return column;
 }
 
 Operator *
 property_create(Execution *execution, Variable result, Variable element, TermId key, double lookups)
 {
-    Column *column = column_create(&property_class, execution, result, element);
+    Column *column = column_create(&property_class, execution, result, bms_make_singleton(element));
 
     column->fill = fill_properties;
     column->key = key;
@@ -140,8 +172,19 @@ property_create(Execution *execution, Variable result, Variable element, TermId 
 Operator *
 key_create(Execution *execution, Variable result, Variable value)
 {
-    Column *column = column_create(&key_class, execution, result, value);
+    Column *column = column_create(&key_class, execution, result, bms_make_singleton(value));
 
     column->fill = fill_keys;
+    return &column->base;
+}
+
+Operator *
+pooled_column_create(Execution *execution, Variable result, const Expression *value)
+{
+    Column *column = column_create(&pooled_class, execution, result, cypher_add_reads(NULL, value));
+
+    column->fill = fill_pooled;
+    column->value = value;
+    column->pool = pool_create(execution);
     return &column->base;
 }

@@ -13,6 +13,21 @@ extern Operator *property_create(Execution *execution, Variable result, Variable
 /* The key of a value, as execution_key gives it. */
 extern Operator *key_create(Execution *execution, Variable result, Variable value);
 
+/* The value of an expression, in a pool. */
+extern Operator *pooled_column_create(Execution *execution, Variable result,
+                                      const Expression *value);
+
+/* keep.c: has the pooled values of some variables held, in rows that a sort may still want. */
+typedef struct SortBound
+{
+    int wanted; /* 0 for all */
+    Variable key;
+    bool is_descending;
+    bool has_more_keys;
+} SortBound;
+
+extern Operator *keep_create(Execution *execution, const VariableSet *pooled, SortBound bound);
+
 /* unwind.c: joins each row with the items of a list. */
 extern Operator *unwind_create(Execution *execution, Variable item, const Expression *list);
 

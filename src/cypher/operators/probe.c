@@ -45,10 +45,10 @@ add_everything(Probe *probe)
 }
 
 static void
-add_indexed(Probe *probe, Execution *execution, const ValueIndex *index, Value value)
+add_indexed(Probe *probe, const ValueIndex *index, Value value)
 {
-    for (int64 entry = value_index_find(index, execution, execution_term(execution, value));
-         entry != 0; entry = index->entries[entry - 1].next)
+    for (int64 entry = value_index_find(index, value); entry != 0;
+         entry = index->entries[entry - 1].next)
         add_term(probe, index->entries[entry - 1].id);
 }
 
@@ -59,6 +59,17 @@ has_labels(Graph *graph, TermId node, const TermId *labels, int count)
         if (!vertex_has_label(graph, node, labels[i]))
             return false;
     return true;
+}
+
+static void
+index_node(Probe *probe, Execution *execution, const TermId *row)
+{
+    MemoryContext outer = execution_enter(execution);
+    Value value = cypher_evaluate(execution, probe->second, row);
+
+    if (!value_is_null(value))
+        value_index_add(probe->nodes, value, row[probe->element]);
+    execution_leave(execution, outer);
 }
 
 /* In the execution's memory. */
@@ -81,22 +92,19 @@ index_nodes(Probe *probe, Execution *execution)
     Fact pattern = {.predicate = TERM_LABEL, .object = labels[0]};
     Fact keyed = {.predicate = probe->key};
     bool by_key = probe->key != TERM_LABEL &&
-                  graph_count(execution->graph, ORDER_POSX, &keyed, 1) <
-                      graph_count(execution->graph, ORDER_POSX, &pattern, count > 0 ? 2 : 1);
+                  graph_estimate(execution->graph, ORDER_POSX, &keyed, 1) <
+                      graph_estimate(execution->graph, ORDER_POSX, &pattern, count > 0 ? 2 : 1);
 
     scan->seek(scan, by_key ? &keyed : &pattern, NULL);
     while (scan->next(scan, &batch))
         for (int i = 0; i < batch.count; i++)
         {
             TermId node = row[probe->element] = batch.column[FACT_SUBJECT][i];
-            TermId value = term_is_vertex(node) && has_labels(execution->graph, node,
-                                                              labels + !by_key, count - !by_key)
-                               ? cypher_evaluate_term(execution, probe->second, row)
-                               : TERM_NONE;
 
             query_tick();
-            if (value != TERM_NONE)
-                value_index_add(probe->nodes, execution, value, node);
+            if (term_is_vertex(node) &&
+                has_labels(execution->graph, node, labels + !by_key, count - !by_key))
+                index_node(probe, execution, row);
         }
     engine_return_row(engine, bms_make_singleton(probe->element));
 }
@@ -110,7 +118,7 @@ add_ranges_of(Probe *probe, Execution *execution, Value value)
     if (ranges.count > 0 && ranges.ranges[0].first == unordered.first &&
         ranges.ranges[0].last == unordered.last && ++probe->unordered > SEARCHES_BEFORE_INDEXING)
     {
-        add_indexed(probe, execution, index_stored_values(execution, probe->key), value);
+        add_indexed(probe, index_stored_values(execution, probe->key), value);
         ranges.ranges[0].first = TERM_NONE;
     }
     add_ranges(probe, ranges);
@@ -290,7 +298,7 @@ probe_aim(Probe *probe, Execution *execution, const TermId *row)
                        : value_null();
 
     if (probe->kind == PROBE_COMPUTED)
-        add_indexed(probe, execution, probe->nodes, first);
+        add_indexed(probe, probe->nodes, first);
     else if (probe->kind == PROBE_BETWEEN)
         add_between(probe, probe->first ? &first : NULL, probe->second ? &second : NULL);
     else if (probe->kind == PROBE_PRESENT)
@@ -315,7 +323,7 @@ probe_count(const Probe *probe, Execution *execution, int64 enough)
     {
         query_tick();
         cursor_seek_range(cursor, &(Fact){.predicate = probe->key}, 1, probe->ranges[i]);
-        count += cursor_count(cursor);
+        count += cursor_estimate(cursor);
     }
     return count;
 }

@@ -64,7 +64,7 @@ extern VariableSet *probe_add_reads(VariableSet *set, const Probe *probe);
 /* Works out the ranges for a row, which may be NULL if the expressions read none. */
 extern void probe_aim(Probe *probe, Execution *execution, const TermId *row);
 
-/* How many facts are in them; or some number above enough. */
+/* For choosing among probes: how many facts are in them, or some number above enough. */
 extern int64 probe_count(const Probe *probe, Execution *execution, int64 enough);
 
 /* lookup.c: binds an element to what the rarest of some probes finds for each row. */

@@ -346,7 +346,6 @@ typedef struct Statement
     /* Checked. */
     int variable_count;
     VariableSet *read; /* the variables that anything reads */
-    List *new_types;   /* the names of the relationships that it may create */
     bool deletes;
 } Statement;
 

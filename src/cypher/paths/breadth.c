@@ -19,7 +19,7 @@ breadth_create(PathProgram *program, bool is_plain, bool is_undirected)
                          .frontier = palloc(count * sizeof(uint32))};
     for (int i = 0; i <= count; i++)
         breadth->reached[i] = (IdMap){CurrentMemoryContext};
-    breadth->ends = &breadth->reached[is_plain ? 0 : count];
+    breadth->seen = id_set_make(CurrentMemoryContext);
     return breadth;
 }
 
@@ -65,6 +65,37 @@ expand_plain(Breadth *breadth, IdMapEntry from)
         }
         else if (breadth->is_undirected && *count >> BRANCH_SHIFT != branch)
             note_cycle(breadth, breadth->depth + breadth_length(*count) + 1);
+    }
+}
+
+static inline void
+list_end(Breadth *breadth, TermId vertex, int64 length)
+{
+    IdMap *listed = &breadth->listed;
+
+    if (unlikely(listed->count == breadth->list_capacity))
+        listed->entries = array_grow(listed->entries, &breadth->list_capacity, listed->count + 1,
+                                     sizeof(IdMapEntry));
+    listed->entries[listed->count++] = (IdMapEntry){vertex, length + 1};
+}
+
+static void
+expand_listing(Breadth *breadth, IdMapEntry from)
+{
+    ProgramHop *hop = breadth->program->legs[0].hops;
+
+    breadth->steps.count = 0;
+    hop_add_steps(breadth->program, hop, from.term, &breadth->steps);
+    for (int64 i = 0; i < breadth->steps.count; i++)
+    {
+        PathStep step = breadth->steps.items[i];
+
+        if (!hop_admits(breadth->program, hop, from.term, step, breadth->row))
+            continue;
+        if (id_set_add(&breadth->seen, step.vertex))
+            list_end(breadth, step.vertex, breadth->depth + 1);
+        else if (step.vertex == breadth->start && !breadth->is_undirected)
+            note_cycle(breadth, breadth->depth + 1);
     }
 }
 
@@ -161,10 +192,22 @@ breadth_start(Breadth *breadth, TermId start, TermId *row)
     breadth->depth = breadth->cycle = 0;
     breadth->is_exhausted = false;
     breadth->guide = NULL;
+    breadth->ends = &breadth->reached[breadth->is_plain ? 0 : breadth->program->hop_count];
     if (breadth->is_plain)
         *id_map_enter(breadth->ends, start) = 1;
     else
         visit_frontier(breadth, FIND_ENDS);
+}
+
+void
+breadth_start_listing(Breadth *breadth, TermId start, TermId *row)
+{
+    breadth_start(breadth, start, row);
+    breadth->ends = &breadth->listed;
+    breadth->listed.count = 0;
+    id_set_clear(&breadth->seen);
+    id_set_add(&breadth->seen, start);
+    list_end(breadth, start, 0);
 }
 
 static int64
@@ -172,6 +215,8 @@ frontier_size(const Breadth *breadth)
 {
     int64 size = 0;
 
+    if (breadth->is_plain)
+        return breadth->ends->count - breadth->frontier[0];
     for (int i = 0; i < breadth->program->hop_count; i++)
         size += breadth->reached[i].count - breadth->frontier[i];
     return size;
@@ -190,7 +235,9 @@ breadth_advance(Breadth *breadth)
         IdMapEntry from = breadth->ends->entries[breadth->frontier[0]++];
 
         query_tick();
-        if (breadth->guide == NULL || is_on_the_way(breadth, from.term, breadth->depth))
+        if (breadth->ends == &breadth->listed)
+            expand_listing(breadth, from);
+        else if (breadth->guide == NULL || is_on_the_way(breadth, from.term, breadth->depth))
             expand_plain(breadth, from);
     }
     breadth->depth++;

@@ -28,6 +28,11 @@ typedef struct Breadth
     IdMap *ends;      /* of whole matches, in order of length. If plain, the start is the first */
     int64 cycle;      /* if plain: the least length so far of a trail back to the start, or 0 */
 
+    /* A plain search may only list its ends, which is quicker. They cannot then be looked up. */
+    IdMap listed;
+    int64 list_capacity;
+    IdSet seen;
+
     const struct Breadth *guide; /* unless NULL, only what it puts on a path of this length */
     int64 guided_length;
 } Breadth;
@@ -36,6 +41,9 @@ typedef struct Breadth
 extern Breadth *breadth_create(PathProgram *program, bool is_plain, bool is_undirected);
 
 extern void breadth_start(Breadth *breadth, TermId start, TermId *row);
+
+/* The same, only to list the ends of a plain program. Without a direction, it sees no cycles. */
+extern void breadth_start_listing(Breadth *breadth, TermId start, TermId *row);
 
 /* Goes one hop further. False if nothing new was found, and nothing will be. */
 extern bool breadth_advance(Breadth *breadth);

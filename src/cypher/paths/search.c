@@ -23,7 +23,8 @@ typedef struct PathSearch
     OutputRef *outputs;
     Variable *output_variables;
     int output_count;
-    VariableSet *described; /* what the walker must set */
+    ValuePool *pool;  /* of the batch */
+    ValuePool *trial; /* of a match that is being tested */
     TermId *row;
 
     Walker *walker;
@@ -53,23 +54,33 @@ last_stop(const PathProgram *program)
 }
 
 static bool
-next_walked(PathSearch *search)
+passes_conditions(PathSearch *search)
 {
     Execution *execution = search->plan.program->execution;
+    MemoryContext outer = execution_enter(execution);
 
-    while (path_walker_next(search->walker))
+    pool_clear(search->trial);
+    path_walker_describe(search->walker, search->plan.binds, search->trial);
+    for (int i = 0; i < list_length(search->plan.derived); i++)
     {
-        path_walker_describe(search->walker, search->described);
-        for (int i = 0; i < list_length(search->plan.derived); i++)
-        {
-            const Item *item = list_nth(search->plan.derived, i);
+        const Item *item = list_nth(search->plan.derived, i);
 
-            search->row[item->variable] =
-                cypher_evaluate_term(execution, item->expression, search->row);
-        }
-        if (cypher_all_hold(execution, search->plan.conditions, search->row))
-            return true;
+        search->row[item->variable] =
+            pool_term(search->trial, cypher_evaluate(execution, item->expression, search->row));
     }
+    execution_leave(execution, outer);
+    return cypher_all_hold(execution, search->plan.conditions, search->row);
+}
+
+static bool
+next_walked(PathSearch *search)
+{
+    while (path_walker_next(search->walker))
+        if (search->plan.conditions == NIL || passes_conditions(search))
+        {
+            path_walker_describe(search->walker, search->own, search->pool);
+            return true;
+        }
     return false;
 }
 
@@ -97,6 +108,8 @@ length_to_start(PathSearch *search)
         return 0;
     if (breadth->program->mode == MODE_ACYCLIC || search->plan.skips_cycles)
         return UNREACHED;
+    if (breadth->is_undirected && breadth->ends == &breadth->listed)
+        breadth_start(breadth, search->start, search->row);
     while (breadth->cycle == 0 && breadth_advance(breadth))
         continue;
     return breadth->cycle > 0 ? breadth->cycle : UNREACHED;
@@ -130,7 +143,7 @@ next_end(PathSearch *search)
 {
     Breadth *breadth = search->breadth;
 
-    while (search->target == TERM_NONE)
+    while (search->target == TERM_NONE && !search->has_tried_last)
     {
         if (search->next_end < breadth->ends->count)
         {
@@ -216,7 +229,9 @@ begin_row(PathSearch *search)
         last_stop(program)->is_given ? search->row[last_stop(program)->variable] : TERM_NONE;
     search->next_end = 0;
     search->has_tried_last = search->is_walking = false;
-    if (search->breadth != NULL)
+    if (!search->needs_walk && search->target == TERM_NONE)
+        breadth_start_listing(search->breadth, search->start, search->row);
+    else if (search->breadth != NULL)
         breadth_start(search->breadth, search->start, search->row);
     else
         path_walker_start(search->walker, search->start, search->row, NULL);
@@ -230,6 +245,8 @@ search_expand(Operator *self)
     bool has_more = self->resumes || begin_row(search);
 
     self->resumes = true;
+    if (self->batch.size == 0)
+        pool_clear(search->pool);
     while (has_more && operator_room(self) > 0)
     {
         has_more = search->breadth != NULL ? next_bounded(search) : next_walked(search);
@@ -291,7 +308,7 @@ choose_method(PathSearch *search)
     if (takes_least && has_target)
         search->backward = breadth_create(program_reverse(program), true, plan->is_undirected);
     search->needs_walk = !takes_least || plan->selector != SELECT_PATHS ||
-                         bms_is_member(program->legs[0].path, search->described);
+                         bms_is_member(program->legs[0].path, search->own);
 }
 
 static void
@@ -307,7 +324,8 @@ search_prepare(Operator *self, const VariableSet *needed)
     search->output_variables = palloc(bms_num_members(search->own) * sizeof(Variable));
     foreach_variable (variable, search->own)
         search->output_variables[search->output_count++] = variable;
-    search->described = plan->conditions != NIL ? plan->binds : search->own;
+    search->pool = pool_create(plan->program->execution);
+    search->trial = plan->conditions != NIL ? pool_create(plan->program->execution) : NULL;
     choose_method(search);
 }
 

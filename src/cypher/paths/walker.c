@@ -234,9 +234,9 @@ path_walker_next(Walker *walker)
 }
 
 static TermId
-path_of_frames(const PathProgram *program, const WalkFrame *frames, int count)
+path_of_frames(const PathProgram *program, const WalkFrame *frames, int count, ValuePool *pool)
 {
-    MemoryContext outer = execution_enter(program->execution);
+    MemoryContext outer = MemoryContextSwitchTo(pool->memory);
     Value path = value_path(2 * count - 1);
     int last = 2 * count - 2;
 
@@ -247,15 +247,12 @@ path_of_frames(const PathProgram *program, const WalkFrame *frames, int count)
         path.list->items[program->is_reversed ? last - i : i] =
             i % 2 == 0 ? value_vertex(arrival.vertex) : cypher_relationship(arrival.edge);
     }
-
-    TermId term = execution_term(program->execution, path);
-
-    execution_leave(program->execution, outer);
-    return term;
+    MemoryContextSwitchTo(outer);
+    return pool_add(pool, path);
 }
 
 void
-path_walker_describe(const Walker *walker, const VariableSet *wanted)
+path_walker_describe(const Walker *walker, const VariableSet *wanted, ValuePool *pool)
 {
     const PathProgram *program = walker->program;
     const WalkFrame *last = &walker->frames[walker->depth - 1];
@@ -271,7 +268,7 @@ path_walker_describe(const Walker *walker, const VariableSet *wanted)
         {
             walker->row[leg->length] = term_from_integer(length, WIDTH_UNBOUNDED);
             if (bms_is_member(leg->path, wanted))
-                walker->row[leg->path] = path_of_frames(program, last - length, length + 1);
+                walker->row[leg->path] = path_of_frames(program, last - length, length + 1, pool);
         }
         last -= number > 0 ? length + 1 : 0;
     }

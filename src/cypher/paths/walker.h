@@ -2,6 +2,7 @@
 #ifndef CYPHER_WALKER_H
 #define CYPHER_WALKER_H
 
+#include "cypher/exec/pool.h"
 #include "cypher/paths/breadth.h"
 
 typedef struct Walker Walker;
@@ -24,6 +25,6 @@ extern void path_walker_start(Walker *walker, TermId vertex, TermId *row, WalkLi
 extern bool path_walker_next(Walker *walker);
 
 /* Sets the other variables of that match, but only such paths as are wanted. */
-extern void path_walker_describe(const Walker *walker, const VariableSet *wanted);
+extern void path_walker_describe(const Walker *walker, const VariableSet *wanted, ValuePool *pool);
 
 #endif

@@ -90,10 +90,12 @@ plan_optional(Chain *chain, const Clause *clause)
 
     branch.known = list_copy(chain->known);
     branch.non_null = chain->non_null;
+    branch.pooled = chain->pooled;
     if (clause->kind == CLAUSE_MATCH)
         plan_patterns(&branch, list_make1(unconstify(Clause *, clause)));
     else
         plan_procedure(&branch, clause);
+    chain_keep(&branch, (SortBound){0});
 
     ApplyPlan apply = {bms_difference(branch.plan.possible, chain->plan.possible), true};
 
@@ -280,6 +282,7 @@ plan_columns(Chain *chain, const Query *query, const List *clauses)
                      cypher_variable(last->span, item->variable, TYPE_ANY));
         chain->plan.last->is_idle = true;
     }
+    chain_keep(chain, (SortBound){0});
 }
 
 static void
@@ -299,6 +302,7 @@ plan_query(Chain *chain, const Query *query)
         Chain branch =
             chain_make(chain->execution, plan_branch(&chain->plan, chain->plan.possible));
 
+        branch.pooled = chain->pooled;
         plan_columns(&branch, query, list_nth(query->parts, i));
         branches = lappend(branches, branch.plan.last);
         rows += branch.plan.rows;
@@ -315,7 +319,7 @@ begin_inner(const Chain *outer, PlanBuilder plan, RowDemand demand)
 {
     plan.certain = plan.possible;
     plan.demand = demand;
-    return chain_make(outer->execution, plan);
+    return (Chain){plan, outer->execution, .pooled = outer->pooled};
 }
 
 Chain
@@ -341,8 +345,9 @@ plan_inner_existence(const Chain *outer, const Query *query, Operator **last)
     plan_query(&inner, query);
     if (last != NULL)
         *last = inner.plan.last;
-    return existence_create(inner.plan.last,
-                            query->is_volatile || outer->plan.engine->source_changes);
+    return existence_create(inner.plan.last, query->is_volatile ||
+                                                 outer->plan.engine->source_changes ||
+                                                 bms_overlap(query->imports, outer->pooled));
 }
 
 StatementPlan

@@ -12,6 +12,12 @@
 #define SHARE_OF_AN_INTERVAL 0.3
 #define NEAR_A_PLACE 10
 
+typedef struct PlannedProbe
+{
+    Probe probe;
+    const Expression *first; /* as it was before it was bound */
+} PlannedProbe;
+
 /* The probes for one element that can be aimed once the same variables are bound. */
 typedef struct LookupPlan
 {
@@ -93,12 +99,16 @@ add_probe(ProbeSearch *search, const Expression *subject, Probe probe)
     if (probe.key == TERM_NONE)
         probe.key =
             takes_key ? execution_name(chain->execution, TAG_KEY, subject->name) : TERM_LABEL;
+
+    PlannedProbe *planned = palloc(sizeof(PlannedProbe));
+
+    planned->first = probe.first;
     probe.first = chain_bind(chain, probe.first);
     probe.second = chain_bind(chain, probe.second);
     search->condition->selectivity = 1;
+    planned->probe = probe;
     if (!close_interval(lookup, &probe))
-        lookup->probes =
-            lappend(lookup->probes, memcpy(palloc(sizeof probe), &probe, sizeof probe));
+        lookup->probes = lappend(lookup->probes, planned);
 }
 
 /* The nodes that the join's relationships connect with one. */
@@ -297,12 +307,52 @@ lookup_fan_out(const JoinMember *self, const JoinProgress *state)
     return is_bound(self, state) ? Min(self->size / self->distinct[0], 1) : self->size;
 }
 
+/* As a filter does, a probe must not fail on a node that lacks its labels. */
+static void
+require_labels(const PatternJoin *join, const VariableSet *nodes, Span span)
+{
+    for (const JoinMember *label = join->members; label < join->members + join->label_count;
+         label++)
+    {
+        if (label->is_joined || !bms_overlap(label->binds, nodes))
+            continue;
+
+        Variable node = label->pattern.places[FACT_SUBJECT].variable;
+        Expression *test = cypher_expression(EXPRESSION_LABELS, span,
+                                             cypher_variable(span, node, TYPE_NODE), NULL);
+
+        test->labels = &(LabelExpression){LABEL_NAME, label->definition};
+        chain_filter(join->chain, test, 1);
+        join->chain->plan.last->is_idle = true;
+    }
+}
+
+static bool
+is_plain(const Expression *expression)
+{
+    while (expression != NULL && expression->kind == EXPRESSION_PROPERTY)
+        expression = operand_of(expression, 0);
+    return expression == NULL || expression->kind <= EXPRESSION_VARIABLE;
+}
+
 static void
 append_lookup(PlanBuilder *plan, const JoinMember *self, double fan_out)
 {
+    Chain *chain = (Chain *) plan;
     const LookupPlan *lookup = self->definition;
+    bool is_needed = !chain_has(chain, lookup->element);
 
-    if (!bms_is_member(lookup->element, plan->possible))
+    for (int i = 0; is_needed && i < list_length(lookup->probes); i++)
+    {
+        PlannedProbe *planned = list_nth(lookup->probes, i);
+        const Probe *probe = &planned->probe;
+
+        if (!is_plain(probe->first) || (probe->kind != PROBE_COMPUTED && !is_plain(probe->second)))
+            require_labels(chain->join, probe_add_reads(NULL, probe), lookup->span);
+        if (planned->first != NULL && (planned->first->holds & HOLDS_VARIABLE))
+            planned->probe.first = chain_bind_columns(chain, planned->first);
+    }
+    if (is_needed)
         plan_append(plan, index_lookup_create(lookup->execution, lookup->element, lookup->probes),
                     self->detail);
     plan_bind(plan, self->binds, self->binds, fan_out);

@@ -4,7 +4,6 @@
 #include "cypher/plan/patterns.h"
 #include "engine/plan/estimate.h"
 #include "engine/source/element_source.h"
-#include "store/model/labels.h"
 #include "value/id_set.h"
 
 #define CONDITION_SELECTIVITY 0.5
@@ -33,25 +32,20 @@ join_add_condition(PatternJoin *join, Expression *condition)
     join->read = bms_add_members(join->read, pending->reads);
 }
 
-/* Any type is all that the graph has, and all that the statement may give it. */
 TermId
 join_relation(const PatternJoin *join, const ElementPattern *edge)
 {
     Execution *execution = join->chain->execution;
-    Source *source = execution->engine->source;
-    const List *names = edge->types != NIL ? edge->types : execution->statement->new_types;
-    TermId *types = NULL;
-    int count = edge->types != NIL ? 0 : element_source_labels(source, &types);
-    int64 capacity = count;
+    int count = list_length(edge->types);
+    TermId *types = palloc(count * sizeof(TermId));
 
-    for (int i = 0; i < list_length(names); i++)
+    for (int i = 0; i < count; i++)
     {
         query_tick();
-        types = array_grow(types, &capacity, count + 1, sizeof(TermId));
-        types[count++] = execution_name(execution, TAG_EDGE_LABEL, list_nth(names, i));
+        types[i] = execution_name(execution, TAG_EDGE_LABEL, list_nth(edge->types, i));
     }
-    return element_source_relation(source, types,
-                                   count > 1 ? ids_sort_distinct(types, count) : count,
+    return element_source_relation(execution->engine->source, types,
+                                   count > 0 ? ids_sort_distinct(types, count) : -1,
                                    edge->direction == DIRECTION_BOTH);
 }
 
@@ -64,7 +58,9 @@ allowance(const PatternJoin *join)
 double
 join_count_nodes(const PatternJoin *join)
 {
-    return graph_count_vertices(join->chain->execution->graph) + 2 * allowance(join);
+    return graph_estimate(join->chain->execution->graph, ORDER_PSOX,
+                          &(Fact){.predicate = TERM_LABEL}, 1) +
+           2 * allowance(join);
 }
 
 static FactPattern
@@ -200,6 +196,8 @@ add_path(PatternJoin *join, const Clause *clause, const PathPattern *path)
         if (chain_optimizes(join->chain))
             add_length(join, path);
         add_definition(join, path->variable, path->value);
+        if (chain_optimizes(join->chain))
+            join->chain->non_null = variables_with(join->chain->non_null, path->variable);
     }
     for (int i = 0; i <= last; i++)
         if (!chain_has(join->chain, node_variable(path, i)) &&
@@ -345,6 +343,8 @@ note_later_reads(PatternJoin *join)
 {
     RowDemand *demand = &join->chain->plan.demand;
 
+    /* Merging keeps rows, which those with pooled values must not be. */
+    demand->may_merge &= bms_is_empty(join->chain->pooled) && join->definitions == NIL;
     for (int i = 0; demand->may_merge && i < list_length(join->conditions); i++)
     {
         const VariableSet *reads =

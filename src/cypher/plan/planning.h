@@ -24,6 +24,7 @@ typedef struct Chain
     Execution *execution;
     List *known;           /* of KnownColumn */
     VariableSet *non_null; /* as far as is known */
+    VariableSet *pooled;   /* whose values may be in a pool */
 
     /* In a subquery that groups its rows, and so loses these: their values for the current run. */
     VariableSet *imports;
@@ -84,6 +85,12 @@ extern void chain_define(Chain *chain, Variable variable, const Expression *valu
 /* Makes a row of each occurrence of a row. The second does so if the expression is volatile. */
 extern void chain_unroll(Chain *chain);
 extern Expression *chain_bind_for_rows(Chain *chain, const Expression *expression);
+
+/* The same for an operator that keeps what it works out: anything pooled gets a column first. */
+extern Expression *chain_bind_to_keep(Chain *chain, const Expression *expression);
+
+/* Comes before any operator that keeps rows beyond their batch. */
+extern void chain_keep(Chain *chain, SortBound bound);
 
 /* A variable that is the same in two rows just when another's values are equivalent. */
 extern Variable chain_key(Chain *chain, Variable variable, TypeSet type);

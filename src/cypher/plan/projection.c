@@ -7,6 +7,8 @@
 #include "cypher/functions/aggregation.h"
 #include "cypher/plan/planning.h"
 
+#define MOST_BOUNDED_ROWS 100000
+
 static void
 define_item(Chain *chain, const Item *item)
 {
@@ -43,7 +45,7 @@ plan_argument(Chain *chain, const Expression *call)
         return NULL;
     if (list_length(call->operands) > 1 && operand_of(call, 1)->kind != EXPRESSION_CONSTANT)
         argument = cypher_expression(EXPRESSION_LIST, call->span, argument, operand_of(call, 1));
-    return chain_computation(chain, chain_bind_columns(chain, argument));
+    return chain_computation(chain, chain_bind_to_keep(chain, argument));
 }
 
 static TermId
@@ -109,6 +111,7 @@ plan_grouping(Chain *chain, const Projection *projection)
         aggregation->argument = plan_argument(chain, item->expression);
         aggregations = lappend(aggregations, aggregation);
     }
+    chain_keep(chain, (SortBound){0});
     plan_append(plan, group_create(keys, aggregations, keys == NULL), NULL);
     plan->possible = plan->certain = results;
     plan->rows = plan->last->estimate = keys == NULL ? 1 : ceil(sqrt(plan->rows));
@@ -133,8 +136,14 @@ plan_order(Chain *chain, const Projection *projection, int64 wanted)
         const Item *key = lfirst(cell);
 
         descending[foreach_current_index(cell)] = key->is_descending;
-        keys = lappend(keys, chain_computation(chain, chain_bind_for_rows(chain, key->expression)));
+        keys = lappend(keys, chain_computation(chain, chain_bind_to_keep(chain, key->expression)));
     }
+
+    Variable first = ((const Computation *) linitial(keys))->variable;
+
+    chain_keep(chain,
+               (SortBound){first != NO_VARIABLE && wanted <= MOST_BOUNDED_ROWS ? Max(wanted, 0) : 0,
+                           first, descending[0], list_length(keys) > 1});
     plan_append(&chain->plan,
                 sort_create(keys, descending, cypher_term_order(chain->execution), wanted), NULL);
 }

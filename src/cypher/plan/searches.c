@@ -185,6 +185,8 @@ build_repeated_leg(ProgramBuilder *builder, const Segment *segment, ProgramLeg *
         add_condition(builder, hop != NULL ? &hop->conditions : &leg->conditions,
                       list_nth(conditions, i));
     }
+    if (bms_is_member(leg->path, builder->join->read))
+        builder->join->chain->pooled = variables_with(builder->join->chain->pooled, leg->path);
     if (chain_optimizes(builder->join->chain))
         push_quantifiers(builder, segment, leg);
     builder->member->plan.binds =
@@ -245,6 +247,7 @@ place_conditions(ProgramBuilder *builder)
 
     VariableSet *derived = items_variables(items);
 
+    builder->join->chain->pooled = bms_union(builder->join->chain->pooled, derived);
     foreach (cell, builder->conditions)
         add_condition(builder, place_of(builder, lfirst(cell), derived), lfirst(cell));
     foreach (cell, items)

@@ -167,6 +167,12 @@ chain_where(Chain *chain, Expression *where)
         chain_filter(chain, list_nth(conditions, i), WHERE_SELECTIVITY);
 }
 
+static bool
+reads_pooled(const Chain *chain, const Expression *expression)
+{
+    return chain->pooled != NULL && bms_overlap(cypher_add_reads(NULL, expression), chain->pooled);
+}
+
 void
 chain_define(Chain *chain, Variable variable, const Expression *value)
 {
@@ -174,11 +180,36 @@ chain_define(Chain *chain, Variable variable, const Expression *value)
         return;
 
     Expression *bound = chain_bind_for_rows(chain, value);
-    Operator *step = extend_create(variable, chain_computation(chain, bound), false);
+    bool is_pooled = reads_pooled(chain, bound) || bound->kind == EXPRESSION_PATH;
+    Operator *step = is_pooled ? pooled_column_create(chain->execution, variable, bound)
+                               : extend_create(variable, chain_computation(chain, bound), false);
 
+    if (is_pooled)
+        chain->pooled = variables_with(chain->pooled, variable);
     step->branches = add_subplans(NIL, bound);
     plan_append(&chain->plan, step, chain_detail(chain, value->span));
     chain_declare(chain, bms_make_singleton(variable), 1);
+}
+
+Expression *
+chain_bind_to_keep(Chain *chain, const Expression *expression)
+{
+    if (expression->kind == EXPRESSION_VARIABLE || !reads_pooled(chain, expression))
+        return chain_bind_for_rows(chain, expression);
+
+    Variable column = engine_add_variable(chain->plan.engine);
+
+    chain_define(chain, column, expression);
+    return cypher_variable(expression->span, column, expression->type);
+}
+
+void
+chain_keep(Chain *chain, SortBound bound)
+{
+    VariableSet *pooled = bms_intersect(chain->pooled, chain->plan.possible);
+
+    if (!bms_is_empty(pooled))
+        plan_append(&chain->plan, keep_create(chain->execution, pooled, bound), NULL);
 }
 
 Variable
@@ -207,6 +238,7 @@ chain_distinct(Chain *chain, const List *items)
             bms_add_member(keys, chain_key(chain, item->variable,
                                            item->expression ? item->expression->type : TYPE_ANY));
     }
+    chain_keep(chain, (SortBound){0});
     plan_append(&chain->plan, distinct_create(keys), NULL);
 }
 

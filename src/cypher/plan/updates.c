@@ -71,6 +71,7 @@ plan_merge(const Chain *chain, const RowAction *action, const Clause *clause)
 
     branch.plan.demand = (RowDemand){0};
     plan_patterns(&branch, list_make1(unconstify(Clause *, clause)));
+    chain_keep(&branch, (SortBound){0});
     return branch.plan.last;
 }
 
@@ -104,6 +105,7 @@ plan_update(Chain *chain, const List *clauses)
     if (base->branch != NULL)
         operator_prepare(base->branch, base->binds);
     write_action_finish(action);
+    chain_keep(chain, (SortBound){0});
     plan_append(&chain->plan, barrier_create(base),
                 clause->paths != NIL
                     ? chain_detail(chain, ((PathPattern *) linitial(clause->paths))->span)

@@ -10,6 +10,7 @@
 
 #include "engine/operators/operators.h"
 #include "engine/spill/distinct_set.h"
+#include "value/id_set.h"
 
 /* A language's values may grow in memory of their own, so room is also looked at this often. */
 #define GROUPS_PER_MEMORY_CHECK 256
@@ -48,6 +49,8 @@ typedef struct Group
     int64 value_capacity;
     MemoryContext value_memory;
     int64 position; /* of the next group to give; -1 while the input is read */
+
+    IdSet elements; /* those that a lone count of distinct terms has seen */
 
     bool is_full;
     Sorter *overflow;
@@ -140,6 +143,33 @@ add_row(Group *group, const TermId *row, int64 count)
     return true;
 }
 
+static bool
+only_counts_distinct(const Group *group)
+{
+    const Aggregation *first =
+        group->aggregate_count == 1 ? group->aggregates[0].aggregation : NULL;
+
+    return group->key_count == 0 && first != NULL && first->is_distinct && first->add == NULL &&
+           first->argument != NULL && group->base.engine->optimize;
+}
+
+/* The ids of vertices and edges lie close together, so a bitmap holds any number of them. */
+static void
+count_distinct(Group *group, const TermId *ids, int size)
+{
+    int64 count = 0;
+
+    find_group(group, group->row);
+    for (int row = 0; row < size; row++)
+    {
+        if (term_tag(ids[row]) >= TAG_VERTEX && term_tag(ids[row]) <= TAG_NAMED_EDGE)
+            count += id_set_add(&group->elements, ids[row]);
+        else
+            add_row(group, &ids[row], 1);
+    }
+    group->values[0].count += count;
+}
+
 static void
 take_batch(Group *group)
 {
@@ -154,6 +184,11 @@ take_batch(Group *group)
         if (group->aggregates[i].aggregation->argument != NULL)
             group->arguments[i] =
                 computation_values(group->aggregates[i].aggregation->argument, input->size);
+    if (only_counts_distinct(group))
+    {
+        count_distinct(group, group->arguments[0], input->size);
+        return;
+    }
     for (int row = 0; row < input->size; row++)
     {
         columns_read_row(group->columns, group->row_width, row, group->row);
@@ -172,6 +207,7 @@ forget_groups(Group *group)
     row_set_clear(&group->groups);
     for (int i = 0; i < group->aggregate_count; i++)
         distinct_set_clear(&group->aggregates[i].seen);
+    id_set_clear(&group->elements);
     MemoryContextReset(group->value_memory);
     group->is_full = false;
     group->position = -1;
@@ -308,6 +344,7 @@ group_prepare(Operator *self, const VariableSet *needed)
     group->key_outputs = operator_outputs(self, group->key_variables);
     group->row = palloc(group->row_width * sizeof(TermId));
     group->scratch = palloc((group->row_width + 1) * sizeof(TermId));
+    group->elements = id_set_make(CurrentMemoryContext);
     group->groups = row_set_make(group->key_count);
     group->value_memory =
         AllocSetContextCreate(CurrentMemoryContext, "graph aggregates", ALLOCSET_DEFAULT_SIZES);

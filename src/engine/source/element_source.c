@@ -8,6 +8,8 @@
 /* Relations are numbered from here, among the reserved ids, which no graph uses. */
 #define FIRST_RELATION 256
 
+#define MOST_LISTED_LABELS 8
+
 typedef struct Relation
 {
     TermId *labels;
@@ -21,6 +23,7 @@ typedef struct ElementSource
     Graph *graph;
     List *relations;
     bool matches_loops_once;
+    bool is_changing;
 } ElementSource;
 
 typedef struct ElementScan
@@ -29,7 +32,7 @@ typedef struct ElementScan
     ElementSource *source;
     ScanOptions options;
     MemoryContext context;
-    FactCursor *cursors[2][2]; /* by whether they go by object, and whether the ends are swapped */
+    FactCursor *cursors[FACT_ORDERS][2]; /* the second index: whether the ends are swapped */
 
     Fact pattern;
     TermRange objects;
@@ -43,7 +46,7 @@ typedef struct ElementScan
     TermId *vertices;
     TermId last_vertex;
 
-    TermId (*without_loops)[FACT_BATCH_SIZE]; /* by column */
+    TermId (*sifted)[FACT_BATCH_SIZE]; /* by column */
 } ElementScan;
 
 static void
@@ -80,6 +83,20 @@ drops_loops(const ElementScan *scan)
            (scan->pattern.subject == TERM_NONE || scan->pattern.object == TERM_NONE);
 }
 
+static inline bool
+has_any_label(const ElementScan *scan)
+{
+    return scan->relation.count == 1 && scan->relation.labels[0] == TERM_NONE;
+}
+
+/* No order has both ends before the label, so the edges of one are read for those to the other. */
+static inline bool
+tests_far_end(const ElementScan *scan)
+{
+    return has_any_label(scan) && scan->pattern.subject != TERM_NONE &&
+           scan->pattern.object != TERM_NONE;
+}
+
 /* The stored fact that a part must have, with the pattern's ends swapped for the way back. */
 static Fact
 key_of_part(ElementScan *scan, int part)
@@ -108,33 +125,57 @@ lists_vertices(const ElementScan *scan)
 }
 
 static FactCursor *
-seek_part(ElementScan *scan, int part)
+cursor_for(ElementScan *scan, FactOrder order)
 {
-    Fact key = key_of_part(scan, part);
-    bool is_ranged = scan->objects.first != TERM_NONE && key.object == TERM_NONE;
-    bool by_object = key.subject == TERM_NONE && !lists_vertices(scan) &&
-                     (key.object != TERM_NONE || is_ranged ||
-                      (scan->options.lead == FACT_OBJECT) != scan->is_swapped);
-    FactCursor **cursor = &scan->cursors[by_object][scan->is_swapped];
-    int bound = 1 + (key.subject != TERM_NONE) + (key.object != TERM_NONE);
+    FactCursor **cursor = &scan->cursors[order][scan->is_swapped];
 
     if (*cursor == NULL)
     {
         MemoryContext caller = MemoryContextSwitchTo(scan->context);
+        int wanted =
+            scan->options.wanted | (scan->pattern.predicate == TERM_LABEL ? WANT_SUBJECT : 0);
 
-        int wanted = scan->options.wanted | (key.predicate == TERM_LABEL ? WANT_SUBJECT : 0);
-
-        if (scan->is_swapped && scan->source->matches_loops_once)
+        if (order == ORDER_SPOX || (scan->is_swapped && scan->source->matches_loops_once))
             wanted |= WANT_SUBJECT | WANT_OBJECT;
-        *cursor = cursor_open(scan->source->graph, by_object ? ORDER_POSX : ORDER_PSOX,
-                              scan->is_swapped ? swap_ends(wanted) : wanted);
+        *cursor =
+            cursor_open(scan->source->graph, order, scan->is_swapped ? swap_ends(wanted) : wanted);
         MemoryContextSwitchTo(caller);
     }
-    if (is_ranged)
-        cursor_seek_range(*cursor, &key, bound, scan->objects);
-    else
-        cursor_seek(*cursor, &key, bound);
     return *cursor;
+}
+
+static FactCursor *
+seek_any_label(ElementScan *scan, const Fact *key)
+{
+    FactOrder order = key->subject != TERM_NONE  ? ORDER_SPOX
+                      : key->object != TERM_NONE ? ORDER_OPSX
+                                                 : ORDER_PSOX;
+    FactCursor *cursor = cursor_for(scan, order);
+
+    cursor_seek_range(cursor, key, order != ORDER_PSOX, term_tag_range(TAG_EDGE_LABEL));
+    return cursor;
+}
+
+static FactCursor *
+seek_part(ElementScan *scan, int part)
+{
+    Fact key = key_of_part(scan, part);
+
+    if (has_any_label(scan))
+        return seek_any_label(scan, &key);
+
+    bool is_ranged = scan->objects.first != TERM_NONE && key.object == TERM_NONE;
+    bool by_object = key.subject == TERM_NONE && !lists_vertices(scan) &&
+                     (key.object != TERM_NONE || is_ranged ||
+                      (scan->options.lead == FACT_OBJECT) != scan->is_swapped);
+    FactCursor *cursor = cursor_for(scan, by_object ? ORDER_POSX : ORDER_PSOX);
+    int bound = 1 + (key.subject != TERM_NONE) + (key.object != TERM_NONE);
+
+    if (is_ranged)
+        cursor_seek_range(cursor, &key, bound, scan->objects);
+    else
+        cursor_seek(cursor, &key, bound);
+    return cursor;
 }
 
 static bool
@@ -149,7 +190,7 @@ next_of_given_edge(ElementScan *scan, FactBatch *batch)
         Fact key = key_of_part(scan, scan->part++);
 
         *batch = (FactBatch){1, {&edge->subject, &edge->predicate, &edge->object, &edge->extra}};
-        if (key.predicate == edge->predicate &&
+        if ((key.predicate == edge->predicate || has_any_label(scan)) &&
             (key.subject == TERM_NONE || key.subject == edge->subject) &&
             (key.object == TERM_NONE || key.object == edge->object))
             return true;
@@ -189,29 +230,32 @@ next_vertices(ElementScan *scan, FactBatch *batch)
     return count > 0;
 }
 
+/* Keeps the edges that lead to an object; or with TERM_NONE, those that are no loops. */
 static void
-drop_loops(ElementScan *scan, FactBatch *batch)
+sift(ElementScan *scan, FactBatch *batch, TermId object)
 {
     const TermId *subjects = batch->column[FACT_SUBJECT];
     const TermId *objects = batch->column[FACT_OBJECT];
     int wanted = scan->options.wanted | WANT_SUBJECT | WANT_OBJECT;
-    int loops = 0;
+    uint16 kept[FACT_BATCH_SIZE];
+    int count = 0;
 
     for (int i = 0; i < batch->count; i++)
-        loops += subjects[i] == objects[i];
-    if (loops == 0)
+    {
+        kept[count] = i;
+        count += object != TERM_NONE ? objects[i] == object : objects[i] != subjects[i];
+    }
+    if (count == batch->count)
         return;
-    if (scan->without_loops == NULL)
-        scan->without_loops =
-            MemoryContextAlloc(scan->context, FACT_COLUMNS * sizeof *scan->without_loops);
+    if (scan->sifted == NULL)
+        scan->sifted = MemoryContextAlloc(scan->context, FACT_COLUMNS * sizeof *scan->sifted);
     for (int column = 0; column < FACT_COLUMNS; column++)
     {
-        for (int i = 0, kept = 0; (wanted & 1 << column) && i < batch->count; i++)
-            if (subjects[i] != objects[i])
-                scan->without_loops[column][kept++] = batch->column[column][i];
-        batch->column[column] = scan->without_loops[column];
+        for (int i = 0; (wanted & 1 << column) && i < count; i++)
+            scan->sifted[column][i] = batch->column[column][kept[i]];
+        batch->column[column] = scan->sifted[column];
     }
-    batch->count -= loops;
+    batch->count = count;
 }
 
 static bool
@@ -225,8 +269,10 @@ element_next(SourceScan *base, FactBatch *batch)
     {
         if (!(scan->pattern.extra != TERM_NONE ? next_of_given_edge : next_of_parts)(scan, batch))
             return false;
-        if (scan->is_swapped && drops_loops(scan))
-            drop_loops(scan, batch);
+        if (tests_far_end(scan))
+            sift(scan, batch, scan->is_swapped ? scan->pattern.subject : scan->pattern.object);
+        else if (scan->is_swapped && drops_loops(scan))
+            sift(scan, batch, TERM_NONE);
     } while (batch->count == 0);
 
     const TermId *subjects = batch->column[FACT_SUBJECT];
@@ -252,7 +298,7 @@ element_estimate(SourceScan *base, bool *exact)
                    : vertex_exists(scan->source->graph, scan->pattern.subject);
     for (int part = 0; *exact && part < count_parts(scan); part++)
         count += cursor_count(seek_part(scan, part));
-    *exact &= !drops_loops(scan);
+    *exact &= !drops_loops(scan) && !tests_far_end(scan);
     return scan->pattern.extra == TERM_NONE ? count : 1;
 }
 
@@ -277,30 +323,38 @@ element_source_create(Graph *graph)
     return &source->base;
 }
 
-void
-element_source_match_loops_once(Source *source)
+Source *
+element_source_for_cypher(Graph *graph, bool is_changing)
 {
-    ((ElementSource *) source)->matches_loops_once = true;
+    ElementSource *source = (ElementSource *) element_source_create(graph);
+
+    source->matches_loops_once = true;
+    source->is_changing = is_changing;
+    return &source->base;
 }
 
-int
-element_source_labels(Source *source, TermId **labels)
+/* Every label; or TERM_NONE, which is any, where that takes fewer seeks or reads less. */
+static void
+add_every_label(const ElementSource *source, Relation *relation)
 {
-    FactCursor *cursor = cursor_open(((ElementSource *) source)->graph, ORDER_PSOX, 0);
-    int count = 0;
-    int64 capacity = 0;
-    Fact fact = {0};
+    relation->labels = palloc0((MOST_LISTED_LABELS + 1) * sizeof(TermId));
+    relation->count = 1;
+    if (source->base.reads_sparingly || source->is_changing)
+        return;
 
-    *labels = NULL;
+    FactCursor *cursor = cursor_open(source->graph, ORDER_PSOX, 0);
+    Fact fact = {0};
+    int count = 0;
+
     cursor_seek_range(cursor, &fact, 0, term_tag_range(TAG_EDGE_LABEL));
-    for (; cursor_next_fact(cursor, &fact); cursor_skip_to(cursor, fact.predicate + 1))
-    {
-        query_tick();
-        *labels = array_grow(*labels, &capacity, count + 1, sizeof(TermId));
-        (*labels)[count++] = fact.predicate;
-    }
+    for (; count <= MOST_LISTED_LABELS && cursor_next_fact(cursor, &fact);
+         cursor_skip_to(cursor, fact.predicate + 1))
+        relation->labels[count++] = fact.predicate;
     cursor_close(cursor);
-    return count;
+    if (count <= MOST_LISTED_LABELS)
+        relation->count = count;
+    else
+        relation->labels[0] = TERM_NONE;
 }
 
 TermId
@@ -311,8 +365,8 @@ element_source_relation(Source *base, const TermId *labels, int count, bool is_u
     ListCell *cell;
 
     if (count < 0)
-        relation.count = element_source_labels(base, &relation.labels);
-    if (relation.count == 1 && !is_undirected)
+        add_every_label(source, &relation);
+    if (relation.count == 1 && relation.labels[0] != TERM_NONE && !is_undirected)
         return relation.labels[0];
 
     Size size = relation.count * sizeof(TermId);

@@ -12,11 +12,11 @@
 
 extern Source *element_source_create(Graph *graph);
 
-/* Before any scan is opened: has an undirected relation match a loop once, as Cypher does. */
-extern void element_source_match_loops_once(Source *source);
-
-/* Makes an array of the labels that edges have, and returns how many they are. */
-extern int element_source_labels(Source *source, TermId **labels);
+/*
+ * One in which an undirected relation matches a loop only once. If it is changing, a relation of
+ * any label also matches labels that come later.
+ */
+extern Source *element_source_for_cypher(Graph *graph, bool is_changing);
 
 /*
  * The relation of the edges that have one of some distinct labels, or any label if count is
