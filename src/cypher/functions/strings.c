@@ -63,11 +63,19 @@ matches(const FunctionCall *call)
 static Value
 change_case(const FunctionCall *call)
 {
+    Value text = call->arguments[0];
+    char *ascii = palloc(text.length);
     StringInfoData out;
+    Size done = 0;
 
+    for (char first = call->function->variant ? 'a' : 'A';
+         done < text.length && !IS_HIGHBIT_SET(text.string[done]); done++)
+        ascii[done] =
+            text.string[done] ^ ((uint8) (text.string[done] - first) < 26 ? 'a' - 'A' : 0);
+    if (done == text.length)
+        return value_string(ascii, done);
     initStringInfo(&out);
-    (call->function->variant ? utf8_upper : utf8_lower)(&out, call->arguments[0].string,
-                                                        call->arguments[0].length);
+    (call->function->variant ? utf8_upper : utf8_lower)(&out, text.string, text.length);
     return value_from_buffer(&out);
 }
 

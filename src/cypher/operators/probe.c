@@ -4,7 +4,7 @@
 #include "cypher/functions/points.h"
 #include "cypher/operators/probe.h"
 #include "geometry/earth/geodesic.h"
-#include "store/model/labels.h"
+#include "store/model/elements.h"
 #include "store/model/value_terms.h"
 #include "value/property/number.h"
 
@@ -52,15 +52,6 @@ add_indexed(Probe *probe, const ValueIndex *index, Value value)
         add_term(probe, index->entries[entry - 1].id);
 }
 
-static bool
-has_labels(Graph *graph, TermId node, const TermId *labels, int count)
-{
-    for (int i = 0; i < count; i++)
-        if (!vertex_has_label(graph, node, labels[i]))
-            return false;
-    return true;
-}
-
 static void
 index_node(Probe *probe, Execution *execution, const TermId *row)
 {
@@ -76,37 +67,22 @@ index_node(Probe *probe, Execution *execution, const TermId *row)
 static void
 index_nodes(Probe *probe, Execution *execution)
 {
-    Engine *engine = execution->engine;
-    SourceScan *scan =
-        engine->source->open(engine->source, (ScanOptions){EXTRA_NONE, WANT_SUBJECT});
-    int count = list_length(probe->labels);
-    TermId *labels = palloc0((count + 1) * sizeof(TermId));
-    TermId *row = engine_borrow_row(engine);
-    FactBatch batch;
+    Operator *branch = probe->branch;
+    TermId *row = engine_borrow_row(execution->engine);
 
-    for (int i = 0; i < count; i++)
-        labels[i] = execution_name(execution, TAG_VERTEX_LABEL, list_nth(probe->labels, i));
     probe->nodes = value_index_create(execution);
-
-    /* The first label need not be tested if its nodes are the ones that are read. */
-    Fact pattern = {.predicate = TERM_LABEL, .object = labels[0]};
-    Fact keyed = {.predicate = probe->key};
-    bool by_key = probe->key != TERM_LABEL &&
-                  graph_estimate(execution->graph, ORDER_POSX, &keyed, 1) <
-                      graph_estimate(execution->graph, ORDER_POSX, &pattern, count > 0 ? 2 : 1);
-
-    scan->seek(scan, by_key ? &keyed : &pattern, NULL);
-    while (scan->next(scan, &batch))
-        for (int i = 0; i < batch.count; i++)
+    branch_run_row(branch, row);
+    while (operator_next(branch))
+        for (int i = 0; i < branch->batch.size; i++)
         {
-            TermId node = row[probe->element] = batch.column[FACT_SUBJECT][i];
+            int column = 0;
 
             query_tick();
-            if (term_is_vertex(node) &&
-                has_labels(execution->graph, node, labels + !by_key, count - !by_key))
-                index_node(probe, execution, row);
+            foreach_variable (variable, branch->layout)
+                row[variable] = branch->batch.columns[column++][i];
+            index_node(probe, execution, row);
         }
-    engine_return_row(engine, bms_make_singleton(probe->element));
+    engine_return_row(execution->engine, branch->layout);
 }
 
 static void

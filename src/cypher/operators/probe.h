@@ -39,10 +39,9 @@ typedef struct Probe
     SpatialSearch *spatial;
     int64 unordered; /* how many values it has sought among those stored in no order */
 
-    /* For PROBE_COMPUTED: the nodes, by what second gives for them, which is null without the key.
-     */
+    /* For PROBE_COMPUTED: the nodes that a branch gives, by what second gives for its rows. */
     Variable element;
-    List *labels; /* of C strings: only nodes that have them all are looked at */
+    Operator *branch;
     ValueIndex *nodes;
 
     /* What probe_aim found: ascending ranges of objects, or else of elements. */

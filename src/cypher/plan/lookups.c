@@ -15,7 +15,8 @@
 typedef struct PlannedProbe
 {
     Probe probe;
-    const Expression *first; /* as it was before it was bound */
+    const Expression *first; /* these as they were before they were bound */
+    const Expression *second;
 } PlannedProbe;
 
 /* The probes for one element that can be aimed once the same variables are bound. */
@@ -96,19 +97,30 @@ add_probe(ProbeSearch *search, const Expression *subject, Probe probe)
     LookupPlan *lookup = lookup_for(search, element->variable, inputs);
 
     probe.type = bms_is_member(element->variable, join->nodes) ? TYPE_NODE : TYPE_RELATIONSHIP;
-    if (probe.key == TERM_NONE)
-        probe.key =
-            takes_key ? execution_name(chain->execution, TAG_KEY, subject->name) : TERM_LABEL;
+    probe.key = takes_key ? execution_name(chain->execution, TAG_KEY, subject->name) : TERM_LABEL;
 
     PlannedProbe *planned = palloc(sizeof(PlannedProbe));
 
-    planned->first = probe.first;
+    *planned = (PlannedProbe){.first = probe.first, .second = probe.second};
     probe.first = chain_bind(chain, probe.first);
     probe.second = chain_bind(chain, probe.second);
     search->condition->selectivity = 1;
     planned->probe = probe;
     if (!close_interval(lookup, &probe))
         lookup->probes = lappend(lookup->probes, planned);
+}
+
+/* The labels that the join asks of some nodes, as conditions. */
+static List *
+label_tests(const PatternJoin *join, const VariableSet *nodes, bool only_pending)
+{
+    List *tests = NIL;
+
+    for (const JoinMember *label = join->members; label < join->members + join->label_count;
+         label++)
+        if (bms_overlap(label->binds, nodes) && !(only_pending && label->is_joined))
+            tests = list_append_unique_ptr(tests, unconstify(void *, label->definition));
+    return tests;
 }
 
 /* The nodes that the join's relationships connect with one. */
@@ -166,21 +178,16 @@ find_computed(ProbeSearch *search, const Expression *computed, const Expression 
         !bms_get_singleton_member(cypher_add_reads(NULL, computed), &probe.element) ||
         !bms_is_member(probe.element, join->nodes))
         return;
-    for (int i = 0; i < join->label_count; i++)
-        if (bms_is_member(probe.element, join->members[i].binds))
-            probe.labels = lappend(probe.labels, unconstify(void *, join->members[i].definition));
 
     VariableSet *connected = connected_nodes(join, probe.element);
     const Expression *required = required_property(computed);
 
-    if ((probe.labels == NIL && bms_membership(connected) != BMS_SINGLETON) ||
+    if ((label_tests(join, bms_make_singleton(probe.element), false) == NIL &&
+         bms_membership(connected) != BMS_SINGLETON) ||
         bms_overlap(connected, given) || bms_overlap(connected, join->chain->plan.possible))
         return;
     if (required != NULL)
-    {
-        probe.key = execution_name(join->chain->execution, TAG_KEY, required->name);
         add_probe(search, required, (Probe){PROBE_PRESENT});
-    }
     add_probe(search, cypher_variable(computed->span, probe.element, TYPE_NODE), probe);
 }
 
@@ -307,24 +314,42 @@ lookup_fan_out(const JoinMember *self, const JoinProgress *state)
     return is_bound(self, state) ? Min(self->size / self->distinct[0], 1) : self->size;
 }
 
+/* A branch that gives the nodes of a hash join, with the properties that it needs of them. */
+static void
+plan_hashed_nodes(const Chain *chain, PlannedProbe *planned)
+{
+    Probe *probe = &planned->probe;
+    Span span = planned->second->span;
+    const Expression *required = required_property(planned->second);
+    ElementPattern node = {span, .variable = probe->element};
+    PathPattern path = {span, .nodes = list_make1(&node)};
+    Clause match = {CLAUSE_MATCH, span, .paths = list_make1(&path),
+                    .conditions =
+                        label_tests(chain->join, bms_make_singleton(probe->element), false)};
+    Chain branch = chain_make(chain->execution, plan_begin(chain->plan.engine, NULL));
+
+    if (required != NULL)
+        match.conditions =
+            lappend(match.conditions,
+                    cypher_expression(EXPRESSION_NOT, span,
+                                      cypher_expression(EXPRESSION_IS_NULL, span,
+                                                        unconstify(Expression *, required), NULL),
+                                      NULL));
+    plan_patterns(&branch, list_make1(&match));
+    probe->second = chain_bind_columns(&branch, planned->second);
+    probe->branch = branch.plan.last;
+    operator_prepare(probe->branch,
+                     cypher_add_reads(bms_make_singleton(probe->element), probe->second));
+}
+
 /* As a filter does, a probe must not fail on a node that lacks its labels. */
 static void
-require_labels(const PatternJoin *join, const VariableSet *nodes, Span span)
+require_labels(Chain *chain, const VariableSet *nodes)
 {
-    for (const JoinMember *label = join->members; label < join->members + join->label_count;
-         label++)
-    {
-        if (label->is_joined || !bms_overlap(label->binds, nodes))
-            continue;
+    List *tests = label_tests(chain->join, nodes, true);
 
-        Variable node = label->pattern.places[FACT_SUBJECT].variable;
-        Expression *test = cypher_expression(EXPRESSION_LABELS, span,
-                                             cypher_variable(span, node, TYPE_NODE), NULL);
-
-        test->labels = &(LabelExpression){LABEL_NAME, label->definition};
-        chain_filter(join->chain, test, 1);
-        join->chain->plan.last->is_idle = true;
-    }
+    for (int i = 0; i < list_length(tests); i++)
+        chain_filter(chain, list_nth(tests, i), 1);
 }
 
 static bool
@@ -348,7 +373,9 @@ append_lookup(PlanBuilder *plan, const JoinMember *self, double fan_out)
         const Probe *probe = &planned->probe;
 
         if (!is_plain(probe->first) || (probe->kind != PROBE_COMPUTED && !is_plain(probe->second)))
-            require_labels(chain->join, probe_add_reads(NULL, probe), lookup->span);
+            require_labels(chain, probe_add_reads(NULL, probe));
+        if (probe->kind == PROBE_COMPUTED)
+            plan_hashed_nodes(chain, planned);
         if (planned->first != NULL && (planned->first->holds & HOLDS_VARIABLE))
             planned->probe.first = chain_bind_columns(chain, planned->first);
     }

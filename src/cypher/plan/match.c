@@ -102,7 +102,7 @@ add_label(PatternJoin *join, const Expression *test, const char *name)
 
     member->size += allowance(join);
     member->detail = chain_detail(chain, test->span);
-    member->definition = name;
+    member->definition = test;
     join->label_count++;
 }
 

@@ -45,7 +45,7 @@ typedef struct PatternJoin
     JoinMember *members;
     int64 count;
     int64 capacity;
-    int label_count; /* the first members, whose definitions are the names */
+    int label_count; /* the first members, whose definitions are their conditions */
 } PatternJoin;
 
 /* A query that writes may find a graph that is larger by about this much than when planned. */
