@@ -16,23 +16,10 @@ cypher_named_expression(ExpressionKind kind, Span span, const char *name, Expres
     return expression;
 }
 
-/* cypher_parse_atom gives it its whole span. */
-static Expression *
-begin(const Parser *parser, ExpressionKind kind)
-{
-    return cypher_expression(kind, peek(parser, 0)->span, NULL, NULL);
-}
-
 static Expression *
 constant(const Parser *parser, Value value)
 {
     return cypher_constant(peek(parser, 0)->span, value);
-}
-
-static Expression *
-reference(Span span, const char *name)
-{
-    return cypher_named_expression(EXPRESSION_VARIABLE, span, name, NULL, NULL);
 }
 
 Expression *
@@ -40,13 +27,7 @@ cypher_parse_variable(Parser *parser)
 {
     Span span = peek(parser, 0)->span;
 
-    return reference(span, expect_name(parser, "a variable"));
-}
-
-static void
-parse_operand(Parser *parser, Expression *expression)
-{
-    cypher_add_operand(expression, cypher_parse_expression(parser));
+    return name_reference(span, expect_name(parser, "a variable"));
 }
 
 static void
@@ -77,7 +58,7 @@ find_bar(const Parser *parser)
 static Expression *
 parse_iteration(Parser *parser, ExpressionKind kind, int bar)
 {
-    Expression *iteration = begin(parser, kind);
+    Expression *iteration = begin_expression(parser, kind);
     int outer_bar = parser->bar;
 
     parser->bar = bar;
@@ -94,29 +75,8 @@ parse_iteration(Parser *parser, ExpressionKind kind, int bar)
     if (kind == EXPRESSION_COMPREHENSION)
         cypher_add_operand(iteration, take(parser, "|")
                                           ? cypher_parse_expression(parser)
-                                          : reference(iteration->span, iteration->name));
+                                          : name_reference(iteration->span, iteration->name));
     return iteration;
-}
-
-/* [pattern WHERE condition | result] is COLLECT { MATCH pattern WHERE condition RETURN result }. */
-static Expression *
-parse_pattern_comprehension(Parser *parser, int bar)
-{
-    Expression *collect = begin(parser, EXPRESSION_COLLECT);
-    Clause *result = cypher_clause(CLAUSE_RETURN);
-    int outer_bar = parser->bar;
-
-    parser->bar = bar;
-
-    Clause *match = cypher_parse_match(parser);
-
-    parser->bar = outer_bar;
-    expect(parser, "|");
-    result->span = collect->span;
-    result->projection->items = list_make1(cypher_item(cypher_parse_expression(parser), " item"));
-    collect->query = cypher_query(list_make2(match, result));
-    collect->is_pattern = true;
-    return collect;
 }
 
 /* [a IN b, c] is a list of two. */
@@ -145,10 +105,10 @@ parse_brackets(Parser *parser)
     if (iterates)
         result = parse_iteration(parser, EXPRESSION_COMPREHENSION, bar);
     else if (bar > 0 && cypher_is_at_pattern(parser, is_named ? 2 : 0))
-        result = parse_pattern_comprehension(parser, bar);
+        result = cypher_parse_pattern_comprehension(parser, bar);
     else
     {
-        result = begin(parser, EXPRESSION_LIST);
+        result = begin_expression(parser, EXPRESSION_LIST);
         parse_operands(parser, result, "]");
         return result;
     }
@@ -172,11 +132,11 @@ parse_entry(Parser *parser, Expression *map, Expression *projection)
 
     map->keys = lappend(map->keys, unconstify(char *, key));
     if (is_property)
-        cypher_add_operand(
-            map, cypher_named_expression(EXPRESSION_PROPERTY, span_from(parser, span.start), key,
-                                         reference(span, operand_of(projection, 0)->name), NULL));
+        cypher_add_operand(map, cypher_named_expression(
+                                    EXPRESSION_PROPERTY, span_from(parser, span.start), key,
+                                    name_reference(span, operand_of(projection, 0)->name), NULL));
     else if (projection != NULL && !is_at(parser, 0, ":"))
-        cypher_add_operand(map, reference(span, key));
+        cypher_add_operand(map, name_reference(span, key));
     else
     {
         expect(parser, ":");
@@ -188,7 +148,7 @@ parse_entry(Parser *parser, Expression *map, Expression *projection)
 static Expression *
 parse_map(Parser *parser, Expression *projection)
 {
-    Expression *map = begin(parser, EXPRESSION_MAP);
+    Expression *map = begin_expression(parser, EXPRESSION_MAP);
 
     expect(parser, "{");
     if (take(parser, "}"))
@@ -203,7 +163,7 @@ parse_map(Parser *parser, Expression *projection)
 static Expression *
 parse_map_projection(Parser *parser)
 {
-    Expression *projection = begin(parser, EXPRESSION_MAP_PROJECTION);
+    Expression *projection = begin_expression(parser, EXPRESSION_MAP_PROJECTION);
 
     cypher_add_operand(projection, cypher_parse_variable(parser));
     cypher_add_operand(projection, parse_map(parser, projection));
@@ -214,11 +174,11 @@ parse_map_projection(Parser *parser)
 static Expression *
 parse_alternatives(Parser *parser)
 {
-    Expression *any = begin(parser, EXPRESSION_OR);
+    Expression *any = begin_expression(parser, EXPRESSION_OR);
 
     do
     {
-        Expression *subject = reference(peek(parser, 0)->span, CASE_SUBJECT);
+        Expression *subject = name_reference(peek(parser, 0)->span, CASE_SUBJECT);
         Expression *test = cypher_parse_test(parser, subject);
 
         if (test == NULL)
@@ -232,7 +192,7 @@ parse_alternatives(Parser *parser)
 static Expression *
 parse_case(Parser *parser)
 {
-    Expression *choice = begin(parser, EXPRESSION_CASE);
+    Expression *choice = begin_expression(parser, EXPRESSION_CASE);
     Expression *subject = is_at(parser, 0, "WHEN") ? NULL : cypher_parse_expression(parser);
 
     expect(parser, "WHEN");
@@ -251,78 +211,11 @@ parse_case(Parser *parser)
     return cypher_named_expression(EXPRESSION_LET, choice->span, CASE_SUBJECT, subject, choice);
 }
 
-/* At the bracket after EXISTS, COUNT or COLLECT. A pattern alone stands for its MATCH. */
-static Expression *
-parse_subquery(Parser *parser, ExpressionKind kind, const char *close)
-{
-    Expression *subquery = begin(parser, kind);
-
-    parser->position++;
-    if (is_at(parser, 0, "(") || is_at(parser, 1, "=") || is_at(parser, 0, "ANY") ||
-        is_at(parser, 0, "ALL") || is_at(parser, 0, "SHORTEST") || is_at(parser, 0, "SHORTESTPATH"))
-        subquery->query = cypher_query(list_make1(cypher_parse_match(parser)));
-    else
-        subquery->query = cypher_parse_query(parser);
-    expect(parser, close);
-    return subquery;
-}
-
-static Expression *
-query_of_path(Parser *parser, ExpressionKind kind)
-{
-    Expression *subquery = begin(parser, kind);
-    Clause *match = cypher_clause(CLAUSE_MATCH);
-
-    match->span = subquery->span;
-    match->paths = list_make1(cypher_parse_path(parser));
-    subquery->query = cypher_query(list_make1(match));
-    subquery->is_pattern = true;
-    return subquery;
-}
-
-/* As a value, shortestPath() is the path or null, and allShortestPaths() the list. */
-static Expression *
-parse_shortest(Parser *parser)
-{
-    Expression *all = query_of_path(parser, EXPRESSION_COLLECT);
-    List *clauses = linitial(all->query->parts);
-    PathPattern *path = linitial(((Clause *) linitial(clauses))->paths);
-    Clause *result = cypher_clause(CLAUSE_RETURN);
-
-    all->span = result->span = path->span;
-    path->name = psprintf(" %d", parser->depth);
-    result->projection->items = list_make1(cypher_item(reference(path->span, path->name), " item"));
-    linitial(all->query->parts) = lappend(clauses, result);
-    if (path->selector == SELECT_GROUPS)
-        return all;
-    return cypher_named_expression(EXPRESSION_CALL, all->span, "head", all, NULL);
-}
-
-/* After EXISTS. */
-static Expression *
-parse_exists(Parser *parser)
-{
-    if (is_at(parser, 0, "{"))
-        return parse_subquery(parser, EXPRESSION_EXISTS, "}");
-    if (is_at(parser, 1, "MATCH") || cypher_is_at_pattern(parser, 1))
-        return parse_subquery(parser, EXPRESSION_EXISTS, ")");
-
-    Expression *is_null = begin(parser, EXPRESSION_IS_NULL);
-
-    expect(parser, "(");
-    parse_operand(parser, is_null);
-    expect(parser, ")");
-    if (operand_of(is_null, 0)->kind != EXPRESSION_PROPERTY)
-        cypher_fail_at(SYNTAX_ERROR(InvalidArgumentExpression), parser->text, is_null->span.start,
-                       NULL, "exists() takes a pattern or a property");
-    return cypher_expression(EXPRESSION_NOT, is_null->span, is_null, NULL);
-}
-
 /* At the parenthesis. */
 static Expression *
 parse_reduce(Parser *parser)
 {
-    Expression *reduce = begin(parser, EXPRESSION_REDUCE);
+    Expression *reduce = begin_expression(parser, EXPRESSION_REDUCE);
     int bar = find_bar(parser);
 
     parser->position++;
@@ -377,7 +270,7 @@ parse_arguments(Parser *parser, Expression *call)
 Expression *
 cypher_parse_call(Parser *parser, bool needs_arguments)
 {
-    Expression *call = begin(parser, EXPRESSION_CALL);
+    Expression *call = begin_expression(parser, EXPRESSION_CALL);
     StringInfoData name;
 
     initStringInfo(&name);
@@ -437,16 +330,16 @@ parse_special_form(Parser *parser)
     if (peek(parser, 1)->kind == LEXEME_STRING)
         return parse_temporal_literal(parser);
     if (is_at(parser, 1, "{") && (take(parser, "COUNT") || take(parser, "COLLECT")))
-        return parse_subquery(
+        return cypher_parse_subquery(
             parser, is_at(parser, -1, "COUNT") ? EXPRESSION_COUNT : EXPRESSION_COLLECT, "}");
     if ((is_at(parser, 1, "{") || is_at(parser, 1, "(")) && take(parser, "EXISTS"))
-        return parse_exists(parser);
+        return cypher_parse_exists(parser);
     if (!is_at(parser, 1, "("))
         return NULL;
     if (take(parser, "REDUCE"))
         return parse_reduce(parser);
     if (is_at(parser, 0, "SHORTESTPATH") || is_at(parser, 0, "ALLSHORTESTPATHS"))
-        return parse_shortest(parser);
+        return cypher_parse_shortest(parser);
     for (size_t i = 0; i < lengthof(quantifiers); i++)
         if (take_pair(parser, quantifiers[i], "("))
         {
@@ -479,7 +372,7 @@ parse_any_atom(Parser *parser)
     if (is_at(parser, 0, "{"))
         return parse_map(parser, NULL);
     if (cypher_is_at_pattern(parser, 0))
-        return query_of_path(parser, EXPRESSION_EXISTS);
+        return cypher_parse_bare_path(parser, EXPRESSION_EXISTS);
     if (take(parser, "("))
     {
         atom = cypher_parse_expression(parser);

@@ -88,6 +88,32 @@ extern Expression *cypher_parse_call(Parser *parser, bool needs_arguments);
 extern Expression *cypher_named_expression(ExpressionKind kind, Span span, const char *name,
                                            Expression *first, Expression *second);
 
+/* cypher_parse_atom gives it its whole span. */
+static inline Expression *
+begin_expression(const Parser *parser, ExpressionKind kind)
+{
+    return cypher_expression(kind, peek(parser, 0)->span, NULL, NULL);
+}
+
+static inline Expression *
+name_reference(Span span, const char *name)
+{
+    return cypher_named_expression(EXPRESSION_VARIABLE, span, name, NULL, NULL);
+}
+
+static inline void
+parse_operand(Parser *parser, Expression *expression)
+{
+    cypher_add_operand(expression, cypher_parse_expression(parser));
+}
+
+/* subqueries.c */
+extern Expression *cypher_parse_pattern_comprehension(Parser *parser, int bar);
+extern Expression *cypher_parse_subquery(Parser *parser, ExpressionKind kind, const char *close);
+extern Expression *cypher_parse_bare_path(Parser *parser, ExpressionKind kind);
+extern Expression *cypher_parse_shortest(Parser *parser);
+extern Expression *cypher_parse_exists(Parser *parser);
+
 /* literals.c */
 extern Value cypher_parse_number(Parser *parser, bool is_negative);
 extern LabelExpression *cypher_parse_labels(Parser *parser); /* after ":" or IS */
@@ -105,7 +131,15 @@ extern Clause *cypher_parse_clause(Parser *parser);
 extern Clause *cypher_clause(ClauseKind kind);
 extern Clause *cypher_parse_match(Parser *parser);             /* after MATCH */
 extern void cypher_parse_yields(Parser *parser, Clause *call); /* if there are any */
+extern Clause *cypher_parse_for(Parser *parser);               /* after FOR */
 extern Item *cypher_item(Expression *expression, const char *name);
+
+/* updates.c. Each comes after its first keyword. */
+extern Clause *cypher_parse_create(Parser *parser);
+extern Clause *cypher_parse_set(Parser *parser);
+extern Clause *cypher_parse_merge(Parser *parser);
+extern Clause *cypher_parse_delete(Parser *parser);
+extern Clause *cypher_parse_foreach(Parser *parser);
 
 /* queries.c */
 extern Query *cypher_parse_query(Parser *parser);
