@@ -19,6 +19,7 @@ from bench.measure import measure_workload
 from bench.model import OURS, Clock, Workload
 from bench.workloads import (
     cypher,
+    geography,
     geometry,
     gremlin,
     growth,
@@ -33,6 +34,7 @@ from support.cluster import Cluster
 
 WORKLOADS: dict[str, Callable[[Context], Workload]] = {
     "geometry": geometry.workload,
+    "geography": geography.workload,
     "gremlin": gremlin.workload,
     "patterns": patterns.workload,
     "cypher": cypher.workload,

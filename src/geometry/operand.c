@@ -396,7 +396,7 @@ entry_to_derive_in(const Operand *operand, const Geometry *geometry)
     return is_due ? entry : NULL;
 }
 
-const void *
+void *
 operand_derived(Operand *operand, void *(*derive)(const Geometry *, Size *) )
 {
     const Geometry *geometry = operand_geometry(operand);

@@ -52,7 +52,7 @@ extern const GEOSPreparedGeometry *operand_prepared(Operand *operand);
  * The cache keeps it for a toasted value, and for others from their second use on. It has room
  * for one such form, so every caller passes the same function.
  */
-extern const void *operand_derived(Operand *operand, void *(*derive)(const Geometry *, Size *) );
+extern void *operand_derived(Operand *operand, void *(*derive)(const Geometry *, Size *) );
 
 /* Drops the prepared form, which a failed call may have left half built. */
 extern void operand_forget_prepared(Operand *operand);

@@ -18,6 +18,7 @@ typedef struct Block
 {
     int node_count;
     bool has_ambiguous_edge;
+    SpaceBox box;
     Vector vertices[FLEXIBLE_ARRAY_MEMBER];
 } Block;
 
@@ -215,6 +216,7 @@ build_block(const Geometry *geometry, Size *size)
     pfree(members);
     block->node_count = growth.node_count;
     block->has_ambiguous_edge = has_ambiguous_edge;
+    block->box = (SpaceBox){{0}};
     return block;
 }
 
@@ -228,11 +230,12 @@ arc_tree_of_place(ArcTree *tree, Vector place)
     tree->vertices = &tree->only_vertex;
     tree->nodes = tree->root = &tree->only_node;
     tree->has_ambiguous_edge = false;
+    tree->box = NULL;
 }
 
 /* A point needs no block. */
 static void
-attach(ArcTree *tree, const Geometry *geometry, const Block *block)
+attach(ArcTree *tree, const Geometry *geometry, Block *block)
 {
     Points points = geometry_points(geometry);
 
@@ -244,6 +247,7 @@ attach(ArcTree *tree, const Geometry *geometry, const Block *block)
         tree->nodes = (const ArcNode *) (block->vertices + points.count);
         tree->root = &tree->nodes[block->node_count - 1];
         tree->has_ambiguous_edge = block->has_ambiguous_edge;
+        tree->box = &block->box;
     }
     tree->geometry = geometry;
     tree->points = points;

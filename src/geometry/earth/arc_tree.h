@@ -37,6 +37,12 @@ typedef struct ArcNode
     int32 flags;
 } ArcNode;
 
+/* In the space around the unit sphere, and rounded outwards. */
+typedef struct SpaceBox
+{
+    float low[3], high[3];
+} SpaceBox;
+
 /* May hold pointers into itself, so it cannot be copied. */
 typedef struct ArcTree
 {
@@ -46,6 +52,7 @@ typedef struct ArcTree
     const ArcNode *nodes;
     const ArcNode *root;
     bool has_ambiguous_edge; /* as sphere_ambiguous_edge finds them */
+    SpaceBox *box; /* room for a caller to keep it, all zeros at first; NULL for a point */
     Vector only_vertex;
     ArcNode only_node;
 } ArcTree;

@@ -1,7 +1,7 @@
 /*
  * buffer.c: the area within so many metres of a geography.
  *
- * A small shape is buffered on an equidistant chart around its own middle. A large one is cut into
+ * A small shape is buffered on a chart around its own middle. A large one is cut into
  * small runs of edges, whose buffers are merged on a chart of the whole.
  */
 #include "graticule.h"
@@ -14,8 +14,11 @@
 #include "geometry/geography/chart.h"
 #include "geometry/operations.h"
 
-/* Within this chord of its centre, 150 km, an equidistant chart is true to 1 part in 10,000. */
-#define SMALL_RADIUS 0.024
+/* Within this chord of its centre, 250 km, a chart is true to 1 part in 1,000. */
+#define SMALL_RADIUS 0.04
+
+/* A buffer under 50 km wide adds little to that, so it needs no equidistant chart. */
+#define NARROW_RADIANS 0.008
 
 #define SHORTEST_STEP_RADIANS 1e-4
 
@@ -28,9 +31,12 @@ typedef struct Buffering
 } Buffering;
 
 static const Geometry *
-buffer_around(const Buffering *buffering, const Geometry *dense, Vector centre, double metres)
+buffer_around(const Buffering *buffering, const Geometry *dense, Cap cap, double metres)
 {
-    Chart chart = chart_around(CHART_EQUIDISTANT, centre, buffering->ellipsoid);
+    bool is_near = cap.radius > 0 && cap.radius <= SMALL_RADIUS &&
+                   fabs(metres) < NARROW_RADIANS * buffering->ellipsoid.major_axis;
+    Chart chart = chart_around(is_near ? CHART_STEREOGRAPHIC : CHART_EQUIDISTANT, cap.centre,
+                               buffering->ellipsoid);
     const Geometry *flat =
         geometry_buffer(chart_project(&chart, dense), metres, buffering->options);
 
@@ -57,7 +63,8 @@ add_run_buffers(const Buffering *buffering, Shape path, const Chart *chart, Geom
             path_like(last > first ? GEOMETRY_LINESTRING : GEOMETRY_POINT,
                       points_slice(points, first, last - first + 1), path.geometry);
         const Geometry *area =
-            chart_project(chart, buffer_around(buffering, run, start, fabs(buffering->metres)));
+            chart_project(chart, buffer_around(buffering, run, (Cap){start, SMALL_RADIUS},
+                                               fabs(buffering->metres)));
 
         geometries_append(areas, geometry_is_valid(area) ? area : geometry_buffer(area, 0, ""));
         first = last;
@@ -130,5 +137,5 @@ SQL_FUNCTION(geography_buffer)
     if (cap.radius == WHOLE_SPHERE_RADIUS)
         fail(ERRCODE_PROGRAM_LIMIT_EXCEEDED,
              "a geography wider than a hemisphere can have only a round buffer");
-    PG_RETURN_GEOMETRY(buffer_around(&buffering, dense, cap.centre, buffering.metres));
+    PG_RETURN_GEOMETRY(buffer_around(&buffering, dense, cap, buffering.metres));
 }

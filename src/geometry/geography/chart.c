@@ -19,6 +19,14 @@ chart_around(ChartKind kind, Vector centre, Ellipsoid ellipsoid)
     vector_to_lon_lat(centre, chart.lon_lat);
     chart.east = vector_of((double[]){chart.lon_lat[0] + 90, 0});
     chart.north = vector_cross(centre, chart.east);
+
+    /* The ellipsoid's two radii of curvature there. */
+    double squared = ellipsoid.flattening * (2 - ellipsoid.flattening);
+    double shrinking = 1 - squared * centre.z * centre.z;
+
+    chart.east_scale =
+        (kind == CHART_STEREOGRAPHIC ? 2 : 1) * ellipsoid.major_axis / sqrt(shrinking);
+    chart.north_scale = chart.east_scale * (1 - squared) / shrinking;
     return chart;
 }
 
@@ -82,24 +90,23 @@ project_point(const Chart *chart, double *point)
                                         point[1]});
     double depth = vector_dot(place, chart->centre) + (chart->kind == CHART_STEREOGRAPHIC);
 
-    point[0] = vector_dot(place, chart->east) / depth;
-    point[1] = vector_dot(place, chart->north) / depth;
+    point[0] = vector_dot(place, chart->east) / depth * chart->east_scale;
+    point[1] = vector_dot(place, chart->north) / depth * chart->north_scale;
 }
 
 static void
 unproject_point(const Chart *chart, double *point)
 {
-    double squared = point[0] * point[0] + point[1] * point[1];
-
     if (chart->kind == CHART_EQUIDISTANT)
-        follow_course(chart->lon_lat,
-                      (Course){sqrt(squared), atan2(point[0], point[1]) / RADIANS_PER_DEGREE},
-                      chart->ellipsoid, point);
+        follow_course(
+            chart->lon_lat,
+            (Course){hypot(point[0], point[1]), atan2(point[0], point[1]) / RADIANS_PER_DEGREE},
+            chart->ellipsoid, point);
     else
     {
-        Vector across =
-            vector_add_scaled(vector_scale(chart->east, point[0]), chart->north, point[1]);
-        double height = chart->kind == CHART_GNOMONIC ? 1 : (1 - squared) / 2;
+        Vector across = vector_add_scaled(vector_scale(chart->east, point[0] / chart->east_scale),
+                                          chart->north, point[1] / chart->north_scale);
+        double height = chart->kind == CHART_GNOMONIC ? 1 : (1 - vector_dot(across, across)) / 2;
 
         vector_to_lon_lat(vector_add_scaled(across, chart->centre, height), point);
     }

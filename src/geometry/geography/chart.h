@@ -4,9 +4,10 @@
 
 #include "geometry/geography/geography.h"
 
+/* All are in metres, which are true at the centre. */
 typedef enum ChartKind
 {
-    CHART_EQUIDISTANT,  /* in metres, which are true from the centre */
+    CHART_EQUIDISTANT,  /* true at any distance from the centre, but takes a geodesic a point */
     CHART_GNOMONIC,     /* arcs are straight; shows less than a hemisphere */
     CHART_STEREOGRAPHIC /* shows all but the place opposite the centre */
 } ChartKind;
@@ -17,6 +18,7 @@ typedef struct Chart
     Ellipsoid ellipsoid;
     double lon_lat[2];
     Vector centre, east, north;
+    double east_scale, north_scale;
 } Chart;
 
 extern Chart chart_around(ChartKind kind, Vector centre, Ellipsoid ellipsoid);

@@ -75,18 +75,6 @@ open_trees(Pair *pair)
     arc_tree_open(&pair->tree_b, &pair->b);
 }
 
-/* An arc stays between the longitudes of its ends, but bulges towards a pole by less than this. */
-static inline Box
-box_with_bulge(Box box)
-{
-    double width = box.xmax - box.xmin;
-
-    if (width >= 180)
-        return (Box){-180, -90, 180, 90};
-    return (Box){box.xmin, box.ymin - width * width / 360, box.xmax,
-                 box.ymax + width * width / 360};
-}
-
 /* Whether the stored boxes show two geographies to be over an angle apart, with no trigonometry. */
 static inline bool
 boxes_are_beyond(Box first, Box second, double radians)

@@ -19,6 +19,18 @@ extern ChordRange chords_of_metres(double metres, Ellipsoid ellipsoid);
 extern double geography_metres(const ArcTree *a, const ArcTree *b, const Approach *approach,
                                Ellipsoid ellipsoid);
 
+/* An arc stays between the longitudes of its ends, but bulges towards a pole by less than this. */
+static inline Box
+box_with_bulge(Box box)
+{
+    double width = box.xmax - box.xmin;
+    double bulge = width * width * (1.0 / 360);
+
+    if (width >= 180)
+        return (Box){-180, -90, 180, 90};
+    return (Box){box.xmin, box.ymin - bulge, box.xmax, box.ymax + bulge};
+}
+
 /* Whether every point of b is a point of a. */
 extern bool geography_covers(const ArcTree *a, const ArcTree *b);
 

@@ -4,6 +4,7 @@
 #include <float.h>
 
 #include "access/gist.h"
+#include "utils/rel.h"
 #include "utils/sortsupport.h"
 
 #include "geometry/geography/key.h"
@@ -11,8 +12,8 @@
 /* The least share of a page's entries that either side of a split gets. */
 #define MIN_SPLIT_SHARE 0.3
 
-/* Enough for a point, a TOAST pointer, or the header and box of anything else. */
-#define LEADING_BYTES 64
+/* Enough for the header, the box and the first few points. */
+#define LEADING_BYTES 128
 
 /* A scan asks about one geography for entry after entry, so what that takes is kept. */
 typedef struct QueryMemo
@@ -81,8 +82,9 @@ get_query(FunctionCallInfo fcinfo)
     const struct varlena *query = (const struct varlena *) PG_GETARG_POINTER(1);
     QueryMemo *memo = fcinfo->flinfo->fn_extra;
     size_t size = VARSIZE_ANY(query);
-    bool continues = memo != NULL && size > BLCKSZ && memo->address == query &&
-                     memo->page == entry->page && memo->offset < entry->offset;
+    bool continues = memo != NULL && size > LEADING_BYTES && memo->address == query &&
+                     memo->page == entry->page && memo->offset + 1 == entry->offset &&
+                     IndexRelationGetNumberOfKeyAttributes(entry->rel) == 1;
 
     if (memo == NULL || memo->size != size ||
         memcmp(memo->bytes, query, continues ? LEADING_BYTES : size) != 0 ||

@@ -1,10 +1,15 @@
 /* key.c: the boxes and regions of geographies, and the operators that compare them. */
 #include "graticule.h"
 
+#include "geometry/functions/library.h"
 #include "geometry/geography/key.h"
 
 /* Wider than any rounding in finding a side, and than the gap between places that touch. */
 #define BOX_MARGIN 1e-12
+
+/* More than single precision moves a side of a box; and the latitude that does so at a pole. */
+#define FLOAT_MARGIN 1e-6
+#define FLOAT_MARGIN_DEGREES 0.04
 
 #define MAX_REGION_CAPS 32
 
@@ -38,12 +43,14 @@ box_of_tree(const ArcTree *tree)
 
     if (tree->points.count == 1)
         return round_outwards(low, low);
+    if (tree->box->low[0] < tree->box->high[0])
+        return *tree->box;
     for (int axis = 0; axis < 3; axis++)
     {
         low[axis] = -farthest_along(tree, vector_scale(axes[axis], -1));
         high[axis] = farthest_along(tree, axes[axis]);
     }
-    return round_outwards(low, high);
+    return *tree->box = round_outwards(low, high);
 }
 
 SpaceBox
@@ -157,8 +164,43 @@ region_meets_box(const Region *region, const SpaceBox *box)
     return region->cap_count == 0;
 }
 
+/* The values that the cosine takes from one angle to another, both within 270 degrees. */
+static OrdinateRange
+cosines(double from, double to)
+{
+    double first = cosf((float) (from * RADIANS_PER_DEGREE));
+    double last = cosf((float) (to * RADIANS_PER_DEGREE));
+    bool holds_half_turn = (from <= -180 && to >= -180) || (from <= 180 && to >= 180);
+
+    return (OrdinateRange){holds_half_turn ? -1 : Min(first, last),
+                           from <= 0 && to >= 0 ? 1 : Max(first, last)};
+}
+
+/* Around the x and y in space of every place in a box of degrees. */
+static Box
+seen_from_pole(Box box)
+{
+    OrdinateRange radius = cosines(Max(box.ymin, -90), Min(box.ymax, 90));
+    OrdinateRange x = cosines(box.xmin, box.xmax);
+    OrdinateRange y = cosines(box.xmin - 90, box.xmax - 90);
+    Box inner = {x.least * radius.least, y.least * radius.least, x.greatest * radius.least,
+                 y.greatest * radius.least};
+    Box outer = {x.least * radius.greatest, y.least * radius.greatest, x.greatest * radius.greatest,
+                 y.greatest * radius.greatest};
+
+    return box_expand(box_union(inner, outer), FLOAT_MARGIN);
+}
+
+/* A box in space takes every vertex to find, so the stored boxes are asked first. */
 SQL_FUNCTION(geography_overlaps)
 {
+    Box first = box_with_bulge(geometry_datum_box(PG_GETARG_DATUM(0)));
+    Box second = box_with_bulge(geometry_datum_box(PG_GETARG_DATUM(1)));
+
+    if (Max(first.ymin, second.ymin) - Min(first.ymax, second.ymax) > FLOAT_MARGIN_DEGREES ||
+        !box_intersects(seen_from_pole(first), seen_from_pole(second)))
+        PG_RETURN_BOOL(false);
+
     SpaceBox a = space_box_of_datum(PG_GETARG_DATUM(0));
     SpaceBox b = space_box_of_datum(PG_GETARG_DATUM(1));
 

@@ -12,12 +12,7 @@
 #define OVERLAP_STRATEGY 3
 #define REGION_STRATEGY 4
 
-/* Rounded outwards. That of an empty geography is inside out, as EMPTY_BOX is. */
-typedef struct SpaceBox
-{
-    float low[3], high[3];
-} SpaceBox;
-
+/* Inside out, as EMPTY_BOX is. */
 #define EMPTY_SPACE_BOX                                                                            \
     ((SpaceBox){{INFINITY, INFINITY, INFINITY}, {-INFINITY, -INFINITY, -INFINITY}})
 
