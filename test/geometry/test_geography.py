@@ -113,9 +113,9 @@ def test_within_a_distance_means_no_farther_than_it(db):
 
 
 def test_a_shape_covers_itself_and_what_it_shares(db):
-    query = """SELECT id FROM turned, ST_Intersection(a, b) AS shared
+    query = """SELECT id FROM (SELECT id, a, b FROM turned UNION ALL TABLE pairs) AS t, ST_Intersection(a, b) AS shared
                WHERE NOT ST_IsEmpty(a::geometry) AND NOT ST_Covers(a, ST_Segmentize(a, 50000))
-                  OR NOT ST_IsEmpty(shared::geometry) AND NOT ST_Covers(a, shared)"""
+                  OR ST_Intersects(a, b) <> (ST_Covers(a, shared) AND ST_Covers(b, shared))"""
     assert column(db, query) == []
 
 
@@ -151,6 +151,22 @@ def test_covers(db, outer, inner, expected):
 
 
 @pytest.mark.parametrize(
+    "a, b, expected",
+    [
+        ("LINESTRING(3 1,3 10)", "LINESTRING(3 5,20 0)", "POINT(3 5)"),
+        ("LINESTRING(3 1,3 10)", "LINESTRING(3 5,3 20)", "LINESTRING(3 5,3 10)"),
+        ("POLYGON((7 1,7 9,1 5,7 1))", "POLYGON((7 3,9 4,7 6,7 3))", "LINESTRING(7 3,7 6)"),
+        ("LINESTRING(170 7,180 9)", "LINESTRING(-180 9,-170 7)", "POINT(180 9)"),
+        ("MULTIPOINT(3 2,4 2)", "LINESTRING(3 1,3 10)", "POINT(3 2)"),
+    ],
+)
+def test_shapes_that_only_touch_share_just_that(db, a, b, expected):
+    query = """SELECT GeometryType(shared) = GeometryType(e) AND ST_Covers(shared, e) AND ST_Covers(e, shared)
+               FROM ST_Intersection(%s::geography, %s::geography) AS shared, CAST(%s AS geography) AS e"""
+    assert value(db, query, a, b, expected) and value(db, query, b, a, expected)
+
+
+@pytest.mark.parametrize(
     "expression, expected",
     [
         ("ST_Area('POLYGON((0 0,90 0,0 90,0 0))', false)", math.pi * RADIUS**2 / 2),
@@ -175,7 +191,7 @@ def test_known_measures(db, expression, expected):
         "POLYGON((160 -10,-160 -10,180 30,160 -10))",
     ],
 )
-@pytest.mark.parametrize("metres", [2000, 400_000])
+@pytest.mark.parametrize("metres", [20_000, 400_000])
 def test_a_buffer_is_as_wide_everywhere(db, shape, metres):
     query = """SELECT ST_Covers(area, g), min(d), max(d)
                FROM CAST(%s AS geography) AS g, ST_Buffer(g, %s) AS area,

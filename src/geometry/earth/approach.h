@@ -40,6 +40,16 @@ extern void spot_lon_lat(const ArcTree *tree, Spot spot, double *lon_lat);
 /* Whether the nearest place of an arc to a point lies between its ends; and if so, that place. */
 extern bool arc_foot(Vector from, Vector to, Vector point, Vector *foot);
 
+/* Whether a point touches an arc, and neither of its ends. */
+static inline bool
+arc_passes_through(Vector from, Vector to, Vector point)
+{
+    Vector foot;
+
+    return arc_foot(from, to, point, &foot) && chord_between(foot, point) <= TOUCHING_CHORD &&
+           Min(chord_between(from, point), chord_between(to, point)) > TOUCHING_CHORD;
+}
+
 /* Whether each of two arcs has its ends on both sides of the other; and if so, where they cross. */
 extern bool arcs_cross(const Vector *a, const Vector *b, Vector *crossing);
 

@@ -125,7 +125,7 @@ SQL_FUNCTION(geography_buffer)
              max_angle * buffering.ellipsoid.major_axis);
 
     /* An edge then strays from its arc by about a thousandth of the radius. */
-    buffering.step = fmax(sqrt(angle) / 10, SHORTEST_STEP_RADIANS);
+    buffering.step = angle == 0 ? M_PI : fmax(sqrt(angle) / 10, SHORTEST_STEP_RADIANS);
     arc_tree_build(&tree, geography);
 
     Cap cap = tree.root->cap;

@@ -86,9 +86,8 @@ gather_cuts(Inspection *inspection, const Vector *arc, Cap cap, const ArcTree *c
     }
     for (int i = node->low; i <= node->high; i++)
     {
-        if (arc_foot(arc[0], arc[1], cutter->vertices[i], &at) &&
-            chord_between(at, cutter->vertices[i]) <= TOUCHING_CHORD)
-            add_cut(inspection, arc, at);
+        if (arc_passes_through(arc[0], arc[1], cutter->vertices[i]))
+            add_cut(inspection, arc, cutter->vertices[i]);
         if (i < node->high && arcs_cross(&cutter->vertices[i], arc, &at))
             add_cut(inspection, arc, at);
     }

@@ -2,6 +2,7 @@
 #include "graticule.h"
 
 #include "geometry/functions/library.h"
+#include "geometry/functions/rewrite.h"
 #include "geometry/geography/chart.h"
 #include "geometry/operations.h"
 
@@ -37,6 +38,72 @@ members_that_meet(const Geometry *geography, const ArcTree *other)
     return kept.count > 0 ? geometries_collect(kept) : geography;
 }
 
+/* Adds to found each vertex below a node that lies on an arc, with how far along it is as its Z. */
+static void
+find_vertices_on_arc(const Vector *arc, Cap cap, const ArcTree *tree, const ArcNode *node,
+                     PointList *found)
+{
+    if (!caps_meet(cap, node->cap))
+        return;
+    if (!(node->flags & ARC_LEAF))
+    {
+        find_vertices_on_arc(arc, cap, tree, arc_node_low(tree, node), found);
+        find_vertices_on_arc(arc, cap, tree, arc_node_high(tree, node), found);
+        return;
+    }
+    for (int i = node->low; i <= node->high; i++)
+    {
+        const double *vertex = points_at(tree->points, i);
+
+        if (arc_passes_through(arc[0], arc[1], tree->vertices[i]))
+            point_list_add(found, (double[]){vertex[0], vertex[1],
+                                             chord_between(arc[0], tree->vertices[i]) /
+                                                 chord_between(arc[0], arc[1])});
+    }
+}
+
+static int
+compare_fractions(const void *a, const void *b)
+{
+    double first = ((const double *) a)[2];
+    double second = ((const double *) b)[2];
+
+    return (first > second) - (first < second);
+}
+
+/* Gives a path the vertices of another shape that lie on it, which a chart would round off it. */
+static void
+add_touching_vertices(const Rewrite *rewrite, Shape path, bool is_hole, PointList *result)
+{
+    const ArcTree *other = rewrite->settings;
+    Points points = shape_points(path);
+    Vector arc[] = {{0}, vector_of(points.ordinates)};
+    PointList found = {.axes = AXES_XYZ};
+
+    point_list_add(result, points.ordinates);
+    for (int i = 1; i < points.count; i++)
+    {
+        CHECK_FOR_INTERRUPTS();
+        arc[0] = arc[1];
+        arc[1] = vector_of(points_at(points, i));
+        found.count = 0;
+        find_vertices_on_arc(arc, cap_of_arc(arc[0], arc[1]), other, other->root, &found);
+        if (found.count > 1)
+            qsort(found.ordinates, found.count, 3 * sizeof(double), compare_fractions);
+        for (int j = 0; j < found.count; j++)
+        {
+            const double *vertex = points_at(point_list_points(&found), j);
+            double point[4];
+
+            points_interpolate(points, i - 1, vertex[2], point);
+            memcpy(point, vertex, 2 * sizeof(double));
+            if (!point_list_ends_with(result, point))
+                point_list_add(result, point);
+        }
+        point_list_add(result, points_at(points, i));
+    }
+}
+
 static const Geometry *
 repaired(const Geometry *flat)
 {
@@ -50,6 +117,8 @@ overlay_on_chart(const Geometry *a, const Geometry *b)
 
     arc_tree_build(&tree_a, a);
     arc_tree_build(&tree_b, b);
+    a = geometry_rewrite(a, &(Rewrite){add_touching_vertices, &tree_b});
+    b = geometry_rewrite(b, &(Rewrite){add_touching_vertices, &tree_a});
 
     Cap both = caps_union(tree_a.root->cap, tree_b.root->cap);
     Chart chart = chart_around(CHART_GNOMONIC, both.centre, WGS84_ELLIPSOID);

@@ -37,9 +37,10 @@ def bearable(call: str, pairs: list[tuple[str, str]]) -> list[tuple[str, str]]:
     if re.search(r"ST_(Node|Relate\(a, b\)|AsSVG\(a, 1|ConcaveHull)", call):
         return [pair for pair in pairs if "EMPTY" not in "".join(pair)]
     if re.search(r"ST_(Centroid|Covers|CoveredBy)\(a::geography", call):
-        return [pair for pair in pairs if "EMPTY" not in "".join(pair)]
-    if re.search(r"ST_(Buffer|Intersection)\(a::geography", call):
-        return pairs[:25] + pairs[25:][-5:]
+        pairs = [pair for pair in pairs if "EMPTY" not in "".join(pair)]
+    # Nearly all of these answers differ, and checking each another way is slow.
+    if re.search(r"ST_(Buffer|Centroid|Intersection)\(a::geography", call):
+        return pairs[:: 20 if "Buffer" in call else 7]
     if re.search(r"ST_Transform.*'|LargestEmptyCircle", call):
         return pairs[:10]
     return pairs

@@ -45,10 +45,12 @@ def measures_one_dimension(d: Difference) -> bool:
 
 
 def covers_each_member(d: Difference) -> bool:
-    """The outer geography is first. Lines and outlines are tested at points along them."""
+    """Lines and outlines are tested at points along them, and areas on the map."""
     outer, inner = "ba" if "CoveredBy" in d.call else "ab"
+    area = f"ST_UnaryUnion(ST_CollectionExtract({DENSE}::geometry, 3))"
     return without_empties(d).holds(
         f"""ours::boolean = (SELECT bool_and(ST_DWithin({outer}::geography, geom::geography, 1e-6))
+                                    AND ST_Area(ST_Difference({area.format(inner)}, {area.format(outer)})) < 1e-4
                              FROM ST_DumpPoints({DENSE.format(inner)}::geometry))"""
     )
 
