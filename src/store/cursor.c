@@ -27,6 +27,7 @@ struct FactCursor
     RowSpan span;   /* in the walker's leaf */
     bool last_leaf; /* of the selection */
     const Delta *delta;
+    uint64 edition; /* of the delta, as of position */
     DeltaPosition position;
     const Change *change; /* at position; NULL once past high */
 
@@ -137,6 +138,21 @@ find_key(const PackedBlock *leaf, const Key *key)
 }
 
 static inline void
+find_first_change(FactCursor *cursor)
+{
+    int bound = cursor->bound;
+
+    /* A range of one term narrows the search as much as one more bound column. */
+    bound += bound < FACT_COLUMNS && cursor->low.part[bound] == cursor->high.part[bound];
+    if (!delta_may_hold(cursor->delta, &cursor->low, bound))
+        return;
+    recent_settle(cursor->walker.graph, cursor->walker.tree, &cursor->low, bound);
+    cursor->edition = cursor->delta->edition;
+    cursor->position = delta_seek(cursor->delta, &cursor->low);
+    look_at_change(cursor);
+}
+
+static inline void
 ensure_placed(FactCursor *cursor)
 {
     Walker *walker = &cursor->walker;
@@ -144,7 +160,8 @@ ensure_placed(FactCursor *cursor)
 
     cache_trim();
     if (cursor->placed && cursor->version == graph->version &&
-        walker->generation == cache_generation)
+        walker->generation == cache_generation &&
+        (cursor->change == NULL || cursor->edition == cursor->delta->edition))
         return;
 
     walker_find(walker, &cursor->low);
@@ -157,11 +174,8 @@ ensure_placed(FactCursor *cursor)
     }
     cursor->delta = recent_delta(graph, walker->tree);
     cursor->change = NULL;
-    if (delta_may_hold(cursor->delta, &cursor->low, cursor->bound))
-    {
-        cursor->position = delta_seek(cursor->delta, &cursor->low);
-        look_at_change(cursor);
-    }
+    if (unlikely(cursor->delta->filter != NULL))
+        find_first_change(cursor);
     cursor->version = graph->version;
     cursor->placed = true;
 }
@@ -436,4 +450,15 @@ bool
 graph_first(Graph *graph, FactOrder order, const Fact *key, int bound, Fact *found)
 {
     return cursor_next_fact(seek_shared(graph, order, key, bound), found);
+}
+
+void
+graph_assume_none(Graph *graph, FactOrder order, const Fact *key, int bound)
+{
+    if (!graph_tracks_reads(graph))
+        return;
+
+    const FactCursor *cursor = seek_shared(graph, order, key, bound);
+
+    note_read(cursor, &cursor->low, &cursor->high);
 }

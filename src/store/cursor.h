@@ -60,6 +60,9 @@ extern int64 graph_count(Graph *graph, FactOrder order, const Fact *key, int bou
 extern int64 graph_estimate(Graph *graph, FactOrder order, const Fact *key, int bound);
 extern bool graph_first(Graph *graph, FactOrder order, const Fact *key, int bound, Fact *found);
 
+/* For a writer that knows a selection to be empty: counts it as read, without the cost. */
+extern void graph_assume_none(Graph *graph, FactOrder order, const Fact *key, int bound);
+
 static inline bool
 graph_contains(Graph *graph, const Fact *fact)
 {

@@ -49,6 +49,7 @@ typedef struct LogMark
     int64 row;
     TransactionId writer; /* tells the row from one that took its id after a rollback or restore */
     bool is_own;          /* the transaction that applied it had written it */
+    CommandId seen_by;
     SnapshotAge seen_at;
     int64 change_count;
     Size term_bytes;
@@ -56,6 +57,15 @@ typedef struct LogMark
     int prefix_count;
     int row_flags;
 } LogMark;
+
+/* The recent changes that a tree's delta expects but does not hold yet. Links count from 1. */
+typedef struct Unsorted
+{
+    uint32 *heads;
+    uint32 *links; /* by change, to the one before it in its chain */
+    int64 capacity;
+    int64 count;
+} Unsorted;
 
 /* What has happened since the base. Whatever is past the last mark is not in the table. */
 typedef struct Recent
@@ -66,7 +76,8 @@ typedef struct Recent
     int64 change_count;
     int64 change_capacity;
     Delta deltas[TREE_COUNT]; /* each brought up to date when it is read */
-    PrefixTable prefixes;     /* all of them, the base's too */
+    Unsorted unsorted[TREE_COUNT];
+    PrefixTable prefixes; /* all of them, the base's too */
 
     LogMark *marks; /* for the base and each row since; none until the base is read */
     int64 mark_count;
@@ -144,7 +155,6 @@ struct Graph
 /* recent.c */
 extern void recent_clear(GraphCache *cache);
 extern void recent_append(GraphCache *cache, const Change *change);
-extern const Delta *recent_catch_up(Graph *graph, TreeId tree);
 
 /* Notes that all so far is in the table, up to this row. */
 extern void recent_add_mark(Graph *graph, int64 row, TransactionId writer);
@@ -168,6 +178,12 @@ has_unstored_changes(const Graph *graph)
            graph->writing.prefixes.prefixes != NIL;
 }
 
+/* catch_up.c */
+extern const Delta *recent_catch_up(Graph *graph, TreeId tree);
+extern void recent_sort_in(Graph *graph, TreeId tree, const Key *key, int bound);
+extern void recent_fall_back(GraphCache *cache, TreeId tree, int64 kept);
+
+/* Only its filter is up to date, until recent_settle. */
 static inline const Delta *
 recent_delta(Graph *graph, TreeId tree)
 {
@@ -176,6 +192,14 @@ recent_delta(Graph *graph, TreeId tree)
 
     return likely(recent->deltas[tree].applied == source) ? &recent->deltas[tree]
                                                           : recent_catch_up(graph, tree);
+}
+
+/* Makes the delta hold all changes that share key's first bound columns. */
+static inline void
+recent_settle(Graph *graph, TreeId tree, const Key *key, int bound)
+{
+    if (unlikely(graph->cache->recent.unsorted[tree].count > 0))
+        recent_sort_in(graph, tree, key, bound);
 }
 
 /* A cursor on any tree; those of the dictionary's trees take keys as they are. */

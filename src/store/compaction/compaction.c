@@ -126,6 +126,7 @@ graph_compact(Graph *graph, MergeMode mode)
     {
         DeltaStream source = {{next_in_delta}, recent_delta(graph, order)};
 
+        recent_settle(graph, order, NULL, 0);
         tree_merge(graph, order, &source.stream, mode);
     }
     index_terms(graph, mode);

@@ -80,7 +80,8 @@ scan_as_of(Tables *tables, Snapshot snapshot, TableKind kind, int64 first, int64
         ScanKeyInit(&keys[1], 1, BTLessEqualStrategyNumber, F_INT8LE, Int64GetDatum(last));
     }
     return (RowScan){systable_beginscan_ordered(heap, tables_index(tables, kind), snapshot,
-                                                first == last ? 1 : 2, keys),
+                                                first == last || last == PG_INT64_MAX ? 1 : 2,
+                                                keys),
                      NULL, heap, ForwardScanDirection};
 }
 

@@ -5,6 +5,9 @@
 
 #include "store/log/append.h"
 
+/* A call with more changes takes long enough for many rows to have come. */
+#define QUICK_CALL_CHANGES 64
+
 typedef struct Inspection
 {
     Graph *graph;
@@ -74,18 +77,26 @@ was_there_before(const Inspection *inspection, const RowOrigin *origin)
            !row_is_unseen(origin, inspection->graph->tables.snapshot);
 }
 
+/* An index scan tests a whole page of keys unless it is bounded. */
+static RowScan
+scan_newest(Graph *graph)
+{
+    return row_scan_all(&graph->tables, recent_last_mark(&graph->cache->recent)->row + 1,
+                        BackwardScanDirection);
+}
+
 /* Returns the id of the table's last row, or 0. */
 static int64
 inspect_newest(Inspection *inspection)
 {
     GraphCache *cache = inspection->graph->cache;
-    RowScan scan = row_scan_all(&inspection->graph->tables, 1, BackwardScanDirection);
-    int64 last = 0;
+    RowScan scan = scan_newest(inspection->graph);
+    int64 last = recent_last_mark(&cache->recent)->row;
 
     for (RowOrigin origin;
          !TransactionIdIsValid(inspection->obstacle) && row_scan_step(&scan, &origin);)
     {
-        if (last == 0 && row_is_unseen(&origin, inspection->graph->tables.snapshot))
+        if (origin.id > last && row_is_unseen(&origin, inspection->graph->tables.snapshot))
         {
             uint64 next_serial = entry_peek_head(&scan).next_serial;
 
@@ -107,9 +118,12 @@ log_append(Graph *graph, StringInfo row, EntryKind kind, int flags, RowCheck che
            TransactionId *obstacle)
 {
     Tables *tables = &graph->tables;
-    Inspection inspection = inspect_holes(graph, check);
+    Inspection inspection = {graph, check, .first_unseen = PG_INT64_MAX};
     int64 id = 0;
 
+    /* With no other writer in sight, it is quicker to do all the looking under the lock. */
+    if (graph->cache->recent.holes.count > 0 || graph->version > QUICK_CALL_CHANGES)
+        inspection = inspect_holes(graph, check);
     if (!TransactionIdIsValid(inspection.obstacle))
     {
         lock_take(tables->locks, LOCK_APPEND, ExclusiveLock);
@@ -135,7 +149,7 @@ log_append(Graph *graph, StringInfo row, EntryKind kind, int flags, RowCheck che
 uint64
 log_next_serial(Graph *graph)
 {
-    RowScan scan = row_scan_all(&graph->tables, 1, BackwardScanDirection);
+    RowScan scan = scan_newest(graph);
     RowOrigin origin;
     uint64 next = row_scan_step(&scan, &origin) && row_is_unseen(&origin, graph->tables.snapshot)
                       ? entry_peek_head(&scan).next_serial

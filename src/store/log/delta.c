@@ -132,7 +132,7 @@ remove_change(Delta *delta, DeltaPosition at)
 }
 
 void
-delta_apply(Delta *delta, const Change *change, MemoryContext context)
+delta_expect(Delta *delta, const Key *key, MemoryContext context)
 {
     if (delta->filter == NULL)
     {
@@ -142,16 +142,28 @@ delta_apply(Delta *delta, const Change *change, MemoryContext context)
     }
     for (int columns = 1; columns <= 2; columns++)
     {
-        uint32 bit = delta_filter_bit(&change->key, columns);
+        uint32 bit = delta_filter_bit(key, columns);
 
         delta->filter[bit / 8] |= 1 << bit % 8;
     }
+}
+
+void
+delta_apply(Delta *delta, const Change *change, MemoryContext context)
+{
+    delta_expect(delta, &change->key, context);
+    delta->edition++;
 
     DeltaPosition at = delta_seek(delta, &change->key);
     const Change *found = delta_at(delta, at);
 
     if (found == NULL || key_compare(&found->key, &change->key) != 0)
         insert_change(delta, at, change, context);
-    else if (found->weight != change->weight)
+    else if (found->weight + change->weight == 0)
         remove_change(delta, at);
+    else
+    {
+        delta->chunks[at.chunk]->changes[at.index].weight += change->weight;
+        delta->chunks[at.chunk]->weight += change->weight;
+    }
 }

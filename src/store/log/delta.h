@@ -21,8 +21,9 @@ typedef struct Delta
     DeltaChunk **chunks;
     int chunk_count;
     int chunk_capacity;
-    uint8 *filter; /* a bit for each one- and two-column prefix ever applied */
-    int64 applied; /* how much of its source it reflects */
+    uint8 *filter;  /* a bit for each one- and two-column prefix ever expected */
+    uint64 edition; /* rises with each change that is applied */
+    int64 applied;  /* how much of its source it reflects */
 } Delta;
 
 /* Good until the next delta_apply. */
@@ -32,7 +33,10 @@ typedef struct DeltaPosition
     int index;
 } DeltaPosition;
 
-/* Adds a change to the effect; an addition and a removal of one key cancel. */
+/* Makes delta_may_hold true for a key, ahead of its change. */
+extern void delta_expect(Delta *delta, const Key *key, MemoryContext context);
+
+/* Adds a change to the effect, in any order; an addition and a removal of one key cancel. */
 extern void delta_apply(Delta *delta, const Change *change, MemoryContext context);
 
 /* The first change at or after key. */
@@ -54,8 +58,8 @@ delta_filter_bit(const Key *key, int columns)
 static inline bool
 delta_may_hold(const Delta *delta, const Key *key, int bound)
 {
-    if (delta->chunk_count == 0 || bound == 0)
-        return delta->chunk_count > 0;
+    if (delta->filter == NULL || bound == 0)
+        return delta->filter != NULL;
 
     uint32 bit = delta_filter_bit(key, bound);
 

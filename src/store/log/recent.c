@@ -4,7 +4,6 @@
 #include "access/xact.h"
 #include "utils/memutils.h"
 
-#include "store/spatial/spatial_key.h"
 #include "store/state.h"
 
 const uint8 fact_order_columns[TREE_COUNT][FACT_COLUMNS] = {
@@ -65,60 +64,13 @@ recent_add_mark(Graph *graph, int64 row, TransactionId writer)
     recent->marks[recent->mark_count++] = (LogMark){row,
                                                     writer,
                                                     is_own,
+                                                    graph->tables.snapshot->curcid,
                                                     snapshot_age(graph->tables.snapshot),
                                                     recent->change_count,
                                                     recent->terms.byte_count,
                                                     recent->terms.count,
                                                     list_length(recent->prefixes.prefixes),
                                                     recent->row_flags};
-}
-
-/* What one change, or for the spatial tree one term, does to a tree. False if nothing. */
-static inline bool
-effect_on_tree(const GraphCache *cache, TreeId tree, int64 index, Change *effect)
-{
-    if (tree == TREE_SPATIAL)
-    {
-        effect->weight = 1;
-        return spatial_key(&cache->recent.terms.entries[index], cache->base.packed_terms + index,
-                           &effect->key);
-    }
-
-    if (tree >= FACT_ORDERS)
-        return false;
-
-    const Change *fact = &cache->recent.changes[index];
-
-    *effect = (Change){key_from_fact(tree, fact->key.part), fact->weight};
-    return order_holds(tree, fact->key.part);
-}
-
-/* Moves a tree's delta forwards or back, until it reflects so many changes or terms. */
-static void
-move_delta(GraphCache *cache, TreeId tree, int64 target)
-{
-    Delta *delta = &cache->recent.deltas[tree];
-    int step = delta->applied < target ? 1 : -1;
-    Change effect;
-
-    for (; delta->applied != target; delta->applied += step)
-    {
-        CHECK_FOR_INTERRUPTS();
-        if (effect_on_tree(cache, tree, delta->applied - (step < 0), &effect))
-        {
-            effect.weight *= step;
-            delta_apply(delta, &effect, cache->recent_context);
-        }
-    }
-}
-
-const Delta *
-recent_catch_up(Graph *graph, TreeId tree)
-{
-    Recent *recent = &graph->cache->recent;
-
-    move_delta(graph->cache, tree, tree < FACT_ORDERS ? recent->change_count : recent->terms.count);
-    return &recent->deltas[tree];
 }
 
 void
@@ -139,7 +91,7 @@ recent_rewind(GraphCache *cache, int64 mark_count)
         int64 kept = tree < FACT_ORDERS ? point->change_count : point->term_count;
 
         if (recent->deltas[tree].applied > kept)
-            move_delta(cache, tree, kept);
+            recent_fall_back(cache, tree, kept);
     }
     recent->change_count = point->change_count;
     recent->row_flags = point->row_flags;

@@ -115,6 +115,10 @@ apply_row(void *context, const HoleScan *scan)
 static bool
 still_stands(Graph *graph, const LogMark *mark)
 {
+    if (TransactionIdIsCurrentTransactionId(mark->writer) &&
+        mark->seen_by == graph->tables.snapshot->curcid)
+        return true;
+
     RowScan scan =
         row_scan_begin(&graph->tables, TABLE_RECENT, mark->row, mark->row, ForwardScanDirection);
     RowOrigin origin;
@@ -124,58 +128,62 @@ still_stands(Graph *graph, const LogMark *mark)
     return stands;
 }
 
-/*
- * If a transaction's last row stands, so do those before it: each call checks, and a rollback takes
- * all that came after its savepoint.
- */
+/* The last of the first count marks whose row may have been rolled back since, or 0. */
 static int64
-count_standing_marks(Graph *graph, int64 count)
+last_own_mark(const Recent *recent, int64 count)
+{
+    for (int64 i = Min(recent->last_own_mark, count - 1); i >= Max(recent->first_own_mark, 1); i--)
+        if (recent->marks[i].is_own)
+            return i;
+    return 0;
+}
+
+/* A snapshot older than this one may not show that those rows have committed. */
+static void
+note_standing(Graph *graph, int64 own, int64 count)
 {
     Recent *recent = &graph->cache->recent;
 
-    for (int64 i = Min(recent->last_own_mark, count - 1); i >= Max(recent->first_own_mark, 1); i--)
-    {
-        const LogMark *mark = &recent->marks[i];
-
-        if (!mark->is_own)
-            continue;
-        if (!still_stands(graph, mark))
-        {
-            count = i;
-            continue;
-        }
-        if (TransactionIdIsCurrentTransactionId(mark->writer))
-        {
-            recent->last_own_mark = i;
-            return count;
-        }
-
-        /* They have committed, which a snapshot older than this one may not show. */
-        for (i = recent->first_own_mark; i < count; i++)
-            recent->marks[i].seen_at = snapshot_age(graph->tables.snapshot);
-        break;
-    }
+    recent->last_own_mark = own;
+    if (own > 0 && TransactionIdIsCurrentTransactionId(recent->marks[own].writer))
+        return;
+    for (int64 i = recent->first_own_mark; own > 0 && i < count; i++)
+        recent->marks[i].seen_at = snapshot_age(graph->tables.snapshot);
     recent->first_own_mark = recent->last_own_mark = 0;
-    return count;
 }
 
-/* How many of the cache's marks are for rows that the snapshot sees; 0 if not even its base. */
+/*
+ * How many of the cache's marks are for rows that the snapshot sees; 0 if not even its base.
+ *
+ * If a transaction's last row stands, so do those before it: each call checks, and a rollback takes
+ * all that came after its savepoint. A restore deletes every row, so one that stands rules it out.
+ */
 static int64
 count_good_marks(Graph *graph, const ViewStamp *stamp)
 {
     const Recent *recent = &graph->cache->recent;
+    int64 first = graph->cache->base.row == 0;
     int64 count = recent->mark_count;
 
     while (count > 0 && snapshot_age_precedes(stamp->age, recent->marks[count - 1].seen_at))
         count--;
-
-    /* A compaction or a restore deletes the first row with all the others. */
-    int64 first = graph->cache->base.row == 0;
-
-    if (stamp->file != recent->read_with.file || count <= first ||
-        !still_stands(graph, &recent->marks[first]))
+    if (stamp->file != recent->read_with.file || count <= first)
         return 0;
-    return count_standing_marks(graph, count);
+
+    int64 own = last_own_mark(recent, count);
+
+    if (own == 0 || !still_stands(graph, &recent->marks[own]))
+    {
+        if (!still_stands(graph, &recent->marks[first]))
+            return 0;
+        while (own > 0 && !still_stands(graph, &recent->marks[own]))
+        {
+            count = own;
+            own = last_own_mark(recent, count);
+        }
+    }
+    note_standing(graph, own, count);
+    return count;
 }
 
 /* Reading past a row is how the server learns that a serializable transaction did not see it. */

@@ -90,9 +90,11 @@ element_term_new(Graph *graph, TermTag kind)
     {
         TermId element = term_make(kind, FIRST_GENERATED_ID + graph_next_serial(graph));
 
+        Fact key = {.subject = element, .extra = element};
+
         /* Another writer may be giving an element this very id by hand. */
-        if ((term_payload(element) < LARGEST_RESERVED_ID && !graph_tracks_reads(graph)) ||
-            !element_exists(graph, element))
+        graph_assume_none(graph, kind == TAG_VERTEX ? ORDER_SPOX : ORDER_XSPO, &key, 1);
+        if (term_payload(element) < LARGEST_RESERVED_ID || !element_exists(graph, element))
             return element;
         CHECK_FOR_INTERRUPTS();
     }

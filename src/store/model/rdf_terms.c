@@ -333,8 +333,8 @@ blank_node_labelled(BlankNodes *nodes, RdfText label)
     TermId id = rdf_term_id(nodes->graph, &node, nodes->missing);
 
     /* Another writer may have found the graph empty too, and kept the same label. */
-    for (FactOrder order = 0; graph_tracks_reads(nodes->graph) && order < FACT_ORDERS; order++)
-        (void) graph_count(nodes->graph, order, &(Fact){{id, id, id, id}}, 1);
+    for (FactOrder order = 0; order < FACT_ORDERS; order++)
+        graph_assume_none(nodes->graph, order, &(Fact){{id, id, id, id}}, 1);
     return id;
 }
 
