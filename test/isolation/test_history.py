@@ -136,7 +136,8 @@ def watch(cluster, history):
             history.snapshots.append(first)
             time.sleep(0.3)
             assert problems(connection, "g") == problems(connection, "r") == []
-            assert snapshot(connection) == first
+            receipts, model = snapshot(connection)
+            assert receipts == first[0] and vars(model) == vars(first[1])
 
     until_done(cluster, history, work)
 
@@ -204,9 +205,9 @@ def test_history_is_serial(cluster, long):
     assert {
         r: "COMMIT" if r in stored else "ROLLBACK" for r in history.outcomes
     } == history.outcomes
-    assert history.replay(stored) == final
+    assert vars(history.replay(stored)) == vars(final)
     assert len(history.snapshots) > 2 and len(stored) > 100
     for receipts, model in history.snapshots[:: 1 + len(history.snapshots) // 200]:
         assert receipts <= stored
-        assert history.replay(receipts) == model
+        assert vars(history.replay(receipts)) == vars(model)
     assert "terminated by signal 11" not in cluster.log.read_text()

@@ -24,13 +24,7 @@ typedef struct ViewStamp
     CommandId command;
 } ViewStamp;
 
-static inline SnapshotAge
-snapshot_age(Snapshot snapshot)
-{
-    /* A standby lists all transactions as subtransactions. */
-    return (SnapshotAge){snapshot->xmax,
-                         snapshot->takenDuringRecovery ? snapshot->subxcnt : (int) snapshot->xcnt};
-}
+extern SnapshotAge snapshot_age(Snapshot snapshot);
 
 /* If false, the first sees every commit that the second does. */
 static inline bool

@@ -276,6 +276,7 @@ take_snapshot(Tables *tables, GraphAccess access)
 
     tables->snapshot =
         is_stable && chosen == active ? RegisterSnapshot(active) : register_copy(chosen, command);
+    tables->age = snapshot_age(tables->snapshot);
     if (is_writer && active != NULL && active->curcid != GetCurrentCommandId(false))
         tables->moment = is_stable ? MOMENT_OF_STATEMENT : MOMENT_AFTER_STATEMENT;
 }
@@ -343,8 +344,8 @@ tables_advance(Tables *tables)
 ViewStamp
 tables_view_stamp(const Tables *tables)
 {
-    ViewStamp stamp = {snapshot_age(tables->snapshot),
-                       tables->heap[TABLE_RECENT]->rd_rel->relfilenode, GetTopTransactionIdIfAny()};
+    ViewStamp stamp = {tables->age, tables->heap[TABLE_RECENT]->rd_rel->relfilenode,
+                       GetTopTransactionIdIfAny()};
 
     if (TransactionIdIsValid(stamp.transaction))
     {

@@ -43,6 +43,7 @@ typedef struct Tables
     Relation index[TABLE_KINDS]; /* opened on first use */
     LOCKMODE lock;
     Snapshot snapshot;
+    SnapshotAge age;
     Moment moment;
     SnapshotData any_writer; /* sees each row that may yet matter to someone, committed or not */
     uint64 deleted_bytes[TABLE_KINDS];

@@ -65,7 +65,7 @@ recent_add_mark(Graph *graph, int64 row, TransactionId writer)
                                                     writer,
                                                     is_own,
                                                     graph->tables.snapshot->curcid,
-                                                    snapshot_age(graph->tables.snapshot),
+                                                    graph->tables.age,
                                                     recent->change_count,
                                                     recent->terms.byte_count,
                                                     recent->terms.count,

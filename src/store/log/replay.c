@@ -148,7 +148,7 @@ note_standing(Graph *graph, int64 own, int64 count)
     if (own > 0 && TransactionIdIsCurrentTransactionId(recent->marks[own].writer))
         return;
     for (int64 i = recent->first_own_mark; own > 0 && i < count; i++)
-        recent->marks[i].seen_at = snapshot_age(graph->tables.snapshot);
+        recent->marks[i].seen_at = graph->tables.age;
     recent->first_own_mark = recent->last_own_mark = 0;
 }
 
