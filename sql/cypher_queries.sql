@@ -11,6 +11,7 @@ $$);
 -- Label expressions, and conditions inside a pattern.
 SELECT cypher('g', $$ MATCH (n:(Person&!Admin)|Dog) RETURN n.name AS name ORDER BY name $$);
 SELECT cypher('g', $$ MATCH (n:!%) RETURN n.name, n:Person|Dog AS either $$);
+SELECT cypher('g', $$ MATCH (n) WHERE n IS Admin|Dog RETURN count(n) AS n, timestamp() = datetime().epochMillis AS now $$);
 SELECT cypher('g', $$ MATCH (a IS Person WHERE a.age > 30)-[r:!KNOWS]->(b) RETURN type(r), b.name $$);
 SELECT cypher('g', $$ MATCH (n) WITH collect(n) AS all RETURN [n IN all WHERE n:Admin|Dog | n.name] AS names $$);
 

@@ -358,12 +358,13 @@ CYPHER_FUNCTION(cypher_rows, begin_rows, next_row)
 CYPHER_FUNCTION(cypher_read, begin_read, next_row)
 CYPHER_FUNCTION(cypher_explain, begin_explain, next_line)
 
-/* Without its parameters a query cannot be planned, and the function's default then stands. */
 static double
 estimate_rows(SqlCall *sql, FunctionCallInfo fcinfo, bool knows_params)
 {
     Output *output = open_output(sql, ACTION_EXPLAIN);
 
+    if (!knows_params)
+        output->call.parameters = NULL;
     return cypher_statement_begin(&output->call, llast(output->call.script->statements), false)
         ->plan.rows;
 }

@@ -67,6 +67,21 @@ def estimate(connection, call):
         """gremlin_read('p', 'g.V(v).out()', '{"v": 1}') AS t(v text)""",
         "gremlin_rows('p', $$g.V().has('age', a)$$, (SELECT jsonb_build_object('a', 3))) AS t(v text)",
         "gremlin_graphson('r', 'g.V().out()')",
+        *(
+            f"cypher('p', $${query}$$)"
+            for query in (
+                "MATCH (n) RETURN n",
+                "MATCH (n:town) RETURN n",
+                "MATCH (n:person {age: 7}) RETURN n.name",
+                "MATCH (n) WHERE 0 <= n.age < 20 RETURN n",
+                "MATCH ({name: 'n7'})-[:knows*2]->(b) RETURN b",
+                "MATCH ()-[:knows]->()-[:knows]->(c) RETURN DISTINCT c",
+                "MATCH (a)-[:knows]-() RETURN a, count(*)",
+                "MATCH (n) RETURN n ORDER BY n.age SKIP 10 LIMIT 20",
+            )
+        ),
+        """cypher_read('p', 'MATCH (n {age: $a + 1}) RETURN n.name LIMIT $a * 1000',
+                       (SELECT jsonb_build_object('a', 3))) AS t(name text)""",
         "sparql('r', 'SELECT * { ?s ?p ?o }')",
         "sparql('r', 'SELECT * { <urn:s1> ?p ?o }')",
         "sparql('p', 'SELECT * { ?a :knows ?b . ?b :knows ?c }')",
@@ -128,6 +143,7 @@ def test_explain_names_the_function(db):
 # Each gives the number of vertices, as text.
 COUNTS = [
     "(SELECT n FROM gremlin_read('p', 'g.V().count()') AS t(n text))",
+    "(SELECT n FROM cypher_read('p', 'MATCH (v) RETURN count(v) AS n') AS t(n text))",
     "(SELECT n FROM sparql_rows('p', 'SELECT (COUNT(*) AS ?n) { ?v a ?label }') AS t(n text))",
     "(SELECT sparql('p', 'SELECT (COUNT(*) AS ?n) { ?v a ?label }') ->> 'n')",
     "btrim(sparql_document('p', 'SELECT (COUNT(*) AS ?n) { ?v a ?label }', 'csv'), E'n\\r\\n')",

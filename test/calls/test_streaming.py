@@ -26,6 +26,8 @@ ENDLESS = [
     f"t FROM gremlin_rows('p', {WALKS}) AS t(n int)",
     f"* FROM gremlin_read('p', {WALKS}) AS t(n int) WHERE n > 0",
     "gremlin('p', $$g.V(1).repeat(out()).emit().path().count(local)$$)",
+    "cypher('p', 'MATCH p = ()-[*]->() RETURN size(nodes(p))')",
+    "* FROM cypher_read('p', 'UNWIND range(1, 1000000000000) AS n RETURN n') AS t(n int)",
     f"sparql('p', {CHAINS})",
     f"* FROM sparql('p', {CHAINS})",
     f"* FROM sparql_rows('p', {CHAINS}) AS t(v12 text)",

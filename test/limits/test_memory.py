@@ -15,6 +15,9 @@ GREEDY = {
     "doubled string": ("gremlin", "web", "g.inject('x').repeat(concat(identity())).times(60)"),
     "doubled list": ("gremlin", "web", "g.inject([1]).repeat(combine(identity())).times(60)"),
     "groups": ("gremlin", "web", "g.V().out().out().out().out().out().groupCount().by(path())"),
+    "collected paths": ("cypher", "web", "MATCH p = ()-[*]-() RETURN size(collect(p))"),
+    "reduced string": ("cypher", "web", "RETURN reduce(s = 'x', i IN range(1, 60) | s + s)"),
+    "nested lists": ("cypher", "web", "RETURN reduce(l = [1], i IN range(1, 60) | [l, l])"),
     "concatenation": ("sparql", "facts", f"SELECT (GROUP_CONCAT(STR(?a)) AS ?all) {{ {PRODUCT} }}"),
     "doubled literal": (
         "sparql",
@@ -51,6 +54,8 @@ QUERIES = [
     "SELECT gremlin('web', 'g.V(2).repeat(out()).times(2).groupCount().by(\"name\")', '{{\"n\": {0}}}')",
     "SELECT sparql('facts', 'SELECT * {{ <urn:1> <urn:p>/<urn:p> ?o FILTER(!REGEX(STR(?o), \"{0}\")) }}')",
     "SELECT sparql_document('web', 'SELECT ?n {{ ?v :name ?n BIND({0}.5e0 AS ?x) }} ORDER BY ?n', 'xml')",
+    "SELECT cypher('web', 'MATCH p = (a)-[*..2]->(b) WHERE b.name =~ \"v.*|{0}\" RETURN p ORDER BY a.name LIMIT 2')",
+    "SELECT cypher('web', 'MATCH (a) RETURN toUpper(a.name) / {0}')",
     "SELECT gremlin('web', 'g.V().outt({0})')",
     "SELECT gremlin('web', 'g.V().values(\"name\").is(regex(\"p|{0}\")).fail()')",
     "SELECT sparql('facts', 'SELECT * {{ ?s ?p {0}')",
@@ -80,9 +85,9 @@ def test_geometry_calls_leave_memory_flat(backend, long):
 
 def test_queries_leave_memory_flat(backend, long):
     def work(number):
-        for query in QUERIES[:4]:
+        for query in QUERIES[:5]:
             backend.execute(query.format(number))
-        for query in QUERIES[4:]:
+        for query in QUERIES[5:]:
             with pytest.raises(psycopg.Error):
                 backend.execute(query.format(number))
 

@@ -15,6 +15,7 @@ CALLS = {
         "SELECT gremlin('roads', $$g.V().has('at', geoIntersect(geometry('POINT(4 4)')))$$)",
         "SELECT gremlin('roads', 'g.V().order().by(bothE().count()).groupCount().by(label)')",
         "SELECT sparql('roads', 'SELECT * { ?s ?p ?o . ?o ?q ?r } ORDER BY ?r')",
+        "SELECT cypher_typed('roads', 'MATCH p = (a)-[*..2]-() WHERE a.size > 3 RETURN p LIMIT 50')",
         "SELECT gremlin('roads', $$g.V().limit(20).drop(); g.mergeV(['name': 'x'])$$)",
         "SELECT graph_pack('roads')",
     ],

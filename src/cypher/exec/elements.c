@@ -80,7 +80,7 @@ ValueMap *
 cypher_properties(Execution *execution, TermId element)
 {
     ElementView view = element_view_of_graph(execution->graph);
-    ValueMap *properties = element_view_properties(&view, execution_value(execution, element));
+    ValueMap *properties = element_view_properties(&view, cypher_element(element));
 
     for (int i = 0; i < map_count(properties); i++)
     {

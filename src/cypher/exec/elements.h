@@ -8,11 +8,19 @@
 #define CYPHER_ELEMENTS_H
 
 #include "cypher/exec/execution.h"
+#include "store/model/elements.h"
 
 static inline bool
 cypher_is_deleted(const Execution *execution, TermId element)
 {
     return execution->deleted.count > 0 && id_map_get(&execution->deleted, element) != 0;
+}
+
+/* Whatever the id, which in a damaged graph may be anything, the result is an element. */
+static inline Value
+cypher_element(TermId element)
+{
+    return term_is_edge(element) ? cypher_relationship(element) : value_vertex(element);
 }
 
 /* Raises an error if it has been deleted. */

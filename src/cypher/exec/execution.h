@@ -31,9 +31,9 @@ typedef struct CypherCall
 {
     Graph *graph;
     const Script *script;
-    const ValueMap *parameters;
-    bool may_write; /* the graph is open for that */
-    bool explains;  /* so operators need their details */
+    const ValueMap *parameters; /* NULL if they are not known, and the plan will not be run */
+    bool may_write;             /* the graph is open for that */
+    bool explains;              /* so operators need their details */
     UpdateCounts counts;
 } CypherCall;
 

@@ -182,7 +182,11 @@ parse_is(Parser *parser, Expression *left)
         if (take(parser, "NORMALIZED") || take_pair(parser, forms[i], "NORMALIZED"))
             return join_by_function(parser, "IS NORMALIZED", left,
                                     cypher_constant(left->span, value_cstring(forms[i])));
-    fail_expected(parser, "NULL, TYPED, LABELED or NORMALIZED");
+
+    /* After NOT a label could be a misspelt NULL, which would silently pass every row. */
+    if (is_at(parser, -1, "NOT") || left->kind != EXPRESSION_VARIABLE)
+        fail_expected(parser, "NULL, TYPED, LABELED or NORMALIZED");
+    return parse_label_test(parser, left);
 }
 
 /* NULL if none follows. */

@@ -152,6 +152,10 @@ bind_part(Binding binding, const Expression *expression)
 
     check_stack_depth();
     query_tick();
+
+    /* One that is not known is estimated as a value that depends on the row. */
+    if (kind == EXPRESSION_PARAMETER && execution->call->parameters == NULL)
+        return cypher_variable(expression->span, execution->engine->origin, TYPE_ANY);
     if (kind == EXPRESSION_PARAMETER)
         return cypher_constant(expression->span, parameter_value(execution, expression));
     if (kind <= EXPRESSION_LOCAL)
@@ -176,7 +180,7 @@ bind_part(Binding binding, const Expression *expression)
 
     bound->operands = NIL;
     for (int i = 0; i < list_length(expression->operands); i++)
-        bound->operands = lappend(bound->operands, bind_part(binding, operand_of(expression, i)));
+        cypher_add_operand(bound, bind_part(binding, operand_of(expression, i)));
     if (kind == EXPRESSION_PROPERTY && (operand_of(expression, 0)->type & ~TYPE_ELEMENT) == 0)
         bound->key = execution_name(execution, TAG_KEY, expression->name);
     else if (kind == EXPRESSION_LABELS)
@@ -213,11 +217,13 @@ chain_bind_columns(Chain *chain, const Expression *expression)
 int64
 chain_row_count(Chain *chain, const Expression *count, int64 otherwise)
 {
-    if (count == NULL)
+    const Expression *bound = chain_bind(chain, count);
+
+    if (bound == NULL || cypher_add_reads(NULL, bound) != NULL)
         return otherwise;
 
     const char *text = chain->execution->call->script->text;
-    Value number = cypher_evaluate(chain->execution, chain_bind(chain, count), NULL);
+    Value number = cypher_evaluate(chain->execution, bound, NULL);
 
     if (number.type != VALUE_LONG)
         cypher_fail_at(

@@ -95,7 +95,9 @@ extern void chain_keep(Chain *chain, SortBound bound);
 /* A variable that is the same in two rows just when another's values are equivalent. */
 extern Variable chain_key(Chain *chain, Variable variable, TypeSet type);
 
-/* Keeps the first row of each kind. items are Items, whose expressions may be NULL. */
+/* These guess the kinds of rows, and keep the first of each. items are Items, whose expressions may
+ * be NULL. */
+extern double chain_count_kinds(const Chain *chain, const List *items);
 extern void chain_distinct(Chain *chain, const List *items);
 
 /* projection.c: WITH or RETURN. With is_result, returns its items bound, and gives them no column.

@@ -1,8 +1,6 @@
 /* projection.c: plans WITH and RETURN. An item is worked out as late as it can be. */
 #include "graticule.h"
 
-#include <math.h>
-
 #include "cypher/exec/ordering.h"
 #include "cypher/functions/aggregation.h"
 #include "cypher/plan/planning.h"
@@ -114,7 +112,8 @@ plan_grouping(Chain *chain, const Projection *projection)
     chain_keep(chain, (SortBound){0});
     plan_append(plan, group_create(keys, aggregations, keys == NULL), NULL);
     plan->possible = plan->certain = results;
-    plan->rows = plan->last->estimate = keys == NULL ? 1 : ceil(sqrt(plan->rows));
+    plan->rows = plan->last->estimate =
+        keys == NULL ? 1 : chain_count_kinds(chain, projection->keys);
     restore_imports(chain);
 }
 

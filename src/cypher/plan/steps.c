@@ -1,11 +1,14 @@
 /* steps.c: appends the filters, bindings and DISTINCTs that clauses are made of. */
 #include "graticule.h"
 
+#include <math.h>
+
 #include "base/text.h"
 #include "cypher/plan/planning.h"
 #include "store/dictionary/dictionary.h"
 
 #define WHERE_SELECTIVITY 0.5
+#define USUAL_KINDS 200 /* as PostgreSQL guesses */
 
 const char *
 chain_detail(const Chain *chain, Span span)
@@ -225,6 +228,26 @@ chain_key(Chain *chain, Variable variable, TypeSet type)
     return key;
 }
 
+/* A graph has only so many nodes. Of other values, many are taken to recur. */
+double
+chain_count_kinds(const Chain *chain, const List *items)
+{
+    double nodes =
+        graph_estimate(chain->execution->graph, ORDER_PSOX, &(Fact){.predicate = TERM_LABEL}, 1);
+    double rows = chain->plan.rows;
+    double kinds = 1;
+
+    for (int i = 0; i < list_length(items) && kinds < rows; i++)
+    {
+        const Expression *key = ((const Item *) list_nth(items, i))->expression;
+
+        kinds *= key == NULL || key->type == TYPE_RELATIONSHIP ? rows
+                 : key->type == TYPE_NODE                      ? nodes
+                                                               : Max(sqrt(rows), USUAL_KINDS);
+    }
+    return Min(kinds, rows);
+}
+
 void
 chain_distinct(Chain *chain, const List *items)
 {
@@ -240,6 +263,7 @@ chain_distinct(Chain *chain, const List *items)
     }
     chain_keep(chain, (SortBound){0});
     plan_append(&chain->plan, distinct_create(keys), NULL);
+    chain->plan.rows = chain->plan.last->estimate = chain_count_kinds(chain, items);
 }
 
 VariableSet *

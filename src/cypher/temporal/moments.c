@@ -166,6 +166,14 @@ truncate_moment(const FunctionCall *call)
     return moment_of_truncated(type, datetime, call->count > 2 ? call->arguments[2].map : NULL);
 }
 
+static Value
+milliseconds_now(const FunctionCall *call)
+{
+    DateTime now = statement_instant();
+
+    return value_long(now.seconds * 1000 + now.nanos / 1000000);
+}
+
 #define GIVEN (TYPE_STRING | TYPE_MAP | TYPE_INSTANT)
 #define ZONE (TYPE_STRING | TYPE_MAP)
 
@@ -187,6 +195,7 @@ const FunctionDef cypher_moment_functions[] = {
     MOMENT_FUNCTIONS("localdatetime", LOCAL_DATETIME),
     {"datetime.fromepoch", from_epoch, TYPE_DATETIME, 2, {TYPE_INTEGER, TYPE_INTEGER}},
     {"datetime.fromepochmillis", from_epoch, TYPE_DATETIME, 1, {TYPE_INTEGER}},
+    {"timestamp", milliseconds_now, TYPE_INTEGER},
 
     /* GQL's names. */
     {"zoned_time", construct, TYPE_TIME, 0, {GIVEN}, 0, VALUE_TIME},

@@ -88,7 +88,7 @@ cypher_set_property(Execution *execution, TermId element, Value key, Value value
     /* To write the same value again would only give other writers a conflict. */
     if (old != TERM_NONE && !value_is_null(value) && old == value_term_find(graph, stored))
         return;
-    editor_set(&execution->editor, execution_value(execution, element),
+    editor_set(&execution->editor, cypher_element(element),
                old == TERM_NONE ? TOKEN_CARDINALITY_LIST : TOKEN_CARDINALITY_SINGLE,
                valid_name(key), stored, NULL);
     note_stored_value(execution, key, stored);
