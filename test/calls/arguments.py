@@ -29,6 +29,8 @@ LARGE = "ST_Segmentize(ST_MakeEnvelope(1, 1, 7, 7), 0.15)"
 GEOMETRIES = [*WKT, LARGE, LARGE]
 POINTS = texts("POINT(1 2)", "POINT(3 1)", "POINT(2 2)")
 LINES = texts("LINESTRING(0 0,3 4,6 0)", "LINESTRING(0 0,6 0,6 6,0 0)", "LINESTRING(3 4,6 0)")
+TRACKS = texts("LINESTRING ZM(0 0 0 0,3 4 1 1,6 0 2 2)", "LINESTRING ZM(1 0 0 0,6 0 1 2,6 6 2 3)")
+LON_LAT_LINES = texts("SRID=4326;LINESTRING(0 0,3 4)", "SRID=4326;LINESTRING(1 2,6 0)")
 RINGS = texts("LINESTRING(0 0,9 0,9 9,0 0)", "LINESTRING(0 0,6 0,6 6,0 0)")
 TILES = [f"ST_MakeEnvelope({x}, 0, {x + 1}, 1)" for x in (0, 1, 2, 5, 6)]
 GEOJSON = [f"ST_AsGeoJSON({text}::geometry)" for text in WKT]
@@ -45,6 +47,8 @@ COMMON: dict[str, Samples] = {
     "geography": GEOMETRIES,
     "geography_region": [f"geography_reach({text}, 200000)" for text in WKT],
     "box2d": texts("BOX(0 0,4 4)", "BOX(1 2,3 9)"),
+    "box3d": texts("BOX3D(0 0 0,4 4 4)", "BOX3D(1 2 3,3 9 3)"),
+    "bigint[]": texts("{1,2,3}"),
     "spheroid": texts('SPHEROID["WGS 84",6378137,298.257223563]', 'SPHEROID["ball",1000,300]'),
     "double precision": ["0.5", "1", "0.25"],
     "integer": ["1", "2", "0"],
@@ -152,8 +156,29 @@ BY_FUNCTION: dict[str, dict[int | str, Samples]] = {
     "st_(numpatches|patchn)": {0: texts("TIN(((0 0,1 0,0 1,0 0)))", "POLYHEDRALSURFACE(((0 0,1 0,0 1,0 0)))")},
     "st_curvetoline": {0: texts("CIRCULARSTRING(1 0,2 1,3 0)", "CURVEPOLYGON(CIRCULARSTRING(0 0,2 0,0 0))")},
     "st_segmentize": {"max_segment_length": ["200000", "50000"]},
+    "box3d_in": {0: COMMON["box3d"]},
+    "st_(addpoint|setpoint|removepoint|lineextend|interpolatepoint)": {0: TRACKS, "point": POINTS, "geometry": POINTS,
+                                                                       "integer": ["1", "0"]},
+    "st_scroll": {0: RINGS, 1: texts("POINT(0 0)")},
+    "st_swapordinates": {"ords": texts("xy", "yx")},
+    "st_(3dmakebox|project|angle|pointinsidecircle)": {"line1": LINES, "line2": LINES,
+                                                       "geometry": POINTS + texts("POINT(7 1)")},
+    "st_linecrossingdirection": {"geometry": LINES},
+    "st_(linefrommultipoint|geometricmedian)": {0: texts("MULTIPOINT(0 0,4 1,2 5)", "MULTIPOINT(1 1,2 2)")},
+    "st_bdm?polyfromtext": {0: texts("MULTILINESTRING((0 0,4 0,4 4,0 0))", "MULTILINESTRING((0 0,1 0,1 1),(1 1,0 0))")},
+    "st_generatepoints": {"area": TILES, "seed": ["1", "2"]},
+    "st_split": {0: LINES, 1: texts("POINT(3 4)", "LINESTRING(1 -1,1 9)")},
+    "st_(locate.*|filterbym|.*cpa.*|closestpointofapproach)|geometry_distance_cpa": {"geometry": TRACKS},
+    "st_.*fromgeohash": {0: texts("s00twy", "9v6kp")},
+    "st_as(encodedpolyline|kml)": {"geometry": LON_LAT_LINES, 0: LON_LAT_LINES, "nprefix": texts("", "kml")},
+    "st_linefromencodedpolyline": {0: texts("_p~iF~ps|U_ulLnnqC", "??_ibE_ibE")},
+    "st_geomfromtwkb": {0: [f"ST_AsTWKB({text}::geometry)" for text in WKT]},
+    "st_geomfromkml": {0: [f"ST_AsKML({text}::geometry)" for text in LON_LAT_LINES]},
+    "st_gmltosql": {0: [f"ST_AsGML({text}::geometry)" for text in WKT]},
+    "st_aslatlontext": {0: POINTS, 1: texts("", "D.DD")},
+    "st_(inverse)?transformpipeline": {"pipeline": texts("+proj=affine +xoff=1", "+proj=merc")},
     "st_interiorringn": {1: ["1"]},
-    "st_(collect|makeline)": {"geometry": POINTS + LINES, "geometry[]": texts('{"POINT(1 2)":NULL}', "{}")},
+    "st_((mem)?collect|makeline)": {"geometry": POINTS + LINES, "geometry[]": texts('{"POINT(1 2)":NULL}', "{}")},
     "st_linelocatepoint": {0: LINES, 1: POINTS},
     "st_sharedpaths": {"geometry": LINES},
     "st_(coverage.*|polygonize)": {"geometry": TILES, "text": texts("MERGE_LONGEST_BORDER")},
@@ -181,4 +206,7 @@ BY_FUNCTION: dict[str, dict[int | str, Samples]] = {
 COLUMNS = ["n int", "name text"]
 
 # Functions that only refuse: an index key has no text form, and an event trigger no caller.
-REFUSING = "graph_refuse_unlogged|(geometry|geography)_key_(in|out)|geography_region_in"
+REFUSING = "graph_refuse_unlogged|(geometry|geometry_nd|geography)_key_(in|out)|geography_region_in"
+
+# No two calls of these agree. Each has a form with a seed, which shares its code.
+RANDOM = {"st_generatepoints(geometry,integer)"}

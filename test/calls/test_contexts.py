@@ -9,7 +9,7 @@ from collections import defaultdict
 import psycopg
 import pytest
 
-from calls.arguments import FILES, REFUSING
+from calls.arguments import FILES, RANDOM, REFUSING
 from calls.functions import FIXTURE, STATE, prepare, state_of
 from support.cluster import make_server_folder
 from support.database import column, force_parallel, value
@@ -231,7 +231,7 @@ def expected(f, limit=None):
 
 
 def callable_functions(functions):
-    return [f for f in functions if f.kind == "f" and f.results]
+    return [f for f in functions if f.kind == "f" and f.results and f.signature not in RANDOM]
 
 
 def faults(db, functions, way, limit=None):

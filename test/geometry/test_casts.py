@@ -12,7 +12,7 @@ THEIRS = "postgis.ST_Point(1, 2)"
 ORDINATES = st.floats(allow_nan=False)
 
 
-@pytest.mark.parametrize("test", ["a @@ a", "a ~~ a", "a ~* a", "a || a", "a ^@ a", "length(a)"])
+@pytest.mark.parametrize("test", ["a !~~ a", "a ~* a", "a || a", "a ^@ a", "length(a)"])
 def test_text_operators_do_not_apply(module_database, test):
     with pytest.raises(psycopg.errors.UndefinedFunction):
         value(module_database, f"SELECT {test} FROM {OURS} AS a")

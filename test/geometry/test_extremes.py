@@ -63,13 +63,17 @@ VALUES = {
     "boolean": ["true", "false"],
     "text": ["", "quad_segs=1e9", "join=mitre mitre_limit=1e308", "side=left", "method=structure"],
     "box2d": ["BOX(1 1,3 3)", "BOX(1 1,1 1)", "BOX(1 0,1 9)", "BOX(-inf -inf,inf 2)", "BOX(0 0,5e-324 1)"],
+    "box3d": ["BOX3D(1 1 1,3 3 3)", "BOX3D(1 1,1 1)", "BOX3D(-inf 0 -inf,inf 5e-324 inf)"],
+    "cstring": ["xy", "", "zm", "xyz"],
+    "bigint[]": ["{1,-9223372036854775808}", "{}", "{NULL,1}"],
     "spheroid": ['SPHEROID["a",1,0]', f'SPHEROID["a",{HUGE},1.0000001]', 'SPHEROID["a",5e-324,inf]'],
 }  # fmt: skip
 
 FUNCTIONS = """
     SELECT proname, prokind, proargtypes::regtype[]::text[] FROM pg_proc
     WHERE pronamespace = 'graticule'::regnamespace AND proname ~ '^st_'
-      AND proargtypes::oid[] && ARRAY['geometry', 'geography', 'geometry[]', 'box2d', 'float8']::regtype[]::oid[]
+      AND proargtypes::oid[]
+          && ARRAY['geometry', 'geography', 'geometry[]', 'box2d', 'box3d', 'float8']::regtype[]::oid[]
     ORDER BY oid"""
 
 # Each once crashed GEOS 3.11, or filled the memory.

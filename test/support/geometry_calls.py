@@ -142,6 +142,147 @@ OTHERS = """
     (SELECT ST_Union(g, 0.5) FROM unnest(ARRAY[a, NULL, b]) g)
 """
 
+# Any geometry as a trajectory that starts at a time, and as a shape in a sloping plane.
+TRACK = "ST_AddMeasure(ST_RemoveRepeatedPoints(ST_Force2D(ST_MakeLine(ARRAY[ST_Points({})]))), {}, 9)".format
+TILTED = "ST_Affine(ST_Force3DZ({}), 1, 0, 0, 0, 1, 0, {}, {}, 0, 0, 0, 0)".format
+
+EDITING = """
+    ST_AddPoint(a, ST_StartPoint(b))
+    ST_AddPoint(a, ST_MakePoint(1, 2, 3), 2)
+    ST_SetPoint(a, -3, ST_StartPoint(b))
+    ST_RemovePoint(a, 2)
+    ST_Scroll(ST_ExteriorRing(a), ST_PointN(ST_ExteriorRing(a), 3))
+    ST_LineExtend(a, 1.5, 0.5)
+    ST_LineFromMultiPoint(a)
+    ST_SwapOrdinates(a, 'xm')
+    ST_ShiftLongitude(ST_Scale(a, 30, 1))
+    ST_WrapX(a, 4.0625, -20)
+    ST_QuantizeCoordinates(a, 1, NULL, 0, 2)
+    ST_RotateX(a, 1)
+    ST_RotateY(a, 1)
+    ST_RotateZ(a, 1)
+    ST_TransScale(a, 1, 2, 3, 4)
+    ST_ForceRHR(a)
+    ST_ChaikinSmoothing(a)
+    ST_ChaikinSmoothing(a, 2, true)
+    ST_SimplifyVW(a, 3.1)
+    ST_SetEffectiveArea(a)
+    ST_SimplifyPolygonHull(a, 0.5, false)
+    ST_RemoveSmallParts(a, 2.5, 3.5)
+    ST_RemoveIrrelevantPointsForView(a, 'BOX(3.5 3.5,5.5 5.5)')
+    ST_CollectionHomogenize(a)
+    ST_CleanGeometry(a)
+    ST_Split(a, b)
+    ST_Split(a, ST_Points(a))
+    ST_BdPolyFromText(ST_AsText(ST_Multi(ST_Boundary(a))), 3857)
+    ST_BdMPolyFromText(ST_AsText(a), 3857)
+    ST_BoundingDiagonal(a, true)
+    ST_Project(a, 2, 1)
+    ST_Project(a, ST_StartPoint(b), 2)
+    ST_NPoints(ST_Intersection(ST_MakeValid(a), ST_GeneratePoints(ST_MakeValid(a), 9, 1)))
+    ST_GeometricMedian(ST_Points(a))
+    ST_MinimumBoundingCircle(a, 3)
+    (SELECT (ST_AsText(center), radius) FROM ST_MinimumBoundingRadius(a))
+    ST_SymmetricDifference(a, b)
+"""
+
+MEASURES = """
+    ST_Area2D(a)
+    ST_Length2D(a)
+    ST_Perimeter2D(a)
+    ST_MaxDistance(a, b)
+    ST_LongestLine(a, b)
+    ST_DFullyWithin(a, b, 3.1)
+    ST_Angle(a, b)
+    ST_Angle(a, ST_StartPoint(b), ST_Centroid(b))
+    ST_LineCrossingDirection(a, ST_LineFromMultiPoint(ST_Points(b)))
+    ST_PointInsideCircle(a, 4, 4, 3)
+    ST_LengthSpheroid(a, 'SPHEROID["Clarke",6378206.4,294.9786982]')
+    ST_Length2DSpheroid(a, 'SPHEROID["Clarke",6378206.4,294.9786982]')
+    ST_TransformPipeline(a, 'urn:ogc:def:coordinateOperation:EPSG::16031', 32631)
+    ST_InverseTransformPipeline(a, '+proj=pipeline +step +proj=merc +ellps=WGS84')
+    ST_Zmflag(a)
+    ST_MemSize(a) >= 16 * ST_NPoints(a)
+    ST_Summary(a)
+    ST_AddMeasure(a, 1, 9)
+    ST_InterpolatePoint(a, ST_StartPoint(b))
+    ST_LocateAlong(a, 4)
+    ST_LocateAlong(a, 3.5, 1)
+    ST_LocateBetween(a, 3, 6)
+    ST_LocateBetween(ST_AddMeasure(a, 0, 9), 1, 2.5, 0.25)
+    ST_LocateBetweenElevations(a, 6.5, 2.5)
+    ST_FilterByM(a, 2, 7)
+    ST_FilterByM(a, 2, NULL, true)
+    ST_IsValidTrajectory(a)
+    ST_ClosestPointOfApproach(TRACK_A, TRACK_B)
+    ST_DistanceCPA(TRACK_A, TRACK_B)
+    ST_CPAWithin(TRACK_A, TRACK_B, 1.1)
+    TRACK_A |=| TRACK_B
+""".replace("TRACK_A", TRACK("a", 0)).replace("TRACK_B", TRACK("b", 2))
+
+SPACE = """
+    a::box3d
+    a::box3d::geometry
+    a::box3d::box2d
+    ST_Force3D(ST_Force2D(a))::box2d::box3d
+    ST_3DMakeBox(ST_PointN(ST_BoundingDiagonal(a, true), 1), ST_PointN(ST_BoundingDiagonal(a, true), 2))
+    ST_Expand(a::box3d, 1, 2, 3)
+    ST_Expand(a::box3d, 1)
+    ST_YMax(a::box3d)
+    ST_CombineBBox(a::box2d, b)
+    ST_CombineBBox(a::box3d, ST_Force3D(b))
+    ST_CombineBBox(a::box3d, b::box3d)
+    (SELECT ST_3DExtent(g) FROM unnest(ARRAY[a, NULL, b]) g)
+    ST_3DDistance(FLAT_A, FLAT_B)
+    ST_3DDistance(a, ST_Force2D(b))
+    ST_3DDWithin(FLAT_A, FLAT_B, 1.1)
+    ST_3DIntersects(a, ST_Force2D(b))
+    ST_3DIntersects(FLAT_A, FLAT_B)
+    ST_3DClosestPoint(FLAT_A, FLAT_B)
+    ST_3DShortestLine(FLAT_A, FLAT_B)
+    ST_3DMaxDistance(a, b)
+    ST_3DLongestLine(a, b)
+    ST_3DDFullyWithin(a, b, 8.1)
+    ST_3DLength(a)
+    ST_3DPerimeter(a)
+    ST_3DLineInterpolatePoint(a, 0.3)
+    ARRAY[a &&& b, a ~~ b, a @@ b, a ~~= b]
+    ARRAY[a &/& b, a @>> b, a <<@ b, a ~== b]
+    ST_StartPoint(a) <<->> ST_StartPoint(b)
+""".replace("FLAT_A", TILTED("a", 0.5, 0.25)).replace("FLAT_B", TILTED("b", -0.25, 1.5))
+
+ENCODINGS = """
+    ST_GeoHash(ST_Scale(a, 0.01, 0.01))
+    ST_GeoHash(a, 7)
+    ST_Box2dFromGeoHash(ST_GeoHash(a, 7), 5)
+    ST_GeomFromGeoHash(ST_GeoHash(a, 7))
+    ST_PointFromGeoHash(ST_GeoHash(a, 7))
+    ST_AsEncodedPolyline(a)
+    ST_LineFromEncodedPolyline(ST_AsEncodedPolyline(a, 6), 6)
+    ST_AsTWKB(a)
+    ST_AsTWKB(a, 1, 2, 3, true, true)
+    ST_AsTWKB(ARRAY[a, NULL, b], ARRAY[1, 2, -3], 1)
+    ST_GeomFromTWKB(ST_AsTWKB(a, 2, 1, 0, true, true))
+    ST_AsKML(a)
+    ST_AsKML(a, 1, 'kml')
+    ST_GeomFromKML(ST_AsKML(a))
+    ST_GMLToSQL(ST_AsGML(a))
+    ST_AsLatLonText(ST_Scale(ST_StartPoint(a), -50, 20))
+    ST_AsLatLonText(ST_Translate(ST_StartPoint(a), -4, -4), 'DDD° MM.MM')
+"""
+
+CLUSTERS = """
+    ARRAY(SELECT ST_ClusterKMeans(geom, 2) OVER () FROM ST_DumpPoints(ST_Collect(a, ST_Translate(b, 5000, 0))))
+    ARRAY(SELECT ST_ClusterWithinWin(geom, 1.1) OVER () FROM ST_Dump(ST_Collect(a, b)))
+    ARRAY(SELECT ST_ClusterIntersectingWin(geom) OVER () FROM ST_Dump(ST_Collect(a, b)))
+    ST_Collect(ST_ClusterWithin(ARRAY[a, NULL, b], 1.1))
+    ST_Collect(ST_ClusterIntersecting(ARRAY[a, NULL, b]))
+    (SELECT ST_Collect(ST_ClusterWithin(g, 1.1)) FROM unnest(ARRAY[a, NULL, b]) g)
+    (SELECT ST_Collect(ST_ClusterIntersecting(g)) FROM unnest(ARRAY[a, NULL, b]) g)
+    (SELECT ST_MemUnion(g) FROM unnest(ARRAY[a, NULL, b]) g)
+    (SELECT ST_MemCollect(g) FROM unnest(ARRAY[a, NULL, b]) g)
+"""
+
 CURVES = """
     ST_CurveToLine(a)
     ST_CurveToLine(a, 0.1, 1, 1)
@@ -185,6 +326,8 @@ WINDOWS = (
     "ST_AsEWKT(ST_CoverageClean(g) OVER ())",
 )
 
+FAMILIES = EDITING + MEASURES + SPACE + ENCODINGS + CLUSTERS + CURVES + TILES
+
 CALLS = [
     *(f"ST_{name}(a)" for name in OF_ONE.split()),
     *(f"ST_{name}FromText(ST_AsText(a))" for name in TYPED_READERS.split()),
@@ -201,7 +344,7 @@ CALLS = [
         for call in WINDOWS
     ),
     *(line.strip() for line in OTHERS.strip().splitlines()),
-    *(line.strip() for line in (CURVES + TILES).splitlines() if line),
+    *(line.strip() for line in FAMILIES.splitlines() if line),
     TILE_WITH_PROPERTIES,
     *GEOGRAPHY_CALLS,
 ]

@@ -220,3 +220,35 @@ SQL_FUNCTION(distance_spheroid)
                           PG_NARGS() > 2 ? parse_spheroid(text_to_cstring(PG_GETARG_TEXT_PP(2)))
                                          : ellipsoid_of_srid(geometry_srid(a.head)));
 }
+
+/* Of lines and rings alike. Z is in metres. */
+static Datum
+length_on_spheroid(FunctionCallInfo fcinfo, bool heeds_z)
+{
+    Ellipsoid ellipsoid = parse_spheroid(text_to_cstring(PG_GETARG_TEXT_PP(1)));
+    double length = 0;
+    ShapeWalk walk;
+    Shape path;
+
+    for (walk_paths(&walk, geometry_shape(PG_GETARG_GEOMETRY(0))); walk_next(&walk, &path);)
+        for (int i = 1; i < path.count; i++)
+        {
+            Points points = shape_points(path);
+
+            CHECK_FOR_INTERRUPTS();
+            length +=
+                hypot(metres_between(points_at(points, i - 1), points_at(points, i), ellipsoid),
+                      heeds_z ? points_z(points, i) - points_z(points, i - 1) : 0);
+        }
+    PG_RETURN_FLOAT8(length);
+}
+
+SQL_FUNCTION(length_spheroid)
+{
+    return length_on_spheroid(fcinfo, true);
+}
+
+SQL_FUNCTION(length_2d_spheroid)
+{
+    return length_on_spheroid(fcinfo, false);
+}

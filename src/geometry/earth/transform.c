@@ -248,3 +248,72 @@ SQL_FUNCTION(transform_text_to_srid)
     return transform(PG_GETARG_ANY_GEOMETRY(0), get_definition(fcinfo, 1),
                      name_of_srid(PG_GETARG_INT32(2)));
 }
+
+/* The result lasts until the next call. A named operation takes X east and Y north too. */
+static PJ *
+find_pipeline(SystemName name)
+{
+    static SystemName kept_name;
+    static PJ *kept;
+
+    if (kept != NULL && same_name(kept_name, name))
+        return kept;
+    kept = proj_destroy(kept);
+    keep_name(&kept_name, name);
+
+    /* PROJ would take any other text for a name, and spend half a second looking for it. */
+    bool is_definition = strstr(name.text, "proj=") != NULL || strpbrk(name.text, ":[") != NULL;
+    PJ *found = is_definition ? proj_create(projection_context(), name.text) : NULL;
+
+    if (found == NULL || proj_is_crs(found))
+    {
+        proj_destroy(found);
+        fail(ERRCODE_INVALID_PARAMETER_VALUE,
+             "\"%s\" is not a coordinate operation that PROJ knows", name.text);
+    }
+    kept = proj_normalize_for_visualization(projection_context(), found);
+    if (kept == NULL)
+        return kept = found;
+    proj_destroy(found);
+    return kept;
+}
+
+/* Angles are degrees in a geometry, and radians in PROJ's own steps. */
+static Datum
+run_pipeline(FunctionCallInfo fcinfo, PJ_DIRECTION direction)
+{
+    Geometry *result =
+        geometry_set_srid(geometry_copy(PG_GETARG_ANY_GEOMETRY(0)), PG_GETARG_INT32(2));
+    PJ *pipeline = find_pipeline(get_definition(fcinfo, 1));
+    double unit_in = proj_angular_input(pipeline, direction) ? proj_torad(1) : 1;
+    double unit_out = proj_angular_output(pipeline, direction) ? proj_todeg(1) : 1;
+    Points points = geometry_points(result);
+    double *point = geometry_ordinates(result);
+
+    for (int i = 0; i < points.count; i++, point += axes_count(points.axes))
+    {
+        CHECK_FOR_INTERRUPTS();
+        proj_errno_reset(pipeline);
+
+        PJ_COORD moved = proj_trans(
+            pipeline, direction,
+            proj_coord(point[0] * unit_in, point[1] * unit_in, points_z(points, i), HUGE_VAL));
+
+        if (!isfinite(moved.v[0]) || !isfinite(moved.v[1]))
+            fail(ERRCODE_DATA_EXCEPTION, "the pipeline cannot transform the point (%g %g)",
+                 point[0], point[1]);
+        for (int axis = 0; axis < 2 + axes_have_z(points.axes); axis++)
+            point[axis] = moved.v[axis] * (axis < 2 ? unit_out : 1);
+    }
+    PG_RETURN_GEOMETRY(geometry_refresh(result));
+}
+
+SQL_FUNCTION(transform_pipeline)
+{
+    return run_pipeline(fcinfo, PJ_FWD);
+}
+
+SQL_FUNCTION(inverse_transform_pipeline)
+{
+    return run_pipeline(fcinfo, PJ_INV);
+}

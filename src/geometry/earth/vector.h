@@ -2,58 +2,17 @@
 #ifndef GEOMETRY_VECTOR_H
 #define GEOMETRY_VECTOR_H
 
-#include <math.h>
+#include "geometry/space/vector.h"
 
 #define RADIANS_PER_DEGREE (M_PI / 180)
 
 /* Places this near are one, since rounding leaves few points exactly on an arc. It is 0.3 µm. */
 #define TOUCHING_CHORD 5e-14
 
-typedef struct Vector
-{
-    double x, y, z;
-} Vector;
-
-static inline Vector
-vector_add(Vector a, Vector b)
-{
-    return (Vector){a.x + b.x, a.y + b.y, a.z + b.z};
-}
-
-static inline Vector
-vector_subtract(Vector a, Vector b)
-{
-    return (Vector){a.x - b.x, a.y - b.y, a.z - b.z};
-}
-
-static inline Vector
-vector_scale(Vector a, double factor)
-{
-    return (Vector){a.x * factor, a.y * factor, a.z * factor};
-}
-
 static inline Vector
 vector_add_scaled(Vector a, Vector b, double factor)
 {
     return vector_add(a, vector_scale(b, factor));
-}
-
-static inline double
-vector_dot(Vector a, Vector b)
-{
-    return a.x * b.x + a.y * b.y + a.z * b.z;
-}
-
-static inline Vector
-vector_cross(Vector a, Vector b)
-{
-    return (Vector){a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
-}
-
-static inline double
-vector_length(Vector a)
-{
-    return sqrt(vector_dot(a, a));
 }
 
 /* The zero vector stays as it is. */

@@ -6,12 +6,13 @@
 #include "geometry/functions/library.h"
 #include "geometry/operations.h"
 #include "geometry/curves/linearize.h"
+#include "geometry/clusters/connected.h"
 
 /* The state of every aggregate but ST_Extent. */
 typedef struct Gathered
 {
     Geometries list;
-    double grid_size;
+    double grid_size; /* or the distance of ST_ClusterWithin */
 } Gathered;
 
 /* Adds copies to the state in the first argument, which is made on first use. */
@@ -38,6 +39,14 @@ SQL_FUNCTION(gather_add)
 
     return gather(fcinfo, (Geometries){&geometry, geometry != NULL, 1},
                   grid_size > 0 ? grid_size : NO_GRID);
+}
+
+SQL_FUNCTION(gather_near)
+{
+    const Geometry *geometry = PG_ARGISNULL(1) ? NULL : PG_GETARG_ANY_GEOMETRY(1);
+
+    return gather(fcinfo, (Geometries){&geometry, geometry != NULL, 1},
+                  PG_ARGISNULL(2) ? 0 : get_reach(fcinfo, 2));
 }
 
 SQL_FUNCTION(gather_combine)
@@ -132,3 +141,15 @@ AGGREGATE(collect, geometries_collect(all.list))
 AGGREGATE(make_line, geometries_make_line(geometries_map(all.list, check_simple_types)))
 AGGREGATE(polygonize, geometries_polygonize(LINEARIZED))
 AGGREGATE(coverage_union, geometries_coverage_union(LINEARIZED))
+
+SQL_FUNCTION(cluster_intersecting_final)
+{
+    return clusters_as_array(fcinfo, ((Gathered *) PG_GETARG_POINTER(0))->list, NULL);
+}
+
+SQL_FUNCTION(cluster_within_final)
+{
+    const Gathered *all = (Gathered *) PG_GETARG_POINTER(0);
+
+    return clusters_as_array(fcinfo, all->list, &all->grid_size);
+}

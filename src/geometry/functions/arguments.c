@@ -213,3 +213,20 @@ check_finite(const Geometry *geometry)
                     errhint("Repair it with ST_MakeValid."));
     return geometry;
 }
+
+const Geometry *
+check_axis(const Geometry *geometry, Axes axis)
+{
+    if (!(geometry_axes(geometry) & axis))
+        fail(ERRCODE_INVALID_PARAMETER_VALUE, "the geometry has no %c",
+             axis == AXES_XYZ ? 'Z' : 'M');
+    return geometry;
+}
+
+double
+get_reach(FunctionCallInfo fcinfo, int index)
+{
+    if (PG_GETARG_FLOAT8(index) < 0)
+        fail(ERRCODE_INVALID_PARAMETER_VALUE, "the distance cannot be less than zero");
+    return PG_GETARG_FLOAT8(index);
+}

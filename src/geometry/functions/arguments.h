@@ -75,4 +75,10 @@ has_argument(FunctionCallInfo fcinfo, int index)
     return index < PG_NARGS() && !PG_ARGISNULL(index);
 }
 
+/* Returns its argument. Raises 22023 unless it has Z, or M, as asked. */
+extern const Geometry *check_axis(const Geometry *geometry, Axes axis);
+
+/* A distance, which cannot be less than zero; otherwise 22023. */
+extern double get_reach(FunctionCallInfo fcinfo, int index);
+
 #endif

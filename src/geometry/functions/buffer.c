@@ -197,15 +197,13 @@ offset_curve_task(const GeosTask *task, GeosScope *scope)
                              values[STYLE_MITRE_LIMIT]);
 }
 
-SQL_FUNCTION(offset_curve)
+const Geometry *
+geometry_offset_curve(const Geometry *geometry, double distance, const char *options)
 {
-    const Geometry *geometry = PG_GETARG_GEOMETRY(0);
-    double distance = get_finite(fcinfo, 1, "distance");
-
     if (geometry_is_empty(geometry) || distance == 0)
-        PG_RETURN_GEOMETRY(geometry);
+        return geometry;
 
-    Style style = parse_style(text_to_cstring(PG_GETARG_TEXT_PP(2)));
+    Style style = parse_style(options);
     Geometries curves = {0};
     ShapeWalk walk;
     Shape line;
@@ -216,7 +214,8 @@ SQL_FUNCTION(offset_curve)
     for (walk_elements(&walk, geometry_shape(check_magnitude(geometry))); walk_next(&walk, &line);)
     {
         if (line.type != GEOMETRY_LINESTRING)
-            fail_geometry_type(fcinfo, "LineString", geometry_from_shape(line));
+            fail(ERRCODE_INVALID_PARAMETER_VALUE, "st_offsetcurve needs a LineString, not a %s",
+                 geometry_type_name(line.type));
 
         const Geometry *flat =
             geometry_with_axes(geometry_from_shape(line), geometry_srid(geometry), AXES_XY);
@@ -227,7 +226,13 @@ SQL_FUNCTION(offset_curve)
                      work_of_outline(flat, distance, style.values[STYLE_QUADRANT_SEGMENTS])));
     }
     if (geometry_type(geometry) == GEOMETRY_LINESTRING)
-        PG_RETURN_GEOMETRY(curves.items[0]);
-    PG_RETURN_GEOMETRY(
-        geometry_unwrap(geometry_extract(geometries_collect(curves), GEOMETRY_LINESTRING)));
+        return curves.items[0];
+    return geometry_unwrap(geometry_extract(geometries_collect(curves), GEOMETRY_LINESTRING));
+}
+
+SQL_FUNCTION(offset_curve)
+{
+    PG_RETURN_GEOMETRY(geometry_offset_curve(PG_GETARG_GEOMETRY(0),
+                                             get_finite(fcinfo, 1, "distance"),
+                                             text_to_cstring(PG_GETARG_TEXT_PP(2))));
 }

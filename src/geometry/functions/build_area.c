@@ -6,6 +6,7 @@
 #include "geometry/operations.h"
 #include "geometry/overlay/twins.h"
 #include "geometry/curves/linearize.h"
+#include "geometry/io/formats.h"
 
 #define NO_PARENT (-1)
 
@@ -88,18 +89,52 @@ merge_even_faces(const Geometry *lines)
     return geometries_union(kept, NO_GRID);
 }
 
-SQL_FUNCTION(build_area)
+/* NULL if the lines enclose nothing. */
+static const Geometry *
+build_area(const Geometry *lines)
 {
-    const Geometry *lines = PG_GETARG_LINEARIZED(0);
-
     if (geometry_is_empty(lines))
-        PG_RETURN_GEOMETRY(geometry_make_empty(GEOMETRY_POLYGON, geometry_srid(lines), AXES_XY));
+        return geometry_make_empty(GEOMETRY_POLYGON, geometry_srid(lines), AXES_XY);
     if (may_have_twins(check_magnitude(lines)))
-        return geometry_or_null(fcinfo, merge_even_faces(lines));
+        return merge_even_faces(lines);
 
     /* The faces are merged by overlay, and lines that are not noded make them cross. */
     Work work = work_of_polygonizing(geometry_bulk(lines)) + work_of_noding(lines, 0, 10);
     const Geometry *area = geos_run((GeosTask){build_area_task, lines}, work);
 
-    return geometry_or_null(fcinfo, geometry_is_empty(area) ? NULL : area);
+    return geometry_is_empty(area) ? NULL : area;
+}
+
+SQL_FUNCTION(build_area)
+{
+    return geometry_or_null(fcinfo, build_area(PG_GETARG_LINEARIZED(0)));
+}
+
+static const Geometry *
+area_from_text(FunctionCallInfo fcinfo)
+{
+    const text *wkt = PG_GETARG_TEXT_PP(0);
+    Geometry *lines = geometry_from_wkt(VARDATA_ANY(wkt), VARSIZE_ANY_EXHDR(wkt), NULL);
+
+    if (geometry_type(lines) != GEOMETRY_MULTILINESTRING)
+        fail_geometry_type(fcinfo, "MultiLineString", lines);
+    return build_area(geometry_set_srid(lines, PG_GETARG_INT32(1)));
+}
+
+SQL_FUNCTION(polygon_from_boundary)
+{
+    const Geometry *area = area_from_text(fcinfo);
+
+    if (area != NULL && geometry_type(area) != GEOMETRY_POLYGON)
+        ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
+                errmsg("the lines enclose more than one polygon"),
+                errhint("Use ST_BdMPolyFromText."));
+    return geometry_or_null(fcinfo, area);
+}
+
+SQL_FUNCTION(multipolygon_from_boundary)
+{
+    const Geometry *area = area_from_text(fcinfo);
+
+    return geometry_or_null(fcinfo, area != NULL ? geometry_multi(area) : NULL);
 }

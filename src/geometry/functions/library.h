@@ -32,6 +32,13 @@ extern double points_length(Points points);
 /* The point at a fraction of the way from points[index] to the next, with all its ordinates. */
 extern void points_interpolate(Points points, int index, double fraction, double *result);
 
+/* The point at a distance past the end of a segment, with Z and M carried on at the same rate. */
+extern void point_beyond(const double *from, const double *to, double distance, Axes axes,
+                         double *result);
+
+/* The M of a path that is not empty, where it is nearest to a point. */
+extern double measure_nearest(Points line, const double *point);
+
 extern bool geometry_is_simple(const Geometry *geometry);
 extern int geometry_member_count(const Geometry *geometry);
 
@@ -54,11 +61,15 @@ extern const Geometry *geometry_multi(const Geometry *geometry);
 extern const Geometry *geometry_envelope(const Geometry *geometry);
 extern const Geometry *geometry_boundary(const Geometry *geometry);
 extern const Geometry *geometry_centroid(const Geometry *geometry);
+extern const Geometry *geometry_point_on_surface(const Geometry *geometry);
+extern const Geometry *geometry_homogenize(const Geometry *geometry);
 extern const Geometry *geometry_convex_hull(const Geometry *geometry);
 extern const Geometry *geometry_concave_hull(const Geometry *geometry, double ratio); /* no holes */
 extern const Geometry *geometry_bounding_circle(const Geometry *geometry); /* covers the geometry */
 extern const Geometry *geometry_buffer(const Geometry *geometry, double radius,
                                        const char *options);
+extern const Geometry *geometry_offset_curve(const Geometry *geometry, double distance,
+                                             const char *options);
 extern const Geometry *geometry_reduce_precision(const Geometry *geometry, double grid_size);
 extern const Geometry *geometry_segmentize(const Geometry *geometry, double max_length);
 
@@ -69,6 +80,9 @@ extern const Geometry *geometry_simplify(const Geometry *geometry, double tolera
 /* These always give a new value. An axis that is gained is zero. */
 extern Geometry *geometry_flip(const Geometry *geometry);
 extern Geometry *geometry_with_axes(const Geometry *geometry, int32 srid, Axes axes);
+
+/* A collection of a type that can hold them, with the SRID of like and the axes of any of them. */
+extern Geometry *geometries_gather(Geometries list, GeometryType type, const Geometry *like);
 
 /* These give NULL for an empty list. */
 extern const Geometry *geometries_collect(Geometries list);

@@ -196,6 +196,20 @@ SQL_FUNCTION(expand)
     PG_RETURN_GEOMETRY(builder_finish(&builder));
 }
 
+Geometry *
+geometries_gather(Geometries list, GeometryType type, const Geometry *like)
+{
+    GeometryBuilder builder;
+
+    builder_init(&builder, geometry_srid(like),
+                 list.count > 0 ? geometries_axes(list) : geometry_axes(like));
+    builder_open(&builder, type);
+    for (int i = 0; i < list.count; i++)
+        builder_add_shape(&builder, geometry_shape(list.items[i]));
+    builder_close(&builder);
+    return builder_finish(&builder);
+}
+
 const Geometry *
 geometries_collect(Geometries list)
 {
@@ -203,18 +217,13 @@ geometries_collect(Geometries list)
         return NULL;
 
     GeometryType type = type_multi(geometry_type(list.items[0]));
-    GeometryBuilder builder;
 
     require_same_axes(list);
     for (int i = 1; i < list.count; i++)
         if (type_multi(geometry_type(list.items[i])) != type)
             type = GEOMETRY_COLLECTION;
-    builder_init(&builder, geometries_srid(list), geometry_axes(list.items[0]));
-    builder_open(&builder, type);
-    for (int i = 0; i < list.count; i++)
-        builder_add_shape(&builder, geometry_shape(list.items[i]));
-    builder_close(&builder);
-    return builder_finish(&builder);
+    geometries_srid(list);
+    return geometries_gather(list, type, list.items[0]);
 }
 
 SQL_FUNCTION(collect_pair)

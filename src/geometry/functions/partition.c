@@ -18,7 +18,7 @@ partition_argument(const Partition *partition, int index)
 }
 
 static NullableDatum *
-compute_rows(WindowObject window, void (*compute)(Partition *partition))
+compute_rows(WindowObject window, int argument_count, void (*compute)(Partition *partition))
 {
     int64 row_count = WinGetPartitionRowCount(window);
 
@@ -26,7 +26,7 @@ compute_rows(WindowObject window, void (*compute)(Partition *partition))
 
     size_t size = row_count * sizeof(NullableDatum);
     NullableDatum *rows = palloc(size);
-    Partition partition = {window, .results = palloc(size)};
+    Partition partition = {window, argument_count, .results = palloc(size)};
 
     for (int row = 0; row < row_count; row++)
     {
@@ -59,7 +59,7 @@ partition_result(FunctionCallInfo fcinfo, void (*compute)(Partition *partition))
         /* That memory's context is emptied at the end of the partition. */
         MemoryContext caller = MemoryContextSwitchTo(GetMemoryChunkContext(rows));
 
-        *rows = compute_rows(window, compute);
+        *rows = compute_rows(window, PG_NARGS(), compute);
         MemoryContextSwitchTo(caller);
     }
 

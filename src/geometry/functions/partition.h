@@ -9,6 +9,7 @@
 typedef struct Partition
 {
     WindowObject window;
+    int argument_count;
     Geometries geometries;  /* the first argument of the rows where it is not NULL, of one SRID and
                                any type */
     NullableDatum *results; /* one for each of those, at first NULL */

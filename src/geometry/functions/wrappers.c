@@ -60,6 +60,7 @@ GEOS_TASK(reduce_precision, GEOSGeom_setPrecision_r(geos, input, task->number, 0
 GEOS_TASK(snap, GEOSSnap_r(geos, input, geos_from(scope, task->other), task->number))
 GEOS_TASK(line_merge, (task->option ? GEOSLineMergeDirected_r : GEOSLineMerge_r)(geos, input))
 GEOS_TASK(triangulate, GEOSConstrainedDelaunayTriangulation_r(geos, input))
+GEOS_TASK(polygon_hull, GEOSPolygonHullSimplify_r(geos, input, task->option, task->number))
 GEOS_TASK(node, GEOSNode_r(geos, input))
 GEOS_TASK(shared_paths, GEOSSharedPaths_r(geos, input, geos_from(scope, task->other)))
 
@@ -102,8 +103,8 @@ snap(FunctionCallInfo fcinfo, const Geometry *geometry)
 
 GEOS_LIBRARY_FUNCTION(centroid, empty_like(GEOMETRY_POINT, geometry), RUN(centroid, READING))
 GEOS_LIBRARY_FUNCTION(convex_hull, ITSELF, RUN(convex_hull, SORTING))
-GEOS_FUNCTION(point_on_surface, empty_like(GEOMETRY_POINT, geometry),
-              RUN(point_on_surface, READING))
+GEOS_LIBRARY_FUNCTION(point_on_surface, empty_like(GEOMETRY_POINT, geometry),
+                      RUN(point_on_surface, READING))
 GEOS_FUNCTION(concave_hull, EMPTY_2D(GEOMETRY_POLYGON),
               concave_hull(geometry, get_fraction(fcinfo, 1), PG_GETARG_BOOL(2)))
 GEOS_FUNCTION(oriented_envelope, EMPTY_2D(GEOMETRY_POLYGON), RUN(oriented_envelope, SORTING))
@@ -147,4 +148,17 @@ SQL_FUNCTION(shared_paths)
     Work work = work_of_overlay(geometry, other, 0, 1 + points / 50);
 
     PG_RETURN_GEOMETRY(RUN(shared_paths, work, .other = check_magnitude(other)));
+}
+
+SQL_FUNCTION(simplify_polygon_hull)
+{
+    const Geometry *geometry = PG_GETARG_LINEARIZED(0);
+
+    if (geometry_type(geometry) != GEOMETRY_POLYGON &&
+        geometry_type(geometry) != GEOMETRY_MULTIPOLYGON)
+        fail_geometry_type(fcinfo, "Polygon or MultiPolygon", geometry);
+    PG_RETURN_GEOMETRY(
+        geometry_is_empty(geometry)
+            ? ITSELF
+            : RUN(polygon_hull, PAIRING, get_fraction(fcinfo, 1), PG_GETARG_BOOL(2)));
 }

@@ -1,4 +1,5 @@
-/* extent.c: ST_EstimatedExtent, from the root of an index or from what ANALYZE saw. */
+/* extent.c: the box around a table's column: by reading it, or from an index or what ANALYZE saw.
+ */
 #include "graticule.h"
 
 #include "access/genam.h"
@@ -9,6 +10,7 @@
 #include "catalog/pg_am.h"
 #include "catalog/pg_inherits.h"
 #include "catalog/pg_type.h"
+#include "executor/spi.h"
 #include "nodes/makefuncs.h"
 #include "storage/bufmgr.h"
 #include "utils/acl.h"
@@ -95,14 +97,46 @@ readable_column(Relation table, const char *name)
     return column;
 }
 
-SQL_FUNCTION(estimated_extent)
+/* The arguments are perhaps a schema, and then a table and a column. */
+static Relation
+open_arguments(FunctionCallInfo fcinfo, AttrNumber *column)
 {
     int first = PG_NARGS() > 2;
     char *schema = first > 0 ? text_to_cstring(PG_GETARG_TEXT_PP(0)) : NULL;
     Relation table = table_openrv(
         makeRangeVar(schema, text_to_cstring(PG_GETARG_TEXT_PP(first)), -1), AccessShareLock);
+
+    *column = readable_column(table, text_to_cstring(PG_GETARG_TEXT_PP(first + 1)));
+    return table;
+}
+
+/* Every name in the query has its schema, so the search path does not matter. */
+SQL_FUNCTION(find_extent)
+{
+    AttrNumber column;
+    Relation table = open_arguments(fcinfo, &column);
+    const char *query =
+        psprintf("SELECT graticule.ST_Extent(%s) FROM %s",
+                 quote_identifier(get_attname(RelationGetRelid(table), column, false)),
+                 quote_qualified_identifier(get_namespace_name(RelationGetNamespace(table)),
+                                            RelationGetRelationName(table)));
+
+    table_close(table, NoLock);
+    SPI_connect();
+    SPI_execute(query, true, 0);
+
+    Datum extent = SPI_getbinval(SPI_tuptable->vals[0], SPI_tuptable->tupdesc, 1, &fcinfo->isnull);
+    Box box = fcinfo->isnull ? EMPTY_BOX : *(const Box *) DatumGetPointer(extent);
+
+    SPI_finish();
+    return box_datum(box);
+}
+
+SQL_FUNCTION(estimated_extent)
+{
+    AttrNumber column;
+    Relation table = open_arguments(fcinfo, &column);
     Oid relation = RelationGetRelid(table);
-    AttrNumber column = readable_column(table, text_to_cstring(PG_GETARG_TEXT_PP(first + 1)));
     bool with_children = !(PG_NARGS() > 3 && PG_GETARG_BOOL(3)) &&
                          find_inheritance_children(relation, NoLock) != NIL;
     Box box = EMPTY_BOX;

@@ -21,10 +21,10 @@ distance_argument(List *arguments)
 }
 
 static Expr *
-call_reach(Expr *geometry, Node *distance)
+call_reach(const char *function, Expr *geometry, Node *distance)
 {
     Oid types[] = {geometry_type_oid(), FLOAT8OID};
-    List *name = list_make2(makeString("graticule"), makeString("geometry_reach"));
+    List *name = list_make2(makeString("graticule"), makeString(pstrdup(function)));
 
     return (Expr *) makeFuncExpr(LookupFuncName(name, 2, types, false), types[0],
                                  list_make2(geometry, distance), InvalidOid, InvalidOid,
@@ -49,7 +49,7 @@ make_condition(Oid test, Expr *column, Expr *other)
 }
 
 static List *
-index_conditions(SupportRequestIndexCondition *request, StrategyNumber strategy)
+index_conditions(SupportRequestIndexCondition *request, StrategyNumber strategy, bool in_space)
 {
     if (!is_funcclause(request->node) || request->indexarg > 1 ||
         request->index->relam != GIST_AM_OID)
@@ -63,11 +63,22 @@ index_conditions(SupportRequestIndexCondition *request, StrategyNumber strategy)
     Oid test = get_opfamily_member(request->opfamily, type, type, strategy);
     Oid parts_test = get_opfamily_member(request->opfamily, type, type, PARTS_STRATEGY);
 
+    /* The class of four dimensions compares Z and M too, unless it is given a box without them. */
+    bool has_more_axes = !OidIsValid(parts_test);
+
+    if (has_more_axes && distance == NULL)
+    {
+        distance = (Node *) makeConst(FLOAT8OID, -1, InvalidOid, sizeof(float8), Float8GetDatum(0),
+                                      false, FLOAT8PASSBYVAL);
+        test = get_opfamily_member(request->opfamily, type, type, RTOverlapStrategyNumber);
+    }
     if (OidIsValid(test) && request->indexarg == 1)
         test = get_commutator(test);
     if (distance != NULL)
-        other =
-            (Expr *) eval_const_expressions(request->root, (Node *) call_reach(other, distance));
+        other = (Expr *) eval_const_expressions(
+            request->root,
+            (Node *) call_reach(has_more_axes && in_space ? "geometry_reach_3d" : "geometry_reach",
+                                other, distance));
     if (!OidIsValid(test) ||
         !is_pseudo_constant_for_index(request->root, (Node *) other, request->index))
         return NIL;
@@ -101,12 +112,13 @@ estimate_selectivity(SupportRequestSelectivity *request)
 
 /* The strategy is what the boxes of the arguments must satisfy, in their order. */
 static Datum
-support(FunctionCallInfo fcinfo, StrategyNumber strategy)
+support(FunctionCallInfo fcinfo, StrategyNumber strategy, bool in_space)
 {
     Node *request = (Node *) PG_GETARG_POINTER(0);
 
     if (IsA(request, SupportRequestIndexCondition))
-        PG_RETURN_POINTER(index_conditions((SupportRequestIndexCondition *) request, strategy));
+        PG_RETURN_POINTER(
+            index_conditions((SupportRequestIndexCondition *) request, strategy, in_space));
     if (!IsA(request, SupportRequestSelectivity))
         PG_RETURN_POINTER(NULL);
     estimate_selectivity((SupportRequestSelectivity *) request);
@@ -115,22 +127,27 @@ support(FunctionCallInfo fcinfo, StrategyNumber strategy)
 
 SQL_FUNCTION(geometry_overlaps_support)
 {
-    return support(fcinfo, RTOverlapStrategyNumber);
+    return support(fcinfo, RTOverlapStrategyNumber, false);
+}
+
+SQL_FUNCTION(geometry_overlaps_3d_support)
+{
+    return support(fcinfo, RTOverlapStrategyNumber, true);
 }
 
 SQL_FUNCTION(geometry_contains_support)
 {
-    return support(fcinfo, RTContainsStrategyNumber);
+    return support(fcinfo, RTContainsStrategyNumber, false);
 }
 
 SQL_FUNCTION(geometry_within_support)
 {
-    return support(fcinfo, RTContainedByStrategyNumber);
+    return support(fcinfo, RTContainedByStrategyNumber, false);
 }
 
 SQL_FUNCTION(geometry_same_support)
 {
-    return support(fcinfo, RTSameStrategyNumber);
+    return support(fcinfo, RTSameStrategyNumber, false);
 }
 
 /*

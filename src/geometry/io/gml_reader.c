@@ -500,6 +500,7 @@ SQL_FUNCTION(from_gml)
 
     if (name != NULL && !reference_system_from_name(name, strlen(name), &srid, &is_north_first))
         fail(ERRCODE_INVALID_PARAMETER_VALUE, "unknown srsName \"%s\"", name);
-    PG_RETURN_GEOMETRY(geometry_set_srid(is_north_first ? geometry_flip(geometry) : geometry,
-                                         PG_GETARG_INT32(1) != 0 ? PG_GETARG_INT32(1) : srid));
+    PG_RETURN_GEOMETRY(
+        geometry_set_srid(is_north_first ? geometry_flip(geometry) : geometry,
+                          PG_NARGS() > 1 && PG_GETARG_INT32(1) != 0 ? PG_GETARG_INT32(1) : srid));
 }

@@ -168,16 +168,6 @@ geometry_append_gml(StringInfo out, const Geometry *geometry, const GmlStyle *st
         write_shape(&writer, geometry_shape(geometry), style->attributes);
 }
 
-static char *
-checked_prefix(const char *prefix)
-{
-    for (const char *next = prefix; *next != '\0'; next++)
-        if (!IS_HIGHBIT_SET(*next) && !isalpha((unsigned char) *next) && *next != '_' &&
-            (next == prefix || strchr("0123456789-.", *next) == NULL))
-            fail(ERRCODE_INVALID_PARAMETER_VALUE, "\"%s\" is not an XML namespace prefix", prefix);
-    return psprintf("%s%s", prefix, *prefix != '\0' ? ":" : "");
-}
-
 SQL_FUNCTION(as_gml)
 {
     if (PG_ARGISNULL(0) || PG_ARGISNULL(1))
@@ -188,7 +178,8 @@ SQL_FUNCTION(as_gml)
         .version = PG_GETARG_INT32(0),
         .decimals = PG_ARGISNULL(2) ? WKT_DEFAULT_DECIMALS : Max(PG_GETARG_INT32(2), 0),
         .options = PG_ARGISNULL(3) ? 0 : PG_GETARG_INT32(3),
-        .prefix = checked_prefix(PG_ARGISNULL(4) ? "gml" : text_to_cstring(PG_GETARG_TEXT_PP(4))),
+        .prefix =
+            xml_checked_prefix(PG_ARGISNULL(4) ? "gml" : text_to_cstring(PG_GETARG_TEXT_PP(4))),
     };
     char *id = PG_ARGISNULL(5) ? "" : text_to_cstring(PG_GETARG_TEXT_PP(5));
     StringInfoData attributes;

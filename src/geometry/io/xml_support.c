@@ -66,3 +66,13 @@ xml_append_attribute(StringInfo out, const char *name, const char *value, size_t
     xml_append_escaped(out, value, length);
     appendStringInfoChar(out, '"');
 }
+
+char *
+xml_checked_prefix(const char *prefix)
+{
+    for (const char *next = prefix; *next != '\0'; next++)
+        if (!IS_HIGHBIT_SET(*next) && !isalpha((unsigned char) *next) && *next != '_' &&
+            (next == prefix || strchr("0123456789-.", *next) == NULL))
+            fail(ERRCODE_INVALID_PARAMETER_VALUE, "\"%s\" is not an XML namespace prefix", prefix);
+    return psprintf("%s%s", prefix, *prefix != '\0' ? ":" : "");
+}

@@ -20,4 +20,7 @@ extern void xml_append_escaped(StringInfo out, const char *text, size_t length);
 extern void xml_append_attribute(StringInfo out, const char *name, const char *value,
                                  size_t length);
 
+/* A namespace prefix with its colon, or "" for none. Raises 22023 if it is no XML name. */
+extern char *xml_checked_prefix(const char *prefix);
+
 #endif

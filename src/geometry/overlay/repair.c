@@ -197,3 +197,16 @@ SQL_FUNCTION(make_valid)
                            ? repair(geometry, parse_options(text_to_cstring(PG_GETARG_TEXT_PP(1))))
                            : geometry_make_valid(geometry));
 }
+
+/* NULL if the repair loses a dimension, or makes a mixture of what was none. */
+SQL_FUNCTION(clean_geometry)
+{
+    const Geometry *geometry = PG_GETARG_GEOMETRY(0);
+    const Geometry *valid = geometry_make_valid(geometry);
+    bool is_like =
+        shape_dimension(geometry_shape(valid)) == shape_dimension(geometry_shape(geometry)) &&
+        (geometry_type(valid) != GEOMETRY_COLLECTION ||
+         geometry_type(geometry) == GEOMETRY_COLLECTION);
+
+    return geometry_or_null(fcinfo, is_like ? valid : NULL);
+}

@@ -34,13 +34,16 @@ def real_pairs(seed: int, count: int) -> list[tuple[str, str]]:
 
 def bearable(call: str, pairs: list[tuple[str, str]]) -> list[tuple[str, str]]:
     """The inputs on which PostGIS answers a call soon, and without crashing."""
-    if re.search(r"ST_(Node|Relate\(a, b\)|AsSVG\(a, 1|ConcaveHull)", call):
+    if re.search(r"ST_(Node|Relate\(a, b\)|AsSVG\(a, 1|ConcaveHull|3D(D|I|C|S|M|Lo))|<<->>", call):
         return [pair for pair in pairs if "EMPTY" not in "".join(pair)]
     if re.search(r"ST_(Centroid|Covers|CoveredBy)\(a::geography", call):
         pairs = [pair for pair in pairs if "EMPTY" not in "".join(pair)]
     # Nearly all of these answers differ, and checking each another way is slow.
     if re.search(r"ST_(Buffer|Centroid|Intersection)\(a::geography", call):
         return pairs[:: 20 if "Buffer" in call else 7]
+    # These nearly always differ in order or rounding, and each difference takes queries to tell.
+    if re.search(r"ClusterIntersecting\(|MemUnion|MVTGeom|Median|KMeans|Split|WrapX", call):
+        pairs = pairs[: max(20, len(pairs) // 5)]
     if re.search(r"ST_Transform.*'|LargestEmptyCircle", call):
         return pairs[:10]
     return pairs

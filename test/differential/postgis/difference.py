@@ -66,7 +66,7 @@ class Difference:
     def is_due_to_empty_members(self) -> bool:
         """PostGIS agrees once they are taken out."""
         pair = without_empty_members(self.a), without_empty_members(self.b)
+        if pair == (self.a, self.b):
+            return False
         [theirs] = run_call(self.connection, self.call, [pair])
-        return pair != (self.a, self.b) and agree(
-            self.call, without_empty_members(self.ours), without_empty_members(theirs)
-        )
+        return agree(self.call, without_empty_members(self.ours), without_empty_members(theirs))

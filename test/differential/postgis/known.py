@@ -5,6 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 from differential.postgis.difference import Difference, agree, without_empty_members
+from differential.postgis.known_functions import KNOWN_IN_FUNCTIONS, SAME_PIECES
 from differential.postgis.known_geography import KNOWN_IN_GEOGRAPHY
 from support.database import value
 from support.geometry_calls import ERROR, run_call
@@ -174,6 +175,11 @@ def is_as_for_simple_types(d: Difference) -> bool:
     if not has_curves(d):
         return False
     simple = with_simple_types(d)
+    if "Collect(ST_Cluster" in d.call and not d.ours.startswith(ERROR):
+        simple = replace(simple, ours=with_simple_types(replace(d, a=d.ours)).a)
+        return SAME_PIECES(simple) and simple.ours.count("COLLECTION") == simple.theirs.count(
+            "COLLECTION"
+        )
     return agree(d.call, d.ours, simple.theirs) or any(known.explains(simple) for known in KNOWN)
 
 
@@ -221,7 +227,11 @@ KNOWN = [
         lambda d: agree(d.call, d.ours.replace("SRID=4326;", ""), without_empty_members(d.theirs)),
     ),
     Known("Empty members", "", Difference.is_due_to_empty_members),
-    Known("Symmetric difference of collections", r"SymDifference\(a, b\)", is_both_differences),
+    Known(
+        "Symmetric difference of collections",
+        r"Sym(metric)?Difference\(a, b\)",
+        is_both_differences,
+    ),
     Known(
         "Order of vertices",
         f"Node|ConcaveHull|RemoveRep|{OVERLAYS}",
@@ -257,7 +267,7 @@ KNOWN = [
     Known("Clipping", "ClipByBox2D", is_the_intersection),
     Known(
         "Z and M of holes",
-        r"ZMin|ZMax|Expand\(a,|AsG.*(, 3[23]|, 5)",
+        r"ZMin|ZMax|Expand\(a,|box3d|3DExtent|Diagonal|&&&|&/&|AsG.*(, 3[23]|, 5)",
         lambda d: d.any_input(
             "ST_NDims(g) > 2 AND EXISTS (SELECT FROM ST_Dump(g) WHERE ST_NRings(geom) > 1)"
         ),
@@ -272,6 +282,7 @@ KNOWN = [
         "Frechet",
         lambda d: d.holds("ours::float8 < theirs::float8"),
     ),
+    *(Known(*row) for row in KNOWN_IN_FUNCTIONS),
     Known("Linearised types", "", is_as_for_simple_types),
     Known("Nearest places on arcs", "ClosestPoint|ShortestLine", is_nearest_on_arcs),
     Known(
@@ -303,11 +314,19 @@ KNOWN = [
         lambda d: "CIRCULAR" not in d.a and "CIRCULAR" not in d.ours and "CIRCULAR" in d.theirs,
     ),
     Known("Flat and full arcs", "", lambda d: has_curves(d) and has_straight_arc(d)),
-    Known("Z and M of arcs", r"ZMin|ZMax|Expand\(a,", lambda d: "CIRCULARSTRING" in d.a),
-    Known("Curve polygons", r"ST_Dump\(|ForceCollection", lambda d: "CURVEPOLYGON" in d.a),
+    Known(
+        "Z and M of arcs",
+        r"ZMin|ZMax|Expand\(a,|box3d|3DExtent|Diagonal|&&&|&/&",
+        lambda d: "CIRCULARSTRING" in "".join(d.inputs()),
+    ),
+    Known(
+        "Curve polygons",
+        r"ST_Dump\(|ForceCollection",
+        lambda d: "CURVEPOLYGON" in "".join(d.inputs()),
+    ),
     Known(
         "Collected curves",
-        r"ST_Collect\(a, b\)",
+        r"ST_Collect\(a, b\)|MemCollect",
         lambda d: d.holds(
             "ST_ForceCollection(ours::geometry) = ST_ForceCollection(theirs::geometry)"
         ),

@@ -1,2 +1,9 @@
 -- include 17_curves.sql
+-- include 28_box3d.sql
 -- include 28_tiles.sql
+-- include 29_clusters.sql
+-- include 29_editing.sql
+-- include 29_encodings.sql
+-- include 29_making.sql
+-- include 29_measures.sql
+-- include 29_space.sql

@@ -1,0 +1,1 @@
+-- include 39_earth_functions.sql
