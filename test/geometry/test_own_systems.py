@@ -107,8 +107,16 @@ def test_systems_are_found_by_their_text(module_database):
     query = """SELECT srid FROM spatial_ref_sys
                WHERE srtext ILIKE '%"WGS 84 / UTM zone 31N"%' AND proj4text LIKE '+proj=utm +zone=31 %'"""
     assert 32631 in column(module_database, query)
-    shifted = "SELECT proj4text FROM spatial_ref_sys WHERE srid = 2100"
-    assert "+towgs84=-199.87,74.79,246.62" in value(module_database, shifted)
+
+
+@pytest.mark.parametrize(
+    "srid, lon, lat", [(2100, 23, 38), (27700, -1, 52), (27572, 2, 47), (28992, 5, 52)]
+)
+def test_a_proj_string_has_the_shift_of_its_datum(module_database, srid, lon, lat):
+    """Without it, a place would be off by fifty metres or more."""
+    query = """SELECT ST_Distance(ST_Transform(place, proj4text), ST_SetSRID(ST_Transform(place, srid), 0))
+               FROM spatial_ref_sys, ST_Point(%s, %s, 4326) AS place WHERE srid = %s"""
+    assert value(module_database, query, lon, lat, srid) < 5
 
 
 @pytest.mark.parametrize(
