@@ -9,9 +9,9 @@ SCHEMA = """
     CREATE SCHEMA "odd $move$ one";
     CREATE TABLE "odd $move$ one"."a
 table" ("a ""shape" geometry DEFAULT 'POINT(1 2)', at geography(Point) DEFAULT ST_Point(3, 4),
-        many geometry[], box box2d);
+        many geometry[], box box2d, cube box3d DEFAULT 'BOX3D(0 0 0,1 1 1)');
     INSERT INTO "odd $move$ one"."a
-table" (many, box) VALUES (ARRAY[ST_Point(1, 2), NULL], 'BOX(0 0,1 1)');
+table" (many, box) VALUES (ARRAY[ST_Point(1, 2), NULL, 'CIRCULARSTRING(7 7,8 8,9 7)'], 'BOX(0 0,1 1)');
 
     CREATE TABLE roads (
         id int PRIMARY KEY,
@@ -21,6 +21,7 @@ table" (many, box) VALUES (ARRAY[ST_Point(1, 2), NULL], 'BOX(0 0,1 1)');
     INSERT INTO roads VALUES (1, 'SRID=990001;LINESTRING Z (0 0 1,1 1 0.1)'), (2, NULL),
         (3, ST_SetSRID(ST_GeomFromGeoJSON('{"type": "LineString", "coordinates": [[5, 5]]}'), 990001));
     CREATE INDEX plain ON roads USING gist (geom) WITH (fillfactor = 80);
+    CREATE INDEX deep ON roads USING gist (geom gist_geometry_ops_nd);
     CREATE INDEX spaced ON roads USING spgist (geom);
     CREATE INDEX derived ON roads USING gist ((ST_Transform(geom, 4326)::geography)) WHERE NOT ST_IsEmpty(geom);
     COMMENT ON INDEX plain IS 'it''s plain';
