@@ -67,6 +67,9 @@ SELECT cypher('g', $$ MATCH (n) WHERE elementId(n) = 't' RETURN n $$);
 SELECT cypher('g', $$ MATCH (n {tag: ['x', 'y'], half: 0.5, exact: 0.25, uuid: '00000000-0000-0000-0000-000000000001'}) RETURN id(n) $$);
 SELECT cypher('g', $$ MATCH (n {tag: 'x'}) RETURN count(n) $$);
 
+-- Maps compare by size, then by keys, then by values.
+SELECT cypher('g', $$ RETURN [{b: 1} < {a: 1, b: 1}, {a: 2} < {b: 1}, {a: 2} <= {a: 1.0}, {a: null} < {a: 1}] AS less $$);
+
 -- Declared columns.
 SELECT * FROM cypher_rows('g', $$ MATCH (a:Admin) RETURN a.name, a.age AS Years, labels(a) AS labels, a {.age} AS map $$)
     AS t(years int, name text, labels text[], map jsonb);

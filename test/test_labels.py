@@ -89,3 +89,24 @@ def test_dropping_a_vertex_takes_its_labels(graph):
         gremlin(graph, "g", "g.V(2, 3).drop()")
         assert gremlin(graph, "g", "g.V().count()") == [3]
         assert problems(graph, "g") == []
+
+
+@pytest.mark.parametrize(
+    ("change", "labels"),
+    [
+        ("SET n:aa:a", ["b", "a", "aa", "c"]),
+        ("REMOVE n:a", ["b", "c"]),
+        ("REMOVE n:b", ["a", "c"]),
+        ("REMOVE n:b:a:c", []),
+        ("REMOVE n:b:a:c SET n:z:y", ["z", "y"]),
+    ],
+)
+def test_the_first_label_stays_until_it_is_removed(graph, change, labels):
+    with graph.transaction(force_rollback=True):
+        graph.execute("SELECT cypher('g', %s)", [f"MATCH (n {{n: 2}}) {change}"])
+        graph.execute("SELECT graph_pack('g')")
+        query = "MATCH (n {n: 2}) RETURN labels(n) AS labels"
+        assert value(graph, "SELECT cypher('g', %s)", query) == {"labels": labels}
+        assert gremlin(graph, "g", "g.V(2).label()") == (labels[:1] or ["vertex"])
+        assert value(graph, "SELECT cypher('g', 'MATCH (n) RETURN count(n) AS n')") == {"n": 5}
+        assert problems(graph, "g") == []

@@ -171,8 +171,8 @@ between(const FunctionCall *call)
     int units = call->function->variant;
     Duration duration = {0};
 
-    if (!value_has_date(moments[0]) || !value_has_date(moments[1]))
-        units &= IN_SECONDS;
+    if (units & IN_SECONDS && !(value_has_date(moments[0]) && value_has_date(moments[1])))
+        units = IN_SECONDS;
     if (units & IN_MONTHS)
     {
         duration.months = months_between(from, to);

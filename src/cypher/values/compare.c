@@ -97,6 +97,42 @@ less_lists(const ValueList *left, const ValueList *right, bool or_equal)
     return truth_of(left->count < right->count + or_equal);
 }
 
+static int
+compare_keys(const void *a, const void *b)
+{
+    CHECK_FOR_INTERRUPTS();
+    return cypher_order(*(const Value *) a, *(const Value *) b);
+}
+
+/* Its keys in order, and then their values. The caller frees the items. */
+static ValueList
+flatten_map(const ValueMap *map)
+{
+    int count = map_count(map);
+    ValueList flat = {2 * count, 2 * count, palloc(2 * sizeof(Value) * count)};
+
+    for (int i = 0; i < count; i++)
+        flat.items[i] = map_key(map, i);
+    qsort(flat.items, count, sizeof(Value), compare_keys);
+    for (int i = 0; i < count; i++)
+        flat.items[count + i] = *map_find(map, flat.items[i]);
+    return flat;
+}
+
+static Truth
+less_maps(const ValueMap *left, const ValueMap *right, bool or_equal)
+{
+    if (map_count(left) != map_count(right))
+        return truth_of(map_count(left) < map_count(right));
+
+    ValueList flat[] = {flatten_map(left), flatten_map(right)};
+    Truth less = less_lists(&flat[0], &flat[1], or_equal);
+
+    pfree(flat[0].items);
+    pfree(flat[1].items);
+    return less;
+}
+
 Truth
 cypher_less(Value left, Value right, bool or_equal)
 {
@@ -107,7 +143,9 @@ cypher_less(Value left, Value right, bool or_equal)
         return TRUTH_UNKNOWN;
     if (left.type == VALUE_LIST)
         return less_lists(left.list, right.list, or_equal);
-    if (cypher_type(left) & (TYPE_MAP | TYPE_GEOMETRY | TYPE_DURATION))
+    if (left.type == VALUE_MAP)
+        return less_maps(left.map, right.map, or_equal);
+    if (cypher_type(left) & (TYPE_GEOMETRY | TYPE_DURATION))
         return or_equal && cypher_equal(left, right) == TRUTH_TRUE ? TRUTH_TRUE : TRUTH_UNKNOWN;
 
     int order = cypher_order(left, right);
@@ -136,28 +174,6 @@ order_lists(const ValueList *left, const ValueList *right)
             return order;
     }
     return SIGN_OF_DIFFERENCE(left->count, right->count);
-}
-
-static int
-compare_keys(const void *a, const void *b)
-{
-    CHECK_FOR_INTERRUPTS();
-    return cypher_order(*(const Value *) a, *(const Value *) b);
-}
-
-/* Its keys in order, and then their values. The caller frees the items. */
-static ValueList
-flatten_map(const ValueMap *map)
-{
-    int count = map_count(map);
-    ValueList flat = {2 * count, 2 * count, palloc(2 * sizeof(Value) * count)};
-
-    for (int i = 0; i < count; i++)
-        flat.items[i] = map_key(map, i);
-    qsort(flat.items, count, sizeof(Value), compare_keys);
-    for (int i = 0; i < count; i++)
-        flat.items[count + i] = *map_find(map, flat.items[i]);
-    return flat;
 }
 
 static int
