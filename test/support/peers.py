@@ -14,14 +14,14 @@ def installed(manifest: str, *command: str) -> Path:
     """The folder in which a package manager has installed a manifest, on first use."""
     if not shutil.which(command[0]):
         raise Missing(f"{command[0]} is not installed: run scripts/setup all")
-    folder = CHECKOUT / "build/peers" / command[0]
+    folder = CHECKOUT / "build/peers" / Path(manifest).parent / command[0]
     folder.mkdir(parents=True, exist_ok=True)
     wanted = (CHECKOUT / "test/peers" / manifest).read_text()
     with (folder / "installed").open("a+") as record:
         fcntl.flock(record, fcntl.LOCK_EX)
         record.seek(0)
         if record.read() != wanted:
-            (folder / manifest).write_text(wanted)
+            (folder / Path(manifest).name).write_text(wanted)
             run = subprocess.run(command, cwd=folder, capture_output=True, text=True)
             if run.returncode != 0:
                 raise Missing(f"{command[0]} failed:\n{run.stdout}{run.stderr}")
@@ -30,9 +30,9 @@ def installed(manifest: str, *command: str) -> Path:
     return folder
 
 
-def java_command(source: Path, *options: str) -> list[str]:
-    """Runs a one-file Java program with TinkerGraph on its class path."""
-    folder = installed("pom.xml", "mvn", "--batch-mode", "--quiet", MAVEN_COPY)
+def java_command(source: Path, *options: str, manifest: str = "pom.xml") -> list[str]:
+    """Runs a one-file Java program with a manifest's packages, by default TinkerGraph."""
+    folder = installed(manifest, "mvn", "--batch-mode", "--quiet", MAVEN_COPY)
     return ["java", *options, "--class-path", f"{folder}/target/dependency/*", str(source)]
 
 

@@ -1,0 +1,1 @@
+"""Random Cypher queries, compared with Neo4j."""
