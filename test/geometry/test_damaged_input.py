@@ -1,4 +1,4 @@
-"""Damaged WKT, WKB and GeoJSON are refused, or give a value that every function can take."""
+"""Damaged input in any format is refused, or gives a value that every function can take."""
 
 import random
 
@@ -62,6 +62,40 @@ def test_damaged_input(module_database, long, writer):
             failure = attempt(module_database, f"SELECT {use} FROM {operands}", text)
             assert failure in (None, "22023", "22000"), (use, text)
     assert {None, "22P02"} <= outcomes
+
+
+CURVES = [
+    "MULTISURFACE(CURVEPOLYGON(COMPOUNDCURVE(CIRCULARSTRING(0 0,2 2,4 0),(4 0,0 0))),((5 5,6 5,6 6,5 5)))",
+    "GEOMETRYCOLLECTION(TIN(((0 0,4 0,0 3,0 0))),MULTICURVE(CIRCULARSTRING(0 0,2 0,0 0),(1 1,2 2)))",
+]
+
+
+@pytest.mark.parametrize(
+    ("writer", "reader", "samples"),
+    [
+        ("ST_AsEWKT(g)", "geometry(%s::text)", CURVES),
+        ("ST_AsHEXEWKB(g)", "geometry(%s::text)", CURVES),
+        ("ST_AsKML(g)", "ST_GeomFromKML(%s)", SAMPLES),
+        (
+            "encode(ST_AsTWKB(g, 1, 1, 1, true, true), 'hex')",
+            "ST_GeomFromTWKB(decode(%s, 'hex'))",
+            SAMPLES,
+        ),
+        ("ST_AsEncodedPolyline(ST_Points(g))", "ST_LineFromEncodedPolyline(%s)", SAMPLES),
+    ],
+)
+def test_damaged_curves_and_encodings(module_database, long, writer, reader, samples):
+    generator = random.Random(writer)
+    query = f"SELECT {writer} FROM unnest(%s::text[]) AS wkt, ST_SetSRID(wkt::geometry, 4326) AS g"
+    texts = column(module_database, query, samples)
+    uses = f"""SELECT g::text::geometry, ST_Length(g), ST_Distance(g, ST_Reverse(g)), ST_IsClosed(g),
+                      ST_IsValidReason(ST_ForceSFS(g)), ST_Summary(g) FROM {reader} AS g"""
+    count = 20_000 if long else 200
+    outcomes = {
+        attempt(module_database, uses, damage(generator, generator.choice(texts)))
+        for _ in range(count)
+    }
+    assert {None, "22P02"} <= outcomes <= {None, "22P02", "22023", "54000"}
 
 
 @pytest.mark.parametrize("copy_format", ["text", "binary"])

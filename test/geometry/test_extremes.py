@@ -78,6 +78,7 @@ FUNCTIONS = """
 
 # Each once crashed GEOS 3.11, or filled the memory.
 FATAL = [
+    f"ST_Buffer('MULTIPOINT(0 0,4 1,2 5,3 3,7 7,8 1)'::geometry, {HUGE}, 'quad_segs=100')",
     "ST_MaximumInscribedCircle(ST_MakeEnvelope(0, 0, 1, 1e-13))",
     "ST_MaximumInscribedCircle(ST_MakeEnvelope(1e15, 0, 1e15 + 1, 0.001))",
     "ST_MaximumInscribedCircle(ST_MakeEnvelope(1e15, 1e15, 1e15 + 0.25, 1e15 + 0.25))",

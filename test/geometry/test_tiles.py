@@ -141,3 +141,9 @@ def test_estimated_extent_tells_only_of_rows_that_the_user_may_read(database):
     assert value(database, query) == "BOX(1 2,5 9)"
     database.execute("RESET ROLE; ALTER TABLE whole ENABLE ROW LEVEL SECURITY; SET ROLE pg_monitor")
     assert value(database, query) is None
+
+
+def test_extents_of_a_geography_column(database):
+    database.execute("CREATE TABLE t AS SELECT 'LINESTRING(1 2,3 4)'::geography AS g; ANALYZE t")
+    query = "SELECT ST_EstimatedExtent('t', 'g')::text, ST_FindExtent('t', 'g')::text"
+    assert database.execute(query).fetchone() == ("BOX(1 2,3 4)", "BOX(1 2,3 4)")

@@ -354,9 +354,9 @@ ERROR = "ERROR"
 
 def run_call(connection: Connection, call: str, pairs: list[tuple[str, str]]) -> list[str]:
     """A call's result for each pair: a geometry as EWKT, a failure as 'ERROR 22023 ...'."""
+    # The server keeps the plans of a function that is dropped, and visits them all at each change.
     connection.execute(
-        f"""DROP FUNCTION IF EXISTS pg_temp.attempt;
-            CREATE FUNCTION pg_temp.attempt(first text, second text) RETURNS text
+        f"""CREATE OR REPLACE FUNCTION pg_temp.attempt(first text, second text) RETURNS text
             LANGUAGE plpgsql SET client_min_messages = error AS $$
             DECLARE a geometry := first; b geometry := second; result record;
             BEGIN

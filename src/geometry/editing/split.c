@@ -228,8 +228,7 @@ SQL_FUNCTION(wrap_x)
 {
     const Geometry *geometry = check_magnitude(check_finite(PG_GETARG_GEOMETRY(0)));
     double cut = get_finite(fcinfo, 1, "place of the cut");
-    double move = get_finite(fcinfo, 2, "move");
+    double move = check_distance(get_finite(fcinfo, 2, "move"));
 
-    check_magnitude(geometry_make_point(SRID_UNKNOWN, AXES_XY, (double[]){move, 0}));
     PG_RETURN_GEOMETRY(move == 0 ? geometry : wrap_shape(geometry_shape(geometry), cut, move));
 }

@@ -152,6 +152,15 @@ check_magnitude(const Geometry *geometry)
     return geometry;
 }
 
+double
+check_distance(double distance)
+{
+    if (fabs(distance) > MAX_MAGNITUDE)
+        fail(ERRCODE_PROGRAM_LIMIT_EXCEEDED, "this function takes no distance beyond %g",
+             MAX_MAGNITUDE);
+    return distance;
+}
+
 void
 check_generated_points(double count)
 {

@@ -48,6 +48,9 @@ extern double get_fraction(FunctionCallInfo fcinfo, int index);
 /* Returns its argument. Raises 54000 for ordinates so large that GEOS may overflow and loop. */
 extern const Geometry *check_magnitude(const Geometry *geometry);
 
+/* The same for a distance by which ordinates will move. */
+extern double check_distance(double distance);
+
 /* These raise 54000 for more than one call may make, or may combine. */
 extern void check_generated_points(double count);
 extern void check_geometry_count(int64 count);

@@ -174,7 +174,8 @@ geometry_buffer(const Geometry *geometry, double radius, const char *options)
 
     check_outline(geometry_shape(check_magnitude(geometry)), &style);
 
-    Work work = work_of_outline(geometry, radius, style.values[STYLE_QUADRANT_SEGMENTS]);
+    Work work =
+        work_of_outline(geometry, check_distance(radius), style.values[STYLE_QUADRANT_SEGMENTS]);
 
     /* Any other radius moves the vertices off each other. */
     return (radius == 0 ? geos_run_minding_twins : geos_run)(
@@ -220,10 +221,10 @@ geometry_offset_curve(const Geometry *geometry, double distance, const char *opt
         const Geometry *flat =
             geometry_with_axes(geometry_from_shape(line), geometry_srid(geometry), AXES_XY);
 
-        geometries_append(
-            &curves,
-            geos_run((GeosTask){offset_curve_task, flat, distance, .other = &style},
-                     work_of_outline(flat, distance, style.values[STYLE_QUADRANT_SEGMENTS])));
+        geometries_append(&curves,
+                          geos_run((GeosTask){offset_curve_task, flat, distance, .other = &style},
+                                   work_of_outline(flat, check_distance(distance),
+                                                   style.values[STYLE_QUADRANT_SEGMENTS])));
     }
     if (geometry_type(geometry) == GEOMETRY_LINESTRING)
         return curves.items[0];

@@ -92,8 +92,11 @@ readable_column(Relation table, const char *name)
     if (pg_class_aclcheck(relation, GetUserId(), ACL_SELECT) != ACLCHECK_OK &&
         pg_attribute_aclcheck(relation, column, GetUserId(), ACL_SELECT) != ACLCHECK_OK)
         aclcheck_error(ACLCHECK_NO_PRIV, OBJECT_TABLE, RelationGetRelationName(table));
-    if (getBaseType(get_atttype(relation, column)) != geometry_type_oid())
-        fail(ERRCODE_DATATYPE_MISMATCH, "column \"%s\" is not of type geometry", name);
+
+    Oid type = getBaseType(get_atttype(relation, column));
+
+    if (type != geometry_type_oid() && type != geography_type_oid())
+        fail(ERRCODE_DATATYPE_MISMATCH, "column \"%s\" is not of type geometry or geography", name);
     return column;
 }
 
@@ -116,7 +119,7 @@ SQL_FUNCTION(find_extent)
     AttrNumber column;
     Relation table = open_arguments(fcinfo, &column);
     const char *query =
-        psprintf("SELECT graticule.ST_Extent(%s) FROM %s",
+        psprintf("SELECT graticule.ST_Extent(%s::graticule.geometry) FROM %s",
                  quote_identifier(get_attname(RelationGetRelid(table), column, false)),
                  quote_qualified_identifier(get_namespace_name(RelationGetNamespace(table)),
                                             RelationGetRelationName(table)));

@@ -22,9 +22,44 @@ typedef struct FarthestSearch
     Vector on_a, on_b;
 } FarthestSearch;
 
+typedef struct SortedPoint
+{
+    uint64 key;
+    const double *ordinates;
+} SortedPoint;
+
+static int
+compare_keys(const void *a, const void *b, void *unused)
+{
+    uint64 first = ((const SortedPoint *) a)->key;
+    uint64 second = ((const SortedPoint *) b)->key;
+
+    return (first > second) - (first < second);
+}
+
+/* A copy along a Hilbert curve, so that runs have small boxes whatever order the points came in. */
+static Points
+gather_neighbours(Points points)
+{
+    size_t width = axes_count(points.axes);
+    SortedPoint *sorted = palloc(points.count * sizeof(SortedPoint));
+    double *copy = palloc(points.count * width * sizeof(double));
+
+    for (int i = 0; i < points.count; i++)
+        sorted[i] = (SortedPoint){box_hilbert_key(box_to_float(box_of_point(points_at(points, i)))),
+                                  points_at(points, i)};
+    qsort_interruptible(sorted, points.count, sizeof(SortedPoint), compare_keys, NULL);
+    for (int i = 0; i < points.count; i++)
+        memcpy(copy + i * width, sorted[i].ordinates, width * sizeof(double));
+    pfree(sorted);
+    return (Points){copy, points.count, points.axes};
+}
+
 static Run *
 cut_into_runs(Points points, int *count)
 {
+    if (points.count > RUN_POINTS * RUN_POINTS)
+        points = gather_neighbours(points);
     *count = (points.count + RUN_POINTS - 1) / RUN_POINTS;
 
     Run *runs = palloc(*count * sizeof(Run));
@@ -159,8 +194,10 @@ SQL_FUNCTION(fully_within)
     get_linearized_pair(fcinfo, &a, &b);
     if (geometry_is_empty(a) || geometry_is_empty(b) || isnan(reach))
         PG_RETURN_BOOL(false);
-    if (geometry_points(a).count == 1 || isinf(reach))
-        PG_RETURN_BOOL(find_farthest(fcinfo, false, &span) && span.distance <= reach);
+    if (find_farthest(fcinfo, false, &span) && span.distance <= reach)
+        PG_RETURN_BOOL(true);
+    if (geometry_points(a).count == 1)
+        PG_RETURN_BOOL(false);
 
     Points vertices = geometry_points(b);
 
