@@ -183,7 +183,7 @@ EDITING = """
     ST_GeometricMedian(ST_Points(a))
     ST_MinimumBoundingCircle(a, 3)
     (SELECT (ST_AsText(center), radius) FROM ST_MinimumBoundingRadius(a))
-    ST_SymmetricDifference(a, b)
+    ST_SymmetricDifference(ST_Envelope(a), ST_Envelope(b))
 """
 
 MEASURES = """

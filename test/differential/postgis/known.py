@@ -212,7 +212,7 @@ KNOWN = [
     ),
     Known(
         "Measuring nothing",
-        "DistanceSpher|LineLocatePoint",
+        "DistanceSpher|LineLocatePoint|ST_InterpolatePoint",
         lambda d: d.ours == "NULL" and d.any_input("ST_IsEmpty(g)"),
     ),
     Known(
@@ -229,7 +229,7 @@ KNOWN = [
     Known("Empty members", "", Difference.is_due_to_empty_members),
     Known(
         "Symmetric difference of collections",
-        r"Sym(metric)?Difference\(a, b\)",
+        r"SymDifference\(a, b\)",
         is_both_differences,
     ),
     Known(

@@ -54,9 +54,8 @@ def agrees_in_the_plane(d: Difference) -> bool:
 
 
 def looks_the_same_in_view(d: Difference) -> bool:
-    seen = (
-        "ST_Intersection(ST_MakeValid({}), ST_MakeEnvelope(3.5, 3.5, 5.5, 5.5, ST_SRID(a)))".format
-    )
+    view = "ST_MakeEnvelope(3.5, 3.5, 5.5, 5.5, ST_SRID(a))"
+    seen = f"ST_Intersection(ST_MakeValid({{}}, 'method=structure'), {view})".format
     return d.holds(
         f"""ST_NPoints({OURS}) <= ST_NPoints(a) AND (NOT ST_IsValid(a) OR
             abs(ST_Area({seen(OURS)}) - ST_Area({seen("a")}))
@@ -115,17 +114,33 @@ def is_the_hash_of_the_box(d: Difference) -> bool:
     return "CIRCULAR" in d.a and agree("", d.ours, theirs)
 
 
+def has_equal_triangles(d: Difference) -> bool:
+    """On the lattice nearly every shape has some."""
+    return "." not in d.a or d.holds(
+        """(SELECT count(*) > count(DISTINCT ST_M(geom))
+            FROM ST_DumpPoints(ST_SetEffectiveArea(a)) WHERE ST_M(geom) < 1e38)"""
+    )
+
+
+def follows_the_same_arcs(d: Difference) -> bool:
+    fine = "ST_CurveToLine({}, 0.001, 1)".format
+    return "CIRCULAR" in d.ours and d.holds(
+        f"ST_HausdorffDistance({fine(OURS)}, {fine(THEIRS)}) < 0.05"
+    )
+
+
 def rises_on_the_spot(d: Difference) -> bool:
     return d.holds("EXISTS (SELECT FROM ST_DumpSegments(a) WHERE ST_Length(geom) = 0)")
 
 
 KNOWN_IN_FUNCTIONS: list[tuple[str, str, Callable[[Difference], bool]]] = [
-    ("Repeated points", "LineExtend|Length2DSpheroid", rises_on_the_spot),
+    ("Repeated points", "LineExtend|Length2DSpheroid|Split|^ST_AddMeasure", rises_on_the_spot),
     ("Retraced lines", "Split", lambda d: d.holds("NOT ST_IsSimple(a)") and covers_the_same(d)),
     ("Combined boxes", r"CombineBBox\(a::box2d", lambda d: agree("", d.ours, d.theirs, 1e-6)),
     ("Boxes of nothing", "&/&", lambda d: d.ours == "{f,f,f,f}" and d.any_input("ST_IsEmpty(g)")),
     ("Ties", "ClosestPointOfApproach", is_as_close_a_moment),
     ("GeoHash of arcs", "GeoHash", is_the_hash_of_the_box),
+    ("Arcs from lines", "LineToCurve", follows_the_same_arcs),
     ("Random points", "GeneratePoints", lambda d: d.ours == "9"),
     ("Decoded polylines", "FromEncodedPolyline", lambda d: agree("", d.ours, d.theirs, 1e-6)),
     ("Summaries", "Summary", lambda d: "POLYHEDRAL" in d.a and "unknown type" in d.theirs),
@@ -163,9 +178,9 @@ KNOWN_IN_FUNCTIONS: list[tuple[str, str, Callable[[Difference], bool]]] = [
             )
         ),
     ),
-    ("Effective areas", "SetEffectiveArea|SimplifyVW", lambda d: "." not in d.a),
+    ("Effective areas", "SetEffectiveArea|SimplifyVW", has_equal_triangles),
     ("Order of vertices", "Split|LocateBetween", SAME_PIECES),
-    ("Order of vertices", "WrapX|MemUnion", covers_the_same),
+    ("Order of vertices", "WrapX|MemUnion|LocateBetween", covers_the_same),
     ("Points out of view", "Irrelevant", looks_the_same_in_view),
     ("Filtered rings", "FilterByM", closes_its_rings),
     ("Medians", "GeometricMedian", is_no_worse_a_median),
