@@ -89,6 +89,7 @@ typedef struct Recent
     bool is_local; /* the last row was written in this database, not copied to it */
     bool is_torn;  /* an error may have left it half updated */
     ViewStamp read_with;
+    struct Screen *screen; /* of the rows in some holes; NULL if none */
 
     Key *late_keys; /* see late_keys.h */
     int64 late_count;
@@ -121,6 +122,7 @@ typedef struct GraphCache
 typedef struct Writing
 {
     struct ReadSet *reads; /* NULL if no other writer can have changed what the call reads */
+    bool is_screened;      /* no screened row touches what it read */
     bool may_pack;         /* it is the only writer, and may write blocks */
     bool must_restart;     /* it has more to write than fits in a row, and could not pack */
     PrefixTable prefixes;  /* that it declared, known or not, as a compaction may drop one */

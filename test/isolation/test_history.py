@@ -100,7 +100,7 @@ def transact(connection, history, rng, client):
         ending = rng.choice(["COMMIT"] * 5 + ["ROLLBACK"])
         if rng.random() < 0.1:
             connection.execute(f"PREPARE TRANSACTION '{client}'")
-            time.sleep(rng.random() / 100)
+            time.sleep(rng.choice([0, 0.01, 0.01, 0.3]))
             connection.execute(f"{ending} PREPARED '{client}'")
         else:
             connection.execute(ending)
@@ -134,7 +134,7 @@ def watch(cluster, history):
             connection.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ")
             first = snapshot(connection)
             history.snapshots.append(first)
-            time.sleep(0.3)
+            time.sleep(0.1)
             assert problems(connection, "g") == problems(connection, "r") == []
             receipts, model = snapshot(connection)
             assert receipts == first[0] and vars(model) == vars(first[1])
@@ -181,8 +181,8 @@ def test_history_is_serial(cluster, long):
         threads += [pool.submit(watch, each, history) for each in (cluster, standby)]
         threads.append(pool.submit(maintain, cluster, history))
         try:
-            for _ in range(200 if long else 3):
-                wait_for_commits(history, 60 if long else 200)
+            for _ in range(200 if long else 6):
+                wait_for_commits(history, 60)
                 kill_a_compaction(cluster, history)
         finally:
             history.done.set()

@@ -46,3 +46,27 @@ def test_standby_reads(cluster):
             assert contents(standby) == contents(primary)
             with pytest.raises(psycopg.errors.ReadOnlySqlTransaction):
                 gremlin(standby, "roads", "g.addV()")
+
+
+def test_a_row_that_takes_the_id_of_one_lost_in_a_crash(cluster):
+    """An older prepared transaction keeps the standby from learning that the first is gone."""
+    cluster.configure(max_prepared_transactions=1).stop()
+    with cluster.start().connect() as primary, Cluster() as follower:
+        primary.execute("SELECT graph_create('g')")
+        gremlin(primary, "g", "g.addV('first')")
+        follower.follow(cluster, wal_retrieve_retry_interval=50).start()
+        with follower.connect() as standby:
+            primary.execute("BEGIN; SELECT pg_current_xact_id(); PREPARE TRANSACTION 'old'")
+            lost = cluster.connect()
+            lost.execute("BEGIN; SELECT gremlin('g', 'g.addV()')")
+            primary.execute("CREATE TABLE flushes ()")
+            catch_up(primary, standby)
+            assert gremlin(standby, "g", "g.V().label()") == ["first"]
+            cluster.stop("immediate")
+            lost.close()
+            with cluster.start().connect() as restarted:
+                gremlin(restarted, "g", "g.addV('second')")
+                catch_up(restarted, standby)
+            with follower.connect() as fresh:
+                for reader in (standby, fresh):
+                    assert gremlin(reader, "g", "g.V().label()") == ["first", "second"]

@@ -15,7 +15,7 @@ from recovery import HERE, contents, fill
 from recovery.catalog import describe_extension
 from support import CHECKOUT
 from support.cluster import Cluster
-from support.database import column, psql, server_environment
+from support.database import column, psql, server_environment, value
 from support.graphs import gremlin, problems
 
 OLD_PG_CONFIG = os.environ.get("OLD_PG_CONFIG", "/usr/lib/postgresql/15/bin/pg_config")
@@ -130,6 +130,28 @@ def test_an_updated_extension_equals_a_new_one(release, database):
         assert_whole(updated, before, database)
     with restored(cluster, "updated.sql") as connection:
         assert_whole(connection, before, database)
+
+
+@pytest.mark.parametrize("source", ["updated", "restored"])
+def test_a_graph_of_the_release_takes_many_writers(release, source):
+    cluster, _ = release
+    moment = "datetime('2001-02-03T04:05:06+07:00')"
+    searches = [f"g.V().has('when', {test}).id()" for test in (moment, f"gte({moment})")]
+    first = (
+        copy_of(cluster, "postgres") if source == "updated" else restored(cluster, "release.sql")
+    )
+    with first, cluster.connect(first.info.dbname) as second:
+        first.execute("ALTER EXTENSION graticule UPDATE; SET lock_timeout = '10s'")
+        assert [gremlin(first, "roads", search) for search in searches] == [["named"]] * 2
+        with second.transaction():
+            gremlin(second, "roads", f"g.V(1).property('when', {moment})")
+            gremlin(first, "roads", "g.V('named').properties('when').drop()")
+        for _ in ("as the release left it", "packed"):
+            assert [gremlin(first, "roads", search) for search in searches] == [[1]] * 2
+            assert problems(first, "roads") == []
+            second.execute("SELECT graph_pack('roads'), graph_pack('facts')")
+        first.execute("TRUNCATE facts.recent, facts.dictionary, facts.blocks")
+        assert value(first, "SELECT model FROM graphs WHERE name = 'facts'") == "rdf"
 
 
 def test_a_dump_of_the_release_restores(release, database):

@@ -41,16 +41,20 @@ def mutate(rng, body):
     return bytes(body[: rng.randrange(len(body))] if rng.random() < 0.1 else body)
 
 
+def disown(connection):
+    """Makes the rows name another database as their writer, so that no compaction replaces them."""
+    for graph in CALLS:
+        for row_id, data in connection.execute(f"TABLE {graph}.recent").fetchall():
+            copied = with_checksum(row_id, data[4:8] + bytes(4) + data[12:])
+            connection.execute(
+                f"UPDATE {graph}.recent SET data = %s WHERE id = %s", [copied, row_id]
+            )
+
+
 @pytest.fixture(scope="module")
 def filled(module_database):
-    """Its rows name another database as their writer, so that no compaction replaces them."""
-    with module_database.transaction():
-        fill(module_database)
-        for graph in CALLS:
-            for row_id, data in module_database.execute(f"TABLE {graph}.recent").fetchall():
-                copied = with_checksum(row_id, data[4:8] + bytes(4) + data[12:])
-                update = f"UPDATE {graph}.recent SET data = %s WHERE id = %s"
-                module_database.execute(update, [copied, row_id])
+    fill(module_database)
+    disown(module_database)
     return module_database
 
 
@@ -82,6 +86,27 @@ def test_garbage_rows(filled, graph, long):
     for _ in range(5000 if long else 60):
         table, row_id, data = rng.choice(rows)
         states |= errors_after_damage(filled, graph, table, row_id, mutate(rng, data[4:]))
+    assert "XX001" in states
+
+
+def test_garbage_patches(database, long):
+    rng = random.Random(0)
+    fill(database)
+    database.execute("SET graticule.fold_threshold = 2")
+    with database.transaction():
+        towns = 'SELECT i AS "~id", i AS size FROM generate_series(100, 1500) i'
+        database.execute("SELECT graph_load_query('roads', %s)", [towns])
+        for start in range(100, 110):
+            gremlin(
+                database, "roads", "g.V(ids).property('size', 0)", ids=list(range(start, 1500, 200))
+            )
+        disown(database)
+    rows = database.execute("SELECT * FROM roads.blocks WHERE get_byte(data, 4) > 0").fetchall()
+    assert any(data[4] == 255 for _, data in rows)
+    states = set()
+    for _ in range(3000 if long else 25):
+        row_id, data = rng.choice(rows)
+        states |= errors_after_damage(database, "roads", "blocks", row_id, mutate(rng, data[4:]))
     assert "XX001" in states
 
 

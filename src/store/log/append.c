@@ -46,10 +46,10 @@ inspect(Inspection *inspection, const RowScan *scan, const RowOrigin *origin)
 }
 
 static Inspection
-inspect_holes(Graph *graph, RowCheck check)
+inspect_holes(Graph *graph, RowCheck check, bool skips_screened)
 {
     Inspection inspection = {graph, check, .first_unseen = PG_INT64_MAX};
-    HoleScan scan = hole_scan_begin(&graph->tables, &graph->cache->recent.holes);
+    HoleScan scan = hole_scan_begin(&graph->tables, &graph->cache->recent.holes, skips_screened);
 
     while (!TransactionIdIsValid(inspection.obstacle) && hole_scan_next(&scan))
     {
@@ -62,10 +62,32 @@ inspect_holes(Graph *graph, RowCheck check)
     return inspection;
 }
 
+/* Looks at the screened rows after all if any was rolled back, since its id may be in use again. */
+static Inspection
+inspect_unscreened(Graph *graph, RowCheck check)
+{
+    const Holes *holes = &graph->cache->recent.holes;
+    Inspection inspection = inspect_holes(graph, check, graph->writing.is_screened);
+
+    for (int i = 0; graph->writing.is_screened && i < holes->count; i++)
+    {
+        const Hole *hole = &holes->items[i];
+
+        if (hole->screened == 0)
+            continue;
+        if (TransactionIdDidAbort(hole->writer))
+            return inspect_holes(graph, check, false);
+        inspection.first_unseen = Min(inspection.first_unseen, hole->first);
+        if (hole->screened > inspection.last_checked.id)
+            inspection.last_checked = (RowOrigin){hole->screened, hole->writer};
+    }
+    return inspection;
+}
+
 TransactionId
 log_find_unseen(Graph *graph, RowCheck check)
 {
-    return inspect_holes(graph, check).obstacle;
+    return inspect_holes(graph, check, false).obstacle;
 }
 
 /* A row always goes above all that stand, so none has come below one that was there before. */
@@ -123,7 +145,7 @@ log_append(Graph *graph, StringInfo row, EntryKind kind, int flags, RowCheck che
 
     /* With no other writer in sight, it is quicker to do all the looking under the lock. */
     if (graph->cache->recent.holes.count > 0 || graph->version > QUICK_CALL_CHANGES)
-        inspection = inspect_holes(graph, check);
+        inspection = inspect_unscreened(graph, check);
     if (!TransactionIdIsValid(inspection.obstacle))
     {
         lock_take(tables->locks, LOCK_APPEND, ExclusiveLock);

@@ -88,8 +88,14 @@ bool
 hole_scan_next(HoleScan *scan)
 {
     for (; scan->next_hole <= scan->holes->count; scan->next_hole++)
-        if (next_in_hole(scan, hole_at(scan->holes, scan->next_hole)))
+    {
+        Hole hole = hole_at(scan->holes, scan->next_hole);
+
+        if (scan->skips_screened)
+            hole.first = Max(hole.first, hole.screened + 1);
+        if (hole.first <= hole.last && next_in_hole(scan, hole))
             return true;
+    }
     return false;
 }
 
@@ -115,12 +121,43 @@ row_is_unseen(const RowOrigin *origin, Snapshot snapshot)
     return !origin->is_frozen && is_hidden(origin->writer, origin->command, snapshot);
 }
 
-/* The ids of rows that were rolled back may be taken again, by this very transaction too. */
 static bool
-stays_hidden(Hole hole, Snapshot snapshot)
+is_taken_by_another(HoleScan *scan, Hole hole)
 {
+    bool is_taken = false;
+
+    while (next_in_hole(scan, (Hole){hole.first, hole.first}))
+        is_taken |= scan->origin.writer != hole.writer;
+    if (is_taken)
+        hole_scan_end(scan);
+    return is_taken;
+}
+
+/*
+ * The ids of rows that were rolled back may be taken again, by this very transaction too. A standby
+ * is not told of the transactions that a crash rolled back, and has to look.
+ */
+static bool
+stays_hidden(HoleScan *scan, Hole hole)
+{
+    Snapshot snapshot = scan->tables->snapshot;
+
     return TransactionIdIsValid(hole.writer) && is_hidden(hole.writer, hole.command, snapshot) &&
-           !TransactionIdDidAbort(hole.writer);
+           !TransactionIdDidAbort(hole.writer) &&
+           !(snapshot->takenDuringRecovery && is_taken_by_another(scan, hole));
+}
+
+/* On a standby, two rows may so have one id. False if the other is the one that was applied. */
+static bool
+reopen_id(Holes *left, int64 id)
+{
+    Hole *last = left->count == 0 ? NULL : &left->items[left->count - 1];
+
+    if (last == NULL || last->last != id)
+        return false;
+    if (--last->last < last->first)
+        left->count--;
+    return true;
 }
 
 /* Adds to left what remains of a hole. */
@@ -135,13 +172,16 @@ read_hole(HoleScan *scan, Hole hole, Holes *left, RowVisitor visit, void *contex
         RowOrigin origin = scan->origin;
         bool is_unseen = row_is_unseen(&origin, snapshot);
 
-        if (origin.id < next || (!is_unseen && !row_is_visible(&scan->rows, snapshot)))
+        if ((!is_unseen && !row_is_visible(&scan->rows, snapshot)) ||
+            (origin.id < next && !reopen_id(left, origin.id)))
             continue;
         if (origin.id > (int64) TERM_PAYLOAD_MAX)
             fail_damaged("a row of table \"recent\" has an id out of range");
         holes_add(left, (Hole){next, origin.id - 1});
         if (is_unseen)
-            holes_add(left, (Hole){origin.id, origin.id, origin.writer, origin.command});
+            holes_add(left, (Hole){origin.id, origin.id,
+                                   origin.id < next ? InvalidTransactionId : origin.writer,
+                                   origin.command});
         else if (!visit(context, scan))
             return false;
         next = origin.id + 1;
@@ -172,7 +212,7 @@ keep_open_holes(Holes *holes, const Holes *left)
 bool
 holes_read(Holes *holes, Tables *tables, RowVisitor visit, void *context)
 {
-    HoleScan scan = hole_scan_begin(tables, holes);
+    HoleScan scan = hole_scan_begin(tables, holes, false);
     Holes left = {CurrentMemoryContext};
     bool goes_on = true;
 
@@ -181,7 +221,7 @@ holes_read(Holes *holes, Tables *tables, RowVisitor visit, void *context)
         Hole hole = hole_at(holes, i);
 
         CHECK_FOR_INTERRUPTS();
-        if (stays_hidden(hole, tables->snapshot))
+        if (stays_hidden(&scan, hole))
             holes_add(&left, hole);
         else
             goes_on = read_hole(&scan, hole, &left, visit, context);

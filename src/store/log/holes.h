@@ -16,6 +16,7 @@ typedef struct Hole
     int64 last;
     TransactionId writer; /* of its rows; invalid if there were none, or that is not known */
     CommandId command;    /* of the first, if this transaction wrote them */
+    int64 screened;       /* the last of its rows that the cache's screen has, or 0 */
 } Hole;
 
 /* Zeroed but for memory, it stands for all ids. */
@@ -46,6 +47,7 @@ typedef struct HoleScan
 {
     Tables *tables;
     const Holes *holes;
+    bool skips_screened;
     int next_hole;
     RowScan rows;
     bool is_open;
@@ -54,9 +56,9 @@ typedef struct HoleScan
 } HoleScan;
 
 static inline HoleScan
-hole_scan_begin(Tables *tables, const Holes *holes)
+hole_scan_begin(Tables *tables, const Holes *holes, bool skips_screened)
 {
-    return (HoleScan){tables, holes};
+    return (HoleScan){tables, holes, skips_screened};
 }
 
 /* Moves scan->rows and scan->origin to the next row. */

@@ -112,11 +112,18 @@ apply_row(void *context, const HoleScan *scan)
     return true;
 }
 
+/* Whether this transaction wrote the row, and has written nothing since. */
+static bool
+is_own_and_latest(const Graph *graph, const LogMark *mark)
+{
+    return TransactionIdIsCurrentTransactionId(mark->writer) &&
+           mark->seen_by == graph->tables.snapshot->curcid;
+}
+
 static bool
 still_stands(Graph *graph, const LogMark *mark)
 {
-    if (TransactionIdIsCurrentTransactionId(mark->writer) &&
-        mark->seen_by == graph->tables.snapshot->curcid)
+    if (is_own_and_latest(graph, mark))
         return true;
 
     RowScan scan =
@@ -156,7 +163,8 @@ note_standing(Graph *graph, int64 own, int64 count)
  * How many of the cache's marks are for rows that the snapshot sees; 0 if not even its base.
  *
  * If a transaction's last row stands, so do those before it: each call checks, and a rollback takes
- * all that came after its savepoint. A restore deletes every row, so one that stands rules it out.
+ * all that came after its savepoint. A compaction or a restore deletes the first row with the
+ * others.
  */
 static int64
 count_good_marks(Graph *graph, const ViewStamp *stamp)
@@ -170,17 +178,18 @@ count_good_marks(Graph *graph, const ViewStamp *stamp)
     if (stamp->file != recent->read_with.file || count <= first)
         return 0;
 
+    /* Applying a row may read the base's blocks, so it is too late to meet a newer base then. */
+    SnapshotAge last_age = recent->marks[count - 1].seen_at;
     int64 own = last_own_mark(recent, count);
+    bool is_undisturbed = own > 0 && !snapshot_age_precedes(last_age, stamp->age) &&
+                          is_own_and_latest(graph, &recent->marks[own]);
 
-    if (own == 0 || !still_stands(graph, &recent->marks[own]))
+    if (!is_undisturbed && !still_stands(graph, &recent->marks[first]))
+        return 0;
+    while (own > 0 && !still_stands(graph, &recent->marks[own]))
     {
-        if (!still_stands(graph, &recent->marks[first]))
-            return 0;
-        while (own > 0 && !still_stands(graph, &recent->marks[own]))
-        {
-            count = own;
-            own = last_own_mark(recent, count);
-        }
+        count = own;
+        own = last_own_mark(recent, count);
     }
     note_standing(graph, own, count);
     return count;

@@ -134,3 +134,18 @@ read_set_covers(ReadSet *set, TreeId tree, const Key *key)
     }
     return after > 0 && key_compare(key, &ranges->items[after - 1].high) <= 0;
 }
+
+bool
+read_set_all(const ReadSet *set, RangeTest test, void *context)
+{
+    for (TreeId tree = 0; tree < TREE_COUNT; tree++)
+        for (int i = 0; i < set->trees[tree].count; i++)
+        {
+            const KeyRange *range = &set->trees[tree].items[i];
+
+            CHECK_FOR_INTERRUPTS();
+            if (!test(context, tree, &range->low, &range->high))
+                return false;
+        }
+    return true;
+}

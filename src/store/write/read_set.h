@@ -15,4 +15,8 @@ extern void read_set_add(ReadSet *set, TreeId tree, const Key *low, const Key *h
 extern bool read_set_has_tree(const ReadSet *set, TreeId tree);
 extern bool read_set_covers(ReadSet *set, TreeId tree, const Key *key);
 
+/* Whether the test holds for every range. */
+typedef bool (*RangeTest)(void *context, TreeId tree, const Key *low, const Key *high);
+extern bool read_set_all(const ReadSet *set, RangeTest test, void *context);
+
 #endif

@@ -19,6 +19,7 @@
 #include "store/spatial/spatial_key.h"
 #include "store/write/alone.h"
 #include "store/write/read_set.h"
+#include "store/write/screen.h"
 #include "store/write/serials.h"
 #include "store/write/storing.h"
 
@@ -149,9 +150,13 @@ append_changes(Graph *graph, TransactionId *obstacle)
 
     if ((flags != 0 && graph->writing.may_pack) || !change_row_write(graph, &row, &flags))
         return pack_changes(graph);
+
+    RowCheck check = check_for(graph);
+
+    graph->writing.is_screened = check == row_touches_reads && screen_clears(graph);
     pass_gate(&graph->tables);
 
-    int64 id = log_append(graph, &row, ENTRY_CHANGES, flags, check_for(graph), obstacle);
+    int64 id = log_append(graph, &row, ENTRY_CHANGES, flags, check, obstacle);
 
     if (id == 0)
         return false;
