@@ -266,3 +266,11 @@ def test_values_that_the_cache_cannot_tell_apart_by_their_samples(db):
                                     ST_MakeLine(ST_Point(i, CASE i WHEN 1 THEN 1 ELSE y END))::geography
                              FROM generate_series(0, 40) AS i, CAST((i = 2)::int * 9 AS int) AS y) AS l(line, other)"""
     assert db.execute(query).fetchall() == [(True, True), (False, True)] * 3
+
+
+def test_the_extent_of_a_column_comes_from_its_statistics(database):
+    database.execute(
+        """CREATE TABLE t AS SELECT ST_Point(i, i / 2.0)::geography AS g FROM generate_series(-9, 9) AS i;
+           CREATE INDEX ON t USING gist (g); ANALYZE t"""
+    )
+    assert value(database, "SELECT ST_EstimatedExtent('t', 'g')::text") == "BOX(-9 -4.5,9 4.5)"
