@@ -1,18 +1,19 @@
 """What explains the differences that remain, most of which are Neo4j 5.26's own faults."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import reduce
 from itertools import combinations
 
 # Errors with which it refuses a valid query. Such a query cannot be compared.
 FAILURES = {
     r"Did not find .* in the slot configuration": "it cannot plan some OPTIONAL CALLs",
-    r"Node -1 was unexpectedly deleted": "it fails on a shortest path from a null node",
+    r"Node -1 was unexpectedly deleted|Unable to load NODE .*-1": "it fails on a shortest path from a null node",
     r"Variable `p\d+` not defined": "it loses a path that a subquery imports",
     r"Invalid input for function 'reverse\(\)'": "it cannot reverse a stored list",
     r"Mixing variable-length relationships": "it refuses * and a quantifier in one clause",
     r"not possible to access variables declared before": "it misreads a WHERE after grouping",
-    r"DatabaseError|java\.lang\.NullPointerException": "it has an internal error",
+    r"DatabaseError|java\.lang\.(NullPointer|ClassCast)Exception": "it has an internal error",
 }
 
 # Where we differ on purpose: a sign in the query, in our answer and in Neo4j's.
@@ -32,6 +33,14 @@ CHOICES = {
         "there is no such",
         r"^\[",
     ),
+    "it rounds to no decimals within 64 bits": (r"round\(1e19, 0", r"1e\+19", r"9\.22337"),
+    "it drops half a nanosecond after adding, and we before": (
+        r"nanoseconds: 1\.5, microseconds: -",
+        r"^\[",
+        r"^\[",
+    ),
+    "it splits a character beyond 16 bits in two": (r"split\('é😀x', ''\)", "😀", r"'\?', '\?'"),
+    "its toInteger() takes no spaces around a number": (r"toInteger\w*\(' 7 '", "7", "None"),
     "it needs a whole date before a time of day": (r"year: 2020, hour", r"^\[", "month must be"),
     "it has no days or months between two times": (
         r"duration\.in",
@@ -48,9 +57,19 @@ CHOICES = {
 
 NODE = r"\((?:[^(){}]|\{[^{}]*\})*\)"
 
+BRACES = reduce(lambda inner, _: rf"\{{(?:[^{{}}]|{inner})*\}}", range(6), r"\{[^{}]*\}")
+SUBQUERY = rf"(EXISTS|COUNT|COLLECT) ({BRACES})"
+
+
+def set_apart(subquery: re.Match[str]) -> str:
+    """Neo4j plans a subquery by itself if it is inside a comprehension."""
+    body = re.sub(SUBQUERY, set_apart, subquery[2])
+    return f"[once{len(body)} IN [1] | {subquery[1]} {body}][0]"
+
+
 # Wrong answers, each with a rewrite that keeps the query's meaning and avoids the fault. One counts
 # as the cause only if Neo4j then gives our answer.
-DETOURS = [
+DETOURS: list[tuple[str, str, str | Callable[[re.Match[str]], str]]] = [
     (
         "it keeps a path of one bound node when its OPTIONAL MATCH fails",
         rf"(p\d+ = {NODE})(?![-<]| \()",
@@ -67,15 +86,11 @@ DETOURS = [
         r"OPTIONAL CALL (?:\([^()]*\) )?\{",
         "OPTIONAL CALL (*) {",
     ),
+    ("it lets a subquery's conditions filter the rows around it", SUBQUERY, set_apart),
     (
-        "it misplaces a condition that holds a subquery",
-        r"WHERE ((?:NOT |coalesce|\()*(?:EXISTS|COUNT) )",
-        r"WHERE rand() > 2 OR \1",
-    ),
-    (
-        "it loses rows when an EXISTS returns a COUNT, though EXISTS reads no column",
-        r"(EXISTS \{(?:(?!COLLECT).)*?RETURN )COUNT \{(?:[^{}]|\{[^{}]*\})*\}( AS c\d+ \})",
-        r"\g<1>1\2",
+        "it takes a bound relationship for a loop",
+        r"(\((n\d+)[^()]*\)<?-\[(e\d+)[^\]]*)(\]->?\(\2\b)",
+        r"\1 WHERE startNode(\3) = endNode(\3)\4",
     ),
 ]
 
