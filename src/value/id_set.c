@@ -3,6 +3,7 @@
 
 #include "port/pg_bitutils.h"
 
+#include "value/generated_id.h"
 #include "value/id_set.h"
 
 #define FIRST_REVIEW 32
@@ -72,7 +73,7 @@ hashed_word(IdSet *set, uint64 number)
     return id_map_enter(&set->words, number);
 }
 
-/* Gives the array room for twice the highest payload, and moves the words that then fit into it. */
+/* Gives the array room for twice the highest place, and moves the words that then fit into it. */
 static void
 widen_array(IdSet *set, TermId base, uint64 highest)
 {
@@ -102,12 +103,13 @@ widen_array(IdSet *set, TermId base, uint64 highest)
     id_map_free(&old);
 }
 
-/* Widens the array to the ids that have the first one's tag, if that costs little for each. */
+/* Widens the array to the ids in the first one's neighbourhood, if that costs little for each. */
 static void
 consider_array(IdSet *set)
 {
     const IdMap *words = &set->words;
-    TermTag tag = term_tag(set->span != 0 ? set->base : words->entries[0].term * ID_WORD_BITS);
+    TermRange near =
+        term_neighbourhood(set->span != 0 ? set->base : words->entries[0].term * ID_WORD_BITS);
     uint64 affordable = set->is_frugal ? set->span + (uint64) words->count * BITS_FOR_A_WORD
                                        : Max(set->hashed * BITS_FOR_AN_ID, set->span * 4);
     uint64 highest = 0;
@@ -116,11 +118,11 @@ consider_array(IdSet *set)
     {
         TermId last = words->entries[i].term * ID_WORD_BITS + ID_WORD_BITS - 1;
 
-        if (term_tag(last) == tag)
-            highest = Max(highest, term_payload(last));
+        if (last >= near.first && last <= near.last)
+            highest = Max(highest, last - near.first);
     }
     if (highest >= set->span && highest <= Min(affordable, ARRAY_LIMIT))
-        widen_array(set, term_make(tag, 0), highest);
+        widen_array(set, near.first, highest);
 }
 
 bool

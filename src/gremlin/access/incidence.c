@@ -9,6 +9,7 @@
 #include "gremlin/access/view.h"
 #include "gremlin/access/view_state.h"
 #include "value/id_set.h"
+#include "value/generated_id.h"
 
 #define FIRST_REVIEW 256
 
@@ -132,7 +133,7 @@ adopt_unpacked(Incidence *incidence, TermId element, SliceDetail detail)
         if (other->incidence->tag == incidence->tag &&
             other->incidence->predicate == incidence->predicate &&
             other->incidence->inward == incidence->inward && other->detail >= detail &&
-            term_tag(other->facts.least_key) == term_tag(element))
+            term_neighbourhood(other->facts.least_key).first == term_neighbourhood(element).first)
         {
             incidence->unpacked = *other;
             return true;
@@ -145,7 +146,7 @@ adopt_unpacked(Incidence *incidence, TermId element, SliceDetail detail)
 static uint64
 find_span(const Incidence *incidence, FactCursor *cursor, TermId first)
 {
-    uint64 room = TERM_PAYLOAD_MAX - term_payload(first);
+    uint64 room = term_neighbourhood(first).last - first;
     uint64 span = 1;
     Fact fact;
 
@@ -159,7 +160,7 @@ find_span(const Incidence *incidence, FactCursor *cursor, TermId first)
     return room + 1;
 }
 
-/* Unpacks the facts of the elements that have this one's tag, if by now that pays. */
+/* Unpacks the facts of the elements in this one's neighbourhood, if by now that pays. */
 static void
 review(Incidence *incidence, TermId element, SliceDetail detail)
 {
@@ -169,7 +170,7 @@ review(Incidence *incidence, TermId element, SliceDetail detail)
 
     if (!setting_optimize || incidence->run->writes || adopt_unpacked(incidence, element, detail))
         return;
-    select_elements(incidence, cursor, term_tag_range(term_tag(element)));
+    select_elements(incidence, cursor, term_neighbourhood(element));
 
     int64 count = cursor_count(cursor);
     if (count > run_forecast(incidence->run, incidence->probes) * facts_for_a_probe[detail] ||

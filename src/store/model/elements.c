@@ -7,12 +7,7 @@
 #include "store/model/elements.h"
 #include "store/state.h"
 #include "store/write/serials.h"
-
-/*
- * New ids start far above the keys of any table, so that loading its next rows meets none of them.
- * With 15 digits they stay exact in JSON and in a spreadsheet.
- */
-#define FIRST_GENERATED_ID UINT64CONST(100000000000000)
+#include "value/generated_id.h"
 
 /* A larger id does not push new ids up, or one such id could use up all that remain. */
 #define LARGEST_RESERVED_ID (UINT64CONST(1) << 48)
