@@ -14,7 +14,7 @@ LAYERS = [
     {"value"},
     {"store"},
     {"formats"},
-    {"engine"},
+    {"algorithms", "engine"},
     {"cypher", "gremlin", "sparql"},
 ]
 HEIGHTS = {folder: height for height, folders in enumerate(LAYERS) for folder in folders}

@@ -125,6 +125,41 @@ cache_clear(GraphCache *cache)
     cache_generation++;
 }
 
+static Size
+drop_oldest_derived(GraphCache *cache)
+{
+    Derived *derived = dlist_container(Derived, node, dlist_pop_head_node(&cache->derived));
+    Size bytes = derived->bytes;
+
+    cache_bytes -= bytes;
+    MemoryContextDelete(derived->memory);
+    return bytes;
+}
+
+void
+cache_drop_derived(GraphCache *cache)
+{
+    while (!dlist_is_empty(&cache->derived))
+        drop_oldest_derived(cache);
+}
+
+void
+cache_limit_derived(Size bytes)
+{
+    Size held = cache_bytes;
+    dlist_iter each;
+
+    dlist_foreach (each, &caches)
+        held -= dlist_container(GraphCache, node, each.cur)->cached_bytes;
+    dlist_reverse_foreach (each, &caches)
+    {
+        GraphCache *cache = dlist_container(GraphCache, node, each.cur);
+
+        while (held > bytes && !dlist_is_empty(&cache->derived))
+            held -= drop_oldest_derived(cache);
+    }
+}
+
 /* In scattered order, so that a scan of a little more than fits still finds most of its rows. */
 static void
 free_rows(GraphCache *cache, Size target, int most_credit)
@@ -177,6 +212,7 @@ cache_evict(void)
     Size target = limit - limit / EVICTED_SHARE;
     dlist_iter each;
 
+    cache_limit_derived(limit / 2);
     cache_generation++;
     dlist_foreach (each, &caches)
         unlink_rows(dlist_container(GraphCache, node, each.cur));
@@ -202,6 +238,7 @@ create_cache(Oid table)
 
     cache->table = table;
     cache->context = context;
+    dlist_init(&cache->derived);
     cache->recent_context =
         AllocSetContextCreate(context, "graph recent changes", ALLOCSET_DEFAULT_SIZES);
     /* With blocks this small, a row is allocated by itself: not rounded up, and really freed. */
@@ -224,6 +261,7 @@ drop_old_caches(void)
         if (++count <= KEPT_CACHES || cache->user != NULL)
             continue;
         cache_clear(cache);
+        cache_drop_derived(cache);
         dlist_delete(&cache->node);
         MemoryContextDelete(cache->context);
     }

@@ -96,6 +96,16 @@ typedef struct Recent
     int64 late_applied;
 } Recent;
 
+/* See derived.h. It lies in its own memory. */
+typedef struct Derived
+{
+    dlist_node node;
+    void *item;
+    MemoryContext memory;
+    Size bytes;
+    char name[FLEXIBLE_ARRAY_MEMBER];
+} Derived;
+
 /* One backend's copy of one graph, as of one snapshot. Used by one call at a time. */
 typedef struct GraphCache
 {
@@ -116,6 +126,7 @@ typedef struct GraphCache
     uint32 page_slot_count;       /* 0 or a power of two */
     uint32 calls;                 /* that have used it */
     Size cached_bytes;
+    dlist_head derived; /* oldest first */
 } GraphCache;
 
 /* What a call that writes keeps until its changes are stored. */
@@ -153,6 +164,9 @@ struct Graph
     int64 changed_count;
     int64 changed_capacity;
 };
+
+/* cache.c: for whenever the facts change. */
+extern void cache_drop_derived(GraphCache *cache);
 
 /* recent.c */
 extern void recent_clear(GraphCache *cache);

@@ -190,6 +190,10 @@ BY_FUNCTION: dict[str, dict[int | str, Samples]] = {
     "graph_drop": {0: texts("old1", "old2", "old3")},
     "graph_grant": {"role": texts("pg_monitor"), "access": texts("read", "write")},
     "graph_set_owner": {"role": texts("pg_monitor")},
+    "graph_(routes?|cost_matrix|reach|pagerank|components|communities|clustering|betweenness)": {
+        "graph": texts("p"), "source": texts("1", "2"), "target": texts("3", "5"), "labels": ["NULL"],
+        "text[]": texts("{1,2}", "{4,NULL}"), "method": texts("leiden", "label_propagation"), "text": ["NULL"]},
+    "graph_nearest": {"graph": texts("spots"), "key": texts("at")},
     "graph_load": {"data": DOCUMENTS, "format": texts("csv", "turtle")},
     "graph_load_file": {"path": [f"current_setting('calls.folder') || '/{name}'" for name in FILES],
                         "format": texts("csv", "turtle")},

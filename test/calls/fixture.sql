@@ -16,3 +16,5 @@ CREATE SCHEMA IF NOT EXISTS mapped;
 CREATE TABLE IF NOT EXISTS mapped.mapped AS SELECT ST_MakeEnvelope(1, 2, 3, 4) AS mapped;
 CREATE TABLE IF NOT EXISTS mapped AS TABLE mapped.mapped;
 ANALYZE mapped, mapped.mapped;
+SELECT graph_create('spots');
+SELECT graph_load_query('spots', $$ SELECT i AS "~id", ST_Point(i, i) AS at FROM generate_series(1, 6) i $$);

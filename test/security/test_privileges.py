@@ -47,6 +47,16 @@ CALLS = {
     f"graph_load('facts', '{TRIPLE}'::bytea, 'ntriples')": "writer",
     """graph_load_query('people', 'SELECT 7 AS "~id"')""": "writer",
     "graph_backlog('people')": "reader",
+    "graph_route('people', '1', '1')": "reader",
+    "graph_routes('people', '1', '1', 2)": "reader",
+    "graph_cost_matrix('people', '{}', '{}')": "reader",
+    "graph_reach('people', '{}', 1)": "reader",
+    "graph_nearest('people', 'name', 'POINT(0 0)')": "reader",
+    "graph_pagerank('people')": "reader",
+    "graph_components('people')": "reader",
+    "graph_communities('people')": "reader",
+    "graph_clustering('people')": "reader",
+    "graph_betweenness('people')": "reader",
     "graph_pack('people')": "writer",
     "graph_lock('people')": "writer",
     "graph_set_owner('people', current_user)": "owner",
@@ -80,7 +90,7 @@ def graphs(roles):
             f"""GRANT CREATE ON DATABASE {connection.info.dbname} TO {roles["owner"]};
                 SET ROLE {roles["owner"]};
                 SELECT graph_create('people'), graph_create('facts', 'rdf');
-                SELECT gremlin('people', 'g.addV().property("name", "secret")');
+                SELECT gremlin('people', 'g.addV().property(T.id, 1).property("name", "secret")');
                 SELECT sparql_update('facts', 'INSERT DATA {{ <urn:a> <urn:b> "secret" }}');
                 SELECT graph_grant(name, '{roles["reader"]}', 'read'),
                        graph_grant(name, '{roles["writer"]}', 'write')

@@ -20,6 +20,7 @@ const uint8 fact_order_columns[TREE_COUNT][FACT_COLUMNS] = {
 void
 recent_clear(GraphCache *cache)
 {
+    cache_drop_derived(cache);
     cache->recent =
         (Recent){.terms.context = cache->recent_context, .holes.memory = cache->recent_context};
     MemoryContextReset(cache->recent_context);
@@ -44,6 +45,7 @@ recent_append(GraphCache *cache, const Change *change)
 {
     Recent *recent = &cache->recent;
 
+    cache_drop_derived(cache);
     recent->changes = make_room(cache, recent->changes, recent->change_count,
                                 &recent->change_capacity, sizeof(Change));
     recent->changes[recent->change_count++] = *change;
@@ -93,6 +95,8 @@ recent_rewind(GraphCache *cache, int64 mark_count)
         if (recent->deltas[tree].applied > kept)
             recent_fall_back(cache, tree, kept);
     }
+    if (recent->change_count > point->change_count)
+        cache_drop_derived(cache);
     recent->change_count = point->change_count;
     recent->row_flags = point->row_flags;
     term_table_truncate(&recent->terms, point->term_count);

@@ -1,0 +1,1 @@
+-- include 85_algorithms.sql
