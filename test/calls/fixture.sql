@@ -1,5 +1,5 @@
 -- What the calls of arguments.py read and change. Running it again undoes their changes.
-DROP SCHEMA IF EXISTS p, r, made1, made2, made3, old1, old2, old3 CASCADE;
+DROP SCHEMA IF EXISTS p, r, made1, made2, made3, old1, old2, old3, spots CASCADE;
 DROP TABLE IF EXISTS places;
 
 CREATE TABLE places (g1 geometry(Point, 4326), g2 geometry(Polygon, 3857), g3 geometry CHECK (ST_NDims(g3) = 2));
