@@ -95,7 +95,7 @@ public class Peer {
             return Map.of("results", results);
         } catch (QueryExecutionException error) {
             return Map.of("error", error.getStatusCode() + ": " + error.getMessage());
-        } catch (RuntimeException error) {
+        } catch (RuntimeException | AssertionError error) {
             return Map.of("error", error.toString());
         }
     }

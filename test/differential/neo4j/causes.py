@@ -13,7 +13,7 @@ FAILURES = {
     r"Invalid input for function 'reverse\(\)'": "it cannot reverse a stored list",
     r"Mixing variable-length relationships": "it refuses * and a quantifier in one clause",
     r"not possible to access variables declared before": "it misreads a WHERE after grouping",
-    r"DatabaseError|java\.lang\.(NullPointer|ClassCast)Exception": "it has an internal error",
+    r"DatabaseError|java\.lang\.(NullPointer|ClassCast|Assertion)": "it has an internal error",
 }
 
 # Where we differ on purpose: a sign in the query, in our answer and in Neo4j's.
