@@ -44,9 +44,10 @@ CREATE FUNCTION geometry(box3d) RETURNS geometry
 COMMENT ON FUNCTION geometry(box3d) IS
     'The closed surface, polygon, line or point that a box covers.';
 
+-- Calls, since a restore would not know to make the casts before this function.
 CREATE FUNCTION box(box3d) RETURNS box
     LANGUAGE sql IMMUTABLE STRICT PARALLEL SAFE COST 10
-    RETURN box2d($1)::geometry::box;
+    RETURN box(geometry(box2d($1)));
 COMMENT ON FUNCTION box(box3d) IS 'The box without its height.';
 
 CREATE CAST (geometry AS box3d) WITH FUNCTION box3d(geometry) AS IMPLICIT;

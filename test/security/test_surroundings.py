@@ -3,6 +3,7 @@
 import psycopg
 import pytest
 
+from calls.arguments import RANDOM
 from support.database import column, connect, value
 
 SAMPLES = {
@@ -44,6 +45,10 @@ def test_geometry_needs_no_search_path_and_no_privilege(database):
             query = f"SELECT ({name}({', '.join(values)}){' OVER ()' if kind == 'w' else ''})::text"
             bare, usual = (outcome(database, path, query) for path in ("''", "graticule"))
             tried += isinstance(bare, list)
+            if f"{name.partition('.')[2]}({','.join(types).replace('graticule.', '')})" in RANDOM:
+                bare, usual = (
+                    each if isinstance(each, str) else len(each) for each in (bare, usual)
+                )
             if bare != usual or bare in ("XX000", "42501"):
                 problems.append(f"{query}: {bare}")
     assert problems == []
