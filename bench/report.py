@@ -16,7 +16,7 @@ Record = dict[str, Any]
 
 
 def figure(number: float) -> str:
-    return f"{number:,.0f}" if number >= 100 else f"{number:#.3g}"
+    return f"{number:,.0f}" if number >= 99.95 else f"{number:#.3g}"
 
 
 def ratio_text(ratio: float) -> str:

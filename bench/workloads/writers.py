@@ -4,7 +4,7 @@ import statistics
 import time
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass
 from typing import Any
 
 from bench.context import Context
@@ -14,10 +14,11 @@ from support.database import Connection, value
 VERTICES = 200_000
 EDGES = 2_000_000
 CLIENTS = 16
+FEW_CLIENTS = 4
 WORK_MS = 5
 RUN_SECONDS = 20
 SUSTAINED_RUNS = 9
-SHORT_SECONDS = 8
+SHORT_SECONDS = 5
 
 Comparison = dict[str, Any]
 
@@ -32,6 +33,8 @@ FROM generate_series(1, {edges});
 CREATE INDEX ON knows (source, target);
 CREATE INDEX ON knows (target, source);
 CREATE EXTENSION graticule;
+"""
+LOAD = """
 SELECT graph_create('social');
 SELECT graph_load_query('social', 'SELECT id AS "~id", ''person'' AS "~label", name, visits FROM person');
 SELECT graph_load_query('social', 'SELECT source AS "~from", target AS "~to", ''knows'' AS "~label" FROM knows');
@@ -175,30 +178,41 @@ def sustained(bench: Bench) -> Iterator[Comparison]:
     }
 
 
-def reads_during_writes(bench: Bench, name: str, store: Store) -> Comparison:
-    quiet = bench.read(store)
+def read_beside(bench: Bench, read: Store, written: Store, clients: int) -> float:
     with ThreadPoolExecutor(1) as pool:
-        writers = pool.submit(bench.write, store, CLIENTS, SHORT_SECONDS + 2)
+        writers = pool.submit(bench.write, written, clients, SHORT_SECONDS + 2)
         time.sleep(1)
-        busy = bench.read(store)
+        reads = bench.read(read)
         writers.result()
-    return {
-        "name": f"two-hop reads a second of the {name}: alone, then beside the writers",
-        "before": quiet.rate(),
-        "after": busy.rate(),
+    return reads.rate()
+
+
+def reads_during_writes(bench: Bench) -> Iterator[Comparison]:
+    """Many writers leave a reader less than a core, so the last row keeps the load the same."""
+    for name, store, aim in (("tables", TABLES, {}), ("graph", GRAPH, {"least": 0.7})):
+        alone = bench.read(store).rate()
+        for clients in (FEW_CLIENTS, CLIENTS):
+            title = f"two-hop reads a second of the {name}: alone, then beside {clients} writers"
+            beside = read_beside(bench, store, store, clients)
+            yield {"name": title, "before": alone, "after": beside} | aim
+    bench.connection.execute(LOAD.replace("social", "other"))
+    other = Store(*(text.replace("social", "other") for text in astuple(GRAPH)))
+    yield {
+        "name": f"the same beside {CLIENTS} writers of another graph, then of its own",
+        "before": read_beside(bench, GRAPH, other, CLIENTS),
+        "after": read_beside(bench, GRAPH, GRAPH, CLIENTS),
+        "least": 0.7,
     }
 
 
 def other_mixes(bench: Bench) -> Iterator[Comparison]:
-    yield reads_during_writes(bench, "tables", TABLES)
-    yield reads_during_writes(bench, "graph", GRAPH) | {"least": 0.7}
     for clients in (1, CLIENTS):
         old, new = (
             bench.write(store, clients, SHORT_SECONDS, work_ms=0).rate()
             for store in (TABLES, GRAPH)
         )
         yield {
-            "name": f"{clients} without the pause, tables then graph: transactions a second",
+            "name": f"clients with no pause: {clients}, tables then graph: transactions a second",
             "before": old,
             "after": new,
         }
@@ -207,7 +221,7 @@ def other_mixes(bench: Bench) -> Iterator[Comparison]:
     )
     old, new = (100 * len(run.latencies) / (len(run.latencies) + run.failures) for run in runs)
     yield {
-        "name": "8 at repeatable read, tables then graph: % that commit",
+        "name": "8 clients at repeatable read, tables then graph: % that commit",
         "before": old,
         "after": new,
     }
@@ -216,7 +230,7 @@ def other_mixes(bench: Bench) -> Iterator[Comparison]:
 def measure(context: Context) -> dict[str, Any]:
     vertices, edges = int(VERTICES * context.scale), int(EDGES * context.scale)
     with context.cluster.connect() as connection:
-        connection.execute(DATA.format(vertices=vertices, edges=edges))
+        connection.execute(DATA.format(vertices=vertices, edges=edges) + LOAD)
         connection.execute("VACUUM ANALYZE")
         bench = Bench(context, connection, vertices)
         return {
@@ -225,5 +239,5 @@ def measure(context: Context) -> dict[str, Any]:
             f"adds an edge. The graph is written for {SUSTAINED_RUNS * RUN_SECONDS} seconds, with "
             f"autovacuum on, and its figures are those of the last {4 * RUN_SECONDS}. The server, "
             "its compactor and pgbench share all the cores. No checkpoint falls within a run.",
-            "comparisons": [*sustained(bench), *other_mixes(bench)],
+            "comparisons": [*sustained(bench), *reads_during_writes(bench), *other_mixes(bench)],
         }

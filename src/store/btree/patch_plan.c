@@ -9,6 +9,9 @@
 /* Fewer leaves cost less to rewrite than to keep patches for. */
 #define LEAST_LEAVES 4
 
+/* On average. More would save WAL, and slow the reading of a leaf. */
+#define WAITING_FOR_A_LEAF 48
+
 /* Returns how many of the changes go into patches. */
 static int
 share_among_leaves(const TreeNode *branch, const Change *changes, int count, PatchPlan *plan)
@@ -50,7 +53,7 @@ choose_patches(const TreeNode *branch, int new_changes, PatchPlan *plan)
 
     for (plan->retired = 0; plan->retired < kept - plan->joins_last &&
                             (kept - plan->retired + added > MAX_PATCHES ||
-                             waiting > branch->count * CHANGES_WORTH_A_LEAF);)
+                             waiting > branch->count * WAITING_FOR_A_LEAF);)
         waiting -= branch->patches[plan->retired++].count;
 }
 

@@ -24,7 +24,7 @@
 #define OVERDUE_FACTOR 4
 
 /* Each compaction rewrites the branches that it touches, of which a large graph has many. */
-#define FACTS_FOR_ONE_CHANGE 256
+#define FACTS_FOR_ONE_CHANGE 128
 #define LARGE_GRAPH_FACTOR 8
 
 /* A recent term's entry and slots, and its keys while they are sorted. */
