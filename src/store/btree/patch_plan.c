@@ -51,9 +51,9 @@ choose_patches(const TreeNode *branch, int new_changes, PatchPlan *plan)
 
     int added = plan->joins_last ? 0 : (new_changes + BLOCK_MAX_ROWS - 1) / BLOCK_MAX_ROWS;
 
-    for (plan->retired = 0; plan->retired < kept - plan->joins_last &&
-                            (kept - plan->retired + added > MAX_PATCHES ||
-                             waiting > branch->count * WAITING_FOR_A_LEAF);)
+    for (plan->retired = 0;
+         plan->retired < kept - plan->joins_last && (kept - plan->retired + added > MAX_PATCHES ||
+                                                     waiting > branch->count * WAITING_FOR_A_LEAF);)
         waiting -= branch->patches[plan->retired++].count;
 }
 
