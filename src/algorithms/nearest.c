@@ -40,13 +40,6 @@ typedef struct NearestSearch
     int64 capacity;
 } NearestSearch;
 
-static bool
-is_lon_lat(const Geometry *geometry)
-{
-    return (geometry_srid(geometry) == SRID_UNKNOWN || geometry_srid(geometry) == SRID_LON_LAT) &&
-           geometry_is_on_earth(geometry);
-}
-
 /* A graph has no column type to declare an SRID, so one that is unknown matches any. */
 static double
 distance_to(const NearestSearch *search, const Geometry *geometry)
@@ -58,7 +51,7 @@ distance_to(const NearestSearch *search, const Geometry *geometry)
         return INFINITY;
     if ((geometry_srid(geometry) != srid && geometry_srid(geometry) != SRID_UNKNOWN &&
          srid != SRID_UNKNOWN) ||
-        (search->is_on_earth && !is_lon_lat(geometry)))
+        (search->is_on_earth && !geometry_is_lon_lat(geometry)))
         fail(ERRCODE_INVALID_PARAMETER_VALUE,
              "the place (SRID %d) and a geometry of the graph (SRID %d) are in different systems",
              srid, geometry_srid(geometry));
@@ -161,9 +154,9 @@ find_nearest(NearestSearch *search, int wanted)
     if (!cursor_next_fact(search->cursor, &first) || geometry_is_empty(search->place))
         return;
     search->is_on_earth =
-        is_lon_lat(search->place) &&
+        geometry_is_lon_lat(search->place) &&
         (geometry_srid(search->place) == SRID_LON_LAT ||
-         is_lon_lat((const Geometry *) term_value(search->graph, first.object).geometry));
+         geometry_is_lon_lat((const Geometry *) term_value(search->graph, first.object).geometry));
     if (search_boxes(search, wanted, total))
         return;
     search->count = 0;

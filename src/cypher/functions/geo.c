@@ -66,20 +66,13 @@ relates(const FunctionCall *call)
     return value_boolean(geometry_relates(call->function->variant, a, b));
 }
 
-static bool
-is_lon_lat(const Geometry *geometry)
-{
-    return (geometry_srid(geometry) == SRID_UNKNOWN || geometry_srid(geometry) == SRID_LON_LAT) &&
-           geometry_is_on_earth(geometry);
-}
-
 static Value
 distance(const FunctionCall *call)
 {
     const Geometry *a = (const Geometry *) call->arguments[0].geometry;
     const Geometry *b = (const Geometry *) call->arguments[1].geometry;
 
-    if (!is_lon_lat(a) || !is_lon_lat(b))
+    if (!geometry_is_lon_lat(a) || !geometry_is_lon_lat(b))
         cypher_fail(ARGUMENT_ERROR(InvalidArgumentValue),
                     "%s() takes geometries in longitude and latitude", call->function->name);
     if (geometry_is_empty(a) || geometry_is_empty(b))

@@ -16,6 +16,14 @@
 /* Whether a geometry is regular, with latitudes within 90 degrees and longitudes within 360. */
 extern bool geometry_is_on_earth(const Geometry *geometry);
 
+/* The same, with an SRID of 4326 or none, which is how a graph's geometries are told to be so. */
+static inline bool
+geometry_is_lon_lat(const Geometry *geometry)
+{
+    return (geometry_srid(geometry) == SRID_UNKNOWN || geometry_srid(geometry) == SRID_LON_LAT) &&
+           geometry_is_on_earth(geometry);
+}
+
 /* The rest need geometry_is_on_earth. */
 
 /* Infinite if either is empty. */

@@ -119,20 +119,13 @@ distance_prepare(Predicate *predicate)
     predicate->operands[1] = value_double(number_to_double(metres));
 }
 
-static bool
-is_lon_lat(const Geometry *geometry)
-{
-    return (geometry_srid(geometry) == SRID_UNKNOWN || geometry_srid(geometry) == SRID_LON_LAT) &&
-           geometry_is_on_earth(geometry);
-}
-
 static const Geometry *
 distance_origin(Predicate *predicate)
 {
     bool checked = predicate->prepared != NULL;
     const Geometry *origin = operand_geometry(predicate);
 
-    if (!checked && !is_lon_lat(origin))
+    if (!checked && !geometry_is_lon_lat(origin))
         fail(ERRCODE_INVALID_PARAMETER_VALUE,
              "geoWithinDistance() takes a geometry in longitude and latitude");
     return origin;
@@ -144,8 +137,8 @@ distance_test(Predicate *predicate, Value value, const TermReader *terms)
     const Geometry *origin = distance_origin(predicate);
     const Geometry *geometry = (const Geometry *) value.geometry;
 
-    return value.type == VALUE_GEOMETRY && is_lon_lat(geometry) && !geometry_is_empty(geometry) &&
-           !geometry_is_empty(origin) &&
+    return value.type == VALUE_GEOMETRY && geometry_is_lon_lat(geometry) &&
+           !geometry_is_empty(geometry) && !geometry_is_empty(origin) &&
            lon_lat_distance(geometry, origin) <= predicate->operands[1].real;
 }
 
