@@ -20,11 +20,12 @@ SERVER_SETTINGS = {
     "max_wal_size": "16GB",
     "checkpoint_timeout": "1h",
     "random_page_cost": 1.1,
-    "max_parallel_workers": 0,
     "max_parallel_workers_per_gather": 0,
     "max_parallel_maintenance_workers": 0,
     "jit": "off",
 }
+# A parallel table puts these back to PostgreSQL's defaults.
+PARALLEL_SETTINGS = {"max_parallel_workers_per_gather": 2, "max_parallel_maintenance_workers": 2}
 
 
 @dataclass(frozen=True)
@@ -32,8 +33,11 @@ class Context:
     cluster: Cluster
     scale: float
     clock: Clock
-    cores: list[int]  # all that the run may use; everything but the two readers keeps to the last
+    cores: list[int]  # all that the run may use
     pinned: bool
+
+    def cores_for(self, parallel: bool) -> list[int]:
+        return self.cores[-1:] if self.pinned and not parallel else self.cores
 
     def inputs(self, generate: Callable[[Path, float], None], scale: float) -> Path:
         """The folder that a seeded generator fills. It is kept until the generator changes."""

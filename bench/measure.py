@@ -157,15 +157,22 @@ def measure_workload(workload: Workload, pattern: str, profile: Path | None) -> 
                     seconds = engine.first_query(first.texts[engine.name], first.arguments(0)[0])
                     loads[engine.name]["first query"] = seconds
         for table in workload.tables:
+            print(f"-- {table.title}", flush=True)
+            for engine in loaded:
+                asked = any(engine.name in query.texts for query in table.queries)
+                if asked and engine.parallel != table.parallel:
+                    engine.set_parallel(table.parallel)
             rows = []
             for query in (query for query in table.queries if re.search(pattern, query.name)):
                 cells = measure_query(query, loaded, profile)
                 cells = {
                     name: cells.get(name, loads[name]) for name in loads if name in query.texts
                 }
-                rows.append({"name": query.name, "target": query.target, "cells": cells})
+                aim = {"target": query.target, "rival": query.rival}
+                rows.append({"name": query.name, **aim, "cells": cells})
                 print(describe_row(rows[-1]), flush=True)
-            tables.append({"title": table.title, "targets": table.targets, "rows": rows})
+            heading = {"title": table.title, "parallel": table.parallel, "targets": table.targets}
+            tables.append(heading | {"rows": rows})
         for engine in loaded:
             loads[engine.name]["memory"] = engine.peak_memory
     return {"description": workload.description, "loads": loads, "tables": tables}

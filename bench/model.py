@@ -6,7 +6,7 @@ import threading
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from time import perf_counter
 from typing import Any
@@ -36,7 +36,8 @@ class Query:
     texts: dict[str, str]
     arguments: Callable[[int], list[Arguments]] = lambda run: [{}]
     ordered: bool = False
-    target: float | None = None  # the ratio to reach against the table's first peer
+    target: float | None = None  # the ratio to reach against the rival
+    rival: str | None = None  # the table's first peer by default
 
 
 @dataclass(frozen=True)
@@ -44,6 +45,14 @@ class Table:
     title: str
     queries: list[Query]
     targets: dict[str, float] = field(default_factory=dict)  # geometric means to reach, by peer
+    parallel: bool = False  # every engine has all the cores, with its default settings for them
+
+    def both_ways(self) -> list["Table"]:
+        """On one core, and then in parallel."""
+        return [
+            replace(self, title=f"{self.title}, on one core"),
+            replace(self, title=f"{self.title}, in parallel", parallel=True),
+        ]
 
 
 class Clock:
@@ -63,6 +72,7 @@ class Engine(ABC):
     version = ""
     pid = 0  # of the process that does the work, once it runs
     peak_memory = 0
+    parallel = False
 
     @abstractmethod
     def load(self) -> float:
@@ -74,6 +84,10 @@ class Engine(ABC):
 
     @abstractmethod
     def close(self) -> None: ...
+
+    def set_parallel(self, parallel: bool) -> None:
+        """Gives it all the cores, or one again."""
+        raise NotImplementedError(f"{self.name} runs on one core only")
 
     def disk_bytes(self) -> int | None:
         return None

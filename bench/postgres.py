@@ -11,7 +11,7 @@ from typing import Any
 import psycopg
 from psycopg import pq
 
-from bench.context import Context
+from bench.context import PARALLEL_SETTINGS, Context
 from bench.model import TIMEOUT_SECONDS, Arguments, Engine, NoAnswer, solutions
 from support.database import Connection, column, install_postgis, value
 
@@ -50,10 +50,22 @@ class Sql(Engine):
     def connect(self) -> Connection:
         path = f"{self.schema},{self.extension or 'public'}"
         options = f"-c search_path={path} -c statement_timeout={TIMEOUT_SECONDS}s"
+        if self.parallel:
+            options += "".join(f" -c {name}={n}" for name, n in PARALLEL_SETTINGS.items())
         connection = self.context.cluster.connect(options=options)
-        if self.context.pinned:
-            os.sched_setaffinity(connection.info.backend_pid, self.context.cores[-1:])
+        os.sched_setaffinity(connection.info.backend_pid, self.context.cores_for(self.parallel))
         return connection
+
+    def set_parallel(self, parallel: bool) -> None:
+        self.parallel = parallel
+        self.close()
+        self.session()
+
+    def read_clock(self) -> float:
+        """Parallel workers are children of the postmaster, so its CPU time takes them in."""
+        clock = self.context.clock
+        with_workers = clock.cpu and self.parallel
+        return clock.read(self.context.cluster.postmaster_pid() if with_workers else self.pid)
 
     def session(self) -> Connection:
         if self.connection is None or self.connection.closed:
@@ -114,9 +126,9 @@ class Sql(Engine):
                     self.check(client.prepare(name, sql.encode()))
                     self.statements[sql] = name
                 calls.append((self.statements[sql], [each.encode() for each in parameters]))
-            started = self.context.clock.read(self.pid)
+            started = self.read_clock()
             results = [self.check(client.exec_prepared(*call)) for call in calls]
-            seconds = self.context.clock.read(self.pid) - started
+            seconds = self.read_clock() - started
         return seconds, [self.rows(result) for result in results] if answer else []
 
     def first_query(self, text: str, arguments: Arguments) -> float:

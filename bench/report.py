@@ -4,7 +4,7 @@ import json
 import statistics
 from typing import Any
 
-from bench.chart import draw_chart
+from bench.chart import Bar, draw_chart
 from bench.model import OURS
 from support import CHECKOUT
 from support.figures import markdown_table, write_passages
@@ -34,6 +34,15 @@ def ratio(row: Record, peer: str) -> float | None:
 def peers_of(table: Record) -> list[str]:
     names = dict.fromkeys(name for row in table["rows"] for name in row["cells"])
     return [name for name in names if name != OURS]
+
+
+def rival_of(table: Record, row: Record) -> str:
+    return str(row.get("rival") or peers_of(table)[0])
+
+
+def common_rival(table: Record) -> str | None:
+    rivals = {rival_of(table, row) for row in table["rows"]}
+    return rivals.pop() if len(rivals) == 1 else None
 
 
 def mean_ratio(table: Record, peer: str) -> float | None:
@@ -69,10 +78,10 @@ def describe_load(name: str, load: Record) -> str:
     return f"{name} loaded in {figure(load['seconds'])} s; MB on disk: {megabytes(load['disk'])}"
 
 
-def against_target(reached: float | None, target: float | None) -> str:
+def against_target(reached: float | None, target: float | None, peer: str = "") -> str:
     if not target:
         return ""
-    return f"{target:g}×" + ("" if reached and reached >= target else ", **missed**")
+    return f"{target:g}× {peer}".strip() + ("" if reached and reached >= target else ", **missed**")
 
 
 def query_table(table: Record) -> str:
@@ -81,9 +90,11 @@ def query_table(table: Record) -> str:
     header = ["ms a query", *names]
     rows = [[row["name"], *(cell_text(row, name) for name in names)] for row in table["rows"]]
     if any(row["target"] for row in table["rows"]):
-        header.append(f"aim against {peers[0]}")
+        common = common_rival(table)
+        header.append(f"aim against {common}" if common else "aim")
         for cells, row in zip(rows, table["rows"], strict=True):
-            cells.append(against_target(ratio(row, peers[0]), row["target"]))
+            rival = rival_of(table, row)
+            cells.append(against_target(ratio(row, rival), row["target"], "" if common else rival))
     else:
         means = {peer: mean_ratio(table, peer) for peer in peers}
         rows.append(
@@ -126,7 +137,10 @@ def stored_results() -> dict[str, Record]:
 
 
 def passages(results: dict[str, Record]) -> dict[str, str]:
-    """'benchmark NAME' is a workload's tables, and 'NAME: PEER' or 'NAME: ROW' is one ratio."""
+    """'benchmark NAME' is a workload's tables, and 'NAME: PEER' or 'NAME: ROW' is one ratio.
+
+    The ratios of a parallel table end in ', in parallel'.
+    """
     texts = {}
     for name, result in results.items():
         text = f"\n\n{result['description']}\n\nMeasured on {result['machine']}."
@@ -138,21 +152,27 @@ def passages(results: dict[str, Record]) -> dict[str, str]:
         for table in result["tables"]:
             peers = peers_of(table)
             leads = {peer: mean_ratio(table, peer) for peer in peers}
-            leads |= {row["name"]: ratio(row, peers[0]) for row in table["rows"]}
-            texts |= {f"{name}: {key}": ratio_text(lead) for key, lead in leads.items() if lead}
+            leads |= {row["name"]: ratio(row, rival_of(table, row)) for row in table["rows"]}
+            way = ", in parallel" if table.get("parallel") else ""
+            texts |= {
+                f"{name}: {key}{way}": ratio_text(lead) for key, lead in leads.items() if lead
+            }
     return texts
 
 
+def bar(row: Record, rival: str, named: bool) -> Bar:
+    if not (lead := ratio(row, rival)):
+        return row["name"], None, f"{rival}: {cell_text(row, rival)}"
+    return row["name"], lead, ratio_text(lead) + (f" {rival}" if named else "")
+
+
 def chart(results: dict[str, Record]) -> str:
-    """Every query against its table's first peer."""
+    """Every query against its rival."""
     panels = {}
     for table in (table for result in results.values() for table in result.get("tables", [])):
-        peer = peers_of(table)[0]
-        panels[f"{table['title']}, against {peer}"] = [
-            (row["name"], lead, ratio_text(lead) if lead else f"{peer}: {cell_text(row, peer)}")
-            for row in table["rows"]
-            for lead in [ratio(row, peer)]
-        ]
+        common = common_rival(table)
+        title = table["title"] + (f", against {common}" if common else "")
+        panels[title] = [bar(row, rival_of(table, row), not common) for row in table["rows"]]
     return draw_chart(panels)
 
 

@@ -4,14 +4,17 @@ The program reads a JSON request a line, and writes a JSON reply a line:
     {"load": [argument...]}                         {"seconds", "version"}
     {"calls": [[text, arguments]...], "answer"}     {"seconds", "answers"}
 Either request also has "cpu", which chooses the clock, and either reply may be {"error"}.
+The program may use as many threads as the variable PEER_THREADS says.
 """
 
 import json
+import os
 import select
 import shutil
 import subprocess
 import sys
 from collections.abc import Callable
+from importlib.util import find_spec
 from pathlib import Path
 from string import Template
 from typing import Any
@@ -26,12 +29,20 @@ from bench.model import (
     folder_bytes,
     solutions,
 )
+from support import Missing
 
 PEERS = Path(__file__).parent / "peers"
 
 
 def python_peer(module: str) -> Callable[[], list[str]]:
-    return lambda: [sys.executable, "-m", f"bench.peers.{module}"]
+    """The program has the name of the package that it runs."""
+
+    def command() -> list[str]:
+        if find_spec(module) is None:
+            raise Missing(f"{module} is not installed: run scripts/setup bench")
+        return [sys.executable, "-m", f"bench.peers.{module}"]
+
+    return command
 
 
 class Worker(Engine):
@@ -63,8 +74,13 @@ class Worker(Engine):
         return fields
 
     def load(self) -> float:
+        threads = len(self.context.cores) if self.parallel else 1
+        cores = ",".join(map(str, self.context.cores_for(self.parallel)))
         self.process = subprocess.Popen(
-            self.command(), stdin=subprocess.PIPE, stdout=subprocess.PIPE
+            ["taskset", "--cpu-list", cores, *self.command()],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            env=os.environ | {"PEER_THREADS": str(threads)},
         )
         self.pid = self.process.pid
         places = [str(path) for path in (self.inputs, self.store) if path]
@@ -78,6 +94,12 @@ class Worker(Engine):
         calls = [[Template(text).safe_substitute(each), each] for each in arguments]
         reply = self.ask({"calls": calls, "answer": answer}, TIMEOUT_SECONDS)
         return reply["seconds"], reply["answers"]
+
+    def set_parallel(self, parallel: bool) -> None:
+        """Libraries size their pools of threads as they start, so it starts again."""
+        self.parallel = parallel
+        self.close()
+        self.load()
 
     def disk_bytes(self) -> int | None:
         return folder_bytes(self.store) if self.store else None

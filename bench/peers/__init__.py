@@ -1,12 +1,15 @@
 """The programs in which peers run. bench/worker.py describes the requests that they answer."""
 
 import json
+import os
 import sys
 import time
 from collections.abc import Callable
 from typing import Any
 
 Ask = Callable[[str, dict[str, Any]], Any]
+
+THREADS = int(os.environ["PEER_THREADS"])
 
 
 def serve(version: str, load: Callable[..., Ask], plain: Callable[[Any], Any]) -> None:

@@ -1,15 +1,15 @@
-"""DuckDB on one thread, with a table for each CSV file."""
+"""DuckDB, with a table for each CSV file."""
 
 from pathlib import Path
 from typing import Any
 
 import duckdb
 
-from bench.peers import Ask, serve
+from bench.peers import THREADS, Ask, serve
 
 
 def load(inputs: str) -> Ask:
-    connection = duckdb.connect(config={"threads": 1})
+    connection = duckdb.connect(config={"threads": THREADS})
     for path in sorted(Path(inputs).glob("*.csv")):
         connection.execute(f"CREATE TABLE {path.stem} AS FROM read_csv(?)", [str(path)])
         names = [row[0] for row in connection.execute(f"DESCRIBE {path.stem}").fetchall()]
