@@ -6,9 +6,6 @@
 #include "algorithms/analytics.h"
 #include "algorithms/call.h"
 
-#define LEIDEN_ITERATIONS 2
-#define PROPAGATION_ITERATIONS 10
-
 typedef void (*Analysis)(AlgorithmCall *call, const Digraph *digraph);
 
 static Datum
@@ -54,9 +51,9 @@ put_page_rank(AlgorithmCall *call, const Digraph *digraph)
 
     if (PG_ARGISNULL(1) || !(PG_GETARG_FLOAT8(1) >= 0 && PG_GETARG_FLOAT8(1) <= 1))
         fail(ERRCODE_INVALID_PARAMETER_VALUE, "damping must be from 0 to 1");
-    put_scores(
-        call, digraph,
-        page_rank_scores(digraph, PG_GETARG_FLOAT8(1), integer_of(fcinfo, 2, "iterations", 0)));
+    put_scores(call, digraph,
+               page_rank_scores(digraph, (RankOptions){PG_GETARG_FLOAT8(1),
+                                                       integer_of(fcinfo, 2, "iterations", 0)}));
 }
 
 static void
@@ -73,16 +70,9 @@ put_communities(AlgorithmCall *call, const Digraph *digraph)
 {
     FunctionCallInfo fcinfo = call->fcinfo;
     const char *method = PG_ARGISNULL(1) ? "leiden" : text_to_cstring(PG_GETARG_TEXT_PP(1));
-    bool is_leiden = pg_strcasecmp(method, "leiden") == 0;
-    int usual = is_leiden ? LEIDEN_ITERATIONS : PROPAGATION_ITERATIONS;
-    int iterations = PG_ARGISNULL(4) ? usual : integer_of(fcinfo, 4, "iterations", 0);
+    int iterations = PG_ARGISNULL(4) ? -1 : integer_of(fcinfo, 4, "iterations", 0);
 
-    if (!is_leiden && pg_strcasecmp(method, "label_propagation") != 0)
-        ereport(ERROR,
-                (errcode(ERRCODE_INVALID_PARAMETER_VALUE), errmsg("unknown method \"%s\"", method),
-                 errhint("The methods are \"leiden\" and \"label_propagation\".")));
-    put_groups(call, digraph,
-               (is_leiden ? leiden_communities : label_propagation)(digraph, iterations));
+    put_groups(call, digraph, find_communities(digraph, method, iterations));
 }
 
 static void

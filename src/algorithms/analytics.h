@@ -4,8 +4,19 @@
 
 #include "algorithms/digraph.h"
 
-/* The scores add up to 1. A vertex without edges out shares its own among all. */
-extern double *page_rank_scores(const Digraph *digraph, double damping, int iterations);
+#define USUAL_DAMPING 0.85
+#define USUAL_RANK_ITERATIONS 20
+
+typedef struct RankOptions
+{
+    double damping;
+    int64 iterations;
+    double tolerance;     /* it stops early once all the scores together move by less */
+    const double *starts; /* the first scores; NULL for equal ones that add up to 1 */
+} RankOptions;
+
+/* The scores keep their sum. A vertex without edges out shares its own among all. */
+extern double *page_rank_scores(const Digraph *digraph, RankOptions options);
 
 /* Exact if samples is at least the number of vertices. Weights must be above 0. */
 extern double *betweenness(const Digraph *digraph, int64 samples);
@@ -23,6 +34,12 @@ extern uint32 *weak_components(const Digraph *digraph);
 extern uint32 *strong_components(const Digraph *digraph);
 extern uint32 *label_propagation(const Digraph *digraph, int iterations);
 extern uint32 *leiden_communities(const Digraph *digraph, int iterations);
+
+/* One of those two, by its name in any case, or else 22023. Negative iterations are its usual. */
+extern uint32 *find_communities(const Digraph *digraph, const char *method, int iterations);
+
+/* Gives each vertex the first of order, which has them all, from which arcs lead to it. */
+extern uint32 *first_to_reach(const ArcLists *arcs, const uint32 *order, uint32 count);
 
 /* Makes that vertex the group's least. A group may have any number below count. */
 extern uint32 *name_by_least(uint32 *groups, uint32 count);

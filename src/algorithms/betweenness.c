@@ -4,13 +4,14 @@
 
 #include <math.h>
 
-#include "common/pg_prng.h"
-
 #include "algorithms/analytics.h"
 #include "algorithms/queue.h"
 
 /* Sums of weights that differ by less are one length, as 0.1 + 0.2 and 0.3 should be. */
 #define TOLERANCE 1e-10
+
+/* 2^32 over the golden ratio, whose multiples fall into no period that ids might have. */
+#define GOLDEN_STEP 2654435769U
 
 typedef struct Paths
 {
@@ -120,6 +121,8 @@ share_out(Brandes *search, double *scores, double scale)
         search->paths[search->order[--search->reached]].length = INFINITY;
 }
 
+/* A sample has one source from each of as many equal runs of vertices, and it stands for its run.
+ */
 double *
 betweenness(const Digraph *digraph, int64 samples)
 {
@@ -128,23 +131,21 @@ betweenness(const Digraph *digraph, int64 samples)
     Brandes search = {&digraph->out, array_of(count, sizeof(Paths)),
                       array_of(count, sizeof(uint32))};
     int64 wanted = Min(samples, count);
-    double scale = (double) count / (double) Max(wanted, 1);
-    pg_prng_state random;
 
     for (uint32 arc = 0; digraph->out.weights != NULL && arc < digraph->out.starts[count]; arc++)
         if (digraph->out.weights[arc] == 0)
             fail(ERRCODE_DATA_EXCEPTION, "betweenness needs weights above 0, and an edge has 0");
     for (uint32 vertex = 0; vertex < count; vertex++)
         search.paths[vertex].length = INFINITY;
-    pg_prng_seed(&random, 1);
-    for (uint32 source = 0; source < count; source++)
+    for (int64 run = 0; run < wanted; run++)
     {
-        if ((int64) pg_prng_uint64_range(&random, 0, count - source - 1) >= wanted)
-            continue;
-        wanted--;
+        uint64 first = run * count / wanted;
+        uint64 length = (run + 1) * count / wanted - first;
+        uint32 source = first + ((uint32) ((run + 1) * GOLDEN_STEP) * length >> 32);
+
         search.paths[source] = (Paths){0, 1};
         (digraph->out.weights == NULL ? search_by_hops : search_by_weight)(&search, source);
-        share_out(&search, scores, scale);
+        share_out(&search, scores, (double) length);
     }
     return scores;
 }

@@ -49,13 +49,14 @@ weak_components(const Digraph *digraph)
     return parents;
 }
 
-/* The vertices in the order that a depth-first search leaves them. Its stack is an array. */
+/* The vertices, from the last that a depth-first search leaves. Its stack is an array. */
 static uint32 *
-finishing_order(const Digraph *digraph, uint32 *stack)
+finishing_order(const Digraph *digraph)
 {
+    uint32 *stack = array_of(digraph->count, sizeof(uint32));
     uint32 *order = array_of(digraph->count, sizeof(uint32));
     uint32 *tried = array_of(digraph->count, sizeof(uint32)); /* arcs, plus 1 once it is entered */
-    uint32 finished = 0;
+    uint32 unfinished = digraph->count;
 
     for (uint32 root = 0; root < digraph->count; root++)
     {
@@ -69,7 +70,7 @@ finishing_order(const Digraph *digraph, uint32 *stack)
 
             CHECK_FOR_INTERRUPTS();
             if (arc == digraph->out.starts[vertex + 1])
-                order[finished++] = stack[--depth];
+                order[--unfinished] = stack[--depth];
             else if (tried[digraph->out.ends[arc]] == 0)
                 tried[stack[depth++] = digraph->out.ends[arc]] = 1;
         }
@@ -78,14 +79,13 @@ finishing_order(const Digraph *digraph, uint32 *stack)
 }
 
 uint32 *
-strong_components(const Digraph *digraph)
+first_to_reach(const ArcLists *arcs, const uint32 *order, uint32 count)
 {
-    uint32 *stack = array_of(digraph->count, sizeof(uint32));
-    uint32 *order = finishing_order(digraph, stack);
-    uint32 *groups = array_of(digraph->count, sizeof(uint32));
-    bool *is_placed = array_of(digraph->count, sizeof(bool));
+    uint32 *stack = array_of(count, sizeof(uint32));
+    uint32 *groups = array_of(count, sizeof(uint32));
+    bool *is_placed = array_of(count, sizeof(bool));
 
-    for (uint32 i = digraph->count; i-- > 0;)
+    for (uint32 i = 0; i < count; i++)
     {
         uint32 depth = !is_placed[order[i]];
 
@@ -95,11 +95,17 @@ strong_components(const Digraph *digraph)
 
             CHECK_FOR_INTERRUPTS();
             groups[vertex] = order[i];
-            for (uint32 arc = digraph->in.starts[vertex]; arc < digraph->in.starts[vertex + 1];
-                 arc++)
-                if (!is_placed[digraph->in.ends[arc]])
-                    is_placed[stack[depth++] = digraph->in.ends[arc]] = true;
+            for (uint32 arc = arcs->starts[vertex]; arc < arcs->starts[vertex + 1]; arc++)
+                if (!is_placed[arcs->ends[arc]])
+                    is_placed[stack[depth++] = arcs->ends[arc]] = true;
         }
     }
-    return name_by_least(groups, digraph->count);
+    return groups;
+}
+
+uint32 *
+strong_components(const Digraph *digraph)
+{
+    return name_by_least(first_to_reach(&digraph->in, finishing_order(digraph), digraph->count),
+                         digraph->count);
 }

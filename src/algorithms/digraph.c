@@ -9,13 +9,6 @@
 #include "store/heap/bytes.h"
 #include "value/id_set.h"
 
-typedef struct EdgeArrays
-{
-    uint32 *ends[2]; /* the numbers of their sources and their targets */
-    double *weights;
-    int64 count;
-} EdgeArrays;
-
 void *
 array_of(int64 count, Size item_size)
 {
@@ -23,82 +16,51 @@ array_of(int64 count, Size item_size)
     return palloc0(count * item_size);
 }
 
-static void
-read_vertices(Digraph *digraph, Graph *graph)
-{
-    FactCursor *cursor = cursor_open(graph, ORDER_PSOX, WANT_SUBJECT);
-
-    cursor_seek(cursor, &(Fact){.predicate = TERM_LABEL}, 1);
-
-    int64 room = cursor_count(cursor);
-
-    digraph->vertices = array_of(room, sizeof(TermId));
-    for (FactBatch batch; cursor_next(cursor, &batch);)
-        for (int i = 0; i < batch.count && digraph->count < room; i++)
-            if (digraph->count == 0 ||
-                digraph->vertices[digraph->count - 1] != batch.column[FACT_SUBJECT][i])
-                digraph->vertices[digraph->count++] = batch.column[FACT_SUBJECT][i];
-    cursor_close(cursor);
-}
-
 /* Ids are often consecutive, and then the first guess is right. */
-static inline uint32
-number_of(const Digraph *digraph, TermId vertex)
+int64
+digraph_find(const Digraph *digraph, TermId vertex)
 {
     uint64 place = digraph->count == 0 ? 0 : vertex - digraph->vertices[0];
 
     if (place >= digraph->count || digraph->vertices[place] != vertex)
         place = ids_lower_bound(digraph->vertices, digraph->count, vertex);
-    if (place == digraph->count || digraph->vertices[place] != vertex)
-        fail_damaged("an edge ends at no vertex");
-    return place;
+    return place == digraph->count || digraph->vertices[place] != vertex ? -1 : (int64) place;
 }
 
-static void
-add_edges(EdgeArrays *edges, const Digraph *digraph, const EdgeReader *reader,
-          const FactBatch *batch)
+static inline uint32
+number_of(const Digraph *digraph, TermId vertex)
 {
+    int64 number = digraph_find(digraph, vertex);
+
+    if (number < 0)
+        fail_damaged("an edge ends at no vertex");
+    return number;
+}
+
+void
+digraph_add_edges(void *edge_arrays, const EdgeBatch *batch)
+{
+    EdgeArrays *edges = edge_arrays;
+    int64 needed = edges->count + batch->count;
+
+    if (needed > edges->capacity)
+    {
+        if (batch->costs != NULL)
+            edges->weights =
+                array_grow(edges->weights, &(int64){edges->capacity}, needed, sizeof(double));
+        edges->ends[0] =
+            array_grow(edges->ends[0], &(int64){edges->capacity}, needed, sizeof(uint32));
+        edges->ends[1] = array_grow(edges->ends[1], &edges->capacity, needed, sizeof(uint32));
+    }
     for (int i = 0; i < batch->count; i++)
     {
-        double weight =
-            reader->has_weight ? edge_cost(reader, batch->column[FACT_EXTRA][i], false) : 1;
-
-        if (weight < 0)
+        if (batch->costs != NULL && batch->costs[i] < 0)
             continue;
-        if (reader->has_weight)
-            edges->weights[edges->count] = weight;
-        edges->ends[0][edges->count] = number_of(digraph, batch->column[FACT_SUBJECT][i]);
-        edges->ends[1][edges->count++] = number_of(digraph, batch->column[FACT_OBJECT][i]);
+        if (batch->costs != NULL)
+            edges->weights[edges->count] = batch->costs[i];
+        edges->ends[0][edges->count] = number_of(edges->digraph, batch->sources[i]);
+        edges->ends[1][edges->count++] = number_of(edges->digraph, batch->targets[i]);
     }
-}
-
-static EdgeArrays
-read_edges(const Digraph *digraph, const EdgeReader *reader)
-{
-    FactCursor *cursor = cursor_open(reader->graph, ORDER_PSOX, WANT_ALL & ~WANT_PREDICATE);
-    int64 room = 0;
-
-    for (int i = 0; i < reader->label_count; i++)
-    {
-        cursor_seek_range(cursor, &(Fact){0}, 0, reader->labels[i]);
-        room += cursor_count(cursor);
-    }
-
-    EdgeArrays edges = {{array_of(room, sizeof(uint32)), array_of(room, sizeof(uint32))},
-                        reader->has_weight ? array_of(room, sizeof(double)) : NULL};
-
-    for (int i = 0; i < reader->label_count; i++)
-    {
-        cursor_seek_range(cursor, &(Fact){0}, 0, reader->labels[i]);
-        for (FactBatch batch; cursor_next(cursor, &batch);)
-        {
-            query_tick();
-            if (edges.count + batch.count > room)
-                fail_damaged("a tree holds more facts than it counts");
-            add_edges(&edges, digraph, reader, &batch);
-        }
-    }
-    return edges;
 }
 
 static ArcLists
@@ -125,6 +87,17 @@ group_by_end(const EdgeArrays *edges, uint32 vertex_count, int near)
     return lists;
 }
 
+void
+digraph_link(Digraph *digraph, EdgeArrays *edges)
+{
+    digraph->out = group_by_end(edges, digraph->count, 0);
+    digraph->in = group_by_end(edges, digraph->count, 1);
+    if (edges->weights != NULL)
+        pfree(edges->weights);
+    for (int end = 0; end < 2 && edges->capacity > 0; end++)
+        pfree(edges->ends[end]);
+}
+
 Digraph *
 digraph_open(Graph *graph, const EdgeChoice *choice)
 {
@@ -140,17 +113,15 @@ digraph_open(Graph *graph, const EdgeChoice *choice)
 
     digraph = palloc0(sizeof(Digraph));
     digraph->memory = memory;
-    read_vertices(digraph, graph);
+    digraph->vertices = vertices_all(&reader, &digraph->count);
     MemoryContextSwitchTo(caller);
 
-    EdgeArrays edges = read_edges(digraph, &reader);
+    EdgeArrays edges = {digraph};
 
+    edges_all(&reader, digraph_add_edges, &edges);
     MemoryContextSwitchTo(memory);
-    digraph->out = group_by_end(&edges, digraph->count, 0);
-    digraph->in = group_by_end(&edges, digraph->count, 1);
+    digraph_link(digraph, &edges);
     MemoryContextSwitchTo(caller);
-    pfree(edges.ends[0]);
-    pfree(edges.ends[1]);
     return digraph;
 }
 

@@ -26,6 +26,23 @@ typedef struct Digraph
 extern Digraph *digraph_open(Graph *graph, const EdgeChoice *choice);
 extern void digraph_close(Digraph *digraph, Graph *graph, const EdgeChoice *choice);
 
+/* Edges that are being gathered for a digraph. Zeroed but for that, it is empty. */
+typedef struct EdgeArrays
+{
+    const Digraph *digraph;
+    uint32 *ends[2]; /* the numbers of their sources and their targets */
+    double *weights;
+    int64 count;
+    int64 capacity;
+} EdgeArrays;
+
+/* For a caller with edges of its own: set the vertices, add the edges, and then link them. */
+extern void digraph_add_edges(void *edge_arrays, const EdgeBatch *batch);
+extern void digraph_link(Digraph *digraph, EdgeArrays *edges);
+
+/* -1 for a term that is not among the vertices. */
+extern int64 digraph_find(const Digraph *digraph, TermId vertex);
+
 /* A zeroed array, within graticule.memory_limit. */
 extern void *array_of(int64 count, Size item_size);
 

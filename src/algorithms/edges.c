@@ -1,4 +1,4 @@
-/* edges.c: looks up the labels, weights and ids that a caller names. */
+/* edges.c: reads edges and their costs from the store, by the names that a caller gives. */
 #include "graticule.h"
 
 #include <math.h>
@@ -6,6 +6,7 @@
 #include "utils/builtins.h"
 
 #include "algorithms/edges.h"
+#include "base/memory_limit.h"
 #include "base/text.h"
 #include "store/model/elements.h"
 #include "store/model/value_terms.h"
@@ -64,6 +65,7 @@ edge_reader_open(Graph *graph, const EdgeChoice *choice)
         .has_reverse_weight = choice->reverse_weight != NULL,
         .keys = {weight_key(graph, choice->weight), weight_key(graph, choice->reverse_weight)},
         .properties = cursor_open(graph, ORDER_PSOX, 0),
+        .cursors = {cursor_open(graph, ORDER_SPOX, 0), cursor_open(graph, ORDER_OPSX, 0)},
     };
 
     reader.labels[0] = term_tag_range(TAG_EDGE_LABEL);
@@ -72,7 +74,7 @@ edge_reader_open(Graph *graph, const EdgeChoice *choice)
     return reader;
 }
 
-double
+static double
 edge_cost(const EdgeReader *reader, TermId edge, bool is_reverse)
 {
     Fact fact = {.subject = edge, .predicate = reader->keys[is_reverse]};
@@ -96,6 +98,72 @@ edge_cost(const EdgeReader *reader, TermId edge, bool is_reverse)
              text_excerpt(printed, strlen(printed)));
     }
     return cost < 0 || isinf(cost) ? CLOSED : cost;
+}
+
+void
+edges_at(const EdgeReader *reader, TermId vertex, bool is_inward, bool is_reverse,
+         EdgeVisitor visit, void *context)
+{
+    FactCursor *cursor = reader->cursors[is_inward];
+
+    for (int i = 0; i < reader->label_count; i++)
+    {
+        Fact fact = {.subject = vertex, .object = vertex};
+
+        cursor_seek_range(cursor, &fact, 1, reader->labels[i]);
+        while (cursor_next_fact(cursor, &fact))
+        {
+            double cost = edge_cost(reader, fact.extra, is_reverse);
+
+            query_tick();
+            if (cost >= 0)
+                visit(context, is_inward ? fact.subject : fact.object, fact.extra, cost);
+        }
+    }
+}
+
+void
+edges_all(const EdgeReader *reader, EdgeBatchVisitor visit, void *context)
+{
+    FactCursor *cursor = cursor_open(reader->graph, ORDER_PSOX, WANT_ALL & ~WANT_PREDICATE);
+    double costs[FACT_BATCH_SIZE];
+
+    for (int label = 0; label < reader->label_count; label++)
+    {
+        cursor_seek_range(cursor, &(Fact){0}, 0, reader->labels[label]);
+        for (FactBatch batch; cursor_next(cursor, &batch);)
+        {
+            query_tick();
+            for (int i = 0; i < batch.count && reader->has_weight; i++)
+                costs[i] = edge_cost(reader, batch.column[FACT_EXTRA][i], false);
+            visit(context,
+                  &(EdgeBatch){batch.count, batch.column[FACT_SUBJECT], batch.column[FACT_OBJECT],
+                               reader->has_weight ? costs : NULL});
+        }
+    }
+    cursor_close(cursor);
+}
+
+TermId *
+vertices_all(const EdgeReader *reader, uint32 *count)
+{
+    FactCursor *cursor = cursor_open(reader->graph, ORDER_PSOX, WANT_SUBJECT);
+
+    cursor_seek(cursor, &(Fact){.predicate = TERM_LABEL}, 1);
+
+    int64 room = cursor_count(cursor);
+
+    memory_limit_reserve(room * sizeof(TermId));
+
+    TermId *vertices = palloc(room * sizeof(TermId));
+
+    *count = 0;
+    for (FactBatch batch; cursor_next(cursor, &batch);)
+        for (int i = 0; i < batch.count && *count < room; i++)
+            if (*count == 0 || vertices[*count - 1] != batch.column[FACT_SUBJECT][i])
+                vertices[(*count)++] = batch.column[FACT_SUBJECT][i];
+    cursor_close(cursor);
+    return vertices;
 }
 
 static void

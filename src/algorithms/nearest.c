@@ -1,15 +1,14 @@
-/* nearest.c: graph_nearest, which searches ever larger boxes of the spatial index. */
+/* nearest.c: searches ever larger boxes of the spatial index. */
 #include "graticule.h"
 
 #include <math.h>
 
-#include "utils/builtins.h"
 #include "utils/memutils.h"
 
-#include "algorithms/call.h"
+#include "algorithms/edges.h"
+#include "algorithms/nearest.h"
 #include "base/memory_limit.h"
 #include "geometry/earth/geodesic.h"
-#include "geometry/operations.h"
 #include "store/model/elements.h"
 #include "store/model/value_terms.h"
 #include "store/spatial/spatial.h"
@@ -20,12 +19,6 @@
 #define GROWTH 4
 #define MOST_ROUNDS 24
 
-typedef struct Found
-{
-    double distance;
-    TermId vertex;
-} Found;
-
 typedef struct NearestSearch
 {
     Graph *graph;
@@ -35,7 +28,7 @@ typedef struct NearestSearch
     FactCursor *cursor;
     MemoryContext scratch;
 
-    Found *found;
+    NearVertex *found;
     int64 count;
     int64 capacity;
 } NearestSearch;
@@ -82,16 +75,16 @@ add_within(NearestSearch *search, TermRange terms, double radius)
         if (distance > radius || !isfinite(distance))
             continue;
         search->found =
-            array_grow(search->found, &search->capacity, search->count + 1, sizeof(Found));
-        search->found[search->count++] = (Found){distance, fact.subject};
+            array_grow(search->found, &search->capacity, search->count + 1, sizeof(NearVertex));
+        search->found[search->count++] = (NearVertex){distance, fact.subject};
     }
 }
 
 static int
 compare_found(const void *left, const void *right)
 {
-    const Found *one = left;
-    const Found *other = right;
+    const NearVertex *one = left;
+    const NearVertex *other = right;
 
     CHECK_FOR_INTERRUPTS();
     if (one->distance != other->distance)
@@ -107,7 +100,7 @@ keep_nearest(NearestSearch *search, int wanted)
     int64 kept = 0;
 
     if (search->count > 0)
-        qsort(search->found, search->count, sizeof(Found), compare_found);
+        qsort(search->found, search->count, sizeof(NearVertex), compare_found);
     for (int64 i = 0; i < search->count && kept < wanted; i++)
         if ((*id_map_enter(&seen, search->found[i].vertex))++ == 0)
             search->found[kept++] = search->found[i];
@@ -164,27 +157,19 @@ find_nearest(NearestSearch *search, int wanted)
     keep_nearest(search, wanted);
 }
 
-SQL_FUNCTION(graph_nearest)
+NearVertex *
+nearest_vertices(Graph *graph, const char *key, const Geometry *place, int *count)
 {
-    AlgorithmCall call;
-
-    if (!algorithm_begin(&call, fcinfo, 3))
-        return (Datum) 0;
-
-    const char *key = text_to_cstring(PG_GETARG_TEXT_PP(1));
     NearestSearch search = {
-        .graph = call.graph,
-        .place = PG_GETARG_GEOMETRY(2),
-        .key.predicate = key_in_use(call.graph, key, (TermRange){TERM_LABEL, TERM_LABEL}),
-        .cursor = cursor_open(call.graph, ORDER_POSX, 0),
-        .scratch = AllocSetContextCreate(call.memory, "distance", ALLOCSET_DEFAULT_SIZES),
+        .graph = graph,
+        .place = place,
+        .key.predicate = key_in_use(graph, key, (TermRange){TERM_LABEL, TERM_LABEL}),
+        .cursor = cursor_open(graph, ORDER_POSX, 0),
+        .scratch = AllocSetContextCreate(CurrentMemoryContext, "distance", ALLOCSET_DEFAULT_SIZES),
     };
 
-    find_nearest(&search, integer_of(fcinfo, 3, "k", 0));
-    for (int64 i = 0; i < search.count; i++)
-    {
-        put_element(&call, search.found[i].vertex);
-        put_value(&call, Float8GetDatum(search.found[i].distance));
-    }
-    return algorithm_end(&call);
+    find_nearest(&search, *count);
+    MemoryContextDelete(search.scratch);
+    *count = (int) search.count;
+    return search.found;
 }

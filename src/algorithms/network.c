@@ -10,8 +10,8 @@
 /* Far below where a call's searches could bring the stamps round to those of old visits. */
 #define MOST_STAMPS (PG_UINT32_MAX / 2)
 
-static Network *
-create_network(void)
+Network *
+network_create(void)
 {
     MemoryContext memory =
         AllocSetContextCreate(CurrentMemoryContext, "graph network", ALLOCSET_DEFAULT_SIZES);
@@ -28,11 +28,9 @@ network_open(Graph *graph, const EdgeChoice *choice)
     Network *network = derived_take(graph, name);
 
     if (network == NULL || network->stamp > MOST_STAMPS)
-        network = create_network();
+        network = network_create();
     network->name = name;
     network->reader = edge_reader_open(graph, choice);
-    network->cursors[0] = cursor_open(graph, ORDER_SPOX, 0);
-    network->cursors[1] = cursor_open(graph, ORDER_OPSX, 0);
     return network;
 }
 
@@ -76,8 +74,11 @@ network_number(Network *network, TermId vertex)
 }
 
 static void
-add_arc(Network *network, Arc arc, TermId edge)
+add_arc(void *context, TermId far_end, TermId edge, double cost)
 {
+    Network *network = context;
+    Arc arc = {cost, network_number(network, far_end)};
+
     if (network->arc_count >= network->arc_capacity)
     {
         void *arrays[] = {network->arcs, network->edges};
@@ -91,38 +92,14 @@ add_arc(Network *network, Arc arc, TermId edge)
     network->edges[network->arc_count++] = edge;
 }
 
-static void
-read_edges(Network *network, TermId vertex, bool is_inward, bool is_reverse)
-{
-    const EdgeReader *reader = &network->reader;
-    FactCursor *cursor = network->cursors[is_inward];
-
-    for (int i = 0; i < reader->label_count; i++)
-    {
-        Fact fact = {.subject = vertex, .object = vertex};
-
-        cursor_seek_range(cursor, &fact, 1, reader->labels[i]);
-        while (cursor_next_fact(cursor, &fact))
-        {
-            double cost = edge_cost(reader, fact.extra, is_reverse);
-
-            query_tick();
-            if (cost >= 0)
-                add_arc(
-                    network,
-                    (Arc){cost, network_number(network, is_inward ? fact.subject : fact.object)},
-                    fact.extra);
-        }
-    }
-}
-
 ArcSpan
 network_read_arcs(Network *network, uint32 vertex, Heading heading)
 {
     uint32 first = network->arc_count;
+    TermId term = network_vertex(network, vertex);
 
-    read_edges(network, network_vertex(network, vertex), heading == BACKWARD, false);
+    edges_at(&network->reader, term, heading == BACKWARD, false, add_arc, network);
     if (network->reader.has_reverse_weight)
-        read_edges(network, network_vertex(network, vertex), heading == FORWARD, true);
+        edges_at(&network->reader, term, heading == FORWARD, true, add_arc, network);
     return network->visits[heading][vertex].arcs = (ArcSpan){first, network->arc_count};
 }

@@ -55,8 +55,10 @@ typedef struct Network
     /* For one call. */
     const char *name;
     EdgeReader reader;
-    FactCursor *cursors[2]; /* of the edges out of a vertex, and into it */
 } Network;
+
+/* One of no graph, whose arcs its owner supplies. */
+extern Network *network_create(void);
 
 extern Network *network_open(Graph *graph, const EdgeChoice *choice);
 extern void network_close(Network *network);

@@ -1,9 +1,12 @@
-/* route_functions.c: the SQL functions that find routes and their costs. */
+/* route_functions.c: the SQL functions that find routes, their costs, and where to start them. */
 #include "graticule.h"
 
 #include <math.h>
 
+#include "utils/builtins.h"
+
 #include "algorithms/call.h"
+#include "algorithms/nearest.h"
 #include "algorithms/search.h"
 
 /* The weights and the labels follow the function's other arguments. */
@@ -21,9 +24,8 @@ number_of_id(Network *network, const text *id)
     return network_number(network, vertex_with_id(network->reader.graph, id));
 }
 
-/* Each once, in the order given. */
 static List *
-numbers_of_ids(Network *network, FunctionCallInfo fcinfo, int argument, IdSet *listed)
+numbers_of_ids(Network *network, FunctionCallInfo fcinfo, int argument)
 {
     List *ids = texts_of(fcinfo, argument);
     List *numbers = NIL;
@@ -31,11 +33,8 @@ numbers_of_ids(Network *network, FunctionCallInfo fcinfo, int argument, IdSet *l
 
     foreach (cell, ids)
     {
-        uint32 number = number_of_id(network, lfirst(cell));
-
         query_tick();
-        if (id_set_add(listed, number))
-            numbers = lappend_int(numbers, (int) number);
+        numbers = lappend_int(numbers, (int) number_of_id(network, lfirst(cell)));
     }
     return numbers;
 }
@@ -90,51 +89,25 @@ SQL_FUNCTION(graph_routes)
     return return_routes(fcinfo, true);
 }
 
-/* One search serves a whole row of the matrix, or going backwards a whole column. */
 static void
-put_costs(AlgorithmCall *call, CostSearch *search, uint32 start, const List *ends,
-          const IdSet *end_set)
+put_cost(void *call, TermId source, TermId target, double cost)
 {
-    const Network *network = search->network;
-    ListCell *cell;
-
-    search_restart(search);
-    search_add_start(search, start);
-    for (uint32 left = list_length(ends), vertex;
-         left > 0 && search_next(search, INFINITY, &vertex);)
-        left -= id_set_contains(end_set, vertex);
-    foreach (cell, ends)
-    {
-        uint32 end = lfirst_int(cell);
-        const Visit *visit = search_visit(search, end);
-
-        if (visit == NULL)
-            continue;
-        put_element(call, network_vertex(network, search->heading == FORWARD ? start : end));
-        put_element(call, network_vertex(network, search->heading == FORWARD ? end : start));
-        put_value(call, Float8GetDatum(visit->cost));
-    }
+    put_element(call, source);
+    put_element(call, target);
+    put_value(call, Float8GetDatum(cost));
 }
 
 SQL_FUNCTION(graph_cost_matrix)
 {
     AlgorithmCall call;
-    ListCell *cell;
 
     if (!algorithm_begin(&call, fcinfo, 3))
         return (Datum) 0;
 
     Network *network = open_network(&call, 3);
-    IdSet sets[] = {id_set_make(call.memory), id_set_make(call.memory)};
-    List *lists[] = {numbers_of_ids(network, fcinfo, 1, &sets[0]), NIL};
+    const List *sources = numbers_of_ids(network, fcinfo, 1);
 
-    lists[1] = numbers_of_ids(network, fcinfo, 2, &sets[1]);
-
-    Heading heading = list_length(lists[0]) <= list_length(lists[1]) ? FORWARD : BACKWARD;
-    CostSearch search = {network, heading};
-
-    foreach (cell, lists[heading])
-        put_costs(&call, &search, lfirst_int(cell), lists[!heading], &sets[!heading]);
+    cost_matrix(network, sources, numbers_of_ids(network, fcinfo, 2), put_cost, &call);
     network_close(network);
     return algorithm_end(&call);
 }
@@ -150,8 +123,7 @@ SQL_FUNCTION(graph_reach)
         fail(ERRCODE_INVALID_PARAMETER_VALUE, "max_cost must be a number");
 
     Network *network = open_network(&call, 3);
-    IdSet listed = id_set_make(call.memory);
-    List *sources = numbers_of_ids(network, fcinfo, 1, &listed);
+    List *sources = numbers_of_ids(network, fcinfo, 1);
     CostSearch search = {network, FORWARD};
 
     search_restart(&search);
@@ -167,5 +139,24 @@ SQL_FUNCTION(graph_reach)
         put_element(&call, visit->arc == 0 ? TERM_NONE : network->edges[visit->arc]);
     }
     network_close(network);
+    return algorithm_end(&call);
+}
+
+SQL_FUNCTION(graph_nearest)
+{
+    AlgorithmCall call;
+
+    if (!algorithm_begin(&call, fcinfo, 3))
+        return (Datum) 0;
+
+    int count = integer_of(fcinfo, 3, "k", 0);
+    const NearVertex *found = nearest_vertices(call.graph, text_to_cstring(PG_GETARG_TEXT_PP(1)),
+                                               PG_GETARG_GEOMETRY(2), &count);
+
+    for (int i = 0; i < count; i++)
+    {
+        put_element(&call, found[i].vertex);
+        put_value(&call, Float8GetDatum(found[i].distance));
+    }
     return algorithm_end(&call);
 }

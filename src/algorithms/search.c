@@ -33,6 +33,12 @@ reach(CostSearch *search, uint32 vertex, Visit way)
 }
 
 void
+search_reach(CostSearch *search, uint32 vertex, Visit way)
+{
+    reach(search, vertex, way);
+}
+
+void
 search_add_start(CostSearch *search, uint32 vertex)
 {
     reach(search, vertex, (Visit){.previous = vertex, .start = vertex});
@@ -50,30 +56,38 @@ is_barred(const CostSearch *search, uint32 vertex, uint32 arc)
 }
 
 bool
-search_next(CostSearch *search, double max_cost, uint32 *vertex)
+search_settle(CostSearch *search, double max_cost, uint32 *vertex)
 {
-    Network *network = search->network;
+    const Visit *visits = search->network->visits[search->heading];
 
     while (search->queue.count > 0 && search->queue.items[0].cost <= max_cost)
     {
         Queued next = queue_pop(&search->queue);
-        const Visit *visit = &network->visits[search->heading][next.vertex];
-        uint32 start = visit->start;
 
         CHECK_FOR_INTERRUPTS();
-        if (next.cost > visit->cost)
-            continue;
-
-        ArcSpan span = network_arcs(network, next.vertex, search->heading);
-
-        for (uint32 arc = span.first; arc < span.end; arc++)
-            if (likely(search->detour == NULL) || !is_barred(search, next.vertex, arc))
-                reach(search, network->arcs[arc].end,
-                      (Visit){next.cost + network->arcs[arc].cost, 0, next.vertex, arc, start});
         *vertex = next.vertex;
-        return true;
+        if (next.cost <= visits[next.vertex].cost)
+            return true;
     }
     return false;
+}
+
+bool
+search_next(CostSearch *search, double max_cost, uint32 *vertex)
+{
+    if (!search_settle(search, max_cost, vertex))
+        return false;
+
+    Network *network = search->network;
+    uint32 from = *vertex;
+    ArcSpan span = network_arcs(network, from, search->heading);
+    Visit visit = network->visits[search->heading][from];
+
+    for (uint32 arc = span.first; arc < span.end; arc++)
+        if (likely(search->detour == NULL) || !is_barred(search, from, arc))
+            reach(search, network->arcs[arc].end,
+                  (Visit){visit.cost + network->arcs[arc].cost, 0, from, arc, visit.start});
+    return true;
 }
 
 Route *

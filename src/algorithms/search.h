@@ -39,6 +39,10 @@ extern void search_add_start(CostSearch *search, uint32 vertex);
 /* Finds the next vertex in the order of cost. False at the end, or past max_cost. */
 extern bool search_next(CostSearch *search, double max_cost, uint32 *vertex);
 
+/* For a caller with arcs of its own: search_next without following any, and one step. */
+extern bool search_settle(CostSearch *search, double max_cost, uint32 *vertex);
+extern void search_reach(CostSearch *search, uint32 vertex, Visit way);
+
 static inline const Visit *
 search_visit(const CostSearch *search, uint32 vertex)
 {
@@ -65,6 +69,14 @@ extern Route *route_allocate(int64 count);
 
 /* NULL if there is no way. */
 extern Route *route_find(Network *network, uint32 source, uint32 target, const Detour *detour);
+
+/*
+ * Visits each pair that has a way. The lists are of vertices' numbers, and a repeat counts once.
+ * The visitor must not use the network.
+ */
+typedef void (*CostVisitor)(void *context, TermId source, TermId target, double cost);
+extern void cost_matrix(Network *network, const List *sources, const List *targets,
+                        CostVisitor visit, void *context);
 
 /* The cheapest routes that visit no vertex twice, at most count of them, cheapest first. */
 extern List *routes_find(Network *network, uint32 source, uint32 target, int count);

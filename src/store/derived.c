@@ -5,6 +5,7 @@
 
 #include "store/cache.h"
 #include "store/derived.h"
+#include "store/handle.h"
 
 void *
 derived_take(Graph *graph, const char *name)
@@ -23,6 +24,11 @@ derived_take(Graph *graph, const char *name)
         dlist_delete(&derived->node);
         cache_bytes -= derived->bytes;
         MemoryContextSetParent(derived->memory, CurrentMemoryContext);
+        if (graph_tracks_reads(graph))
+        {
+            MemoryContextDelete(derived->memory);
+            return NULL;
+        }
         pfree(derived);
         return item;
     }

@@ -7,7 +7,8 @@
 
 /*
  * What an earlier call left under this name, or NULL. Its memory becomes a child of the current
- * context, so an error discards it.
+ * context, so an error discards it. A call whose reads are checked against other writers gets
+ * nothing, since it must make those reads itself.
  */
 extern void *derived_take(Graph *graph, const char *name);
 

@@ -8,7 +8,7 @@ import pytest
 from psycopg import errors
 
 from support.database import column, connect_again
-from support.graphs import gremlin
+from support.graphs import cypher, gremlin
 
 
 @pytest.fixture(params=range(4))
@@ -94,6 +94,108 @@ def test_routes(database, peer):
             assert [peer.es[edge].tuple for edge in edges] == list(
                 zip(vertices, vertices[1:], strict=False)
             )
+
+
+@pytest.mark.parametrize(
+    ("procedure", "columns", "call"),
+    [
+        ("pageRank({damping: 0.5, iterations: 3})", "node score", "pagerank('g', 0.5, 3)"),
+        ("pageRank({types: []})", "node score", "pagerank('g', labels => '{}')"),
+        ("components({types: 'edge'})", "node component", "components('g')"),
+        ("components({strong: true})", "node component", "components('g', true)"),
+        ("communities({weight: 'weight'})", "node community", "communities('g', 'leiden', 'weight')"),
+        ("clustering(null)", "node triangles coefficient", "clustering('g')"),
+        ("betweenness({samples: 9, weight: null})", "node score", "betweenness('g', 9)"),
+        ("costMatrix([a, b, a, null], b)", "source target total", "cost_matrix('g', '{1,22}', '{22}')"),
+        ("reach(a, 1, {weight: 'weight', reverseWeight: 'weight'})", "node total source relationship",
+         "reach('g', '{1}', 1, 'weight', 'weight')"),
+        ("reach(null, 1)", "node", "reach('g', NULL, 1)"),
+    ],
+)  # fmt: skip
+def test_cypher_gives_what_sql_does(database, peer, procedure, columns, call):
+    names = ", ".join(columns.split())
+    query = f"""MATCH (a), (b) WHERE id(a) = 1 AND id(b) = 22
+                CALL graph.{procedure} YIELD {names} RETURN [{names}] AS row"""
+    found = [
+        [cell["id"] if isinstance(cell, dict) else cell for cell in result["row"]]
+        for result in cypher(database, "g", query)
+    ]
+    rows = database.execute(f"SELECT * FROM graph_{call}")
+    assert found == [[int(cell) if isinstance(cell, str) else cell for cell in row] for row in rows]
+
+
+def test_cypher_routes_are_paths(database, peer):
+    query = """MATCH (a), (b) WHERE id(a) = 1
+               CALL graph.routes(a, b, 2, {weight: 'weight', reverseWeight: 'weight'}) YIELD path, total, costs
+               WHERE [r IN relationships(path) | r.weight] = costs AND last(nodes(path)) = b
+               RETURN id(b) AS target, min(total) AS total"""
+    [costs] = peer.distances(1, weights="weight", mode="all")
+    assert {row["target"]: row["total"] for row in cypher(database, "g", query)} == pytest.approx(
+        {target: cost for target, cost in enumerate(costs) if cost < math.inf}
+    )
+
+
+@pytest.mark.filterwarnings("ignore:Couldn.t reach")
+def test_gremlin_finds_every_shortest_path(database, peer):
+    """Decimal lengths tie only if they are added exactly."""
+    plain = peer.as_undirected("each")
+    tenths = [round(weight * 10) for weight in peer.es["weight"]]
+    gremlin(
+        database,
+        "g",
+        "g.E().property('exact', values('weight').asString().asNumber(GType.BIGDECIMAL))",
+    )
+    for option, weights in (("", None), (".with(ShortestPath.distance, 'exact')", tenths)):
+        query = f"g.V(1, 30).shortestPath(){option}.map(unfold().id().fold())"
+        known = (plain.get_all_shortest_paths(source, weights=weights) for source in (1, 30))
+        expected = {tuple(path) for paths in known for path in paths}
+        assert sorted(map(tuple, gremlin(database, "g", query))) == sorted(expected)
+
+
+def test_gremlin_agrees_with_and_without_the_kept_arrays(database, peer):
+    def computed(step):
+        query = f"g.V().{step}.with({step[0].upper()}{step[1:-2]}.propertyName, 'x').order().by(id)"
+        return gremlin(database, "g", f"{query}.values('x')")
+
+    groups = peer.connected_components("weak")
+    for optimize in ("on", "off"):
+        database.execute(f"SET graticule.optimize = {optimize}")
+        assert computed("connectedComponent()") == [
+            min(map(str, groups[group])) for group in groups.membership
+        ]
+        assert computed("pageRank()") == pytest.approx(
+            by_vertex(database, "graph_pagerank('g')", "score"), abs=1e-5
+        )
+
+
+def test_a_writer_that_searched_conflicts_with_a_change_of_the_way(database):
+    cypher_call = "MATCH (a:A), (b:B) CALL graph.route(a, b, {weight: 'w'}) YIELD total"
+    database.execute("SELECT graph_create('g')")
+    cypher(database, "g", "CREATE (:A)-[:TO {w: 1}]->()-[:FAR {w: 1}]->(:B)")
+    database.execute("BEGIN ISOLATION LEVEL REPEATABLE READ")
+    assert cypher(database, "g", f"{cypher_call} RETURN total") == [{"total": 2}]
+    with connect_again(database) as other:
+        cypher(other, "g", "MATCH ()-[r:FAR]->() SET r.w = 5")
+    with pytest.raises(errors.SerializationFailure):
+        cypher(database, "g", f"{cypher_call} SET a.total = total")
+    database.execute("ROLLBACK")
+
+
+@pytest.mark.parametrize(
+    ("call", "message"),
+    [
+        ("route(a, a, {wieght: 'w'})", 'no option "wieght"'),
+        ("route(a, a, {damping: 1})", 'no option "damping"'),
+        ("routes(a, a, -1)", "k must be at least 0"),
+        ("reach([a, 1], 5)", "takes NODE"),
+        ("pageRank({iterations: 'ten'})", "INTEGER for iterations"),
+        ("components({types: [null]})", "STRING for a type"),
+    ],
+)
+def test_mistakes_in_cypher_are_named(database, call, message):
+    database.execute("SELECT graph_create('g'), cypher('g', 'CREATE ()')")
+    with pytest.raises(errors.DataError, match=message):
+        cypher(database, "g", f"MATCH (a) CALL graph.{call} RETURN 1")
 
 
 def test_kept_arrays_are_never_stale(database):

@@ -14,6 +14,10 @@ typedef struct ProcedureDef
     bool writes;
 } ProcedureDef;
 
+/* A table ends with a row that has no name. */
+extern const ProcedureDef cypher_analytic_procedures[];
+extern const ProcedureDef cypher_route_procedures[];
+
 /* NULL if there is none. nearest is then given every name. */
 extern const ProcedureDef *cypher_find_procedure(const char *name, Spelling *nearest);
 

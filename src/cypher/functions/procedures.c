@@ -37,16 +37,23 @@ static const ProcedureDef procedures[] = {
     {{"db.relationshipTypes", list_names, TYPE_LIST, .variant = TAG_EDGE_LABEL},
      {"relationshipType"}},
     {{"db.propertyKeys", list_names, TYPE_LIST, .variant = TAG_KEY}, {"propertyKey"}},
+    {{NULL}},
 };
 
 const ProcedureDef *
 cypher_find_procedure(const char *name, Spelling *nearest)
 {
-    for (size_t i = 0; i < lengthof(procedures); i++)
+    static const ProcedureDef *const tables[] = {procedures, cypher_route_procedures,
+                                                 cypher_analytic_procedures};
+
+    for (size_t i = 0; i < lengthof(tables); i++)
     {
-        if (pg_strcasecmp(procedures[i].function.name, name) == 0)
-            return &procedures[i];
-        spelling_consider(nearest, procedures[i].function.name);
+        for (const ProcedureDef *each = tables[i]; each->function.name != NULL; each++)
+        {
+            if (pg_strcasecmp(each->function.name, name) == 0)
+                return each;
+            spelling_consider(nearest, each->function.name);
+        }
     }
     return NULL;
 }

@@ -4,6 +4,7 @@
 #include "utils/memutils.h"
 
 #include "gremlin/algorithms/neighbours.h"
+#include "value/id_set.h"
 
 static const char *
 option_key(const Step *step, const char *name)
@@ -89,7 +90,7 @@ neighbours_create(Stage *stage)
     if (value_is_traversal(edges))
         return (Neighbours){.child = child_create(stage, edges)};
     algorithm_check_option(stage, "edges", is_direction(edges), "a traversal or a Direction");
-    return (Neighbours){.access = access_edges(stage->run, edges.token, NULL, 0)};
+    return (Neighbours){edges.token, access_edges(stage->run, edges.token, NULL, 0)};
 }
 
 typedef struct Walk
@@ -140,50 +141,62 @@ neighbours_each(Neighbours neighbours, TermId vertex, bool with_edges, Neighbour
         access_each_end(neighbours.access, start.value, visit_element, &walk);
 }
 
-static bool
-add_vertex(void *vertices, Value vertex)
+typedef struct Gathering
 {
-    map_slot(vertices, vertex, NULL);
+    Digraph *digraph;
+    int64 vertex_capacity;
+    EdgeArrays edges;
+    TermId source;
+} Gathering;
+
+static bool
+add_vertex(void *context, Value vertex)
+{
+    Gathering *gathering = context;
+    Digraph *digraph = gathering->digraph;
+
+    digraph->vertices = array_grow(digraph->vertices, &gathering->vertex_capacity,
+                                   (int64) digraph->count + 1, sizeof(TermId));
+    digraph->vertices[digraph->count++] = vertex.vertex;
     return true;
 }
 
 static void
-add_target(void *context, TermId neighbour, Value edge)
+add_edge(void *context, TermId neighbour, Value edge)
 {
-    Topology *topology = context;
-    int number = set_find(&topology->vertices->keys, value_vertex(neighbour));
+    Gathering *gathering = context;
+    MemoryContext caller = MemoryContextSwitchTo(gathering->digraph->memory);
 
-    /* Only a damaged graph has an edge without its end. */
-    if (number < 0)
-        return;
-    topology->targets = array_grow(topology->targets, &topology->target_capacity,
-                                   topology->target_count + 1, sizeof(int32));
-    topology->targets[topology->target_count++] = number;
+    /* A traversal may lead to a vertex that the view does not list. */
+    if (digraph_find(gathering->digraph, neighbour) >= 0)
+        digraph_add_edges(&gathering->edges, &(EdgeBatch){1, &gathering->source, &neighbour});
+    MemoryContextSwitchTo(caller);
 }
 
-Topology
-topology_read(Run *run, Neighbours neighbours)
+Digraph *
+neighbours_digraph(Run *run, Neighbours neighbours)
 {
-    Topology topology = {.vertices = map_create(0)};
+    Digraph *digraph = palloc0(sizeof(Digraph));
+    Gathering gathering = {digraph, .edges = {digraph}};
 
-    view_each(run, VALUE_VERTEX, add_vertex, topology.vertices);
-    topology.count = map_count(topology.vertices);
-    topology.first = palloc0((topology.count + 1) * sizeof(int64));
-    topology.targets = array_grow(NULL, &topology.target_capacity, 1, sizeof(int32));
+    digraph->memory = CurrentMemoryContext;
+    digraph->vertices = array_grow(NULL, &gathering.vertex_capacity, 1, sizeof(TermId));
+    view_each(run, VALUE_VERTEX, add_vertex, &gathering);
+    digraph->count = ids_sort_distinct(digraph->vertices, digraph->count);
 
     MemoryContext scratch =
-        AllocSetContextCreate(CurrentMemoryContext, "Gremlin topology", ALLOCSET_DEFAULT_SIZES);
-    MemoryContext outer = MemoryContextSwitchTo(scratch);
+        AllocSetContextCreate(CurrentMemoryContext, "Gremlin neighbours", ALLOCSET_DEFAULT_SIZES);
 
-    for (int v = 0; v < topology.count; v++)
+    MemoryContextSwitchTo(scratch);
+    for (uint32 vertex = 0; vertex < digraph->count; vertex++)
     {
         query_tick();
-        neighbours_each(neighbours, map_key(topology.vertices, v).vertex, false, add_target,
-                        &topology);
-        topology.first[v + 1] = topology.target_count;
+        gathering.source = digraph->vertices[vertex];
+        neighbours_each(neighbours, gathering.source, false, add_edge, &gathering);
         MemoryContextReset(scratch);
     }
-    MemoryContextSwitchTo(outer);
+    MemoryContextSwitchTo(digraph->memory);
     MemoryContextDelete(scratch);
-    return topology;
+    digraph_link(digraph, &gathering.edges);
+    return digraph;
 }

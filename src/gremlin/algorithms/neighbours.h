@@ -2,12 +2,14 @@
 #ifndef GREMLIN_NEIGHBOURS_H
 #define GREMLIN_NEIGHBOURS_H
 
+#include "algorithms/digraph.h"
 #include "gremlin/access/view.h"
 #include "gremlin/exec/child.h"
 
-/* One of the two is set. */
+/* Either child is set, or the other two.*/
 typedef struct Neighbours
 {
+    Token direction;
     Access *access;
     Child *child;
 } Neighbours;
@@ -36,18 +38,7 @@ typedef void (*NeighbourVisitor)(void *context, TermId neighbour, Value edge);
 extern void neighbours_each(Neighbours neighbours, TermId vertex, bool with_edges,
                             NeighbourVisitor visit, void *context);
 
-/* The whole graph, with its vertices numbered from zero. */
-typedef struct Topology
-{
-    int count;
-    ValueMap *vertices; /* the keys are in order of number; the values are free for results */
-    int64 *first;       /* vertex v leads to targets[first[v]] up to targets[first[v + 1]] */
-    int32 *targets;
-    int64 target_count;
-    int64 target_capacity;
-} Topology;
-
-/* In the current memory context. */
-extern Topology topology_read(Run *run, Neighbours neighbours);
+/* The whole graph with these edges, in the current memory context. */
+extern Digraph *neighbours_digraph(Run *run, Neighbours neighbours);
 
 #endif

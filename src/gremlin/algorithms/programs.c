@@ -1,215 +1,143 @@
-/* programs.c: PageRank, peer pressure and connected components, with TinkerPop's results. */
+/* programs.c: PageRank and components in TinkerPop's terms, and its peer pressure. */
 #include "graticule.h"
 
-#include <math.h>
-
+#include "algorithms/analytics.h"
+#include "algorithms/group_weights.h"
 #include "gremlin/algorithms/programs.h"
 
-/* PageRank stops early once all ranks together move by less than this. */
 #define RANK_TOLERANCE 0.00001
 
-static void *
-zeroed_array(int64 count, Size item_size)
+void
+page_rank(const ProgramInput *input, Value *results)
 {
-    int64 capacity = 0;
+    const double *ranks =
+        page_rank_scores(input->digraph, (RankOptions){input->damping, input->times, RANK_TOLERANCE,
+                                                       input->weights});
 
-    return memset(array_grow(NULL, &capacity, count + 1, item_size), 0, count * item_size);
+    for (uint32 vertex = 0; vertex < input->digraph->count; vertex++)
+        results[vertex] = value_double(ranks[vertex]);
 }
 
-void
-page_rank(const ProgramInput *input)
+static Value
+id_of(const ProgramInput *input, uint32 vertex)
 {
-    const Topology *graph = &input->topology;
-    double *ranks = zeroed_array(graph->count, sizeof(double));
-    double *received = zeroed_array(graph->count, sizeof(double));
-    double teleported = input->weights ? 0 : 1;
+    query_tick();
+    return view_id(input->run, value_vertex(input->digraph->vertices[vertex]));
+}
 
-    if (input->weights != NULL)
-        memcpy(received, input->weights, graph->count * sizeof(double));
-    for (int64 round = 0;; round++)
-    {
-        double movement = 0;
+/* The texts of the vertices' ids. */
+static Value *
+names_of(const ProgramInput *input)
+{
+    Value *names = array_of(input->digraph->count, sizeof(Value));
 
-        CHECK_FOR_INTERRUPTS();
-        for (int v = 0; v < graph->count; v++)
-        {
-            double rank = received[v] + teleported / graph->count;
-
-            movement += fabs(rank - ranks[v]);
-            ranks[v] = rank;
-            received[v] = 0;
-        }
-        if (round >= input->times || movement < RANK_TOLERANCE)
-            break;
-
-        /*
-         * What is damped away, and all that a vertex without edges holds, is spread evenly in the
-         * next round, along with what rounding left of this round's.
-         */
-        double spread = teleported / graph->count;
-
-        for (int v = 0; v < graph->count; v++)
-        {
-            int64 degree = graph->first[v + 1] - graph->first[v];
-            double share = input->damping * ranks[v] / (double) Max(degree, 1);
-
-            CHECK_FOR_INTERRUPTS();
-            teleported =
-                teleported - spread + (1 - input->damping) * ranks[v] + (degree == 0 ? share : 0);
-            for (int64 e = graph->first[v]; e < graph->first[v + 1]; e++)
-                received[graph->targets[e]] += share;
-        }
-    }
-    for (int v = 0; v < graph->count; v++)
-        graph->vertices->values[v] = value_double(ranks[v]);
+    for (uint32 vertex = 0; vertex < input->digraph->count; vertex++)
+        names[vertex] = value_to_string(id_of(input, vertex), NULL);
+    return names;
 }
 
 static int
 compare_names(const void *left, const void *right, void *names)
 {
     CHECK_FOR_INTERRUPTS();
-    return value_order(((Value *) names)[*(const int32 *) left],
-                       ((Value *) names)[*(const int32 *) right], NULL);
+    return value_order(((Value *) names)[*(const uint32 *) left],
+                       ((Value *) names)[*(const uint32 *) right], NULL);
 }
 
-/* The vertices in the order of their ids' texts, which are put in names. */
-static int32 *
-order_by_name(const ProgramInput *input, Value *names)
+static uint32 *
+order_by_name(Value *names, uint32 count)
 {
-    const Topology *graph = &input->topology;
-    int32 *order = zeroed_array(graph->count, sizeof(int32));
+    uint32 *order = array_of(count, sizeof(uint32));
 
-    for (int v = 0; v < graph->count; v++)
-    {
-        query_tick();
-        names[v] = value_to_string(view_id(input->run, map_key(graph->vertices, v)), NULL);
-        order[v] = v;
-    }
-    qsort_arg(order, graph->count, sizeof(int32), compare_names, names);
+    for (uint32 vertex = 0; vertex < count; vertex++)
+        order[vertex] = vertex;
+    qsort_arg(order, count, sizeof(uint32), compare_names, names);
     return order;
 }
 
-/* Floods from each vertex in order of name, so the first to arrive anywhere is the least. */
 void
-connected_components(const ProgramInput *input)
+connected_components(const ProgramInput *input, Value *results)
 {
-    const Topology *graph = &input->topology;
-    Value *components = graph->vertices->values;
-    Value *names = zeroed_array(graph->count, sizeof(Value));
-    const int32 *order = order_by_name(input, names);
-    int32 *stack = zeroed_array(graph->count, sizeof(int32));
+    const Digraph *digraph = input->digraph;
+    Value *names = names_of(input);
+    const uint32 *groups =
+        input->is_undirected
+            ? weak_components(digraph)
+            : first_to_reach(&digraph->out, order_by_name(names, digraph->count), digraph->count);
 
-    for (int i = 0; i < graph->count; i++)
-    {
-        int depth = 0;
-
-        if (!value_is_null(components[order[i]]))
-            continue;
-        components[order[i]] = names[order[i]];
-        stack[depth++] = order[i];
-        while (depth > 0)
-        {
-            int32 v = stack[--depth];
-
-            CHECK_FOR_INTERRUPTS();
-            for (int64 e = graph->first[v]; e < graph->first[v + 1]; e++)
-            {
-                if (!value_is_null(components[graph->targets[e]]))
-                    continue;
-                components[graph->targets[e]] = components[v];
-                stack[depth++] = graph->targets[e];
-            }
-        }
-    }
-}
-
-/* Each vertex's voters: itself, and those that have an edge to it. */
-static Topology
-voters_of(const Topology *graph)
-{
-    Topology voters = {graph->count, NULL, zeroed_array(graph->count + 1, sizeof(int64)),
-                       zeroed_array(graph->target_count + graph->count, sizeof(int32))};
-
-    /* first[v] starts as the end of v's run, and is moved back as the run is filled. */
-    for (int64 e = 0; e < graph->target_count; e++)
-        voters.first[graph->targets[e]]++;
-    for (int v = 0; v <= graph->count; v++)
-        voters.first[v] += (v > 0 ? voters.first[v - 1] : 0) + (v < graph->count);
-    for (int v = 0; v < graph->count; v++)
-    {
-        CHECK_FOR_INTERRUPTS();
-        voters.targets[--voters.first[v]] = v;
-        for (int64 e = graph->first[v]; e < graph->first[v + 1]; e++)
-            voters.targets[--voters.first[graph->targets[e]]] = v;
-    }
-    return voters;
+    for (uint32 vertex = 0; vertex < digraph->count; vertex++)
+        if (compare_names(&vertex, &groups[vertex], names) < 0)
+            names[groups[vertex]] = names[vertex];
+    for (uint32 vertex = 0; vertex < digraph->count; vertex++)
+        results[vertex] = names[groups[vertex]];
 }
 
 /* A cluster goes by its vertex's place in the order of names, so that the least wins a tie. */
 typedef struct Election
 {
-    Topology voters;
-    const double *weights;
-    int32 *clusters;
-    double *votes; /* by cluster; all zero between elections */
+    const ProgramInput *input;
+    uint32 *clusters;
+    GroupWeights votes;
 } Election;
 
-/* own is the cluster that wins if nobody has a vote. */
-static int32
-elect(const Election *election, int v, int32 own)
+static void
+vote(Election *election, uint32 voter)
 {
-    const int32 *first = election->voters.targets + election->voters.first[v];
-    const int32 *end = election->voters.targets + election->voters.first[v + 1];
-    int32 winner = own;
+    const double *weights = election->input->weights;
+
+    group_weights_add(&election->votes, election->clusters[voter], weights ? weights[voter] : 1);
+}
+
+/* The voters are the vertex and those with an edge to it. own wins if nobody has a vote. */
+static uint32
+elect(Election *election, uint32 vertex, uint32 own)
+{
+    const ArcLists *in = &election->input->digraph->in;
+    uint32 winner = own;
     double most = 0;
 
-    for (const int32 *voter = first; voter < end; voter++)
+    vote(election, vertex);
+    for (uint32 arc = in->starts[vertex]; arc < in->starts[vertex + 1]; arc++)
+        vote(election, in->ends[arc]);
+    for (uint32 i = 0; i < election->votes.count; i++)
     {
-        int32 cluster = election->clusters[*voter];
-        double votes = election->votes[cluster] +=
-            election->weights ? election->weights[*voter] : 1;
+        uint32 cluster = election->votes.groups[i];
+        double votes = election->votes.weights[cluster];
 
-        if (votes > most || (votes == most && most > 0 && cluster < winner))
+        if (votes > most || (votes == most && cluster < winner))
         {
             winner = cluster;
             most = votes;
         }
     }
-    for (const int32 *voter = first; voter < end; voter++)
-        election->votes[election->clusters[*voter]] = 0;
+    group_weights_clear(&election->votes);
     return winner;
 }
 
 void
-peer_pressure(const ProgramInput *input)
+peer_pressure(const ProgramInput *input, Value *results)
 {
-    const Topology *graph = &input->topology;
-    Size size = graph->count * sizeof(int32);
-    const int32 *order = order_by_name(input, zeroed_array(graph->count, sizeof(Value)));
-    int32 *places = zeroed_array(graph->count, sizeof(int32));
-    int32 *next = zeroed_array(graph->count, sizeof(int32));
-    Election election = {voters_of(graph), input->weights,
-                         zeroed_array(graph->count, sizeof(int32)),
-                         zeroed_array(graph->count, sizeof(double))};
+    uint32 count = input->digraph->count;
+    Size size = count * sizeof(uint32);
+    const uint32 *order = order_by_name(names_of(input), count);
+    uint32 *places = array_of(count, sizeof(uint32));
+    uint32 *next = array_of(count, sizeof(uint32));
+    Election election = {input, array_of(count, sizeof(uint32)), group_weights_make(count)};
 
-    for (int i = 0; i < graph->count; i++)
+    for (uint32 i = 0; i < count; i++)
         places[order[i]] = i;
     memcpy(election.clusters, places, size);
     for (int64 round = 0; round < input->times; round++)
     {
-        for (int v = 0; v < graph->count; v++)
+        for (uint32 vertex = 0; vertex < count; vertex++)
         {
             CHECK_FOR_INTERRUPTS();
-            next[v] = elect(&election, v, places[v]);
+            next[vertex] = elect(&election, vertex, places[vertex]);
         }
         if (memcmp(next, election.clusters, size) == 0)
             break;
         memcpy(election.clusters, next, size);
     }
-    for (int v = 0; v < graph->count; v++)
-    {
-        query_tick();
-        graph->vertices->values[v] =
-            view_id(input->run, map_key(graph->vertices, order[election.clusters[v]]));
-    }
+    for (uint32 vertex = 0; vertex < count; vertex++)
+        results[vertex] = id_of(input, order[election.clusters[vertex]]);
 }

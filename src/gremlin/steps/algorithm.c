@@ -3,22 +3,22 @@
 
 #include "utils/memutils.h"
 
+#include "algorithms/analytics.h"
+#include "base/settings.h"
 #include "gremlin/algorithms/programs.h"
 #include "gremlin/exec/traverser_set.h"
 #include "gremlin/steps/steps.h"
 #include "value/property/number.h"
 
-#define DEFAULT_DAMPING 0.85
-
 /* In the order of the step table. */
 static const struct Program
 {
-    void (*compute)(const ProgramInput *input);
+    void (*compute)(const ProgramInput *input, Value *results);
     const char *property;
     int times;
 } programs[] = {
     {connected_components, "gremlin.connectedComponentVertexProgram.component", 0},
-    {page_rank, "gremlin.pageRankVertexProgram.pageRank", 20},
+    {page_rank, "gremlin.pageRankVertexProgram.pageRank", USUAL_RANK_ITERATIONS},
     {peer_pressure, "gremlin.peerPressureVertexProgram.cluster", 30},
 };
 
@@ -90,19 +90,59 @@ algorithm_push(Stage *stage, Traverser *traverser)
 }
 
 static double *
-count_traversers(const TraverserSet *held, const Topology *topology)
+count_traversers(const TraverserSet *held, const Digraph *digraph)
 {
-    double *weights = palloc0(topology->count * sizeof(double));
+    double *weights = array_of(digraph->count, sizeof(double));
 
     for (int64 i = 0; i < held->count; i++)
     {
-        int number = set_find(&topology->vertices->keys, held->items[i].value);
+        Value value = held->items[i].value;
+        int64 number = value.type == VALUE_VERTEX ? digraph_find(digraph, value.vertex) : -1;
 
         CHECK_FOR_INTERRUPTS();
         if (number >= 0)
             weights[number] += (double) held->items[i].bulk;
     }
     return weights;
+}
+
+static ValueMap *
+run_program(Stage *stage, const Digraph *digraph, bool is_undirected)
+{
+    const Algorithm *algorithm = stage->state;
+    ProgramInput input = {stage->run, digraph,          is_undirected,
+                          NULL,       algorithm->times, USUAL_DAMPING};
+    Value *results = array_of(digraph->count, sizeof(Value));
+    ValueMap *by_vertex = map_create((int) digraph->count);
+
+    if (stage->step->count > 0)
+        input.damping = number_to_double(stage_argument(stage, 0));
+    if (algorithm->weighted)
+        input.weights = count_traversers(&algorithm->held, digraph);
+    algorithm->program->compute(&input, results);
+    for (uint32 vertex = 0; vertex < digraph->count; vertex++)
+        map_put(by_vertex, value_vertex(digraph->vertices[vertex]), results[vertex]);
+    return by_vertex;
+}
+
+/* The usual edges are those of the arrays that the connection keeps. Others are gathered. */
+static ValueMap *
+compute(Stage *stage)
+{
+    const Algorithm *algorithm = stage->state;
+    Neighbours neighbours = algorithm->neighbours;
+    bool is_undirected = algorithm->program->compute == connected_components;
+
+    if (!setting_optimize || !view_is_plain(stage->run) || neighbours.child != NULL ||
+        neighbours.direction != (is_undirected ? TOKEN_DIRECTION_BOTH : TOKEN_DIRECTION_OUT))
+        return run_program(stage, neighbours_digraph(stage->run, neighbours), false);
+
+    EdgeChoice all = {0};
+    Digraph *digraph = digraph_open(stage->run->graph, &all);
+    ValueMap *results = run_program(stage, digraph, is_undirected);
+
+    digraph_close(digraph, stage->run->graph, &all);
+    return results;
 }
 
 static void
@@ -116,15 +156,8 @@ algorithm_finish(Stage *stage)
     MemoryContext work =
         AllocSetContextCreate(stage->run->memory, "Gremlin algorithm", ALLOCSET_DEFAULT_SIZES);
     MemoryContext outer = MemoryContextSwitchTo(work);
-    ProgramInput input = {stage->run, topology_read(stage->run, algorithm->neighbours), NULL,
-                          algorithm->times, DEFAULT_DAMPING};
 
-    if (stage->step->count > 0)
-        input.damping = number_to_double(stage_argument(stage, 0));
-    if (algorithm->weighted)
-        input.weights = count_traversers(&algorithm->held, &input.topology);
-    algorithm->program->compute(&input);
-    view_overlay(stage->run, algorithm->property, input.topology.vertices);
+    view_overlay(stage->run, algorithm->property, compute(stage));
     MemoryContextSwitchTo(outer);
     MemoryContextDelete(work);
     traverser_set_release(&algorithm->held);

@@ -1,13 +1,9 @@
-/*
- * shortest_path.c: shortestPath(), as Dijkstra's search from each incoming vertex.
- *
- * Paths come out nearest first, while the search runs, so a limit() ends it early.
- */
+/* shortest_path.c: shortestPath(), which gives a search its edges and their lengths. */
 #include "graticule.h"
 
-#include "lib/pairingheap.h"
 #include "utils/memutils.h"
 
+#include "algorithms/all_paths.h"
 #include "gremlin/algorithms/neighbours.h"
 #include "gremlin/algorithms/targets.h"
 #include "gremlin/steps/steps.h"
@@ -24,33 +20,13 @@ typedef struct ShortestPath
     bool include_edges;
 } ShortestPath;
 
-/* One last hop of a shortest path to a place. */
-typedef struct Arrival
+/* Distances are added in their own types, and only the sums are compared as doubles. */
+typedef struct Hop
 {
-    struct Place *from;
+    Arrival arrival;
     Value edge;
-    struct Arrival *next;
-} Arrival;
-
-typedef struct Place
-{
-    pairingheap_node node; /* first, so that the two pointers are one */
-    TermId vertex;
     Value distance;
-    Arrival *arrivals;  /* none at the source */
-    struct Place *next; /* in a Queue */
-
-    /* While it is on the path that is being traced back from a target. */
-    bool on_path;
-    struct Place *onward; /* the next towards that target, or NULL */
-    const Arrival *taken; /* the last one tried; NULL before the first */
-} Place;
-
-typedef struct Queue
-{
-    Place *first;
-    Place *last;
-} Queue;
+} Hop;
 
 typedef struct ShortestPaths
 {
@@ -59,14 +35,8 @@ typedef struct ShortestPaths
     Traverser *traverser;
     MemoryContext memory;
     MemoryContext scratch;
-    ValueMap *places; /* by vertex */
-    Place *current;
-    const ValueSet *candidates; /* if not NULL, every target is among these */
-    int unreached;              /* how many of them */
-
-    /* With distances, the frontier is a heap. Hops need only a queue. */
-    pairingheap *heap;
-    Queue queue;
+    AllPaths *paths;
+    Value distance; /* of the vertex that is being expanded */
 } ShortestPaths;
 
 static void
@@ -104,42 +74,10 @@ shortest_path_create(Stage *stage)
     }
 }
 
-static void
-queue_add(Queue *queue, Place *place)
+static bool
+counts_hops(const ShortestPath *options)
 {
-    place->next = NULL;
-    *(queue->first ? &queue->last->next : &queue->first) = place;
-    queue->last = place;
-}
-
-static int
-nearer_first(const pairingheap_node *left, const pairingheap_node *right, void *argument)
-{
-    return number_compare(((const Place *) right)->distance, ((const Place *) left)->distance);
-}
-
-static void
-frontier_add(ShortestPaths *search, Place *place)
-{
-    if (search->heap != NULL)
-        pairingheap_add(search->heap, &place->node);
-    else
-        queue_add(&search->queue, place);
-}
-
-/* The nearest place, or NULL if there is none or it is further than distance. */
-static Place *
-frontier_take(ShortestPaths *search, const Value *distance)
-{
-    Place *place = search->heap ? (Place *) search->heap->ph_root : search->queue.first;
-
-    if (place == NULL || (distance != NULL && number_compare(place->distance, *distance) > 0))
-        return NULL;
-    if (search->heap != NULL)
-        pairingheap_remove_first(search->heap);
-    else
-        search->queue.first = place->next;
-    return place;
+    return options->distance == NULL && options->weight == NULL;
 }
 
 static bool
@@ -177,78 +115,63 @@ is_too_far(const ShortestPath *options, Value distance)
            number_compare(distance, options->max_distance) > 0;
 }
 
-/* The place, if no shorter way to it is known. Runs in the search's memory. */
-static Place *
-reach(ShortestPaths *search, TermId vertex, Value distance)
-{
-    bool is_new;
-    Value *slot = map_slot(search->places, value_vertex(vertex), &is_new);
-
-    if (is_new)
-        *slot = value_opaque(0, palloc0(sizeof(Place)));
-
-    Place *place = slot->opaque;
-    int order = is_new ? -1 : value_order(distance, place->distance, NULL);
-
-    if (order < 0)
-    {
-        /* Rounding across number types can seem to shorten the way to a place already left. */
-        if (!is_new && value_order(place->distance, search->current->distance, NULL) <= 0)
-            return NULL;
-        if (!is_new)
-            pairingheap_remove(search->heap, &place->node);
-        *place = (Place){.vertex = vertex, .distance = value_copy(distance)};
-        frontier_add(search, place);
-    }
-    return order <= 0 ? place : NULL;
-}
-
 static void
 follow_edge(void *context, TermId neighbour, Value edge)
 {
     ShortestPaths *search = context;
     const ShortestPath *options = search->options;
-    Place *from = search->current;
-    Value distance =
-        search->heap ? number_calculate(ARITHMETIC_ADD, from->distance, edge_length(options, edge))
-                     : value_int(from->distance.integer + 1);
+    Value distance = counts_hops(options) ? value_int(search->distance.integer + 1)
+                                          : number_calculate(ARITHMETIC_ADD, search->distance,
+                                                             edge_length(options, edge));
 
-    if (neighbour == from->vertex || neighbour == search->traverser->value.vertex ||
-        is_too_far(options, distance))
+    if (is_too_far(options, distance))
+        return;
+
+    Hop *hop = (Hop *) all_paths_offer(search->paths, neighbour, number_to_double(distance));
+
+    if (hop == NULL)
         return;
 
     MemoryContext outer = MemoryContextSwitchTo(search->memory);
-    Place *place = reach(search, neighbour, distance);
 
-    /* Parallel edges make one path, unless the edges are shown. */
-    if (place != NULL &&
-        (options->include_edges || place->arrivals == NULL || place->arrivals->from != from))
-    {
-        Arrival *arrival = palloc(sizeof(Arrival));
-
-        *arrival = (Arrival){from, options->include_edges ? value_copy(edge) : value_null(),
-                             place->arrivals};
-        place->arrivals = arrival;
-    }
+    hop->edge = options->include_edges ? value_copy(edge) : value_null();
+    hop->distance = value_copy(distance);
     MemoryContextSwitchTo(outer);
 }
 
-static bool
-emit_path(ShortestPaths *search, const Place *source)
+static void
+expand(void *context, TermId vertex, const Arrival *arrival)
 {
-    int count = 1;
+    ShortestPaths *search = context;
+    const ShortestPath *options = search->options;
 
-    for (const Place *place = source->onward; place != NULL; place = place->onward)
-        count += value_is_null(place->taken->edge) ? 1 : 2;
+    search->distance = arrival == NULL ? value_int(0) : ((const Hop *) arrival)->distance;
+    if (!counts_hops(options) || !is_too_far(options, value_int(search->distance.integer + 1)))
+        neighbours_each(options->neighbours, vertex,
+                        options->include_edges || !counts_hops(options), follow_edge, search);
+    MemoryContextReset(search->scratch);
+}
 
-    Value path = value_path(count);
+static bool
+emit_path(void *context, const Arrival *const *hops, int count)
+{
+    ShortestPaths *search = context;
+    int length = 1;
+
+    for (int i = 0; i < count; i++)
+        length += value_is_null(((const Hop *) hops[i])->edge) ? 1 : 2;
+
+    Value path = value_path(length);
     Value *object = path.list->items;
 
-    for (const Place *place = source; place != NULL; place = place->onward)
+    *object++ = search->traverser->value;
+    while (count-- > 0)
     {
-        if (place != source && !value_is_null(place->taken->edge))
-            *object++ = place->taken->edge;
-        *object++ = value_vertex(place->vertex);
+        const Hop *hop = (const Hop *) hops[count];
+
+        if (!value_is_null(hop->edge))
+            *object++ = hop->edge;
+        *object++ = value_vertex(hop->arrival.vertex);
     }
 
     bool more = stage_emit(search->stage, search->traverser, path);
@@ -257,103 +180,32 @@ emit_path(ShortestPaths *search, const Place *source)
     return more;
 }
 
-static Place *
-step_back_to(Place *place, Place *onward)
-{
-    place->on_path = true;
-    place->onward = onward;
-    place->taken = NULL;
-    return place;
-}
-
-/* Edges of no length can close a cycle, so a path skips the places that it already has. */
+/* If there are candidates, every target is among them, and the search ends with the last. */
 static bool
-emit_paths_to(ShortestPaths *search, Place *target)
+emit_paths(ShortestPaths *search, const ValueSet *candidates)
 {
-    for (Place *place = step_back_to(target, NULL); place != NULL;)
+    int64 unreached = candidates != NULL ? candidates->members.count : PG_INT64_MAX;
+
+    for (TermId vertex; unreached > 0 && all_paths_next(search->paths, &vertex);)
     {
-        CHECK_FOR_INTERRUPTS();
-        if (place->arrivals == NULL && !emit_path(search, place))
-            return false;
-        place->taken = place->taken == NULL ? place->arrivals : place->taken->next;
-        if (place->taken == NULL)
-        {
-            place->on_path = false;
-            place = place->onward;
-        }
-        else if (!place->taken->from->on_path)
-            place = step_back_to(place->taken->from, place);
-    }
-    return true;
-}
+        if (candidates != NULL && set_find(candidates, value_vertex(vertex)) < 0)
+            continue;
+        unreached--;
 
-static void
-expand(ShortestPaths *search, Place *place)
-{
-    const ShortestPath *options = search->options;
+        bool wanted = targets_include(&search->options->targets, vertex);
 
-    query_tick();
-    search->current = place;
-    if (search->heap != NULL || !is_too_far(options, value_int(place->distance.integer + 1)))
-        neighbours_each(options->neighbours, place->vertex,
-                        options->include_edges || search->heap != NULL, follow_edge, search);
-    MemoryContextReset(search->scratch);
-}
-
-static bool
-emit_if_target(ShortestPaths *search, Place *place)
-{
-    if (search->candidates != NULL)
-    {
-        if (set_find(search->candidates, value_vertex(place->vertex)) < 0)
-            return true;
-        search->unreached--;
-    }
-
-    bool wanted = targets_include(&search->options->targets, place->vertex);
-
-    MemoryContextReset(search->scratch);
-    return !wanted || emit_paths_to(search, place);
-}
-
-static bool
-has_all_targets(const ShortestPaths *search)
-{
-    return search->candidates != NULL && search->unreached == 0;
-}
-
-/*
- * Takes all the places at the next distance. With edges of no length, their arrivals are complete
- * only once all are expanded. With hops, expanding waits in case no more paths are wanted.
- */
-static bool
-search_level(ShortestPaths *search, Place *nearest)
-{
-    Queue level = {0};
-
-    for (Place *place = nearest; place != NULL; place = frontier_take(search, &nearest->distance))
-    {
-        queue_add(&level, place);
-        if (search->heap != NULL)
-            expand(search, place);
-    }
-    for (Place *place = level.first; place != NULL; place = place->next)
-    {
-        if (!emit_if_target(search, place))
+        MemoryContextReset(search->scratch);
+        if (wanted && !all_paths_each(search->paths, emit_path, search))
             return false;
     }
-    if (search->heap != NULL || has_all_targets(search))
-        return true;
-    for (Place *place = level.first; place != NULL; place = place->next)
-        expand(search, place);
     return true;
 }
 
 static bool
 shortest_path_push(Stage *stage, Traverser *traverser)
 {
-    ShortestPaths search = {stage, stage->state, traverser};
-    bool more = true;
+    const ShortestPath *options = stage->state;
+    ShortestPaths search = {stage, options, traverser};
 
     algorithm_check_vertex(stage, traverser->value);
     search.memory =
@@ -361,18 +213,16 @@ shortest_path_push(Stage *stage, Traverser *traverser)
     search.scratch = AllocSetContextCreate(search.memory, "shortest path", ALLOCSET_DEFAULT_SIZES);
 
     MemoryContext outer = MemoryContextSwitchTo(search.memory);
+    const ValueSet *candidates = targets_candidates(&options->targets);
 
-    search.places = map_create(0);
-    search.candidates = targets_candidates(&search.options->targets);
-    search.unreached = search.candidates ? search.candidates->members.count : 0;
-    if (search.options->distance != NULL || search.options->weight != NULL)
-        search.heap = pairingheap_allocate(nearer_first, NULL);
-    reach(&search, traverser->value.vertex, value_int(0));
-
+    search.paths = all_paths_start(traverser->value.vertex,
+                                   (PathRules){expand, &search, sizeof(Hop),
+                                               .has_free_edges = !counts_hops(options),
+                                               .merges_parallel = !options->include_edges});
     MemoryContextSwitchTo(search.scratch);
-    for (Place *nearest;
-         more && !has_all_targets(&search) && (nearest = frontier_take(&search, NULL)) != NULL;)
-        more = search_level(&search, nearest);
+
+    bool more = emit_paths(&search, candidates);
+
     MemoryContextSwitchTo(outer);
     MemoryContextDelete(search.memory);
     return more;
