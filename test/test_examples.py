@@ -6,6 +6,8 @@ import subprocess
 import sys
 from xml.etree import ElementTree
 
+import igraph
+import pyproj
 import pytest
 
 from support import CHECKOUT
@@ -63,6 +65,30 @@ def test_map(air):
     assert fills["Canada"] == fills["France"] != fills["North Korea"]
     assert airports.get("d").count("M") == 1044
     assert flights.get("d").count("M") == len(routes_from_austin())
+
+
+def test_route(database):
+    picture = psql(database, example("town.sql") + example("route.sql"))
+    area, roads, route, _ = ElementTree.fromstring(picture)
+    lines = database.execute("""
+        SELECT one_way, ST_X(a), ST_Y(a), ST_X(b), ST_Y(b)
+        FROM roads, ST_StartPoint(line) AS a, ST_EndPoint(line) AS b""").fetchall()
+
+    def metres(a, b):
+        return pyproj.Geod(ellps="WGS84").inv(*a, *b)[2]
+
+    arcs = [((x, y), (u, v)) for _, x, y, u, v in lines]
+    arcs += [(b, a) for (a, b), (one_way, *_) in zip(arcs, lines, strict=True) if not one_way]
+    town = igraph.Graph.TupleList([(*arc, metres(*arc)) for arc in arcs], True, weights=True)
+    home, work = (
+        min(town.vs, key=lambda junction: metres(junction["name"], place)).index
+        for place in ((4.892, 52.367), (4.925, 52.382))
+    )
+    [costs] = town.distances(home, weights="weight")
+    assert route[0].text == f"{round(costs[work])} m"
+    assert route.get("d").count("M") == len(town.get_shortest_path(home, work, "weight")) - 1
+    assert area[0].text == f"{sum(cost <= 2000 for cost in costs)} junctions"
+    assert roads.get("d").count("M") == len(lines)
 
 
 def test_tour(database):
