@@ -1,6 +1,5 @@
 """The algorithms give the published answers of Graphalytics, and the recorded routes of Porto."""
 
-import csv
 import gzip
 
 import pytest
@@ -10,13 +9,23 @@ from support.shared import shared_path
 
 UNREACHABLE = {"9223372036854775807", "Infinity"}
 QUERIES = {
-    "bfs": "SELECT vertex, total FROM graph_reach('g', ARRAY[%(source)s], 'inf')",
-    "sssp": "SELECT vertex, total FROM graph_reach('g', ARRAY[%(source)s], 'inf', 'weight')",
+    "bfs": "SELECT vertex, total FROM graph_reach('g', ARRAY[%(given)s::text], 'inf')",
+    "sssp": "SELECT vertex, total FROM graph_reach('g', ARRAY[%(given)s::text], 'inf', 'weight')",
     "cdlp": """SELECT vertex, community::int
-               FROM graph_communities('g', 'label_propagation', iterations => %(iterations)s::int)""",
+               FROM graph_communities('g', 'label_propagation', iterations => %(given)s::int)""",
     "lcc": "SELECT vertex, coefficient FROM graph_clustering('g')",
-    "pr": "SELECT * FROM graph_pagerank('g', %(damping)s::float8, %(iterations)s::int)",
+    "pr": "SELECT * FROM graph_pagerank('g', 0.85, %(given)s::int)",
     "wcc": "SELECT * FROM graph_components('g')",
+}
+
+# The parameters of each algorithm's directed and undirected case, and then of the two examples.
+PARAMETERS = {
+    "bfs": [1, 1, 1, 2],
+    "sssp": [1, 1, 1, 2],
+    "cdlp": [5, 5, 2, 2],
+    "pr": [14, 26, 2, 2],
+    "lcc": [None] * 4,
+    "wcc": [None] * 4,
 }
 
 
@@ -26,9 +35,9 @@ def lines(path):
 
 def read_graph(folder, name, is_directed):
     """Either a list of vertices and one of edges, or a line of neighbours for each vertex."""
-    if name.endswith(".v,.e"):
-        vertices = {row[0] for row in lines(folder / f"{name[:-5]}.v")}
-        edges = {tuple(row) for row in lines(folder / f"{name[:-5]}.e")}
+    if (folder / f"{name}.v").exists():
+        vertices = {row[0] for row in lines(folder / f"{name}.v")}
+        edges = {tuple(row) for row in lines(folder / f"{name}.e")}
     else:
         vertices = {vertex for row in lines(folder / name) for vertex in row}
         edges = {(row[0], end, "1") for row in lines(folder / name) for end in row[1:]}
@@ -39,25 +48,35 @@ def partition(groups):
     return {frozenset(v for v in groups if groups[v] == name) for name in groups.values()}
 
 
+def cases():
+    for algorithm, parameters in PARAMETERS.items():
+        files = [
+            (f"{algorithm}/{kind}-input", f"{algorithm}/{kind}-output") for kind in ("dir", "undir")
+        ]
+        files += [
+            (f"example/example-{kind}", f"example/example-{kind}-{algorithm.upper()}")
+            for kind in ("directed", "undirected")
+        ]
+        for (graph, answer), given in zip(files, parameters, strict=True):
+            yield algorithm, graph, answer, given
+
+
 def test_graphalytics(database):
     folder = shared_path("suites/graphalytics")
-    cases = list(csv.DictReader((folder / "cases.tsv").read_text().splitlines(), delimiter="\t"))
-    assert len(cases) == 24
-    for case in cases:
-        vertices, edges = read_graph(folder, case["input"], case["directed"] == "true")
-        given = dict(each.split("=") for each in case["parameters"].split() if "=" in each)
-        expected = dict(lines(folder / case["expected"]))
+    for algorithm, graph, answer, given in cases():
+        vertices, edges = read_graph(folder, graph, "undir" not in graph)
+        expected = dict(lines(folder / answer))
         with database.transaction(force_rollback=True):
             database.execute("SELECT graph_create('g')")
             for rows in (["~id", *vertices], ["~from,~to,weight:Double", *map(",".join, edges)]):
                 database.execute("SELECT graph_load('g', %s, 'csv')", ["\n".join(rows)])
-            found = dict(database.execute(QUERIES[case["algorithm"]], given).fetchall())
-        if case["algorithm"] == "wcc":
-            assert partition(found) == partition(expected), case
+            found = dict(database.execute(QUERIES[algorithm], {"given": given}).fetchall())
+        if algorithm == "wcc":
+            assert partition(found) == partition(expected), answer
             continue
         numbers = {v: float(text) for v, text in expected.items() if text not in UNREACHABLE}
-        tolerance = {"rel": 1e-4} if case["algorithm"] == "pr" else {"abs": 1e-6}
-        assert found == pytest.approx(numbers, **tolerance), case
+        tolerance = {"rel": 1e-4} if algorithm == "pr" else {"abs": 1e-6}
+        assert found == pytest.approx(numbers, **tolerance), answer
 
 
 def copy_table(connection, name, columns):

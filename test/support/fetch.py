@@ -25,6 +25,7 @@ W3C = "w3c/rdf-tests", "ad541a5f0479f0798608c4801369d97b8e08b36f"
 GEOS = "libgeos/geos", "c389f532d25fe6228861d9b19339f9cb57ca4bdb"  # 3.14.1
 GEOSPARQL = "OpenLinkSoftware/GeoSPARQLBenchmark", "879e0746e74c1327f74e57366104bcf1a6d63fb1"
 OPENCYPHER = "opencypher/openCypher", "677cbafabb8c3c5eed458fd3b1ec0daec8d67d23"  # 2024.3
+GRAPHALYTICS = "ldbc/ldbc_graphalytics", "7b8bde76cf7aab5e90b25ecd4b38829e2f98b292"
 AIR_ROUTES = "krlawrence/graph", "586b88275f1c4e7dfa487851e9692e595ba933d2"
 NATURAL_EARTH = "nvkelso/natural-earth-vector", "v5.1.2"
 WORLD_ATLAS = "https://unpkg.com/world-atlas@2.0.2"
@@ -149,6 +150,11 @@ def fetch_geosparql(folder: Path) -> None:
     unpack(GEOSPARQL, folder, {"src/main/resources/gsb_": "gsb_"} | in_place("LICENSE", "COPYING"))
 
 
+def fetch_graphalytics(folder: Path) -> None:
+    graphs = "graphalytics-validation/src/main/resources/validation-graphs/"
+    unpack(GRAPHALYTICS, folder, {graphs: ""} | in_place("LICENSE"), ["ffm/*"])
+
+
 def fetch_air_routes(folder: Path) -> None:
     for name in ("latest-nodes.csv", "latest-edges.csv", "small-latest.graphml"):
         data = repository_file(AIR_ROUTES, f"sample-data/air-routes-{name}")
@@ -189,6 +195,7 @@ FOLDERS: dict[str, Callable[[Path], None]] = {
     "suites/w3c": fetch_w3c,
     "suites/geos": fetch_geos,
     "suites/geosparql": fetch_geosparql,
+    "suites/graphalytics": fetch_graphalytics,
     "data/air-routes": fetch_air_routes,
     "data/natural-earth": fetch_natural_earth,
     "data/us-counties": fetch_counties,
