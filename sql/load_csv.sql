@@ -61,7 +61,7 @@ SELECT pg_temp.loaded(E'~id,~label,n:Int\na,firm,1\nTotal,firm,2');
 SELECT pg_temp.loaded(E'~id,n:Int\nTotal,1\nb,2');
 
 -- Errors say where and why.
-SELECT pg_temp.loaded(E'id,label\n1,person');
+SELECT pg_temp.loaded(E'name,label\n1,person');
 SELECT pg_temp.loaded(E'~id,~from\n1,2');
 SELECT pg_temp.loaded(E'~id,~lable\n1,2');
 SELECT pg_temp.loaded(E'~id,n:Number\n1,2');

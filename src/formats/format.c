@@ -91,6 +91,12 @@ format_load(const Format *format, const LoadRequest *request)
     if (format->model != MODEL_RDF && (request->base_iri != NULL || request->named_graph != NULL))
         fail(ERRCODE_INVALID_PARAMETER_VALUE, "base_iri and named_graph do not apply to %s",
              format->title);
+    load_options_check(&request->options,
+                       OPTION_ON_CONFLICT | OPTION_ENCODING |
+                           (format->model == MODEL_RDF ? 0 : OPTION_LABEL),
+                       format->title);
+    if (request->options.given & OPTION_ENCODING)
+        input_set_encoding(request->input, request->options.encoding);
     request->input->format = format->title;
 
     int64 added = format->load(request);

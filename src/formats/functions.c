@@ -1,4 +1,4 @@
-/* functions.c: graph_load, graph_load_file and graph_export. */
+/* functions.c: the SQL functions that load documents, and graph_export. */
 #include "graticule.h"
 
 #include "utils/builtins.h"
@@ -27,7 +27,8 @@ typedef enum DataSource
 {
     DATA_TEXT,
     DATA_BYTES,
-    DATA_FILE
+    DATA_FILE,
+    DATA_LARGE_OBJECT
 } DataSource;
 
 typedef struct LoadCall
@@ -43,6 +44,8 @@ open_input(FunctionCallInfo fcinfo, DataSource source)
 {
     if (source == DATA_FILE)
         return input_open_file(optional_text(fcinfo, 1));
+    if (source == DATA_LARGE_OBJECT)
+        return input_open_large_object(PG_GETARG_OID(1));
 
     struct varlena *data = PG_GETARG_VARLENA_PP(1);
 
@@ -59,6 +62,7 @@ load_input(void *argument)
         .input = open_input(fcinfo, call->source),
         .base_iri = optional_text(fcinfo, 3),
         .named_graph = optional_text(fcinfo, 4),
+        .options = load_options_argument(fcinfo, 5),
     };
 
     call->added = format_load(PG_ARGISNULL(2) ? format_of_path(optional_text(fcinfo, 1))
@@ -72,7 +76,10 @@ load(FunctionCallInfo fcinfo, DataSource source)
     LoadCall call = {fcinfo, source};
 
     require_argument(fcinfo, 0, "graph");
-    require_argument(fcinfo, 1, source == DATA_FILE ? "path" : "data");
+    require_argument(fcinfo, 1,
+                     source == DATA_FILE           ? "path"
+                     : source == DATA_LARGE_OBJECT ? "object"
+                                                   : "data");
     if (source != DATA_FILE)
         require_argument(fcinfo, 2, "format");
     graph_open_and_write(optional_text(fcinfo, 0), &call.graph, load_input, &call);
@@ -92,6 +99,11 @@ SQL_FUNCTION(graph_load_bytea)
 SQL_FUNCTION(graph_load_file)
 {
     return load(fcinfo, DATA_FILE);
+}
+
+SQL_FUNCTION(graph_load_object)
+{
+    return load(fcinfo, DATA_LARGE_OBJECT);
 }
 
 SQL_FUNCTION(graph_export)

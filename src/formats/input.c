@@ -1,6 +1,7 @@
 /* input.c: feeds readers from memory or a server file, and knows where in the input they are. */
 #include "graticule.h"
 
+#include "catalog/namespace.h"
 #include "mb/pg_wchar.h"
 #include "utils/timestamp.h"
 
@@ -23,6 +24,8 @@ typedef struct InputState
     size_t capacity;
     char held[MAX_MULTIBYTE_CHAR_LEN]; /* the start of a character that a chunk cut in two */
     size_t held_length;
+    int encoding;
+    Oid conversion; /* from there to UTF-8, unless invalid */
 
     TextPosition start; /* of the buffer's first byte */
     size_t mark;        /* the offset last asked about, and its position */
@@ -54,14 +57,46 @@ input_open_bytes(const char *bytes, size_t length, bool is_text)
     return &state->input;
 }
 
-Input *
-input_open_file(const char *path)
+static Input *
+input_from_file(ServerFile *file)
 {
     InputState *state = state_create();
 
-    state->file = server_file_open(path);
-    state->total_size = server_file_size(state->file);
+    state->file = file;
+    state->total_size = server_file_size(file);
     return &state->input;
+}
+
+Input *
+input_open_file(const char *path)
+{
+    return input_from_file(server_file_open(path));
+}
+
+Input *
+input_open_large_object(Oid object)
+{
+    return input_from_file(server_file_open_large_object(object));
+}
+
+void
+input_set_encoding(Input *input, int encoding)
+{
+    InputState *state = (InputState *) input;
+
+    if (encoding != PG_UTF8)
+    {
+        if (input->is_text)
+            ereport(ERROR, (errcode(ERRCODE_INVALID_PARAMETER_VALUE),
+                            errmsg("the option \"encoding\" does not apply to text"),
+                            errhint("Text is decoded already. Pass the file's bytes as bytea.")));
+        state->encoding = encoding;
+        state->conversion = FindDefaultConversionProc(encoding, PG_UTF8);
+        if (!OidIsValid(state->conversion))
+            fail(ERRCODE_INVALID_PARAMETER_VALUE, "the server cannot convert %s to UTF-8",
+                 pg_encoding_to_char(encoding));
+    }
+    input->is_text = true;
 }
 
 void
@@ -151,11 +186,31 @@ check_encoding(InputState *state, const char *bytes, size_t length, bool last)
     }
     if (last || length - valid >= sizeof(state->held))
         input_fail(&state->input, bytes + valid,
-                   "byte 0x%02X is not valid here in UTF-8; save the file as UTF-8",
+                   "byte 0x%02X is not valid here in UTF-8; " ENCODING_ADVICE,
                    (unsigned char) bytes[valid]);
     state->held_length = length - valid;
     memcpy(state->held, bytes + valid, state->held_length);
     return valid;
+}
+
+/* The same for another encoding. The bytes become UTF-8 in place, and the result counts those. */
+static size_t
+convert_encoding(InputState *state, char *bytes, size_t length, bool last)
+{
+    unsigned char *source = memcpy(palloc(length), bytes, length);
+    size_t done = pg_do_encoding_conversion_buf(state->conversion, state->encoding, PG_UTF8, source,
+                                                (int) length, (unsigned char *) bytes,
+                                                (int) length * MAX_CONVERSION_GROWTH + 1, true);
+    size_t converted = strlen(bytes);
+
+    if (done < length && (last || length - done >= sizeof(state->held)))
+        input_fail(&state->input, bytes + converted,
+                   "byte 0x%02X is not valid here in %s; check the option \"encoding\"",
+                   source[done], pg_encoding_to_char(state->encoding));
+    state->held_length = length - done;
+    memcpy(state->held, source + done, state->held_length);
+    pfree(source);
+    return converted;
 }
 
 /* Moves the unconsumed bytes to the front of a buffer with room for wanted more. */
@@ -163,7 +218,8 @@ static void
 slide_window(InputState *state, size_t kept, size_t wanted)
 {
     Input *input = &state->input;
-    size_t needed = kept + sizeof(state->held) + wanted + 1;
+    size_t growth = OidIsValid(state->conversion) ? MAX_CONVERSION_GROWTH : 1;
+    size_t needed = kept + (sizeof(state->held) + wanted) * growth + 1;
 
     state->start = input_position(input, input->next);
     state->mark = 0;
@@ -199,7 +255,9 @@ input_fill(Input *input)
     size_t length = state->held_length + count;
     state->delivered += (int64) count;
     state->held_length = 0;
-    if (!input->unchecked)
+    if (OidIsValid(state->conversion))
+        length = convert_encoding(state, fresh, length, count < wanted);
+    else if (!input->unchecked)
     {
         if (first && length >= 3 && memcmp(fresh, "\xEF\xBB\xBF", 3) == 0)
         {

@@ -20,8 +20,8 @@ typedef struct Input
     const char *next;
     const char *end;
     const char *format; /* for messages: "invalid <format> at line ..."; set by the reader */
-    bool is_text;       /* it came as SQL text, so it is UTF-8 whatever it declares */
-    bool unchecked;     /* set before the first fill to get the bytes as they are */
+    bool is_text;   /* it came as SQL text or is converted, so it is UTF-8 whatever it declares */
+    bool unchecked; /* set before the first fill to get the bytes as they are */
 } Input;
 
 /* The bytes must outlive the input. */
@@ -29,6 +29,16 @@ extern Input *input_open_bytes(const char *bytes, size_t length, bool is_text);
 
 /* Opens a plain or gzipped file. Needs the privileges of pg_read_server_files. */
 extern Input *input_open_file(const char *path);
+
+/* The same for a large object, which the caller must be allowed to read. */
+extern Input *input_open_large_object(Oid object);
+
+/* Before the first fill: has the bytes converted from an encoding, by the server's number for it.
+ */
+extern void input_set_encoding(Input *input, int encoding);
+
+/* The end of a message about bytes that are not UTF-8. */
+#define ENCODING_ADVICE "save the file as UTF-8, or name its encoding in the option \"encoding\""
 
 extern void input_close(Input *input);
 

@@ -3,14 +3,16 @@
 #define FORMATS_REQUEST_H
 
 #include "formats/input.h"
+#include "formats/load_options.h"
 #include "store/graph.h"
 
 typedef struct LoadRequest
 {
-    Graph *graph; /* open for writing, and of the format's model */
-    Input *input;
+    Graph *graph;            /* open for writing, and of the format's model */
+    Input *input;            /* NULL for the rows of a query */
     const char *base_iri;    /* or NULL */
     const char *named_graph; /* or NULL */
+    LoadOptions options;
 } LoadRequest;
 
 #endif

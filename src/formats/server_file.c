@@ -6,9 +6,14 @@
 #include <unistd.h>
 #include <zlib.h>
 
+#include "access/xact.h"
 #include "catalog/pg_authid.h"
+#include "libpq/be-fsstubs.h"
+#include "libpq/libpq-fs.h"
 #include "storage/fd.h"
 #include "utils/acl.h"
+#include "utils/fmgrprotos.h"
+#include "utils/snapmgr.h"
 
 #include "formats/server_file.h"
 
@@ -19,6 +24,7 @@ struct ServerFile
 {
     const char *path;
     int descriptor; /* -1 once closed */
+    bool is_large_object;
     int64 size, offset;
     MemoryContextCallback cleanup;
     bool is_gzip;
@@ -66,7 +72,9 @@ has_stored_bytes(ServerFile *file)
     if (file->stream.avail_in > 0)
         return true;
 
-    ssize_t count = read(file->descriptor, file->buffer, sizeof file->buffer);
+    ssize_t count = file->is_large_object
+                        ? lo_read(file->descriptor, (char *) file->buffer, sizeof file->buffer)
+                        : read(file->descriptor, file->buffer, sizeof file->buffer);
 
     if (count < 0)
         fail(ERRCODE_IO_ERROR, "could not read file \"%s\": %m", file->path);
@@ -85,6 +93,16 @@ require_read_privilege(void)
                         errdetail("Only roles with privileges of the \"pg_read_server_files\" "
                                   "role may read files."),
                         errhint("Anyone can send the file's contents to graph_load.")));
+}
+
+static void
+start_reading(ServerFile *file)
+{
+    file->stream =
+        (z_stream){.zalloc = zlib_allocate, .zfree = zlib_free, .opaque = CurrentMemoryContext};
+    file->is_gzip = has_stored_bytes(file) && memcmp(file->buffer, "\x1F\x8B", 2) == 0;
+    if (file->is_gzip && inflateInit2(&file->stream, GZIP_WINDOW_BITS) != Z_OK)
+        fail(ERRCODE_OUT_OF_MEMORY, "could not start zlib");
 }
 
 ServerFile *
@@ -106,18 +124,47 @@ server_file_open(const char *path)
     if (fstat(file->descriptor, &status) != 0 || !S_ISREG(status.st_mode))
         fail(ERRCODE_WRONG_OBJECT_TYPE, "\"%s\" is not a regular file", path);
     file->size = status.st_size;
-    file->stream =
-        (z_stream){.zalloc = zlib_allocate, .zfree = zlib_free, .opaque = CurrentMemoryContext};
-    file->is_gzip = has_stored_bytes(file) && memcmp(file->buffer, "\x1F\x8B", 2) == 0;
-    if (file->is_gzip && inflateInit2(&file->stream, GZIP_WINDOW_BITS) != Z_OK)
-        fail(ERRCODE_OUT_OF_MEMORY, "could not start zlib");
+    start_reading(file);
+    return file;
+}
+
+static int64
+seek_large_object(Datum descriptor, int whence)
+{
+    return DatumGetInt64(
+        DirectFunctionCall3(be_lo_lseek64, descriptor, Int64GetDatum(0), Int32GetDatum(whence)));
+}
+
+ServerFile *
+server_file_open_large_object(Oid object)
+{
+    ServerFile *file = palloc0(sizeof(ServerFile));
+
+    /* The statement that loads it may also have made it. */
+    CommandCounterIncrement();
+    PushCopiedSnapshot(GetActiveSnapshot());
+    UpdateActiveSnapshotCommandId();
+
+    Datum descriptor =
+        DirectFunctionCall2(be_lo_open, ObjectIdGetDatum(object), Int32GetDatum(INV_READ));
+
+    PopActiveSnapshot();
+    file->path = psprintf("large object %u", object);
+    file->is_large_object = true;
+    file->descriptor = DatumGetInt32(descriptor);
+    file->size = seek_large_object(descriptor, SEEK_END);
+    seek_large_object(descriptor, SEEK_SET);
+    start_reading(file);
     return file;
 }
 
 void
 server_file_close(ServerFile *file)
 {
-    close_descriptor(file);
+    if (file->is_large_object)
+        DirectFunctionCall1(be_lo_close, Int32GetDatum(file->descriptor));
+    else
+        close_descriptor(file);
 }
 
 int64

@@ -1,4 +1,4 @@
-/* server_file.h: reads a plain or gzipped file on the server. */
+/* server_file.h: reads a plain or gzipped file on the server's disk, or in a large object. */
 #ifndef FORMATS_SERVER_FILE_H
 #define FORMATS_SERVER_FILE_H
 
@@ -9,6 +9,9 @@ typedef struct ServerFile ServerFile;
  * is closed with it at the latest.
  */
 extern ServerFile *server_file_open(const char *path);
+
+/* The server checks the caller's privileges, and closes it with the transaction at the latest. */
+extern ServerFile *server_file_open_large_object(Oid object);
 
 extern void server_file_close(ServerFile *file);
 

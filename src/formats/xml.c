@@ -228,6 +228,25 @@ xml_open(Input *input, const XmlHandlers *handlers, void *state)
     return reader;
 }
 
+/* Whether expat stopped at a byte that is not ASCII. */
+static bool
+has_bad_byte(const XmlReader *reader)
+{
+    int offset, size;
+    const char *bytes = XML_GetInputContext(reader->parser, &offset, &size);
+
+    return bytes != NULL && offset < size && IS_HIGHBIT_SET(bytes[offset]);
+}
+
+static bool
+blames_encoding(const XmlReader *reader, enum XML_Error code)
+{
+    const Input *input = reader->input;
+
+    return code == XML_ERROR_UNKNOWN_ENCODING || code == XML_ERROR_INCORRECT_ENCODING ||
+           (code == XML_ERROR_INVALID_TOKEN && !input->is_text && has_bad_byte(reader));
+}
+
 static void
 raise_parse_error(XmlReader *reader)
 {
@@ -236,7 +255,8 @@ raise_parse_error(XmlReader *reader)
     if (code == XML_ERROR_NO_MEMORY || code == XML_ERROR_AMPLIFICATION_LIMIT_BREACH)
         fail(ERRCODE_PROGRAM_LIMIT_EXCEEDED, "%s at line %lld is too large to read: %s",
              reader->input->format, (long long) xml_position(reader).line, XML_ErrorString(code));
-    input_raise(reader->input, xml_position(reader), XML_ErrorString(code));
+    input_fail_at(reader->input, xml_position(reader), "%s%s", XML_ErrorString(code),
+                  blames_encoding(reader, code) ? "; " ENCODING_ADVICE : "");
 }
 
 void

@@ -13,7 +13,7 @@ from support.graphson import Digits, decode, dump, tagged
 TRICKY = " ,;\"\\\n\r\t:~<&'é😀"
 texts = st.text(TRICKY + "ab1\0\x01", max_size=6)
 names = st.text(TRICKY + "ab", min_size=1, max_size=3).filter(lambda name: name[0] != "~")
-ids = st.integers(0, 2**31 - 1) | names | st.sampled_from(["~id", "007", "-0"])
+ids = st.integers(0, 2**31 - 1) | names | st.sampled_from(["~id", "007", "-0", "1.0"])
 
 
 def typed(name, contents):

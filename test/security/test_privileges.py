@@ -45,6 +45,7 @@ CALLS = {
     "graph_summary('people')": "reader",
     f"graph_load('facts', '{TRIPLE}', 'ntriples')": "writer",
     f"graph_load('facts', '{TRIPLE}'::bytea, 'ntriples')": "writer",
+    f"graph_load_object('facts', lo_from_bytea(0, '{TRIPLE}'), 'ntriples')": "writer",
     """graph_load_query('people', 'SELECT 7 AS "~id"')""": "writer",
     "graph_backlog('people')": "reader",
     "graph_route('people', '1', '1')": "reader",

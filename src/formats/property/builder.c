@@ -14,10 +14,12 @@
 #include "base/memory_limit.h"
 #include "base/text.h"
 #include "formats/property/builder.h"
+#include "formats/property/semicolons.h"
+#include "formats/property/update.h"
 #include "store/cursor.h"
 #include "store/load/loader.h"
 #include "store/model/constraints.h"
-#include "store/model/elements.h"
+#include "store/model/labels.h"
 #include "store/model/value_terms.h"
 #include "value/id_set.h"
 #include "value/property/number.h"
@@ -46,6 +48,11 @@ typedef struct Builder
     Tuplestorestate *claims;
     TupleTableSlot *claim;
     bool has_constraints; /* and so each new element is claimed to keep them */
+
+    Value vertex_label, edge_label; /* for those that come without */
+    TermId existing;                /* the last element, if its id was taken already */
+    IdSet *new_edges;               /* those that are listed twice, under CONFLICT_SKIP */
+    ElementUpdate update;           /* of the existing element, under CONFLICT_UPDATE */
 
     TermId last_label;
     StringInfoData last_label_text;
@@ -107,6 +114,13 @@ begin_batch(Builder *builder)
     MemoryContextSwitchTo(outer);
 }
 
+static void
+write_batch(Builder *builder)
+{
+    loader_finish(builder->loader);
+    begin_batch(builder);
+}
+
 MemoryContext
 builder_scratch(GraphBuilder *builder)
 {
@@ -116,10 +130,7 @@ builder_scratch(GraphBuilder *builder)
     MemoryContextReset(self->scratch);
     if (++self->records % 1024 == 0 &&
         MemoryContextMemAllocated(self->set_memory, false) / 1024 > maintenance_work_mem / 4)
-    {
-        loader_finish(self->loader);
-        begin_batch(self);
-    }
+        write_batch(self);
     return self->scratch;
 }
 
@@ -157,8 +168,11 @@ require_vertex(Builder *builder, TermId vertex)
 static void
 refuse_duplicate(Builder *builder, TermId element)
 {
-    builder_fail(&builder->public, "duplicate %s id \"%s\"",
-                 term_is_vertex(element) ? "vertex" : "edge", id_text(builder, element));
+    builder_fail(&builder->public, "duplicate %s id \"%s\"%s",
+                 term_is_vertex(element) ? "vertex" : "edge", id_text(builder, element),
+                 builder->public.options->on_conflict == CONFLICT_ERROR
+                     ? "; see the option \"on_conflict\""
+                     : "");
 }
 
 /* Errors that come from below the reader know nothing of its input. */
@@ -217,8 +231,10 @@ run_reader(Builder *builder, GraphReader read, void *state)
 }
 
 int64
-build_graph(Graph *graph, const Input *input, GraphReader read, void *state)
+build_graph(const LoadRequest *request, GraphReader read, void *state)
 {
+    Graph *graph = request->graph;
+    Value label = request->options.label;
     MemoryContext memory =
         AllocSetContextCreate(CurrentMemoryContext, "graph builder", ALLOCSET_DEFAULT_SIZES);
     MemoryContext outer = MemoryContextSwitchTo(memory);
@@ -228,8 +244,16 @@ build_graph(Graph *graph, const Input *input, GraphReader read, void *state)
         TupleDescInitBuiltinEntry(columns, i, "claim", INT8OID, -1, 0);
 
     Builder builder = {
-        .public.graph = graph,
-        .input = input,
+        .public = {graph, &request->options},
+        .input = request->input,
+        .vertex_label = label.type == VALUE_STRING ? labels_from_text(label)
+                        : value_is_null(label)     ? value_cstring(DEFAULT_VERTEX_LABEL)
+                                                   : label,
+        .edge_label = value_is_null(label)                                 ? value_cstring("edge")
+                      : label.type == VALUE_LIST && label.list->count == 1 ? label.list->items[0]
+                                                                           : label,
+        .new_edges = id_set_create(memory),
+        .update = update_make(graph, memory),
         .has_constraints = constraints_read(graph) != NIL,
         .memory = memory,
         .set_memory = AllocSetContextCreate(memory, "element ids", ALLOCSET_DEFAULT_SIZES),
@@ -276,8 +300,6 @@ label_term(Builder *builder, TermTag tag, Value label)
 {
     StringInfo last = &builder->last_label_text;
 
-    if (value_is_null(label))
-        label = value_cstring(tag == TAG_VERTEX_LABEL ? DEFAULT_VERTEX_LABEL : "edge");
     if (builder->last_label == TERM_NONE || label.type != VALUE_STRING ||
         utf8_compare(label.string, label.length, last->data, last->len) != 0)
     {
@@ -331,20 +353,71 @@ add_later_labels(Builder *builder, TermId vertex, const ValueList *labels)
     return first;
 }
 
+/* Applies on_conflict to an element whose id is taken. True if it is to be updated. */
+static bool
+meet_existing(Builder *builder, TermId element, bool is_unwritten)
+{
+    OnConflict action = builder->public.options->on_conflict;
+
+    if (action == CONFLICT_ERROR)
+        refuse_duplicate(builder, element);
+    builder->existing = element;
+    if (action == CONFLICT_SKIP)
+        return false;
+
+    /* Only what is written can be replaced. */
+    if (is_unwritten)
+    {
+        write_batch(builder);
+        id_set_add(builder->unwritten, element);
+    }
+    update_begin(&builder->update);
+    if (builder->has_constraints)
+        add_claim(builder, (Fact){{element, TERM_CONSTRAINT}});
+    return true;
+}
+
+static void
+add_missing_labels(Builder *builder, TermId vertex, Value label)
+{
+    const ValueList *labels = value_items(label);
+
+    for (int i = 0; i < labels->count; i++)
+        vertex_add_label(builder->public.graph, vertex,
+                         checked_name(builder, TAG_VERTEX_LABEL, labels->items[i]));
+}
+
+static void
+add_vertex(Builder *builder, TermId vertex, Value id, Value label)
+{
+    TermId first = label.type == VALUE_LIST ? add_later_labels(builder, vertex, label.list)
+                                            : label_term(builder, TAG_VERTEX_LABEL, label);
+
+    add_element(builder, (Fact){{vertex, TERM_LABEL, first}}, vertex, id);
+    builder->added++;
+}
+
+/* Whether an element's label comes from its row or from the options, and is no mere default. */
+static bool
+has_given_label(const Builder *builder, Value label)
+{
+    return !value_is_null(label) || (builder->public.options->given & OPTION_LABEL);
+}
+
 TermId
 builder_add_vertex(GraphBuilder *builder, Value id, Value label)
 {
     Builder *self = (Builder *) builder;
     TermId vertex = element_term(self, TAG_VERTEX, id);
+    bool is_unwritten = !id_set_add(self->unwritten, vertex);
+    Value labels = value_is_null(label) ? self->vertex_label : label;
 
-    if (!id_set_add(self->unwritten, vertex) ||
-        (may_be_stored(self, TAG_VERTEX) && vertex_exists(builder->graph, vertex)))
-        refuse_duplicate(self, vertex);
-
-    TermId first = label.type == VALUE_LIST ? add_later_labels(self, vertex, label.list)
-                                            : label_term(self, TAG_VERTEX_LABEL, label);
-    add_element(self, (Fact){{vertex, TERM_LABEL, first}}, vertex, id);
-    self->added++;
+    self->existing = TERM_NONE;
+    if (!is_unwritten &&
+        !(may_be_stored(self, TAG_VERTEX) && vertex_exists(builder->graph, vertex)))
+        add_vertex(self, vertex, id, labels);
+    else if (meet_existing(self, vertex, is_unwritten) && has_given_label(self, label))
+        add_missing_labels(self, vertex, labels);
     return vertex;
 }
 
@@ -361,9 +434,27 @@ builder_end(GraphBuilder *builder, Value id)
         return vertex;
     if (builder->ends_may_follow)
         add_claim(self, (Fact){{vertex, TERM_LABEL}});
-    else
+    else if (!builder->adds_ends)
         require_vertex(self, vertex);
+    else if (!vertex_exists(builder->graph, vertex))
+    {
+        id_set_add(self->unwritten, vertex);
+        add_vertex(self, vertex, id, value_cstring(DEFAULT_VERTEX_LABEL));
+    }
     return vertex;
+}
+
+/* Whether an edge whose id is taken is but the other listing of one that this load has met. */
+static bool
+is_second_listing(const Builder *builder, TermId edge, EdgeListing listing, bool is_unwritten)
+{
+    OnConflict action = builder->public.options->on_conflict;
+
+    if (listing == LISTED_ONCE)
+        return false;
+    if (action == CONFLICT_SKIP)
+        return id_set_contains(builder->new_edges, edge);
+    return action == CONFLICT_ERROR || is_unwritten;
 }
 
 TermId
@@ -372,22 +463,45 @@ builder_add_edge(GraphBuilder *builder, Value id, Value label, TermId from, Term
 {
     Builder *self = (Builder *) builder;
     TermId edge = element_term(self, TAG_EDGE, id);
-    Fact fact = {{from, label_term(self, TAG_EDGE_LABEL, label), to, edge}};
+    Value name = value_is_null(label) ? self->edge_label : label;
+    Fact fact = {{from, label_term(self, TAG_EDGE_LABEL, name), to, edge}};
+    bool is_unwritten = !id_set_add(self->unwritten, edge);
     Fact stored;
 
+    self->existing = TERM_NONE;
     if (listing != LISTED_ONCE && !id_set_add(self->listed[listing], edge))
-        refuse_duplicate(self, edge);
-    if (!id_set_add(self->unwritten, edge) ||
-        (may_be_stored(self, TAG_EDGE) && element_fact(builder->graph, edge, &stored)))
+        listing = LISTED_ONCE;
+    if (!is_unwritten &&
+        !(may_be_stored(self, TAG_EDGE) && element_fact(builder->graph, edge, &stored)))
     {
-        if (listing == LISTED_ONCE)
-            refuse_duplicate(self, edge);
-        add_claim(self, fact);
-        return edge;
+        if (listing != LISTED_ONCE && builder->options->on_conflict == CONFLICT_SKIP)
+            id_set_add(self->new_edges, edge);
+        add_element(self, fact, edge, id);
+        self->added++;
     }
-    add_element(self, fact, edge, id);
-    self->added++;
+    else if (is_second_listing(self, edge, listing, is_unwritten))
+    {
+        add_claim(self, fact);
+        if (builder->options->on_conflict == CONFLICT_UPDATE &&
+            !id_set_contains(self->described, edge))
+            meet_existing(self, edge, false);
+    }
+    else if (meet_existing(self, edge, is_unwritten))
+        update_edge(&self->update, fact, has_given_label(self, label));
     return edge;
+}
+
+bool
+builder_edge_lies_elsewhere(GraphBuilder *builder, Value id, TermId from, TermId to)
+{
+    Builder *self = (Builder *) builder;
+    TermId edge = element_term(self, TAG_EDGE, id);
+    Fact stored;
+
+    if (id_set_contains(self->unwritten, edge))
+        write_batch(self);
+    return may_be_stored(self, TAG_EDGE) && element_fact(builder->graph, edge, &stored) &&
+           (stored.subject != from || stored.object != to);
 }
 
 bool
@@ -395,9 +509,11 @@ builder_describes_edge(GraphBuilder *builder, TermId edge)
 {
     Builder *self = (Builder *) builder;
 
-    return id_set_add(self->described, edge) &&
-           (id_set_contains(self->unwritten, edge) ||
-            !any_stored(builder->graph, ORDER_SPOX, edge, TAG_KEY));
+    bool is_first = id_set_add(self->described, edge);
+
+    return edge == self->existing ||
+           (is_first && !(may_be_stored(self, TAG_EDGE) &&
+                          any_stored(builder->graph, ORDER_SPOX, edge, TAG_KEY)));
 }
 
 TermId
@@ -405,12 +521,15 @@ builder_add_property(GraphBuilder *builder, TermId owner, TermId key, Value valu
 {
     Builder *self = (Builder *) builder;
 
-    if (value_is_null(value))
+    if (value_is_null(value) ||
+        (owner == self->existing && builder->options->on_conflict == CONFLICT_SKIP))
         return TERM_NONE;
 
     Fact fact = {{owner, key, value_term_add(builder->graph, value)}};
     Fact stored;
 
+    if (owner == self->existing && update_keeps_property(&self->update, &fact))
+        return fact.extra;
     if (!term_is_vertex(owner))
     {
         loader_add(self->loader, &fact);

@@ -1,26 +1,26 @@
-/* builder.h: turns what a reader finds into facts, and refuses repeated ids and loose edges. */
+/* builder.h: turns what a reader finds into facts, and settles repeated ids and loose edges. */
 #ifndef FORMATS_PROPERTY_BUILDER_H
 #define FORMATS_PROPERTY_BUILDER_H
 
-#include "formats/input.h"
-#include "store/graph.h"
-#include "value/property/value.h"
+#include "formats/request.h"
 
 /* Errors are 22P02, and give the position that the reader has last set. */
 typedef struct GraphBuilder
 {
     Graph *graph;
+    const LoadOptions *options;
     TextPosition position;
     bool ends_may_follow; /* whether an edge may come before its vertices */
+    bool adds_ends;       /* whether an edge makes the vertices that it lacks */
 } GraphBuilder;
 
 typedef void (*GraphReader)(GraphBuilder *builder, void *state);
 
 /*
- * Runs a reader, and returns how many vertices and edges it added. Without a source, positions
+ * Runs a reader, and returns how many vertices and edges it added. Without an input, positions
  * are rows and columns of a query's result.
  */
-extern int64 build_graph(Graph *graph, const Input *input, GraphReader read, void *state);
+extern int64 build_graph(const LoadRequest *request, GraphReader read, void *state);
 
 #define builder_fail(builder, ...) builder_raise(builder, psprintf(__VA_ARGS__))
 extern void builder_raise(GraphBuilder *builder, const char *cause) __attribute__((noreturn));
@@ -28,8 +28,11 @@ extern void builder_raise(GraphBuilder *builder, const char *cause) __attribute_
 /* For the time of one record: what a reader allocates there is freed by the next call. */
 extern MemoryContext builder_scratch(GraphBuilder *builder);
 
-/* A null id asks for a new one, and a null label for the default. A list gives any number of
- * labels. */
+/*
+ * A null id asks for a new one, and a null label for the default. A list gives any number of
+ * labels. An element's properties must follow before the next element, since the option on_conflict
+ * decides what becomes of them.
+ */
 extern TermId builder_add_vertex(GraphBuilder *builder, Value id, Value label);
 
 /* The vertex at one end of an edge. It must be in the graph by the end of the load. */
@@ -46,6 +49,9 @@ typedef enum EdgeListing
 /* An edge's second listing must agree with the first on its label and ends. */
 extern TermId builder_add_edge(GraphBuilder *builder, Value id, Value label, TermId from, TermId to,
                                EdgeListing listing);
+
+/* Whether the edge with this id, stored or loaded so far, has other ends than these. */
+extern bool builder_edge_lies_elsewhere(GraphBuilder *builder, Value id, TermId from, TermId to);
 
 /* Ask for each listing that has properties. True for an edge's first, whose properties count. */
 extern bool builder_describes_edge(GraphBuilder *builder, TermId edge);

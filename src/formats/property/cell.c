@@ -1,6 +1,8 @@
 /* cell.c: the types of CSV columns and GraphML keys, and their text forms. */
 #include "graticule.h"
 
+#include "utils/builtins.h"
+
 #include "base/text.h"
 #include "formats/property/cell.h"
 #include "formats/value_json.h"
@@ -37,13 +39,22 @@ static const CellType cell_types[] = {
 #define GRAPHSON_CELL (&cell_types[lengthof(cell_types) - 1])
 
 const CellType *
-cell_type_named(GraphBuilder *builder, const char *name)
+cell_type_find(const char *name)
 {
     for (const CellType *type = cell_types; type <= GRAPHSON_CELL; type++)
         if (pg_strcasecmp(type->name, name) == 0 || pg_strcasecmp(type->alias, name) == 0)
             return type;
+    return NULL;
+}
 
+const CellType *
+cell_type_named(GraphBuilder *builder, const char *name)
+{
+    const CellType *found = cell_type_find(name);
     StringInfoData names;
+
+    if (found != NULL)
+        return found;
     initStringInfo(&names);
     for (const CellType *type = cell_types; type <= GRAPHSON_CELL; type++)
         appendStringInfo(&names, "%s%s", names.len > 0 ? ", " : "", type->name);
@@ -101,17 +112,19 @@ cell_read_json(GraphBuilder *builder, const char *text, size_t length)
     return value;
 }
 
-static bool
-is_word(const char *text, size_t length, const char *word)
+bool
+cell_is_word(Value text, const char *word)
 {
-    return length == strlen(word) && pg_strncasecmp(text, word, length) == 0;
+    return text.type == VALUE_STRING && text.length == strlen(word) &&
+           pg_strncasecmp(text.string, word, text.length) == 0;
 }
 
+/* As SQL reads them, since COPY writes t and f. */
 static bool
 parse_boolean(const char *text, size_t length, Value *value)
 {
-    *value = value_boolean(is_word(text, length, "true") || is_word(text, length, "1"));
-    return value->boolean || is_word(text, length, "false") || is_word(text, length, "0");
+    *value = value_boolean(false);
+    return memchr(text, '\0', length) == NULL && parse_bool_with_len(text, length, &value->boolean);
 }
 
 /* Java and XML Schema spell the infinities differently. Digits that overflow are not one. */
@@ -128,7 +141,7 @@ parse_real(const char *text, size_t length, ValueType type, Value *value)
     if (number_parse(text, length, type, value) && isfinite(value->real))
         return true;
     for (size_t i = 0; i < lengthof(words); i++)
-        if (is_word(text, length, words[i].word))
+        if (cell_is_word(value_string(text, length), words[i].word))
         {
             *value = VALUE_OF(type, .real = words[i].number);
             return true;

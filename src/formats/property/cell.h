@@ -13,7 +13,8 @@ typedef struct CellType
     const char *example; /* for error messages */
 } CellType;
 
-/* Ignores case. An unknown name is an error of the builder's input. */
+/* Both ignore case. An unknown name gives NULL, or is an error of the builder's input. */
+extern const CellType *cell_type_find(const char *name);
 extern const CellType *cell_type_named(GraphBuilder *builder, const char *name);
 
 /* A type under which this value's text reads back as the same value. */
@@ -24,6 +25,9 @@ extern Value cell_read(GraphBuilder *builder, const CellType *type, const char *
                        const char *text, size_t length);
 
 extern void cell_write(StringInfo out, const CellType *type, Value value);
+
+/* Whether text is a string, and this word in any letter case. */
+extern bool cell_is_word(Value text, const char *word);
 
 /* value_from_json, with the builder's position in its errors. */
 extern Value cell_read_json(GraphBuilder *builder, const char *text, size_t length);

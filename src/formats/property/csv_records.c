@@ -1,7 +1,6 @@
 /* csv_records.c: the syntax of CSV. */
 #include "graticule.h"
 
-#include "formats/csv_field.h"
 #include "formats/property/csv_records.h"
 
 typedef struct CsvScanner
@@ -82,17 +81,6 @@ scan_bare(CsvScanner *scanner, CsvField *field)
     field->length = at - field->text;
 }
 
-static void
-drop_text_mark(CsvField *field)
-{
-    if (field->length > 0 && field->text[0] == '\'' &&
-        csv_has_text_mark(field->text, field->length))
-    {
-        field->text++;
-        field->length--;
-    }
-}
-
 static CsvField *
 add_field(const CsvScanner *scanner, CsvRecord *record)
 {
@@ -126,8 +114,6 @@ scan_record(CsvScanner *scanner, CsvRecord *record)
             scan_quoted(scanner, field);
         else
             scan_bare(scanner, field);
-        if (scanner->next < end || scanner->last)
-            drop_text_mark(field);
         if (*scanner->next != scanner->delimiter)
             break;
     }

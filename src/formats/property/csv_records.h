@@ -9,7 +9,7 @@
 typedef struct CsvField
 {
     const char *start; /* in the source's window, for positions */
-    const char *text;  /* without quotes, outer spaces or the ' before a formula */
+    const char *text;  /* without quotes or outer spaces */
     size_t length;
     bool quoted;
 } CsvField;

@@ -26,15 +26,18 @@ append_escaped(StringInfo out, const char *text, size_t length, const char *spec
     }
 }
 
-/* Bare, a reader would drop outer spaces, take nothing for a null, and ~id for a header. */
+/* Bare, a reader would drop outer spaces, and take nothing for a null, ~id for a header and the id
+ * 1.0 for 1. */
 static void
-append_field(StringInfo out, const char *text, size_t length, ValueType type)
+append_field(StringInfo out, const char *text, size_t length, ValueType type, bool is_id)
 {
     if (value_is_number((Value){.type = type}))
         csv_append_field(out, text, length, false);
     else
         csv_append_text(out, text, length,
-                        length == 0 || text[0] == ' ' || text[0] == '~' || text[length - 1] == ' ');
+                        length == 0 || text[0] == ' ' || text[0] == '~' ||
+                            text[length - 1] == ' ' ||
+                            (is_id && length > 2 && memcmp(text + length - 2, ".0", 2) == 0));
 }
 
 static void
@@ -54,7 +57,7 @@ write_header(CsvWriter *writer, TermTag kind)
         append_escaped(&name, attribute->name.string, attribute->name.length, ":\\");
         appendStringInfo(&name, ":%s%s", attribute->type->name, attribute->many ? "[]" : "");
         appendStringInfoChar(out, ',');
-        append_field(out, name.data, name.len, VALUE_STRING);
+        append_field(out, name.data, name.len, VALUE_STRING, false);
     }
     sink_end_line(writer->sink);
 }
@@ -118,7 +121,7 @@ write_row(void *state, const WalkedElement *element)
             appendStringInfoChar(out, ',');
 
         Value text = value_to_string(fixed[i], NULL);
-        append_field(out, text.string, text.length, fixed[i].type);
+        append_field(out, text.string, text.length, fixed[i].type, i < lengthof(fixed) - 1);
     }
 
     StringInfo *cells = gather_cells(writer, element->properties);
@@ -128,7 +131,7 @@ write_row(void *state, const WalkedElement *element)
 
         appendStringInfoChar(out, ',');
         if (cells[i] != NULL)
-            append_field(out, cells[i]->data, cells[i]->len, attribute->type->type);
+            append_field(out, cells[i]->data, cells[i]->len, attribute->type->type, false);
     }
     sink_end_line(writer->sink);
 }

@@ -1,10 +1,10 @@
-/* graphml_reader.c: loads GraphML, with labels under the keys labelV and labelE. */
+/* graphml_reader.c: loads GraphML, as TinkerPop, networkx, Neo4j and yEd write it. */
 #include "graticule.h"
 
 #include "base/text.h"
 #include "formats/property/cell.h"
 #include "formats/property/property.h"
-#include "formats/xml.h"
+#include "formats/property/yed_labels.h"
 
 typedef struct Key
 {
@@ -14,6 +14,8 @@ typedef struct Key
     bool is_named; /* by attr.name, so that its data is surely meant as a property */
     bool for_nodes;
     bool for_edges;
+    bool is_list;     /* by Neo4j's attr.list: its data is a JSON array */
+    struct Key *twin; /* Neo4j declares an id once for nodes and once for edges */
     Value fallback;
     int64 used_by; /* the last element that had data for it */
 } Key;
@@ -34,8 +36,13 @@ typedef struct Element
     TextPosition position;
     Value id, label;
     Value labels; /* of a node with none or several, or else null */
+    Value source, target;
     TermId from, to;
     List *properties;
+    ValueList *captions; /* what yEd shows on it; or NULL */
+
+    /* Neo4j gives the labels in an attribute, and again as data under a key of that name. */
+    const char *label_attribute;
 } Element;
 
 typedef struct GraphmlReader
@@ -49,6 +56,7 @@ typedef struct GraphmlReader
 
     ValueMap *keys;
     List *keys_with_fallback;
+    bool has_key_named_label;
     Key *declaring;
     Element element;
     int open_graphs;
@@ -59,6 +67,7 @@ typedef struct GraphmlReader
     Key *key;
     const ValueMap *meta;
     bool has_markup;
+    YedLabels yed;
     TextPosition text_position;
     StringInfoData text;
 } GraphmlReader;
@@ -117,6 +126,19 @@ read_id(GraphmlReader *reader, const Tag *tag, const char *name)
 }
 
 static void
+register_key(GraphmlReader *reader, const char *id, Key *key)
+{
+    bool added;
+    Value *slot = map_slot(reader->keys, value_cstring(id), &added);
+
+    key->twin = added ? NULL : slot->opaque;
+    if (!added && (key->twin->twin != NULL || key->for_nodes == key->twin->for_nodes ||
+                   key->for_edges == key->twin->for_edges || key->for_nodes == key->for_edges))
+        builder_fail(reader->builder, "duplicate key id \"%s\"", text_excerpt(id, strlen(id)));
+    *slot = value_opaque(0, key);
+}
+
+static void
 start_key(GraphmlReader *reader, const Tag *tag)
 {
     MemoryContextSwitchTo(reader->memory);
@@ -125,18 +147,17 @@ start_key(GraphmlReader *reader, const Tag *tag)
     const char *domain = attribute_or(tag, "for", "all");
     const char *type = attribute_in(tag, GRAPHML_TYPE_NAMESPACE, "type");
     Key *key = reader->declaring = palloc0(sizeof(Key));
-    bool added;
 
-    *map_slot(reader->keys, value_cstring(id), &added) = VALUE_OF(VALUE_OPAQUE, .opaque = key);
-    if (!added)
-        builder_fail(reader->builder, "duplicate key id \"%s\"", text_excerpt(id, strlen(id)));
     key->for_nodes = strcmp(domain, "all") == 0 || strcmp(domain, "node") == 0;
     key->for_edges = strcmp(domain, "all") == 0 || strcmp(domain, "edge") == 0;
+    register_key(reader, id, key);
     if (attribute_in(tag, "", "yfiles.type") != NULL || !(key->for_nodes || key->for_edges))
         return;
 
     key->is_named = attribute_in(tag, "", "attr.name") != NULL;
     key->name = pstrdup(attribute_or(tag, "attr.name", id));
+    key->is_list = attribute_in(tag, "", "attr.list") != NULL;
+    reader->has_key_named_label |= strcmp(key->name, "label") == 0;
     key->type = cell_type_named(reader->builder,
                                 type != NULL ? type : attribute_or(tag, "attr.type", "string"));
     if (type != NULL || (strcmp(key->name, "labelV") != 0 && strcmp(key->name, "labelE") != 0))
@@ -171,6 +192,30 @@ add_property(GraphBuilder *builder, TermId owner, const Property *property)
                              property->meta->values[i], value_null());
 }
 
+/* networkx numbers the edges between each two nodes from 0, so there the ends tell them apart. */
+static TermId
+add_edge(GraphBuilder *builder, const Element *element)
+{
+    Value id = element->id;
+
+    while (!value_is_null(id) &&
+           builder_edge_lies_elsewhere(builder, id, element->from, element->to))
+        id = value_cstring(psprintf("%s-%s-%s", value_to_cstring(element->source, NULL),
+                                    value_to_cstring(element->target, NULL),
+                                    value_to_cstring(id, NULL)));
+    return builder_add_edge(builder, id, element->label, element->from, element->to, LISTED_ONCE);
+}
+
+static void
+add_captions(GraphmlReader *reader, TermId owner, ValueList *captions)
+{
+    Value name = value_cstring(reader->has_key_named_label ? "y:label" : "label");
+
+    builder_add_property(reader->builder, owner, builder_key(reader->builder, name),
+                         captions->count == 1 ? captions->items[0] : value_list(captions),
+                         value_null());
+}
+
 static void
 finish_element(GraphmlReader *reader)
 {
@@ -192,8 +237,7 @@ finish_element(GraphmlReader *reader)
     builder->position = element->position;
     TermId term =
         element->is_edge
-            ? builder_add_edge(builder, element->id, element->label, element->from, element->to,
-                               LISTED_ONCE)
+            ? add_edge(builder, element)
             : builder_add_vertex(builder, element->id,
                                  value_is_null(element->labels) ? element->label : element->labels);
     ValueSet *keys = set_create(0);
@@ -205,6 +249,40 @@ finish_element(GraphmlReader *reader)
             builder_fail(builder, "an edge cannot have two values for one key");
         add_property(builder, term, property);
     }
+    if (element->captions != NULL)
+        add_captions(reader, term, element->captions);
+}
+
+/* Neo4j writes label="KNOWS" on an edge, and labels=":Person:Actor" on a node. */
+static void
+read_label_attribute(Element *element, const Tag *tag)
+{
+    const char *name = element->is_edge ? "label" : "labels";
+    const char *text = attribute_in(tag, "", name);
+
+    if (text == NULL || (element->is_edge && text[0] == '\0'))
+        return;
+    element->label_attribute = text = pstrdup(text);
+    if (element->is_edge)
+    {
+        element->label = value_cstring(text);
+        return;
+    }
+    element->labels = value_list(value_list_create(1));
+    for (text += strspn(text, ":"); *text != '\0'; text += strspn(text, ":"))
+    {
+        size_t length = strcspn(text, ":");
+
+        value_list_add(element->labels.list, value_string(text, length));
+        text += length;
+    }
+}
+
+static bool
+is_label_attribute(const Element *element, const char *name)
+{
+    return element->open && element->label_attribute != NULL &&
+           strcmp(name, element->is_edge ? "label" : "labels") == 0;
 }
 
 static void
@@ -223,14 +301,17 @@ start_element(GraphmlReader *reader, const Tag *tag)
     };
     if (!element->is_edge || attribute_in(tag, "", "id") != NULL)
         element->id = read_id(reader, tag, "id");
+    read_label_attribute(element, tag);
 
     const char *labels = attribute_in(tag, GRAPHML_TYPE_NAMESPACE, "labels");
     if (labels != NULL)
         element->labels = value_copy(cell_read_json(reader->builder, labels, strlen(labels)));
     if (element->is_edge)
     {
-        element->from = builder_end(reader->builder, read_id(reader, tag, "source"));
-        element->to = builder_end(reader->builder, read_id(reader, tag, "target"));
+        element->source = read_id(reader, tag, "source");
+        element->target = read_id(reader, tag, "target");
+        element->from = builder_end(reader->builder, element->source);
+        element->to = builder_end(reader->builder, element->target);
     }
 }
 
@@ -241,6 +322,7 @@ start_text(GraphmlReader *reader, Key *key)
     reader->key = key;
     reader->meta = NULL;
     reader->has_markup = false;
+    reader->yed = (YedLabels){0};
     reader->text_position = reader->builder->position;
     resetStringInfo(&reader->text);
 }
@@ -264,13 +346,16 @@ static void
 start_data(GraphmlReader *reader, const Tag *tag)
 {
     const char *id = required_attribute(reader, tag, "key");
-    const Value *key = map_find(reader->keys, value_cstring(id));
+    const Value *found = map_find(reader->keys, value_cstring(id));
+    Key *key = found != NULL ? found->opaque : NULL;
 
-    if (key == NULL)
+    if (key == NULL && !is_label_attribute(&reader->element, id))
         builder_fail(reader->builder, "no <key> declares \"%s\"", text_excerpt(id, strlen(id)));
-    if (reader->after_nested_graph && ((const Key *) key->opaque)->name != NULL)
+    if (key != NULL && key->twin != NULL && key->for_edges != reader->element.is_edge)
+        key = key->twin;
+    if (reader->after_nested_graph && key != NULL && key->name != NULL)
         builder_fail(reader->builder, "<data> must come before a nested <graph>");
-    start_text(reader, reader->element.open ? key->opaque : NULL);
+    start_text(reader, reader->element.open ? key : NULL);
     reader->meta = read_meta_properties(reader, tag);
 }
 
@@ -319,8 +404,8 @@ on_start(void *state, XmlName name, const XmlAttribute *attributes, int count)
 
     if (reader->depth > 0)
     {
-        reader->depth++;
         reader->has_markup = true;
+        yed_start(&reader->yed, ++reader->depth, name, attribute_or(&tag, "active", "0"));
         return;
     }
     reader->builder->position = xml_position(reader->xml);
@@ -351,8 +436,13 @@ finish_text(GraphmlReader *reader)
                      "the value of \"%s\" holds elements; put it in a CDATA section",
                      text_excerpt(key->name, strlen(key->name)));
 
-    Value value = cell_read(reader->builder, key->type, key->name,
-                            pnstrdup(reader->text.data, reader->text.len), reader->text.len);
+    if (is_label_attribute(&reader->element, key->name) &&
+        strcmp(reader->text.data, reader->element.label_attribute) == 0)
+        return;
+
+    Value value =
+        cell_read(reader->builder, key->is_list ? cell_type_find("JSON") : key->type, key->name,
+                  pnstrdup(reader->text.data, reader->text.len), reader->text.len);
     if (key != reader->declaring)
         set_data(reader, key, value, reader->meta);
     else
@@ -363,6 +453,21 @@ finish_text(GraphmlReader *reader)
 }
 
 static void
+finish_caption(GraphmlReader *reader)
+{
+    Element *element = &reader->element;
+    Value caption = string_trim(value_string(reader->text.data, reader->text.len), true, true);
+
+    if (element->open && caption.length > 0)
+    {
+        if (element->captions == NULL)
+            element->captions = value_list_create(1);
+        value_list_add(element->captions, value_copy(caption));
+    }
+    resetStringInfo(&reader->text);
+}
+
+static void
 on_end(void *state, XmlName name)
 {
     GraphmlReader *reader = state;
@@ -370,6 +475,8 @@ on_end(void *state, XmlName name)
 
     if (reader->depth > 0)
     {
+        if (yed_end(&reader->yed, reader->depth))
+            finish_caption(reader);
         if (--reader->depth == 0)
             finish_text(reader);
     }
@@ -390,7 +497,8 @@ on_text(void *state, const char *text, int length)
 {
     GraphmlReader *reader = state;
 
-    if (reader->depth != 1 || reader->key == NULL)
+    if (reader->key == NULL || reader->depth == 0 ||
+        (reader->depth > 1 && !yed_in_label(&reader->yed, reader->depth)))
         return;
     if ((size_t) reader->text.len + length > INPUT_WINDOW_LIMIT)
         fail(ERRCODE_PROGRAM_LIMIT_EXCEEDED,
@@ -420,5 +528,5 @@ graphml_load(const LoadRequest *request)
 {
     GraphmlReader reader = {.input = request->input};
 
-    return build_graph(request->graph, request->input, read_graphml, &reader);
+    return build_graph(request, read_graphml, &reader);
 }

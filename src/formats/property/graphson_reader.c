@@ -184,5 +184,5 @@ read_lines(GraphBuilder *builder, void *state)
 int64
 graphson_load(const LoadRequest *request)
 {
-    return build_graph(request->graph, request->input, read_lines, request->input);
+    return build_graph(request, read_lines, request->input);
 }

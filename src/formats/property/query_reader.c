@@ -190,6 +190,8 @@ read_field(void *state, int column, ColumnRole role)
 {
     QueryReader *reader = state;
 
+    if (column < 0)
+        return value_null();
     reader->builder->position.column = column + 1;
     if (reader->row->tts_isnull[column])
         return value_null();
@@ -227,7 +229,8 @@ read_columns(QueryReader *reader, TabularShape *shape)
             builder_fail(builder, "there are two columns named \"%s\"", name.string);
     }
     tabular_check(builder, shape);
-    if (!tabular_has_edges(shape) && shape->column[ROLE_ID] < 0 && shape->column[ROLE_LABEL] < 0)
+    if (!tabular_has_edges(shape) && shape->column[ROLE_ID] < 0 && shape->column[ROLE_LABEL] < 0 &&
+        !(builder->options->given & OPTION_LABEL))
         ereport(ERROR, (errcode(ERRCODE_INVALID_PARAMETER_VALUE),
                         errmsg("the query has no column \"~id\", \"~label\" or \"~from\""),
                         errhint("Name the columns in double quotes: SELECT id AS \"~id\".")));
@@ -299,7 +302,7 @@ run_query(QueryReader *reader, const char *query)
 typedef struct QueryLoad
 {
     QueryReader reader;
-    Graph *graph;
+    LoadRequest request;
     int64 added;
 } QueryLoad;
 
@@ -309,22 +312,27 @@ load_rows(void *argument)
     QueryLoad *load = argument;
     QueryReader reader = load->reader;
 
-    graph_require_model(load->graph, MODEL_PROPERTY);
+    graph_require_model(load->request.graph, MODEL_PROPERTY);
     tuplestore_rescan(reader.rows);
-    load->added = build_graph(load->graph, NULL, read_rows, &reader);
+    load->added = build_graph(&load->request, read_rows, &reader);
 }
 
 SQL_FUNCTION(graph_load_query)
 {
+    if (PG_ARGISNULL(0) || PG_ARGISNULL(1))
+        PG_RETURN_NULL();
+
     const char *name = text_to_cstring(PG_GETARG_TEXT_PP(0));
-    QueryLoad load = {0};
+    QueryLoad load = {.request.options = load_options_argument(fcinfo, 2)};
+
+    load_options_check(&load.request.options, OPTION_ON_CONFLICT | OPTION_LABEL, "a query");
 
     /* A stranger is refused before the query runs. */
     Graph *graph = graph_open(name, GRAPH_WRITE);
     graph_require_model(graph, MODEL_PROPERTY);
     graph_withdraw(graph);
     run_query(&load.reader, text_to_cstring(PG_GETARG_TEXT_PP(1)));
-    graph_open_and_write(name, &load.graph, load_rows, &load);
+    graph_open_and_write(name, &load.request.graph, load_rows, &load);
     ExecDropSingleTupleTableSlot(load.reader.row);
     tuplestore_end(load.reader.rows);
     PG_RETURN_INT64(load.added);

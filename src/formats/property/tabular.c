@@ -4,17 +4,25 @@
 #include "base/text.h"
 #include "formats/property/tabular.h"
 
-static const char *const role_names[] = {"~id", "~label", "~from", "~to"};
+const char *const tabular_role_names[] = {"~id", "~label", "~from", "~to"};
 
 ColumnRole
 column_role(const char *name, size_t length)
 {
     ColumnRole role = ROLE_ID;
 
-    while (role < ROLE_PROPERTY && (length != strlen(role_names[role]) ||
-                                    pg_strncasecmp(name, role_names[role], length) != 0))
+    while (role < ROLE_PROPERTY && (length != strlen(tabular_role_names[role]) ||
+                                    pg_strncasecmp(name, tabular_role_names[role], length) != 0))
         role++;
     return role;
+}
+
+void
+tabular_set_role(GraphBuilder *builder, TabularShape *shape, int column, ColumnRole role)
+{
+    if (shape->column[role] >= 0)
+        builder_fail(builder, "there are two columns named %s", shape->names[role]);
+    shape->column[role] = column;
 }
 
 ColumnRole
@@ -30,9 +38,7 @@ tabular_add_column(GraphBuilder *builder, TabularShape *shape, int column, const
                          text_excerpt(name, length));
         return role;
     }
-    if (shape->column[role] >= 0)
-        builder_fail(builder, "there are two columns named %s", role_names[role]);
-    shape->column[role] = column;
+    tabular_set_role(builder, shape, column, role);
     return role;
 }
 
@@ -40,7 +46,8 @@ void
 tabular_check(GraphBuilder *builder, const TabularShape *shape)
 {
     if (tabular_has_edges(shape) != (shape->column[ROLE_TO] >= 0))
-        builder_fail(builder, "edges need both a ~from and a ~to column");
+        builder_fail(builder, "edges need both a %s and a %s column", shape->names[ROLE_FROM],
+                     shape->names[ROLE_TO]);
 }
 
 TermId
@@ -51,11 +58,11 @@ tabular_add_element(GraphBuilder *builder, const TabularShape *shape, FieldReade
 
     for (ColumnRole role = ROLE_ID; role < ROLE_PROPERTY; role++)
     {
-        if (shape->column[role] >= 0)
+        if (shape->column[role] >= 0 || role == ROLE_LABEL)
         {
             values[role] = read(state, shape->column[role], role);
             if (value_is_null(values[role]) && role != ROLE_LABEL)
-                builder_fail(builder, "%s is empty", role_names[role]);
+                builder_fail(builder, "%s is empty", shape->names[role]);
         }
         positions[role] = builder->position;
     }

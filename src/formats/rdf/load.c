@@ -6,6 +6,7 @@
 #include "base/memory_limit.h"
 #include "formats/rdf/characters.h"
 #include "formats/rdf/load.h"
+#include "store/cursor.h"
 #include "store/dictionary/term_batch.h"
 #include "value/rdf/iri.h"
 
@@ -19,6 +20,7 @@ rdf_load_begin(const LoadRequest *request)
         .graph = request->graph,
         .memory = memory_limit_create_context("load"),
         .base_iri = iri_from_argument(request->base_iri, "base_iri"),
+        .replaces = request->options.on_conflict == CONFLICT_UPDATE,
         .blank_nodes = blank_nodes_begin(request->graph, GRAPH_WRITE),
     };
 
@@ -28,12 +30,44 @@ rdf_load_begin(const LoadRequest *request)
     return load;
 }
 
+/* The loader's facts are not yet to be seen, so this never removes what the document has added. */
+static void
+remove_other_objects(RdfLoad *load, const Fact *fact)
+{
+    Fact stored;
+
+    if ((fact->subject == load->replaced.subject && fact->predicate == load->replaced.predicate &&
+         fact->extra == load->replaced.extra) ||
+        !graph_first(load->graph, ORDER_SPOX, fact, 2, &stored))
+        return;
+    load->replaced = *fact;
+
+    FactCursor *cursor = cursor_open(load->graph, ORDER_SPOX, WANT_ALL);
+
+    cursor_seek(cursor, fact, 2);
+    while (cursor_next_fact(cursor, &stored))
+    {
+        CHECK_FOR_INTERRUPTS();
+        if (stored.extra == fact->extra && stored.object != fact->object)
+            graph_remove(load->graph, &stored);
+    }
+    cursor_close(cursor);
+}
+
+static void
+add_fact(RdfLoad *load, const Fact *fact)
+{
+    if (load->replaces)
+        remove_other_objects(load, fact);
+    loader_add(load->loader, fact);
+}
+
 static void
 add_waiting_facts(RdfLoad *load)
 {
     term_batch_resolve(load->graph, load->waiting, load->waiting_count);
     for (int i = 0; i < load->waiting_count; i++)
-        loader_add(load->loader, &load->waiting[i]);
+        add_fact(load, &load->waiting[i]);
     load->waiting_count = 0;
 }
 
@@ -62,7 +96,7 @@ rdf_load_triple(RdfLoad *load, TermId subject, TermId predicate, TermId object)
 
     if (load->waiting == NULL)
     {
-        loader_add(load->loader, &fact);
+        add_fact(load, &fact);
         return;
     }
     load->waiting[load->waiting_count++] = fact;

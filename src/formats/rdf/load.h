@@ -15,6 +15,8 @@ typedef struct RdfLoad
     TermId default_graph; /* what the document's default graph is loaded into */
     TermId current_graph; /* where triples go; the reader may change it */
 
+    bool replaces; /* the stored objects of each subject and predicate that the document has */
+    Fact replaced; /* the last of those */
     FactLoader *loader;
     Fact *waiting; /* for the ids of a batch of terms; NULL while terms are added singly */
     int waiting_count;
