@@ -71,7 +71,7 @@ all_paths_offer(AllPaths *paths, TermId far_end, double cost)
     cost = Max(cost, search_visit(&paths->search, from)->cost);
     if (known == NULL || cost < known->cost)
     {
-        search_reach(&paths->search, to, (Visit){cost});
+        search_reach(&paths->search, to, cost);
         known = search_visit(&paths->search, to);
         place->arrivals = NULL;
     }

@@ -13,35 +13,33 @@ search_restart(CostSearch *search)
 }
 
 static inline void
-reach(CostSearch *search, uint32 vertex, Visit way)
+reach(CostSearch *search, uint32 vertex, double cost, uint32 previous, uint32 arc, uint32 start)
 {
-    Visit *visit = &search->network->visits[search->heading][vertex];
+    const Network *network = search->network;
+    Visit *visit = &network->visits[search->heading][vertex];
 
-    if (visit->stamp == search->stamp && visit->cost <= way.cost)
+    if (visit->stamp == search->stamp && visit->cost <= cost)
         return;
-    way.stamp = search->stamp;
-    way.arcs = visit->arcs;
-    *visit = way;
-    queue_push(&search->queue, way.cost, vertex);
-    if (search->meeting == NULL)
-        return;
-
-    const Visit *other = &search->network->visits[!search->heading][vertex];
-
-    if (other->stamp == search->stamp && way.cost + other->cost < search->meeting->cost)
-        *search->meeting = (Meeting){way.cost + other->cost, vertex};
+    visit->cost = cost;
+    visit->stamp = search->stamp;
+    visit->previous = previous;
+    visit->arc = arc;
+    visit->start = start;
+    if (visit->arcs.first != 0)
+        __builtin_prefetch(&network->arcs[visit->arcs.first]);
+    queue_push(&search->queue, cost, vertex);
 }
 
 void
-search_reach(CostSearch *search, uint32 vertex, Visit way)
+search_reach(CostSearch *search, uint32 vertex, double cost)
 {
-    reach(search, vertex, way);
+    reach(search, vertex, cost, vertex, 0, vertex);
 }
 
 void
 search_add_start(CostSearch *search, uint32 vertex)
 {
-    reach(search, vertex, (Visit){.previous = vertex, .start = vertex});
+    search_reach(search, vertex, 0);
 }
 
 static bool
@@ -81,12 +79,12 @@ search_next(CostSearch *search, double max_cost, uint32 *vertex)
     Network *network = search->network;
     uint32 from = *vertex;
     ArcSpan span = network_arcs(network, from, search->heading);
-    Visit visit = network->visits[search->heading][from];
+    double cost = network->visits[search->heading][from].cost;
+    uint32 start = network->visits[search->heading][from].start;
 
     for (uint32 arc = span.first; arc < span.end; arc++)
         if (likely(search->detour == NULL) || !is_barred(search, from, arc))
-            reach(search, network->arcs[arc].end,
-                  (Visit){visit.cost + network->arcs[arc].cost, 0, from, arc, visit.start});
+            reach(search, network->arcs[arc].end, cost + network->arcs[arc].cost, from, arc, start);
     return true;
 }
 
@@ -134,30 +132,44 @@ route_through(const Network *network, uint32 meeting)
     return route;
 }
 
-/* The side with the shorter queue goes on. No cheaper way is left once the two fronts cost as much.
+/*
+ * The side with the shorter queue goes on. The sides meet at a vertex that one settles and the
+ * other has reached, and no cheaper way is left once the two fronts cost as much.
  */
 Route *
 route_find(Network *network, uint32 source, uint32 target, const Detour *detour)
 {
-    Meeting meeting = {INFINITY};
-    CostSearch forward = {network, FORWARD, .detour = detour, .meeting = &meeting};
-    uint32 vertex;
+    CostSearch sides[] = {{network, FORWARD, .detour = detour},
+                          {network, BACKWARD, .detour = detour}};
+    const CostQueue *forward = &sides[FORWARD].queue;
+    const CostQueue *backward = &sides[BACKWARD].queue;
+    double least = INFINITY;
+    uint32 meeting = 0;
 
-    search_restart(&forward);
-
-    CostSearch backward = forward;
-
-    backward.heading = BACKWARD;
-    search_add_start(&forward, source);
-    search_add_start(&backward, target);
-    while (forward.queue.count > 0 && backward.queue.count > 0 &&
-           forward.queue.items[0].cost + backward.queue.items[0].cost < meeting.cost)
+    search_restart(&sides[FORWARD]);
+    search_restart(&sides[BACKWARD]);
+    search_add_start(&sides[FORWARD], source);
+    search_add_start(&sides[BACKWARD], target);
+    while (forward->count > 0 && backward->count > 0 &&
+           forward->items[0].cost + backward->items[0].cost < least)
     {
-        CostSearch *side = forward.queue.count <= backward.queue.count ? &forward : &backward;
+        Heading heading = forward->count <= backward->count ? FORWARD : BACKWARD;
+        Queued next = sides[heading].queue.items[0];
+        uint32 vertex;
 
-        (void) search_next(side, side->queue.items[0].cost, &vertex);
+        __builtin_prefetch(&network->visits[!heading][next.vertex]);
+        if (!search_next(&sides[heading], next.cost, &vertex))
+            continue;
+
+        const Visit *other = search_visit(&sides[!heading], vertex);
+
+        if (other != NULL && next.cost + other->cost < least)
+        {
+            least = next.cost + other->cost;
+            meeting = vertex;
+        }
     }
-    pfree(forward.queue.items);
-    pfree(backward.queue.items);
-    return isinf(meeting.cost) ? NULL : route_through(network, meeting.vertex);
+    pfree(forward->items);
+    pfree(backward->items);
+    return isinf(least) ? NULL : route_through(network, meeting);
 }

@@ -14,13 +14,6 @@ typedef struct Detour
     IdSet edges;
 } Detour;
 
-/* The cheapest way that has been seen so far, and a vertex on it. */
-typedef struct Meeting
-{
-    double cost;
-    uint32 vertex;
-} Meeting;
-
 typedef struct CostSearch
 {
     Network *network;
@@ -28,8 +21,6 @@ typedef struct CostSearch
     uint32 stamp;
     CostQueue queue;
     const Detour *detour; /* may be NULL */
-
-    Meeting *meeting; /* in a search from both sides, which share it; otherwise NULL */
 } CostSearch;
 
 /* Forgets the last search in this heading. It keeps the queue's memory. */
@@ -41,7 +32,7 @@ extern bool search_next(CostSearch *search, double max_cost, uint32 *vertex);
 
 /* For a caller with arcs of its own: search_next without following any, and one step. */
 extern bool search_settle(CostSearch *search, double max_cost, uint32 *vertex);
-extern void search_reach(CostSearch *search, uint32 vertex, Visit way);
+extern void search_reach(CostSearch *search, uint32 vertex, double cost);
 
 static inline const Visit *
 search_visit(const CostSearch *search, uint32 vertex)

@@ -96,6 +96,44 @@ def test_routes(database, peer):
             )
 
 
+def test_matrices_of_road_networks(database):
+    """Grids with gaps, one-way streets and free ones, where the ends lie near and far apart."""
+    side = 30
+    for seed in range(6):
+        rng = random.Random(seed)
+        streets = [
+            (a, b, rng.choice([0, *range(1, 20)]), rng.choice([-1, 5, 5, 9]))
+            for a in range(side * side)
+            for b in (a + 1, a + side, a + 1, a)
+            if b < side * side and rng.random() < [0.35, 0.5, 0.6][seed % 3]
+        ]
+        arcs = [
+            arc for a, b, w, back in streets for arc in ((a, b, w), (b, a, back)) if arc[2] >= 0
+        ]
+        grid = igraph.Graph(side * side, [arc[:2] for arc in arcs], directed=True)
+        costs = grid.distances(weights=[arc[2] for arc in arcs])
+        near = sorted(range(side * side), key=costs[465].__getitem__)
+        with database.transaction(force_rollback=True):
+            database.execute("SELECT graph_create('g')")
+            edges = (",".join(map(str, street)) for street in streets)
+            for rows in (["~id", *map(str, near)], ["~from,~to,w:Int,back:Int", *edges]):
+                database.execute("SELECT graph_load('g', %s, 'csv')", ["\n".join(rows)])
+            for sources, targets in (
+                (near[:20], near[:25]),
+                (near[:400:10], near[:40]),
+                (near[:30], near[:200:10]),
+                (rng.sample(near, 30), rng.sample(near, 30)),
+            ):
+                found = database.execute(
+                    """SELECT source::int, target::int, total
+                       FROM graph_cost_matrix('g', %s::int[]::text[], %s::int[]::text[], 'w', 'back')""",
+                    [sources, targets],
+                )
+                assert sorted(found) == sorted(
+                    (a, b, costs[a][b]) for a in sources for b in targets if costs[a][b] < math.inf
+                )
+
+
 @pytest.mark.parametrize(
     ("procedure", "columns", "call"),
     [
