@@ -11,6 +11,11 @@ SELECT gremlin_graphson('town', $$ g.inject(1b, 1s, 1, 1L, 1n, 1f, 1.0, 1.50m, 3
 SELECT pg_temp.g($$ g.inject([0x1F, -017, 1e2, .5, -Infinity, NaN, 99999999999999999999]) $$);
 SELECT pg_temp.g($$ g.inject('it\'s', "\u00e9\t\101", '\ud83d\ude00') // a comment $$);
 SELECT pg_temp.g($$ g.inject([a: 1, 'b c': {2, 2}, (T.id): 3..1, 4: 'xa'..'xc'], [:], []) $$);
+SELECT pg_temp.g($$ g.inject(1L..3L, 2..1L, 9223372036854775806..9223372036854775807) $$);
+SELECT pg_temp.g($$ g.inject(-9223372036854775808..9223372036854775807) $$);
+SELECT pg_temp.g($$ g.withSideEffect('s', [] as Set).inject(1, 1, 2).aggregate('s').cap('s') $$);
+SELECT pg_temp.g($$ g.inject([1, 1] as Set, [1, 1] as List, 1..2 as Set) $$);
+SELECT pg_temp.g($$ g.inject([] as Map) $$);
 SELECT pg_temp.g($$ g.inject(0x10m, VertexProperty.Cardinality.set, SackFunctions.Barrier.normSack) $$);
 
 -- Parameters are values, never text, and may have the name of a token, which never stands in.

@@ -114,7 +114,7 @@ last_character(Value string, int32 *character)
     return start;
 }
 
-/* 1..3 and 'xa'..'xc' are lists of three. */
+/* 1..3, 1L..3L and 'xa'..'xc' are lists of three. */
 static Value
 parse_range(Parser *parser, const Lexeme *first)
 {
@@ -122,36 +122,40 @@ parse_range(Parser *parser, const Lexeme *first)
     Value high = grammar_expect(parser, LEXEME_LITERAL, "the end of the range")->value;
     bool of_strings =
         low.type == VALUE_STRING && high.type == VALUE_STRING && low.length > 0 && high.length > 0;
-    int32 from = low.integer;
-    int32 to = high.integer;
-    Size prefix = of_strings ? last_character(low, &from) : 0;
+    bool of_longs = low.type == VALUE_LONG || high.type == VALUE_LONG;
+    int32 letters[2] = {0};
+    Size prefix = of_strings ? last_character(low, &letters[0]) : 0;
 
-    if (of_strings ? prefix != last_character(high, &to) || (from < 0xD800) != (to < 0xD800) ||
+    if (of_strings ? prefix != last_character(high, &letters[1]) ||
+                         (letters[0] < 0xD800) != (letters[1] < 0xD800) ||
                          memcmp(low.string, high.string, prefix) != 0
-                   : low.type != VALUE_INT || high.type != VALUE_INT)
+                   : !value_is_integer(low) || !value_is_integer(high))
         fail_syntax(parser->text, first->offset,
                     "a range needs two integers, or strings that differ only at the end,");
 
-    int64 count = llabs((int64) to - from) + 1;
-    if (count > RANGE_LIMIT)
+    int64 from = of_strings ? letters[0] : low.integer;
+    int64 to = of_strings ? letters[1] : high.integer;
+    uint64 steps = (uint64) Max(from, to) - (uint64) Min(from, to);
+    if (steps >= RANGE_LIMIT)
         fail(ERRCODE_PROGRAM_LIMIT_EXCEEDED, "a range holds at most %d items", RANGE_LIMIT);
 
-    ValueList *items = value_list_create(count);
+    ValueList *items = value_list_create((int) steps + 1);
     StringInfoData text;
     initStringInfo(&text);
-    for (int i = 0; i < count; i++)
+    for (int i = 0; i <= (int) steps; i++)
     {
-        int32 item = from <= to ? from + i : from - i;
+        int64 item = from <= to ? from + i : from - i;
 
         query_tick();
         if (of_strings)
         {
             resetStringInfo(&text);
             text_append(&text, low.string, prefix);
-            utf8_append(&text, item);
+            utf8_append(&text, (int32) item);
         }
         value_list_add(items, of_strings ? value_copy(value_string(text.data, text.len))
-                                         : value_int(item));
+                              : of_longs ? value_long(item)
+                                         : value_int((int32) item));
     }
     return value_list(items);
 }
@@ -338,6 +342,18 @@ parse_named(Parser *parser)
     return value_traversal(parse_chain(parser));
 }
 
+/* Groovy's "as Set" and "as List", after a list. */
+static Value
+parse_conversion(Parser *parser, Value list)
+{
+    bool is_set = lexeme_is_name(++parser->at, "Set");
+
+    if (!is_set && !lexeme_is_name(parser->at, "List"))
+        grammar_expected(parser, "Set or List");
+    parser->at++;
+    return is_set ? value_set(set_from_list(list.list)) : list;
+}
+
 Value
 parse_value(Parser *parser)
 {
@@ -361,6 +377,8 @@ parse_value(Parser *parser)
             set_from_list(parse_list(parser, value_list_create(4), '}', "\",\" or \"}\"")));
     else
         grammar_expected(parser, "an argument");
+    if (value.type == VALUE_LIST && lexeme_is_name(parser->at, "as"))
+        value = parse_conversion(parser, value);
     parser->depth--;
     return value;
 }
