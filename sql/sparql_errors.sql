@@ -44,7 +44,7 @@ SELECT pg_temp.outcome($$SELECT sparql_update('kb', 'INSERT DATA { <x:a> <x:p> <
 -- Arguments.
 SELECT pg_temp.query('ASK {}', params::jsonb) FROM (VALUES
     ('[]'),
-    ('{"x": [1]}'),
+    ('{"x": [[1]]}'),
     ('{"?x": 1}'),
     ('{"x": {"type": "bnode", "value": "a b"}}'),
     ('{"x": {"type": "uri", "value": "x:a> <x:b"}}'),

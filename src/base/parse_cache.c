@@ -48,7 +48,8 @@ parse_cache_get(ParseCache *cache, const char *key, int length)
     for (ParseCacheEntry *entry = cache->entries; entry < cache->entries + PARSE_CACHE_ENTRIES;
          entry++)
         if (entry->hash == hash && entry->length == length && entry->context != NULL &&
-            memcmp(entry->key, key, length) == 0)
+            memcmp(entry->key, key, length) == 0 &&
+            (cache->is_current == NULL || cache->is_current(entry->tree, cache->setting)))
             return use_entry(cache, entry);
 
     /* Until the parse has succeeded its memory belongs to the caller, so an error frees it. */

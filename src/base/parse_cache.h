@@ -15,11 +15,18 @@ typedef struct ParseCacheEntry
     int users;
 } ParseCacheEntry;
 
-/* Make it static, with only parse set. */
+/* Make it static, with only its functions set. */
 typedef struct ParseCache
 {
     /* Builds a tree in the current memory context. The tree may point into key. */
     void *(*parse)(const char *key, int length);
+
+    /*
+     * Optional, for trees that depend on more than their keys: whether a kept one is what parse
+     * would build now. Set setting to whatever the two need, before each lookup.
+     */
+    bool (*is_current)(const void *tree, void *setting);
+    void *setting;
 
     uint64 clock;
     ParseCacheEntry entries[PARSE_CACHE_ENTRIES];

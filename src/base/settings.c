@@ -15,15 +15,23 @@ int setting_cache_size;
 int setting_geometry_cache_size;
 int setting_fold_threshold;
 int setting_entailment;
+int setting_default_graph;
 bool setting_fast_paths;
 bool setting_optimize;
 
 static int requested_memory_limit;
 static int max_memory_limit;
 
+static const struct config_enum_entry default_graphs[] = {
+    {"default", DEFAULT_GRAPH_OWN, false},
+    {"union", DEFAULT_GRAPH_UNION, false},
+    {NULL, 0, false},
+};
+
 static const struct config_enum_entry entailments[] = {
     {"none", ENTAILMENT_NONE, false},
     {"rdfs", ENTAILMENT_RDFS, false},
+    {"owl", ENTAILMENT_OWL, false},
     {"geosparql", ENTAILMENT_GEOSPARQL, false},
     {NULL, 0, false},
 };
@@ -107,5 +115,8 @@ settings_define(void)
     DefineCustomEnumVariable("graticule.entailment", "What SPARQL infers at query time.", NULL,
                              &setting_entailment, ENTAILMENT_NONE, entailments, PGC_USERSET, 0,
                              NULL, NULL, NULL);
+    DefineCustomEnumVariable("graticule.default_graph", "What SPARQL's default graph holds.", NULL,
+                             &setting_default_graph, DEFAULT_GRAPH_OWN, default_graphs, PGC_USERSET,
+                             0, NULL, NULL, NULL);
     MarkGUCPrefixReserved("graticule");
 }

@@ -11,7 +11,14 @@ const char *const aggregate_names[] = {[AGGREGATE_COUNT] = "COUNT",
                                        [AGGREGATE_MAX] = "MAX",
                                        [AGGREGATE_AVG] = "AVG",
                                        [AGGREGATE_SAMPLE] = "SAMPLE",
-                                       [AGGREGATE_GROUP_CONCAT] = "GROUP_CONCAT"};
+                                       [AGGREGATE_GROUP_CONCAT] = "GROUP_CONCAT",
+                                       [AGGREGATE_BOUNDING_BOX] = GEOF_NAMESPACE "aggBoundingBox",
+                                       [AGGREGATE_BOUNDING_CIRCLE] =
+                                           GEOF_NAMESPACE "aggBoundingCircle",
+                                       [AGGREGATE_CONVEX_HULL] = GEOF_NAMESPACE "aggConvexHull",
+                                       [AGGREGATE_CONCAVE_HULL] = GEOF_NAMESPACE "aggConcaveHull",
+                                       [AGGREGATE_CENTROID] = GEOF_NAMESPACE "aggCentroid",
+                                       [AGGREGATE_UNION] = GEOF_NAMESPACE "aggUnion"};
 
 const char *const update_names[] = {
     [UPDATE_MODIFY] = "MODIFY", [UPDATE_LOAD] = "LOAD", [UPDATE_CREATE] = "CREATE",

@@ -97,6 +97,7 @@ typedef struct Algebra
     List *order;          /* of OrderCondition */
     bool distinct;
     bool silent;
+    bool is_given; /* a VALUES that a parameter supplies */
     int64 offset;
     int64 limit;
 } Algebra;
@@ -126,6 +127,7 @@ typedef struct SparqlQuery
     List *described;      /* of PatternTerm */
     List *variable_names; /* C strings by Variable; NULL for one that the parser made up */
     const Expression *unknown_call; /* the first, or NULL */
+    bool reads_default_graph;       /* it has a pattern outside GRAPH, or describes */
     int blank_count;
     int slot_count;
 } SparqlQuery;
@@ -155,12 +157,23 @@ typedef struct Update
     bool default_graph;    /* CLEAR and DROP: the default graph */
 } Update;
 
+/* A prefix that the text does not declare, with what the graph's loads have made it. */
+typedef struct BorrowedPrefix
+{
+    RdfText name;
+    RdfText local; /* of the name that it was looked up for */
+    const char *iri;
+    bool holds_for_all; /* other local names too */
+} BorrowedPrefix;
+
 /* Either a query or updates, of which there may be none. */
 typedef struct Request
 {
     SparqlQuery *query;
     List *updates;
     List *prefixes; /* of Prefix */
+    List *borrowed; /* of BorrowedPrefix */
+    List *levels;   /* for each query and subquery in turn, the names of its own text's variables */
 } Request;
 
 extern const char *const aggregate_names[]; /* by AggregateKind */

@@ -7,6 +7,7 @@
 #include "base/parse_cache.h"
 #include "sparql/call.h"
 #include "sparql/parameters.h"
+#include "sparql/prefixes.h"
 #include "store/graph.h"
 #include "value/rdf/iri.h"
 
@@ -18,6 +19,17 @@ typedef struct RequestKey
     int base_length;
 } RequestKey;
 
+static void *parse_key(const char *key, int length);
+
+static ParseCache requests = {.parse = parse_key, .is_current = prefixes_still_hold};
+
+static RequestText
+request_text(Graph *graph, RequestKind kind, RdfText source, RdfText base_iri)
+{
+    return (RequestText){source,        base_iri, kind, graph_model(graph) != MODEL_RDF,
+                         prefix_borrow, graph};
+}
+
 static void *
 parse_key(const char *key, int length)
 {
@@ -26,28 +38,46 @@ parse_key(const char *key, int length)
     memcpy(&header, key, sizeof header);
 
     RdfText texts = rdf_text_after((RdfText){key, length}, sizeof header);
+    RequestText request =
+        request_text(requests.setting, header.kind, rdf_text_after(texts, header.base_length),
+                     (RdfText){texts.data, header.base_length});
 
-    return sparql_parse(&(RequestText){.text = rdf_text_after(texts, header.base_length),
-                                       .base_iri = {texts.data, header.base_length},
-                                       .kind = header.kind,
-                                       .on_property_graph = header.on_property_graph});
+    return sparql_parse(&request);
 }
 
 static const Request *
-find_request(const Graph *graph, RequestKind kind, const text *source, const char *base_argument)
+find_request(Graph *graph, const RequestText *request)
 {
-    static ParseCache cache = {.parse = parse_key};
-    RdfText base = iri_from_argument(base_argument, "base_iri");
-    RequestKey header = {kind, graph_model(graph) == MODEL_PROPERTY, base.length};
+    RequestKey header = {request->kind, request->on_property_graph, request->base_iri.length};
     StringInfoData key;
 
     initStringInfo(&key);
-    memory_limit_reserve(sizeof header + base.length + VARSIZE_ANY_EXHDR(source));
+    memory_limit_reserve(sizeof header + request->base_iri.length + request->text.length);
     appendBinaryStringInfo(&key, (const char *) &header, sizeof header);
-    if (base.length > 0)
-        appendBinaryStringInfo(&key, base.data, base.length);
-    appendBinaryStringInfo(&key, VARDATA_ANY(source), VARSIZE_ANY_EXHDR(source));
-    return parse_cache_get(&cache, key.data, key.len);
+    if (request->base_iri.length > 0)
+        appendBinaryStringInfo(&key, request->base_iri.data, request->base_iri.length);
+    appendBinaryStringInfo(&key, request->text.data, request->text.length);
+    requests.setting = graph;
+    return parse_cache_get(&requests, key.data, key.len);
+}
+
+/* Arrays become part of the algebra, so a text that has some is parsed again for each call. */
+static void
+read_request(SparqlCall *call, RequestKind kind, const char *base_iri)
+{
+    const text *source = call->sql->query;
+    RequestText request =
+        request_text(call->graph, kind, (RdfText){VARDATA_ANY(source), VARSIZE_ANY_EXHDR(source)},
+                     iri_from_argument(base_iri, "base_iri"));
+
+    call->request = find_request(call->graph, &request);
+    call->parameters = parameters_from_json(call->sql->params, call->request);
+    request.values = parameters_as_values(call->parameters, call->graph);
+    if (request.values == NIL)
+        return;
+    request.text = rdf_text_copy(request.text);
+    request.levels = call->request->levels;
+    call->request = sparql_parse(&request);
 }
 
 void
@@ -79,10 +109,8 @@ sparql_call_create(SqlCall *sql, FunctionCallInfo fcinfo, int base_iri, RequestK
     sparql_call_open(call, kind == REQUEST_QUERY    ? GRAPH_READ_STABLE
                            : kind == REQUEST_UPDATE ? GRAPH_WRITE
                                                     : GRAPH_READ);
-    call->request =
-        find_request(call->graph, kind, sql->query,
-                     PG_ARGISNULL(base_iri) ? NULL : text_to_cstring(PG_GETARG_TEXT_PP(base_iri)));
-    call->parameters = parameters_from_json(sql->params, call->request);
+    read_request(call, kind,
+                 PG_ARGISNULL(base_iri) ? NULL : text_to_cstring(PG_GETARG_TEXT_PP(base_iri)));
     return call;
 }
 

@@ -30,7 +30,9 @@ make_dataset(Graph *graph, const DatasetClause *clause, const RdfTerm *with)
     TermId *name = palloc(sizeof(TermId));
 
     *name = with == NULL ? TERM_NONE : rdf_term_id(graph, with, MISSING_IS_LOCAL);
-    return (Dataset){.merged = {1, name}, .all_named = true};
+    return (Dataset){.merged = {1, name},
+                     .merges_all = with == NULL && setting_default_graph == DEFAULT_GRAPH_UNION,
+                     .all_named = true};
 }
 
 static Source *
@@ -45,6 +47,8 @@ open_source(Execution *execution)
         return source;
     if (setting_entailment == ENTAILMENT_RDFS)
         return rdfs_source_create(graph, source, NULL);
+    if (setting_entailment == ENTAILMENT_OWL)
+        return owl_source_create(graph, source);
     return geosparql_source_create(graph, source, execution->optimize);
 }
 
@@ -57,7 +61,7 @@ bind_parameters(Execution *execution)
         const char *name = list_nth(execution->query->variable_names, variable);
         const Parameter *parameter = parameters_find(execution->call->parameters, name);
 
-        if (parameter == NULL)
+        if (parameter == NULL || parameter->is_array)
             continue;
         query_tick();
         if (parameter->is_null)
@@ -118,6 +122,9 @@ execution_start(const Execution *execution)
     if (execution->calls_service)
         ereport(ERROR, (errcode(ERRCODE_FEATURE_NOT_SUPPORTED), errmsg("SERVICE is not supported"),
                         errdetail("The server opens no network connection.")));
+    if (execution->query == execution->call->request->query && !execution->dataset.merges_all &&
+        execution->dataset.all_named && execution->query->reads_default_graph)
+        notice_empty_default_graph(execution->graph);
     branch_run_row(execution->plan, execution->first_row);
 }
 

@@ -54,8 +54,19 @@ typedef enum AggregateKind
     AGGREGATE_MIN,
     AGGREGATE_MAX,
     AGGREGATE_AVG,
+
+    /* From here on, the order of the values matters. */
     AGGREGATE_SAMPLE,
-    AGGREGATE_GROUP_CONCAT
+    AGGREGATE_GROUP_CONCAT,
+
+    /* GeoSPARQL's, which are named by IRIs. */
+    AGGREGATE_BOUNDING_BOX,
+    AGGREGATE_BOUNDING_CIRCLE,
+    AGGREGATE_CONVEX_HULL,
+    AGGREGATE_CONCAVE_HULL,
+    AGGREGATE_CENTROID,
+    AGGREGATE_UNION,
+    AGGREGATE_KINDS
 } AggregateKind;
 
 /* The grouping operator applies DISTINCT and counts; functions/ accumulates the other kinds. */
@@ -65,6 +76,7 @@ typedef struct Aggregate
     bool distinct;
     Expression *argument;            /* NULL in COUNT(*) */
     const struct RdfTerm *separator; /* of GROUP_CONCAT; NULL for a space */
+    const struct RdfTerm *ratio;     /* of a concave hull; may be NULL */
     Variable result;
 } Aggregate;
 

@@ -1,26 +1,37 @@
-/* mistakes.c: finds unknown functions, and variables that nothing binds. */
+/* mistakes.c: finds unknown functions, variables that nothing binds, and a search of the wrong
+ * graph. */
 #include "graticule.h"
+
+#include "access/xact.h"
 
 #include "base/memory_limit.h"
 #include "base/spelling.h"
 #include "sparql/functions/catalog.h"
 #include "sparql/functions/geo_call.h"
 #include "sparql/mistakes.h"
+#include "store/cursor.h"
 
 static _Noreturn void
-refuse_geosparql_function(const char *name)
+refuse_unknown_function(const char *iri)
 {
-    const SparqlFunction *const tables[] = {geo_relation_functions, geo_shape_functions,
-                                            geo_measure_functions};
-    Spelling spelling = spelling_start(name);
+    const char *hash = strrchr(iri, '#');
+    const char *separator = hash != NULL ? hash : strrchr(iri, '/');
+    size_t length = separator != NULL ? (size_t) (separator - iri) + 1 : 0;
+    Spelling spelling = spelling_start(iri + length);
+    List *known = sparql_function_iris();
+    ListCell *cell;
 
-    for (size_t i = 0; i < lengthof(tables); i++)
-        for (const SparqlFunction *known = tables[i]; known->name != NULL; known++)
-            spelling_consider(&spelling, known->name + strlen(GEOF_NAMESPACE));
-    ereport(ERROR,
-            (errcode(ERRCODE_FEATURE_NOT_SUPPORTED),
-             errmsg("GeoSPARQL function \"%s\" is not supported", rdf_text_excerpt(rdf_text(name))),
-             errhint_spelling(&spelling)));
+    for (int kind = AGGREGATE_BOUNDING_BOX; kind < AGGREGATE_KINDS; kind++)
+        known = lappend(known, unconstify(char *, aggregate_names[kind]));
+    foreach (cell, known)
+        if (length > 0 && strncmp(lfirst(cell), iri, length) == 0)
+            spelling_consider(&spelling, (const char *) lfirst(cell) + length);
+    ereport(ERROR, (errcode(ERRCODE_FEATURE_NOT_SUPPORTED),
+                    length == strlen(GEOF_NAMESPACE) && strncmp(iri, GEOF_NAMESPACE, length) == 0
+                        ? errmsg("GeoSPARQL function \"%s\" is not supported",
+                                 rdf_text_excerpt(rdf_text(spelling.given)))
+                        : errmsg("function <%s> is unknown", rdf_text_excerpt(rdf_text(iri))),
+                    errhint_spelling(&spelling)));
 }
 
 void
@@ -33,10 +44,7 @@ require_known_functions(const SparqlQuery *query)
     if (sparql_function_by_iri(rdf_text(call->name)) != NULL)
         fail(ERRCODE_INVALID_PARAMETER_VALUE, "function <%s> cannot take %d argument%s", call->name,
              call->argument_count, call->argument_count == 1 ? "" : "s");
-    if (strncmp(call->name, GEOF_NAMESPACE, strlen(GEOF_NAMESPACE)) == 0)
-        refuse_geosparql_function(call->name + strlen(GEOF_NAMESPACE));
-    fail(ERRCODE_FEATURE_NOT_SUPPORTED, "function <%s> is unknown",
-         rdf_text_excerpt(rdf_text(call->name)));
+    refuse_unknown_function(call->name);
 }
 
 typedef struct VariableUse
@@ -98,4 +106,23 @@ require_bound_replacements(const Update *update, const VariableSet *given)
                     errmsg("nothing binds ?%s, so the update would delete and not insert",
                            rdf_text_excerpt(rdf_text(spelling.given))),
                     errhint_spelling(&spelling)));
+}
+
+void
+notice_empty_default_graph(Graph *graph)
+{
+    static TimestampTz noticed_in;
+
+    if (graph_model(graph) != MODEL_RDF || noticed_in == GetCurrentStatementStartTimestamp())
+        return;
+
+    int64 named = graph_count(graph, ORDER_XSPO, &(Fact){0}, 0);
+
+    if (named == 0 || named < graph_count(graph, ORDER_SPOX, &(Fact){0}, 0))
+        return;
+    noticed_in = GetCurrentStatementStartTimestamp();
+    ereport(NOTICE,
+            (errmsg("the default graph of \"%s\" is empty, and its triples are all in named graphs",
+                    graph_name(graph)),
+             errhint("Use GRAPH or FROM, or SET graticule.default_graph = 'union'.")));
 }

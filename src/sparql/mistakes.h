@@ -8,6 +8,7 @@
 #define SPARQL_MISTAKES_H
 
 #include "sparql/algebra.h"
+#include "store/graph_types.h"
 
 /* Raises an error for a call of an unknown function, or with the wrong number of arguments. */
 extern void require_known_functions(const SparqlQuery *query);
@@ -17,5 +18,8 @@ extern void require_known_functions(const SparqlQuery *query);
  * can bind. given holds the parameters, null or not.
  */
 extern void require_bound_replacements(const Update *update, const VariableSet *given);
+
+/* Says so if all of an RDF graph's triples are in named graphs; once in a statement. */
+extern void notice_empty_default_graph(Graph *graph);
 
 #endif

@@ -6,7 +6,10 @@
 #include "base/spelling.h"
 #include "formats/rdf/characters.h"
 #include "sparql/parameters.h"
+#include "sparql/parse/parse.h"
 #include "sparql/plain.h"
+#include "store/model/rdf_terms.h"
+#include "value/id_set.h"
 #include "value/rdf/iri.h"
 #include "value/scalar/decimal.h"
 
@@ -133,8 +136,30 @@ term_from_json(const char *name, const JsonbValue *value, int depth)
         return rdf_literal(rdf_text(decimal_to_cstring(value->val.numeric)),
                            decimal_scale(value->val.numeric) > 0 ? XSD_DECIMAL : XSD_INTEGER);
     if (!is_object(value))
-        refuse(name, "must be a string, a number, a boolean or an object that spells a term");
+        refuse(name, "must be a string, a number, a boolean or an object that spells a term, or "
+                     "an array of those");
     return term_from_object(name, value, depth);
+}
+
+static List *
+terms_from_array(const char *name, JsonbContainer *array)
+{
+    JsonbIterator *items = JsonbIteratorInit(array);
+    List *terms = NIL;
+    JsonbValue item;
+
+    for (JsonbIteratorToken token; (token = JsonbIteratorNext(&items, &item, true)) != WJB_DONE;)
+    {
+        query_tick();
+        if (token != WJB_ELEM || item.type == jbvNull)
+            continue;
+
+        RdfTerm *term = palloc(sizeof(RdfTerm));
+
+        *term = term_from_json(name, &item, 0);
+        terms = lappend(terms, term);
+    }
+    return terms;
 }
 
 static int
@@ -219,11 +244,54 @@ parameters_from_json(Jsonb *json, const Request *request)
         if (parameter->name[0] == '?' || parameter->name[0] == '$')
             refuse(parameter->name, "must be named without \"?\" or \"$\"");
         parameter->is_null = given->value.type == jbvNull;
-        if (!parameter->is_null)
+        parameter->is_array =
+            given->value.type == jbvBinary && JsonContainerIsArray(given->value.val.binary.data);
+        if (parameter->is_array)
+            parameter->items = terms_from_array(parameter->name, given->value.val.binary.data);
+        else if (!parameter->is_null)
             parameter->term = term_from_json(parameter->name, &given->value, 0);
         parameters = lappend(parameters, parameter);
     }
     if (parameters != NIL)
         require_all_used(parameters, variable_names(request));
     return parameters;
+}
+
+/* A subquery and the query around it may both take the terms, and would multiply any repeats. */
+static List *
+distinct_rows(const List *terms, Graph *graph)
+{
+    IdSet seen = id_set_make(CurrentMemoryContext);
+    const RdfTerm **rows = palloc(list_length(terms) * sizeof(RdfTerm *));
+    List *distinct = NIL;
+
+    for (int i = 0; i < list_length(terms); i++)
+    {
+        query_tick();
+        rows[i] = list_nth(terms, i);
+        if (id_set_add(&seen, rdf_term_id(graph, rows[i], MISSING_IS_LOCAL)))
+            distinct = lappend(distinct, &rows[i]);
+    }
+    return distinct;
+}
+
+List *
+parameters_as_values(const List *parameters, Graph *graph)
+{
+    List *values = NIL;
+    ListCell *cell;
+
+    foreach (cell, parameters)
+    {
+        const Parameter *parameter = lfirst(cell);
+
+        if (!parameter->is_array)
+            continue;
+
+        GivenValues *given = palloc(sizeof(GivenValues));
+
+        *given = (GivenValues){parameter->name, distinct_rows(parameter->items, graph)};
+        values = lappend(values, given);
+    }
+    return values;
 }

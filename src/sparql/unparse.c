@@ -87,15 +87,22 @@ put_arguments(const Unparser *unparser, const Expression *expression, int first,
     put(unparser, ")");
 }
 
+/* A function's keyword or IRI. */
+static void
+put_name(const Unparser *unparser, const char *name)
+{
+    RdfTerm iri = rdf_iri(rdf_text(name));
+
+    if (strchr(name, ':') != NULL)
+        turtle_append_term(unparser->out, &iri, unparser->namespaces);
+    else
+        put(unparser, name);
+}
+
 static void
 put_call(const Unparser *unparser, const Expression *call)
 {
-    RdfTerm iri = rdf_iri(rdf_text(call->name));
-
-    if (strchr(call->name, ':') != NULL)
-        turtle_append_term(unparser->out, &iri, unparser->namespaces);
-    else
-        put(unparser, call->name);
+    put_name(unparser, call->name);
     put_arguments(unparser, call, 0, ", ");
 }
 
@@ -132,7 +139,7 @@ static void
 put_aggregate(const Unparser *unparser, const Aggregate *aggregate)
 {
     put(unparser, " (");
-    put(unparser, aggregate_names[aggregate->kind]);
+    put_name(unparser, aggregate_names[aggregate->kind]);
     put(unparser, aggregate->distinct ? "(DISTINCT " : "(");
     if (aggregate->argument == NULL)
         put(unparser, "*");

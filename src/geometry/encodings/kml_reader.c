@@ -3,7 +3,9 @@
 #include "graticule.h"
 
 #include <expat.h>
+#include <setjmp.h>
 
+#include "geometry/encodings/kml.h"
 #include "geometry/functions/library.h"
 #include "geometry/functions/rewrite.h"
 #include "geometry/io/xml_support.h"
@@ -49,15 +51,24 @@ typedef struct KmlReader
     int depth, ignored_depth;
     StringInfoData text;
     PointList path;
+    char **problem;
+    jmp_buf give_up; /* if there is a place for the problem */
 } KmlReader;
 
 static void
-require(const KmlReader *reader, bool holds, const char *otherwise)
+require(KmlReader *reader, bool holds, const char *otherwise)
 {
-    if (!holds)
-        fail(ERRCODE_INVALID_TEXT_REPRESENTATION, "invalid KML at line %d, column %d: %s",
-             (int) XML_GetCurrentLineNumber(reader->parser),
-             (int) XML_GetCurrentColumnNumber(reader->parser) + 1, otherwise);
+    if (holds)
+        return;
+
+    char *message = psprintf("invalid KML at line %d, column %d: %s",
+                             (int) XML_GetCurrentLineNumber(reader->parser),
+                             (int) XML_GetCurrentColumnNumber(reader->parser) + 1, otherwise);
+
+    if (reader->problem == NULL)
+        fail(ERRCODE_INVALID_TEXT_REPRESENTATION, "%s", message);
+    *reader->problem = message;
+    longjmp(reader->give_up, 1);
 }
 
 static int
@@ -95,6 +106,8 @@ start_element(void *state, const char *name, const char **attributes)
                 (reader->builder.nodes[reader->builder.open].count == 0) ==
                     (parent == ELEMENT_OUTER),
                 "a polygon has one outer boundary, and it comes first");
+    if (element == GEOMETRY_COLLECTION && reader->problem != NULL)
+        require(reader, reader->builder.depth < GEOMETRY_MAX_DEPTH, "it is nested too deeply");
     if (element <= GEOMETRY_COLLECTION)
         builder_open(&reader->builder, element);
     reader->open[++reader->depth] = element;
@@ -179,27 +192,44 @@ refuse_doctype(void *state, const char *name, const char *system, const char *pu
     require(state, false, "a DOCTYPE is not allowed");
 }
 
-SQL_FUNCTION(from_kml)
+static bool
+read_document(KmlReader *reader, const char *text, int length)
 {
-    const text *document = PG_GETARG_TEXT_PP(0);
-    KmlReader reader = {xml_parser_create("UTF-8", NULL), .open = {ELEMENT_DOCUMENT},
-                        .path.axes = AXES_XYZ};
+    if (setjmp(reader->give_up) != 0)
+        return false;
+    XML_SetUserData(reader->parser, reader);
+    XML_SetElementHandler(reader->parser, start_element, end_element);
+    XML_SetCharacterDataHandler(reader->parser, add_text);
+    XML_SetStartDoctypeDeclHandler(reader->parser, refuse_doctype);
+    if (XML_Parse(reader->parser, text, length, true) != XML_STATUS_OK)
+        require(reader, false, XML_ErrorString(XML_GetErrorCode(reader->parser)));
+    return true;
+}
 
-    if (VARSIZE_ANY_EXHDR(document) > MAX_DOCUMENT_BYTES)
-        fail(ERRCODE_PROGRAM_LIMIT_EXCEEDED, "a KML document is limited to 256 MB");
+const Geometry *
+geometry_from_kml(const char *text, int length, char **problem)
+{
+    KmlReader reader = {xml_parser_create("UTF-8", NULL), .open = {ELEMENT_DOCUMENT},
+                        .path.axes = AXES_XYZ, .problem = problem};
+
     initStringInfo(&reader.text);
     builder_init(&reader.builder, SRID_LON_LAT, AXES_XYZ);
-    XML_SetUserData(reader.parser, &reader);
-    XML_SetElementHandler(reader.parser, start_element, end_element);
-    XML_SetCharacterDataHandler(reader.parser, add_text);
-    XML_SetStartDoctypeDeclHandler(reader.parser, refuse_doctype);
-    if (XML_Parse(reader.parser, VARDATA_ANY(document), (int) VARSIZE_ANY_EXHDR(document), true) !=
-        XML_STATUS_OK)
-        require(&reader, false, XML_ErrorString(XML_GetErrorCode(reader.parser)));
+    if (!read_document(&reader, text, length))
+        return NULL;
 
     const Geometry *geometry = builder_finish(&reader.builder);
 
     if (reader.lacks_z || geometry_is_empty(geometry))
         geometry = geometry_with_axes(geometry, SRID_LON_LAT, AXES_XY);
-    PG_RETURN_GEOMETRY(geometry_homogenize(geometry));
+    return geometry_homogenize(geometry);
+}
+
+SQL_FUNCTION(from_kml)
+{
+    const text *document = PG_GETARG_TEXT_PP(0);
+
+    if (VARSIZE_ANY_EXHDR(document) > MAX_DOCUMENT_BYTES)
+        fail(ERRCODE_PROGRAM_LIMIT_EXCEEDED, "a KML document is limited to 256 MB");
+    PG_RETURN_GEOMETRY(
+        geometry_from_kml(VARDATA_ANY(document), (int) VARSIZE_ANY_EXHDR(document), NULL));
 }

@@ -4,20 +4,23 @@
 #include "utils/builtins.h"
 
 #include "geometry/earth/projection.h"
+#include "geometry/encodings/kml.h"
 #include "geometry/io/formats.h"
 #include "geometry/io/xml_support.h"
 
 typedef struct KmlWriter
 {
-    StringInfoData out;
+    StringInfo out;
     const char *prefix;
+    const char *attributes; /* of the next tag */
     int decimals;
 } KmlWriter;
 
 static void
 write_tag(KmlWriter *writer, const char *opening, const char *name)
 {
-    appendStringInfo(&writer->out, "%s%s%s>", opening, writer->prefix, name);
+    appendStringInfo(writer->out, "%s%s%s%s>", opening, writer->prefix, name, writer->attributes);
+    writer->attributes = "";
 }
 
 static void
@@ -30,8 +33,8 @@ write_coordinates(KmlWriter *writer, Points points)
         for (int axis = 0; axis < 2 + axes_have_z(points.axes); axis++)
         {
             if (i > 0 || axis > 0)
-                appendStringInfoChar(&writer->out, axis > 0 ? ',' : ' ');
-            append_ordinate(&writer->out, points_at(points, i)[axis], writer->decimals);
+                appendStringInfoChar(writer->out, axis > 0 ? ',' : ' ');
+            append_ordinate(writer->out, points_at(points, i)[axis], writer->decimals);
         }
     }
     write_tag(writer, "</", "coordinates");
@@ -62,11 +65,18 @@ write_shape(KmlWriter *writer, Shape shape)
     write_tag(writer, "</", name);
 }
 
+void
+geometry_append_kml(StringInfo out, const Geometry *geometry, int decimals, const char *prefix,
+                    const char *attributes)
+{
+    write_shape(&(KmlWriter){out, prefix, attributes, decimals}, geometry_shape(geometry));
+}
+
 SQL_FUNCTION(as_kml)
 {
     const Geometry *given = PG_GETARG_GEOMETRY(0);
-    KmlWriter writer = {.prefix = xml_checked_prefix(text_to_cstring(PG_GETARG_TEXT_PP(2))),
-                        .decimals = PG_GETARG_INT32(1)};
+    const char *prefix = xml_checked_prefix(text_to_cstring(PG_GETARG_TEXT_PP(2)));
+    StringInfoData out;
 
     if (geometry_srid(given) == SRID_UNKNOWN)
         ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
@@ -81,7 +91,7 @@ SQL_FUNCTION(as_kml)
              geometry_srid(given));
     if (geometry_is_empty(geometry))
         PG_RETURN_NULL();
-    initStringInfo(&writer.out);
-    write_shape(&writer, geometry_shape(geometry));
-    PG_RETURN_TEXT_P(cstring_to_text_with_len(writer.out.data, writer.out.len));
+    initStringInfo(&out);
+    geometry_append_kml(&out, geometry, PG_GETARG_INT32(1), prefix, "");
+    PG_RETURN_TEXT_P(cstring_to_text_with_len(out.data, out.len));
 }

@@ -6,6 +6,7 @@
 #include "base/text.h"
 #include "sparql/functions/accumulator.h"
 #include "sparql/functions/call.h"
+#include "sparql/functions/geo_aggregates.h"
 #include "sparql/functions/ordering.h"
 
 /* A query may have millions of groups, so a joined text starts small. */
@@ -20,6 +21,7 @@ typedef struct Accumulator
         XsdNumber sum;
         SortKey best;
         StringInfoData joined;
+        GeoGroup *geometries;
     };
 } Accumulator;
 
@@ -34,6 +36,8 @@ accumulator_create(const Aggregate *aggregate)
     if (aggregate->kind == AGGREGATE_GROUP_CONCAT)
         accumulator->joined =
             (StringInfoData){.data = palloc0(FIRST_TEXT_CAPACITY), .maxlen = FIRST_TEXT_CAPACITY};
+    if (aggregate->kind >= AGGREGATE_BOUNDING_BOX)
+        accumulator->geometries = geo_group_create(aggregate);
     return accumulator;
 }
 
@@ -127,7 +131,7 @@ require_exact(int64 count)
 static void
 add_value(const Aggregation *aggregation, AggregateValue *value, TermId id, int64 times)
 {
-    static bool (*const adders[])(Graph *, Accumulator *, TermId, int64) = {
+    static bool (*const adders[AGGREGATE_KINDS])(Graph *, Accumulator *, TermId, int64) = {
         [AGGREGATE_SUM] = add_number,        [AGGREGATE_AVG] = add_number,
         [AGGREGATE_MIN] = add_candidate,     [AGGREGATE_MAX] = add_candidate,
         [AGGREGATE_GROUP_CONCAT] = add_text,
@@ -148,7 +152,9 @@ add_value(const Aggregation *aggregation, AggregateValue *value, TermId id, int6
         MemoryContext caller = MemoryContextSwitchTo(evaluator->scratch);
 
         query_tick();
-        added = adders[aggregate->kind](evaluator->graph, accumulator, id, times);
+        added = aggregate->kind >= AGGREGATE_BOUNDING_BOX
+                    ? geo_group_add(accumulator->geometries, evaluator->graph, id, times)
+                    : adders[aggregate->kind](evaluator->graph, accumulator, id, times);
         MemoryContextReset(MemoryContextSwitchTo(caller));
     }
     accumulator->count = added ? count_plus(accumulator->count, times) : FAILED;
@@ -174,8 +180,11 @@ final_value(const Accumulator *accumulator, Operand *result)
         case AGGREGATE_GROUP_CONCAT:
             return operand_set_string(result,
                                       (RdfText){accumulator->joined.data, accumulator->joined.len});
-        default:
+        case AGGREGATE_MIN:
+        case AGGREGATE_MAX:
             return operand_set_id(result, accumulator->best.id);
+        default:
+            return geo_group_result(accumulator->geometries, result);
     }
 }
 

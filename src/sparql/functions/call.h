@@ -6,6 +6,8 @@
 #include "sparql/functions/function.h"
 #include "sparql/functions/operand.h"
 
+#define FN_NAMESPACE "http://www.w3.org/2005/xpath-functions#"
+
 typedef struct Evaluator
 {
     Graph *graph;
@@ -58,6 +60,8 @@ extern const SparqlFunction regex_functions[];
 extern const SparqlFunction number_functions[];
 extern const SparqlFunction time_functions[];
 extern const SparqlFunction cast_functions[];
+extern const SparqlFunction xpath_functions[];
+extern const SparqlFunction math_functions[];
 extern const SparqlFunction geo_relation_functions[];
 extern const SparqlFunction geo_shape_functions[];
 extern const SparqlFunction geo_measure_functions[];

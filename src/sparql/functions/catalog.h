@@ -11,7 +11,8 @@
 extern const SparqlFunction *sparql_function_by_keyword(RdfText keyword);
 extern const SparqlFunction *sparql_function_by_iri(RdfText iri);
 
-/* Every keyword, as C strings, for hints. */
+/* Every keyword and every IRI, as C strings, for hints. */
 extern List *sparql_function_keywords(void);
+extern List *sparql_function_iris(void);
 
 #endif

@@ -2,6 +2,8 @@
 #ifndef SPARQL_FUNCTION_H
 #define SPARQL_FUNCTION_H
 
+#define GEOF_NAMESPACE "http://www.opengis.net/def/function/geosparql/"
+
 #define ANY_ARGUMENT_COUNT PG_INT32_MAX
 
 /* The function gives another value at each call, so it must run once for each solution. */

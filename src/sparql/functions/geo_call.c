@@ -88,9 +88,8 @@ read_literal(const Call *call, LiteralCache *cache, int index, GeoLiteral *liter
     return true;
 }
 
-/* NULL if there is no way from the one CRS to the other. */
-static const Geometry *
-in_crs_of(const GeoLiteral *literal, const GeoLiteral *other)
+const Geometry *
+geo_in_crs_of(const GeoLiteral *literal, const GeoLiteral *other)
 {
     int32 srid = geometry_srid(other->geometry);
 
@@ -102,8 +101,8 @@ in_crs_of(const GeoLiteral *literal, const GeoLiteral *other)
 }
 
 /* Geometry code holds no lock or buffer, so its errors can be caught without a subtransaction. */
-static bool
-compute_or_type_error(const GeoCall *call, GeoCompute compute, Operand *result)
+bool
+geo_compute(const GeoCall *call, GeoCompute compute, Operand *result)
 {
     MemoryContext caller = CurrentMemoryContext;
     volatile bool has_result = false;
@@ -136,14 +135,15 @@ geo_call(const Call *call, int geometry_count, GeoCompute compute, Operand *resu
         return false;
     if (geometry_count == 2)
     {
-        geo.second = read_literal(call, cache, 1, &second) ? in_crs_of(&second, &geo.first) : NULL;
+        geo.second =
+            read_literal(call, cache, 1, &second) ? geo_in_crs_of(&second, &geo.first) : NULL;
         if (geo.second == NULL)
             return false;
     }
     for (int i = 0; i < geo.rest_count; i++)
         if (geo.rest[i].type == OPERAND_UNREAD)
             operand_read(call->graph, &geo.rest[i]);
-    return compute_or_type_error(&geo, compute, result);
+    return geo_compute(&geo, compute, result);
 }
 
 bool

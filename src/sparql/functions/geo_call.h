@@ -5,8 +5,6 @@
 #include "sparql/functions/call.h"
 #include "value/rdf/geo_literal.h"
 
-#define GEOF_NAMESPACE "http://www.opengis.net/def/function/geosparql/"
-
 typedef struct GeoCall
 {
     int variant;
@@ -23,6 +21,15 @@ typedef bool (*GeoCompute)(const GeoCall *call, Operand *result);
  * work with, such as a polygon that crosses itself, is a type error like any ill-formed literal.
  */
 extern bool geo_call(const Call *call, int geometry_count, GeoCompute compute, Operand *result);
+
+/* Runs a function on arguments that are ready, in the same way. */
+extern bool geo_compute(const GeoCall *call, GeoCompute compute, Operand *result);
+
+/* A literal's geometry in the CRS of another. NULL if there is no way from the one to the other. */
+extern const Geometry *geo_in_crs_of(const GeoLiteral *literal, const GeoLiteral *other);
+
+/* The concave hull of the first argument, at the ratio that may follow it. */
+extern bool geo_concave_hull(const GeoCall *call, Operand *result);
 
 /* Defines name as a SparqlFunction's compute, and opens the body of its GeoCompute. */
 #define GEO_FUNCTION(name, geometry_count)                                                         \

@@ -76,7 +76,8 @@ GEO_FUNCTION(member, 1)
            geo_return(call, geometry_member(call->first.geometry, (int) number), result);
 }
 
-GEO_FUNCTION(concave_hull, 1)
+bool
+geo_concave_hull(const GeoCall *call, Operand *result)
 {
     if (call->rest_count > 0 && call->rest[0].type != OPERAND_NUMBER)
         return false;
@@ -86,6 +87,12 @@ GEO_FUNCTION(concave_hull, 1)
 
     return ratio >= 0 && ratio <= 1 &&
            geo_return(call, geometry_concave_hull(call->first.geometry, ratio), result);
+}
+
+static bool
+concave_hull(const Call *call, Operand *result)
+{
+    return geo_call(call, 1, geo_concave_hull, result);
 }
 
 GEO_FUNCTION(overlay, 2)
@@ -105,8 +112,7 @@ GEO_FUNCTION(transform, 1)
                                     &literal->is_north_first))
         return false;
 
-    /* GeoJSON has no other CRS. */
-    if (literal->datatype == GEO_GEOJSON_LITERAL &&
+    if (geo_datatype_is_lon_lat(literal->datatype) &&
         (srid != SRID_LON_LAT || literal->is_north_first))
         literal->datatype = GEO_WKT_LITERAL;
     return geo_return(&moved, geometry_try_reproject(literal->geometry, srid), result);
@@ -119,7 +125,7 @@ GEO_FUNCTION(convert, 1)
     const Geometry *geometry = call->first.geometry;
 
     converted.first.datatype = call->variant;
-    if (call->variant == GEO_GEOJSON_LITERAL)
+    if (geo_datatype_is_lon_lat(call->variant))
     {
         converted.first.is_north_first = false;
         geometry = geometry_try_reproject(geometry, SRID_LON_LAT);
@@ -158,6 +164,7 @@ const SparqlFunction geo_shape_functions[] = {
     GEO_ROW("transform", 2, transform, 0),
     GEO_ROW("asWKT", 1, convert, GEO_WKT_LITERAL),
     GEO_ROW("asGeoJSON", 1, convert, GEO_GEOJSON_LITERAL),
+    GEO_ROW("asKML", 1, convert, GEO_KML_LITERAL),
     /* The second argument names a GML profile, and there is only one. */
     {GEOF_NAMESPACE "asGML", 1, 2, convert, GEO_GML_LITERAL, FUNCTION_TAKES_IDS},
     {0},

@@ -98,17 +98,21 @@ parse_arguments(Parser *parser, List *arguments)
     return arguments;
 }
 
+static void
+require_place_for_aggregate(Parser *parser, AggregateKind kind)
+{
+    if (parser->aggregates == NULL)
+        parser_fail(parser, "the aggregate %s is not allowed here", aggregate_names[kind]);
+}
+
+/* From after its opening parenthesis. */
 static Expression *
 parse_aggregate(Parser *parser, AggregateKind kind)
 {
     List **aggregates = parser->aggregates;
     Aggregate *aggregate = palloc0(sizeof(Aggregate));
 
-    if (aggregates == NULL)
-        parser_fail(parser, "the aggregate %s is not allowed here", aggregate_names[kind]);
     parser->aggregates = NULL;
-    parser_advance(parser);
-    parser_expect(parser, RDF_TOKEN_OPEN_PARENTHESIS);
     aggregate->kind = kind;
     aggregate->distinct = parser_accept_keyword(parser, "DISTINCT");
     if (kind != AGGREGATE_COUNT || !parser_accept(parser, RDF_TOKEN_STAR))
@@ -120,6 +124,12 @@ parse_aggregate(Parser *parser, AggregateKind kind)
         aggregate->separator = parser_term(rdf_literal(parser->token.text, XSD_STRING));
         if (!parser_accept(parser, RDF_TOKEN_STRING))
             parser_expected(parser, "a string");
+    }
+    if (kind == AGGREGATE_CONCAVE_HULL && parser_accept(parser, RDF_TOKEN_COMMA))
+    {
+        if (!parser_at_literal(parser))
+            parser_expected(parser, "a number from 0 to 1");
+        aggregate->ratio = parse_literal(parser);
     }
     parser_expect(parser, RDF_TOKEN_CLOSE_PARENTHESIS);
     aggregate->result = parser_hidden_variable(parser);
@@ -160,7 +170,14 @@ parse_built_in(Parser *parser)
     if (at_exists(parser))
         return parse_exists(parser);
     if (aggregate_at(parser) >= 0)
-        return parse_aggregate(parser, aggregate_at(parser));
+    {
+        AggregateKind kind = aggregate_at(parser);
+
+        require_place_for_aggregate(parser, kind);
+        parser_advance(parser);
+        parser_expect(parser, RDF_TOKEN_OPEN_PARENTHESIS);
+        return parse_aggregate(parser, kind);
+    }
 
     const SparqlFunction *function = sparql_function_by_keyword(parser->token.text);
     bool takes_variable = parser_at_keyword(parser, "BOUND");
@@ -185,6 +202,12 @@ parse_iri_or_call(Parser *parser)
 
     if (!parser_accept(parser, RDF_TOKEN_OPEN_PARENTHESIS))
         return parser_constant(parser, iri);
+    for (int kind = AGGREGATE_BOUNDING_BOX; kind < AGGREGATE_KINDS; kind++)
+        if (rdf_text_equal(iri->text, rdf_text(aggregate_names[kind])))
+        {
+            require_place_for_aggregate(parser, kind);
+            return parse_aggregate(parser, kind);
+        }
     if (parser_at_keyword(parser, "DISTINCT"))
         fail(ERRCODE_FEATURE_NOT_SUPPORTED, "custom aggregates are not supported");
     return make_call(parser, sparql_function_by_iri(iri->text), rdf_text_copy(iri->text).data,
@@ -430,7 +453,7 @@ parse_constraint(Parser *parser)
 
     Expression *constraint = parse_primary(parser);
 
-    if (at_iri && constraint->kind != EXPRESSION_CALL)
+    if (at_iri && constraint->kind == EXPRESSION_CONSTANT)
         parser_expected(parser, "\"(\"");
     return constraint;
 }

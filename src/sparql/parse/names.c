@@ -11,7 +11,7 @@ typedef struct NameEntry
     RdfText text;
     char status;
     int number; /* of a variable or a blank node */
-    int scope;  /* of a blank node */
+    int scope;  /* of a blank node; or the level that named a variable last */
     Prefix *prefix;
 } NameEntry;
 
@@ -40,6 +40,13 @@ name_table_create(void)
     return table;
 }
 
+void
+parser_begin_level(Parser *parser)
+{
+    parser->level = list_length(parser->request->levels);
+    parser->request->levels = lappend(parser->request->levels, NIL);
+}
+
 SparqlQuery *
 parser_begin_query(Parser *parser)
 {
@@ -47,6 +54,7 @@ parser_begin_query(Parser *parser)
     parser->variables = name_table_create();
     parser->blank_variables = NIL;
     parser->pattern_count = 0;
+    parser_begin_level(parser);
     return parser->query;
 }
 
@@ -66,13 +74,23 @@ parser_declare_prefix(Parser *parser, RdfText name, RdfText iri)
 }
 
 RdfText
-parser_prefix_iri(Parser *parser, RdfText name)
+parser_prefix_iri(Parser *parser, RdfText name, RdfText local)
 {
     const NameEntry *entry = names_lookup(parser->prefixes->names, name);
+    const RequestText *source = parser->source;
 
-    if (entry == NULL)
+    if (entry != NULL)
+        return rdf_text(entry->prefix->iri);
+
+    BorrowedPrefix *borrowed = palloc(sizeof(BorrowedPrefix));
+
+    *borrowed = (BorrowedPrefix){rdf_text_copy(name), rdf_text_copy(local)};
+    if (source->borrow_prefix == NULL || !source->borrow_prefix(source->lender, borrowed))
         parser_fail(parser, "prefix \"%s:\" is not declared", rdf_text_excerpt(name));
-    return rdf_text(entry->prefix->iri);
+    parser->request->borrowed = lappend(parser->request->borrowed, borrowed);
+    if (borrowed->holds_for_all)
+        parser_declare_prefix(parser, borrowed->name, rdf_text(borrowed->iri));
+    return rdf_text(borrowed->iri);
 }
 
 static Variable
@@ -101,19 +119,31 @@ parser_variable_name(const Parser *parser, Variable variable)
 }
 
 Variable
+parser_named_variable(Parser *parser, RdfText name)
+{
+    bool found;
+    NameEntry *entry = names_insert(parser->variables->names, name, &found);
+    ListCell *level = list_nth_cell(parser->request->levels, parser->level);
+
+    if (!found)
+        entry->number = add_variable(parser->query, pnstrdup(name.data, name.length));
+    if (!found || entry->scope != parser->level)
+        lfirst(level) =
+            lappend(lfirst(level), list_nth(parser->query->variable_names, entry->number));
+    entry->scope = parser->level;
+    return entry->number;
+}
+
+Variable
 parse_variable(Parser *parser)
 {
     if (!parser_at(parser, RDF_TOKEN_VARIABLE))
         parser_expected(parser, "a variable");
 
-    bool found;
-    RdfText name = parser->token.text;
-    NameEntry *entry = names_insert(parser->variables->names, name, &found);
+    Variable variable = parser_named_variable(parser, parser->token.text);
 
-    if (!found)
-        entry->number = add_variable(parser->query, pnstrdup(name.data, name.length));
     parser_advance(parser);
-    return entry->number;
+    return variable;
 }
 
 PatternTerm

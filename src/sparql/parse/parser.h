@@ -21,12 +21,15 @@ typedef struct Parser
     RdfToken token; /* the next one to consume */
     int depth;
 
+    const RequestText *source;
     Request *request;
     RdfText base;
     NameTable *prefixes;
 
     SparqlQuery *query; /* the one being read */
     NameTable *variables;
+    int level;       /* the place in request->levels of the innermost query being read */
+    int graph_depth; /* how many GRAPH patterns are open */
     int pattern_count;
     List *blank_variables; /* by a blank node's number: its Variable, or NO_VARIABLE */
 
@@ -78,7 +81,9 @@ parser_at_iri(const Parser *parser)
 extern NameTable *name_table_create(void);
 extern SparqlQuery *parser_begin_query(Parser *parser);
 extern void parser_declare_prefix(Parser *parser, RdfText name, RdfText iri);
-extern RdfText parser_prefix_iri(Parser *parser, RdfText name);
+extern RdfText parser_prefix_iri(Parser *parser, RdfText name, RdfText local);
+extern void parser_begin_level(Parser *parser);
+extern Variable parser_named_variable(Parser *parser, RdfText name);
 extern Variable parser_hidden_variable(Parser *parser);
 extern const char *parser_variable_name(const Parser *parser, Variable variable);
 extern Variable parse_variable(Parser *parser);
@@ -110,6 +115,8 @@ extern Algebra *translate_quads(Parser *parser, List *quads);
 
 /* patterns.c */
 extern Algebra *parse_group(Parser *parser);
+extern Algebra *parse_where_group(Parser *parser); /* opens with the given values */
+extern Algebra *parser_given_values(Parser *parser);
 extern Algebra *parse_values(Parser *parser);
 
 /* expressions.c */

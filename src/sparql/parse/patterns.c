@@ -10,7 +10,7 @@ typedef struct Group
     List *conditions;
 } Group;
 
-static Group parse_group_parts(Parser *parser);
+static Group parse_group_parts(Parser *parser, Algebra *start);
 
 static const RdfTerm *
 parse_data_value(Parser *parser)
@@ -58,10 +58,44 @@ parse_values(Parser *parser)
     return parser_node(parser, node);
 }
 
+static bool
+is_named_in(const List *names, const char *name)
+{
+    for (int i = 0; i < list_length(names); i++)
+        if (strcmp(list_nth(names, i), name) == 0)
+            return true;
+    return false;
+}
+
+Algebra *
+parser_given_values(Parser *parser)
+{
+    Algebra *pattern = parser_node(parser, (Algebra){.kind = ALGEBRA_JOIN});
+    ListCell *cell;
+
+    foreach (cell, parser->source->values)
+    {
+        const GivenValues *given = lfirst(cell);
+
+        CHECK_FOR_INTERRUPTS();
+        if (!is_named_in(list_nth(parser->source->levels, parser->level), given->name))
+            continue;
+
+        Algebra values = {.kind = ALGEBRA_VALUES,
+                          .variables =
+                              list_make1_int(parser_named_variable(parser, rdf_text(given->name))),
+                          .rows = given->rows,
+                          .is_given = true};
+
+        pattern = algebra_join(pattern, parser_node(parser, values));
+    }
+    return pattern;
+}
+
 static Algebra *
 parse_optional(Parser *parser, Algebra *before)
 {
-    Group right = parse_group_parts(parser);
+    Group right = parse_group_parts(parser, NULL);
 
     return parser_node(parser, (Algebra){.kind = ALGEBRA_OPTIONAL,
                                          .input = before,
@@ -79,7 +113,7 @@ assigned_variables(const Algebra *node)
     if (node == NULL)
         return NULL;
     if (node->kind == ALGEBRA_VALUES)
-        return bms_copy(node->in_scope);
+        return node->is_given ? NULL : bms_copy(node->in_scope);
     if (node->kind == ALGEBRA_EXTEND)
         assigned = bms_make_singleton(node->variable);
     for (int i = 0; i < list_length(node->children); i++)
@@ -114,7 +148,12 @@ parse_graph(Parser *parser, Algebra *before)
 {
     PatternTerm name = parse_variable_or_iri(parser);
 
-    return algebra_join(before, parser_graph_node(parser, name, parse_group(parser)));
+    parser->graph_depth++;
+
+    Algebra *pattern = parse_group(parser);
+
+    parser->graph_depth--;
+    return algebra_join(before, parser_graph_node(parser, name, pattern));
 }
 
 static Algebra *
@@ -197,9 +236,9 @@ add_condition(List *conditions, Expression *condition)
 }
 
 static Group
-parse_elements(Parser *parser)
+parse_elements(Parser *parser, Algebra *start)
 {
-    Group group = {.pattern = parser_node(parser, (Algebra){.kind = ALGEBRA_JOIN})};
+    Group group = {start != NULL ? start : parser_node(parser, (Algebra){.kind = ALGEBRA_JOIN})};
     int scope = ++parser->scope_count;
 
     for (;;)
@@ -224,8 +263,9 @@ parse_elements(Parser *parser)
     }
 }
 
+/* start, unless NULL, is a pattern that the group opens with. */
 static Group
-parse_group_parts(Parser *parser)
+parse_group_parts(Parser *parser, Algebra *start)
 {
     List **outer_aggregates = parser->aggregates;
 
@@ -233,23 +273,37 @@ parse_group_parts(Parser *parser)
     parser_descend(parser);
     parser_expect(parser, RDF_TOKEN_OPEN_BRACE);
 
-    Group group = parser_at_keyword(parser, "SELECT") ? (Group){.pattern = parse_subquery(parser)}
-                                                      : parse_elements(parser);
+    bool is_subquery = parser_at_keyword(parser, "SELECT");
+    Group group = is_subquery ? (Group){parse_subquery(parser)} : parse_elements(parser, start);
 
+    if (is_subquery && start != NULL)
+        group.pattern = algebra_join(start, group.pattern);
     parser_expect(parser, RDF_TOKEN_CLOSE_BRACE);
     parser_ascend(parser);
     parser->aggregates = outer_aggregates;
     return group;
 }
 
-Algebra *
-parse_group(Parser *parser)
+static Algebra *
+filtered(Parser *parser, Group group)
 {
-    Group group = parse_group_parts(parser);
-
     if (group.conditions == NIL)
         return group.pattern;
     return parser_node(
         parser,
         (Algebra){.kind = ALGEBRA_FILTER, .input = group.pattern, .conditions = group.conditions});
+}
+
+Algebra *
+parse_group(Parser *parser)
+{
+    return filtered(parser, parse_group_parts(parser, NULL));
+}
+
+Algebra *
+parse_where_group(Parser *parser)
+{
+    return filtered(parser, parse_group_parts(parser, parser->source->values == NIL
+                                                          ? NULL
+                                                          : parser_given_values(parser)));
 }

@@ -253,16 +253,22 @@ static Algebra *
 parse_where(Parser *parser)
 {
     parser_accept_keyword(parser, "WHERE");
-    return parse_group(parser);
+    return parse_where_group(parser);
 }
 
 Algebra *
 parse_subquery(Parser *parser)
 {
     Clauses clauses = {0};
+    int outer_level = parser->level;
 
+    parser_begin_level(parser);
     parse_select_clause(parser, &clauses);
-    return parse_modifiers(parser, &clauses, parse_where(parser));
+
+    Algebra *subquery = parse_modifiers(parser, &clauses, parse_where(parser));
+
+    parser->level = outer_level;
+    return subquery;
 }
 
 void
@@ -308,7 +314,8 @@ parse_construct(Parser *parser)
     }
     parser->query->template = parse_template(parser);
     if (short_form)
-        return translate_quads(parser, parser->query->template);
+        return algebra_join(parser_given_values(parser),
+                            translate_quads(parser, parser->query->template));
     parse_dataset(parser, "FROM");
     return parse_where(parser);
 }
@@ -333,7 +340,7 @@ parse_describe(Parser *parser)
         while (parser_at(parser, RDF_TOKEN_VARIABLE) || parser_at_iri(parser));
     parse_dataset(parser, "FROM");
     if (!parser_at_keyword(parser, "WHERE") && !parser_at(parser, RDF_TOKEN_OPEN_BRACE))
-        return parser_node(parser, (Algebra){.kind = ALGEBRA_JOIN});
+        return parser_given_values(parser);
 
     Algebra *pattern = parse_where(parser);
     VariableSet *described = star ? visible_variables(parser, pattern) : NULL;
@@ -358,6 +365,7 @@ parse_query(Parser *parser)
     else if (parser_accept_keyword(parser, "DESCRIBE"))
     {
         query->form = QUERY_DESCRIBE;
+        query->reads_default_graph = true;
         pattern = parse_describe(parser);
     }
     else
@@ -381,6 +389,7 @@ Request *
 sparql_parse(const RequestText *request)
 {
     Parser parser = {.lexer = rdf_lexer_for_query(request->text.data, request->text.length),
+                     .source = request,
                      .request = palloc0(sizeof(Request)),
                      .base = rdf_text_copy(request->base_iri),
                      .prefixes = name_table_create(),

@@ -63,7 +63,7 @@ parse_iri(Parser *parser)
     if (parser_at(parser, RDF_TOKEN_IRI))
         return parser_term(rdf_iri(parse_iri_reference(parser)));
 
-    RdfText start = parser_prefix_iri(parser, parser->token.prefix);
+    RdfText start = parser_prefix_iri(parser, parser->token.prefix, parser->token.text);
     RdfText local = parser->token.text;
 
     rdf_check_text_length((int64) start.length + local.length);

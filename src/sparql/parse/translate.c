@@ -115,6 +115,7 @@ translate_quads(Parser *parser, List *quads)
     Algebra *join = parser_node(parser, (Algebra){.kind = ALGEBRA_JOIN});
     ListCell *cell;
 
+    parser->query->reads_default_graph |= quads != NIL && parser->graph_depth == 0;
     foreach (cell, quads)
     {
         const QuadPattern *quad = lfirst(cell);

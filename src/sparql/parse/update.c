@@ -41,7 +41,7 @@ parse_templates(Parser *parser, Update *update, bool deletes)
     parser->blank_labels = outer_labels;
     parse_dataset(parser, "USING");
     parser_expect_keyword(parser, "WHERE");
-    update->where->pattern = parse_group(parser);
+    update->where->pattern = parse_where_group(parser);
 }
 
 static void
@@ -67,7 +67,8 @@ parse_modify(Parser *parser, Update *update)
     else if (update->target == NULL && deletes && parser_accept_keyword(parser, "WHERE"))
     {
         update->deleted = parse_quads(parser, ALLOW_VARIABLES);
-        update->where->pattern = translate_quads(parser, update->deleted);
+        update->where->pattern =
+            algebra_join(parser_given_values(parser), translate_quads(parser, update->deleted));
     }
     else
         parse_templates(parser, update, deletes);

@@ -53,7 +53,8 @@ counts_rows(const Aggregate *aggregate, const VariableSet *certain)
             argument->kind == EXPRESSION_VARIABLE && bms_is_member(argument->variable, certain));
 }
 
-/* People sort in a subquery to have GROUP_CONCAT or SAMPLE follow that order, so those keep it. */
+/* People sort in a subquery to have GROUP_CONCAT or SAMPLE follow that order, so those keep it.
+ * So do the spatial aggregates, which take their CRS from the first value. */
 static RowDemand
 demand_of_group(const Algebra *node)
 {
@@ -64,8 +65,7 @@ demand_of_group(const Algebra *node)
     {
         const Aggregate *aggregate = lfirst(cell);
 
-        demand.may_merge &=
-            aggregate->kind != AGGREGATE_GROUP_CONCAT && aggregate->kind != AGGREGATE_SAMPLE;
+        demand.may_merge &= aggregate->kind < AGGREGATE_SAMPLE;
         if (!counts_rows(aggregate, node->input->certain))
             demand.read_later = expression_add_variables(demand.read_later, aggregate->argument);
         else if (aggregate->distinct)

@@ -13,6 +13,9 @@
  */
 extern Source *rdfs_source_create(Graph *graph, Source *stated, const RowSet *axioms);
 
+/* owl.c: RDFS with equivalences, and with inverse, symmetric and transitive properties. */
+extern Source *owl_source_create(Graph *graph, Source *stated);
+
 /* geosparql.c: RDFS with GeoSPARQL's ontology, and relations that hold between geometries. */
 extern Source *geosparql_source_create(Graph *graph, Source *stated, bool use_index);
 

@@ -124,7 +124,8 @@ view_terms(NearbySearch *search, int64 count, const TermId **terms)
 int64
 nearby_find(NearbySearch *search, TermId term, Reach reach, int64 limit, const TermId **found)
 {
-    if (term_tag(term) != TAG_GEOMETRY_LITERAL || !isfinite(reach.distance))
+    if ((term_tag(term) != TAG_GEOMETRY_LITERAL && term_tag(term) != TAG_LITERAL) ||
+        !isfinite(reach.distance))
         return -1;
 
     /* A property graph indexes a geometry in its own coordinates. */

@@ -15,6 +15,7 @@ typedef struct GraphNames
 typedef struct Dataset
 {
     GraphNames merged; /* into the default graph; TERM_NONE names the store's own default one */
+    bool merges_all;   /* and so is every named graph of the store */
     bool all_named;    /* every named graph of the store is in the dataset */
     GraphNames named;  /* otherwise, these are */
 } Dataset;

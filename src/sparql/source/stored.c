@@ -177,7 +177,7 @@ passes(StoredScan *scan, const Fact *fact)
     if (scan->options.extra == EXTRA_GRAPH)
         return dataset->all_named ? fact->extra != TERM_NONE
                                   : names_contain(dataset->named, fact->extra);
-    if (!names_contain(dataset->merged, fact->extra))
+    if (!dataset->merges_all && !names_contain(dataset->merged, fact->extra))
         return false;
 
     /* The graph comes last in the order, so a triple's copies in merged graphs are neighbours. */

@@ -35,7 +35,8 @@ missing_keys(Graph *graph, int64 *count)
     Key *keys = array_grow(NULL, &capacity, 1, sizeof(Key));
 
     for (Row row; row_scan_next(&pages, &row); pfree(row.memory))
-        for (uint64 left = term_page_tagged(graph, row.id, TAG_GEOMETRY_LITERAL) &
+        for (uint64 left = (term_page_tagged(graph, row.id, TAG_GEOMETRY_LITERAL) |
+                            term_page_tagged(graph, row.id, TAG_LITERAL)) &
                            ~id_set_word(indexed, row.id);
              left != 0; left &= left - 1)
         {

@@ -1,6 +1,6 @@
 /*
  * late_keys.h: the migration from graph format 1, whose spatial tree lacks the literals that its
- * release could not place, such as those in ESRI's systems.
+ * release could not place, such as KML and those in ESRI's systems.
  *
  * A reader cannot write, so it keeps their keys in memory. The next compaction stores them.
  */

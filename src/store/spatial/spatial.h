@@ -2,8 +2,8 @@
  * spatial.h: finds a graph's geometry terms by their boxes.
  *
  * Every TAG_GEOMETRY term is indexed in its own coordinates, and every well-formed
- * TAG_GEOMETRY_LITERAL in CRS84. Empty geometries are not. A term stays in the index for a while
- * after its last fact goes, so look the results up in ORDER_POSX or ORDER_OPSX.
+ * TAG_GEOMETRY_LITERAL and KML literal in CRS84. Empty geometries are not. A term stays in the
+ * index for a while after its last fact goes, so look the results up in ORDER_POSX or ORDER_OPSX.
  */
 #ifndef STORE_SPATIAL_H
 #define STORE_SPATIAL_H

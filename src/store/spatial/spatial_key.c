@@ -88,15 +88,29 @@ z_extract(uint64 z)
     return z;
 }
 
-/* A literal is stored as its datatype, a zero and its spelling. */
+/* A literal is stored as its datatype's number, the IRI of one that has none, a zero and its
+ * spelling. */
+static const char kml_start[] = "\0" KML_LITERAL_IRI;
+
+bool
+spatial_takes_term(const TermEntry *term)
+{
+    return term->tag == TAG_GEOMETRY || term->tag == TAG_GEOMETRY_LITERAL ||
+           (term->tag == TAG_LITERAL && term->length >= sizeof kml_start &&
+            memcmp(term->data, kml_start, sizeof kml_start) == 0);
+}
+
 static const Geometry *
 literal_geometry(const TermEntry *term)
 {
     if (term->length < 2)
         return NULL;
 
+    RdfText bytes = {term->data, (int) term->length};
     RdfTerm literal =
-        rdf_literal((RdfText){term->data + 2, (int) term->length - 2}, (uint8) term->data[0]);
+        term->tag == TAG_LITERAL
+            ? rdf_typed_literal(rdf_text_after(bytes, sizeof kml_start), RDF_TEXT(KML_LITERAL_IRI))
+            : rdf_literal(rdf_text_after(bytes, 2), (uint8) term->data[0]);
     GeoLiteral read;
 
     return geo_literal_read(&literal, &read) && geometry_srid(read.geometry) != SRID_UNKNOWN
@@ -121,7 +135,7 @@ box_of_term(const TermEntry *term, int32 *other_srid)
     int32 srid = geometry != NULL ? geometry_srid(geometry) : SRID_UNKNOWN;
 
     *other_srid = srid == SRID_LON_LAT ? SRID_UNKNOWN : srid;
-    if (term->tag == TAG_GEOMETRY_LITERAL)
+    if (term->tag != TAG_GEOMETRY)
         box = geo_lon_lat_bounds(box, srid);
     MemoryContextSwitchTo(caller);
     MemoryContextReset(scratch);
@@ -131,7 +145,7 @@ box_of_term(const TermEntry *term, int32 *other_srid)
 bool
 spatial_key(const TermEntry *term, uint64 number, Key *key)
 {
-    if (term->tag != TAG_GEOMETRY && term->tag != TAG_GEOMETRY_LITERAL)
+    if (!spatial_takes_term(term))
         return false;
 
     int32 other_srid;

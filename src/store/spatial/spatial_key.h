@@ -32,4 +32,7 @@ extern uint64 z_interleave(uint32 x, uint32 y);
 /* The x of a place on the curve; for its y, shift it right by one first. */
 extern uint32 z_extract(uint64 z);
 
+/* Whether it is of a kind that may have a key. This reads no geometry. */
+extern bool spatial_takes_term(const TermEntry *term);
+
 #endif

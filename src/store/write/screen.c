@@ -7,6 +7,7 @@
 
 #include "store/log/change_row.h"
 #include "store/write/read_set.h"
+#include "store/spatial/spatial_key.h"
 #include "store/write/screen.h"
 
 /* A transaction is long once so many that began after it have ended. */
@@ -43,8 +44,7 @@ add_changes(Screen *screen, Graph *graph, ByteReader bytes)
         if (reader.numbers[i] < graph->cache->base.packed_terms)
             continue;
         reader.numbers[i] = hashed_number(reader.terms[i]);
-        screen->has_geometry |=
-            reader.terms[i].tag == TAG_GEOMETRY || reader.terms[i].tag == TAG_GEOMETRY_LITERAL;
+        screen->has_geometry |= spatial_takes_term(&reader.terms[i]);
     }
     for (Change change; change_reader_next(&reader, &change); screen->change_count++)
         for (FactOrder order = 0; order < FACT_ORDERS; order++)

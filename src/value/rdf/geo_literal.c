@@ -4,6 +4,7 @@
 #include "parser/scansup.h"
 
 #include "geometry/earth/projection.h"
+#include "geometry/encodings/kml.h"
 #include "geometry/functions/library.h"
 #include "geometry/io/formats.h"
 #include "geometry/io/gml.h"
@@ -54,6 +55,12 @@ read_spelling(RdfText text, GeoLiteral *literal)
         geometry = geometry_from_geojson(text.data, text.length, &problem);
         return geometry && geometry_srid(geometry) == SRID_LON_LAT ? geometry : NULL;
     }
+    if (literal->datatype == GEO_KML_LITERAL)
+    {
+        const Geometry *read = geometry_from_kml(text.data, text.length, &problem);
+
+        return read != NULL ? geometry_copy(read) : NULL;
+    }
     if (literal->datatype == GEO_WKT_LITERAL)
         geometry = geometry_from_wkt(text.data, text.length, &problem);
     else
@@ -63,10 +70,17 @@ read_spelling(RdfText text, GeoLiteral *literal)
     return geometry && geometry_srid(geometry) == SRID_UNKNOWN ? geometry : NULL;
 }
 
+static bool
+is_kml(const RdfTerm *term)
+{
+    return term->kind == RDF_LITERAL && term->datatype == GEO_KML_LITERAL &&
+           rdf_text_equal(term->other_datatype, RDF_TEXT(KML_LITERAL_IRI));
+}
+
 bool
 geo_literal_read(const RdfTerm *term, GeoLiteral *literal)
 {
-    if (!rdf_is_geo_literal(term))
+    if (!rdf_is_geo_literal(term) && !is_kml(term))
         return false;
     *literal = (GeoLiteral){.crs = RDF_TEXT(CRS84_IRI), .datatype = term->datatype};
 
@@ -126,6 +140,9 @@ geo_literal_write(const GeoLiteral *literal)
     initStringInfo(&out);
     if (literal->datatype == GEO_GEOJSON_LITERAL)
         geometry_append_geojson(&out, geometry, ALL_DECIMALS, GEOJSON_PLAIN);
+    else if (literal->datatype == GEO_KML_LITERAL)
+        geometry_append_kml(&out, geometry, ALL_DECIMALS, "",
+                            " xmlns=\"http://www.opengis.net/kml/2.2\"");
     else if (literal->datatype == GEO_GML_LITERAL)
         append_gml(&out, geometry, literal->crs);
     else
@@ -135,6 +152,8 @@ geo_literal_write(const GeoLiteral *literal)
         geometry_append_wkt(&out, geometry, ALL_DECIMALS);
     }
     rdf_check_text_length(out.len);
+    if (literal->datatype == GEO_KML_LITERAL)
+        return rdf_typed_literal((RdfText){out.data, out.len}, RDF_TEXT(KML_LITERAL_IRI));
     return rdf_literal((RdfText){out.data, out.len}, literal->datatype);
 }
 

@@ -1,4 +1,4 @@
-/* geo_literal.h: GeoSPARQL's WKT, GML and GeoJSON literals, with their CRS and order of axes. */
+/* geo_literal.h: GeoSPARQL's geometry literals, with their CRS and order of axes. */
 #ifndef GEO_LITERAL_H
 #define GEO_LITERAL_H
 
@@ -6,6 +6,10 @@
 #include "value/rdf/rdf_term.h"
 
 #define CRS84_IRI "http://www.opengis.net/def/crs/OGC/1.3/CRS84"
+
+/* Graphs store KML as they do a datatype that we do not know, so it has no number of its own. */
+#define KML_LITERAL_IRI GEO_NAMESPACE "kmlLiteral"
+#define GEO_KML_LITERAL RDF_OTHER_DATATYPE
 
 typedef struct GeoLiteral
 {
@@ -16,6 +20,14 @@ typedef struct GeoLiteral
     RdfDatatype datatype;
 } GeoLiteral;
 
+/* These have no other CRS than CRS84. */
+static inline bool
+geo_datatype_is_lon_lat(RdfDatatype datatype)
+{
+    return datatype == GEO_GEOJSON_LITERAL || datatype == GEO_KML_LITERAL;
+}
+
+/* Whether it is stored under TAG_GEOMETRY_LITERAL, as all but KML are. */
 static inline bool
 rdf_is_geo_literal(const RdfTerm *term)
 {
@@ -36,7 +48,7 @@ extern const Geometry *geo_literal_lon_lat(const RdfTerm *term);
 /* A geometry's edges are straight in its own CRS, so long ones gain vertices. NULL on failure. */
 extern const Geometry *geo_reproject(const Geometry *geometry, int32 srid);
 
-/* The term for a literal whose geometry is in its CRS. A GeoJSON literal's must be CRS84. */
+/* The term for a literal whose geometry is in its CRS. That must be CRS84 for some. */
 extern RdfTerm geo_literal_write(const GeoLiteral *literal);
 
 /* A geometry as a wktLiteral. SRIDs 0 and 4326 are taken for CRS84. */
