@@ -3,6 +3,7 @@
 
 #include "base/settings.h"
 #include "engine/sql/scan.h"
+#include "geometry/join/planner.h"
 
 PG_MODULE_MAGIC;
 
@@ -12,6 +13,7 @@ void
 _PG_init(void)
 {
     settings_define();
+    spatial_joins_install();
 
     /* A parallel worker is handed plans that it has not made. */
     RegisterCustomScanMethods(&query_scan_methods);

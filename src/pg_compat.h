@@ -16,6 +16,28 @@
 #define relation_is_owned(relation) pg_class_ownercheck(relation, GetUserId())
 #endif
 
+/* Needs catalog/pg_proc.h and utils/acl.h. */
+#if PG_VERSION_NUM >= 160000
+#define function_permission(function)                                                              \
+    object_aclcheck(ProcedureRelationId, function, GetUserId(), ACL_EXECUTE)
+#else
+#define function_permission(function) pg_proc_aclcheck(function, GetUserId(), ACL_EXECUTE)
+#endif
+
+/* Needs optimizer/pathnode.h. */
+#if PG_VERSION_NUM >= 170000
+#define cte_scan_path(root, rel) create_ctescan_path(root, rel, NIL, NULL)
+#else
+#define cte_scan_path(root, rel) create_ctescan_path(root, rel, NULL)
+#endif
+
+/* Before 18, a node that a setting disables is counted in the cost. */
+#if PG_VERSION_NUM >= 180000
+#define path_add_disabled(path, input) ((path)->disabled_nodes += (input)->disabled_nodes)
+#else
+#define path_add_disabled(path, input) ((void) 0)
+#endif
+
 /* Needs utils/guc_tables.h. */
 #if PG_VERSION_NUM >= 160000
 #define settings_list(count) get_guc_variables(count)

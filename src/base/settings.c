@@ -18,6 +18,7 @@ int setting_entailment;
 int setting_default_graph;
 bool setting_fast_paths;
 bool setting_optimize;
+bool setting_spatial_join;
 
 static int requested_memory_limit;
 static int max_memory_limit;
@@ -107,6 +108,8 @@ settings_define(void)
                 &setting_geometry_cache_size, MEGABYTES(128));
     define_switch("graticule.fast_paths", "Lets geometry functions answer without GEOS.",
                   &setting_fast_paths);
+    define_switch("graticule.spatial_join", "Lets the planner join geometries through a tree.",
+                  &setting_spatial_join);
     define_switch("graticule.optimize", "Lets the Gremlin and SPARQL planners rewrite queries.",
                   &setting_optimize);
     DefineCustomIntVariable(

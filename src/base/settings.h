@@ -24,6 +24,7 @@ extern int setting_entailment;     /* an Entailment */
 extern int setting_default_graph;  /* a DefaultGraph */
 extern bool setting_fast_paths;    /* off: every geometry answer comes from plain GEOS */
 extern bool setting_optimize;      /* off: graph queries run as written */
+extern bool setting_spatial_join;  /* off: only PostgreSQL's own nodes join geometries */
 
 extern void settings_define(void);
 

@@ -19,6 +19,21 @@ key_of_datum(Datum geometry)
     return box_to_float(box_is_empty(box) ? EMPTY_BOX : box);
 }
 
+/*
+ * The box to search for what is within a distance. A little is added, so that rounding loses
+ * nothing that lies at exactly the distance. A negative distance reaches every row, for ST_DWithin
+ * to refuse it as it does without an index.
+ */
+static inline Box
+box_reach(Box box, double distance)
+{
+    double margin = distance * (1 + 1e-9);
+
+    if (margin < 0 || isinf(margin))
+        return WHOLE_PLANE;
+    return box_is_empty(box) || isnan(margin) ? EMPTY_BOX : box_expand(box, margin);
+}
+
 /* Nothing is near an empty geometry, not even a box at infinity. */
 static inline double
 key_distance(Box a, Box b)

@@ -150,20 +150,11 @@ SQL_FUNCTION(geometry_same_support)
     return support(fcinfo, RTSameStrategyNumber, false);
 }
 
-/*
- * A little is added, so that rounding loses nothing that lies at exactly the distance. A negative
- * distance reaches every row, for ST_DWithin to refuse it as it does without an index.
- */
 SQL_FUNCTION(geometry_reach)
 {
-    Box box = geometry_datum_box(PG_GETARG_DATUM(0));
-    double margin = PG_GETARG_FLOAT8(1) * (1 + 1e-9);
+    Box box = box_reach(geometry_datum_box(PG_GETARG_DATUM(0)), PG_GETARG_FLOAT8(1));
 
-    if (margin < 0 || isinf(margin))
-        box = WHOLE_PLANE;
-    else if (box_is_empty(box) || isnan(margin))
+    if (box_is_empty(box))
         PG_RETURN_GEOMETRY(geometry_make_empty(GEOMETRY_POLYGON, SRID_UNKNOWN, AXES_XY));
-    else
-        box = box_expand(box, margin);
     PG_RETURN_GEOMETRY(geometry_make_rectangle(SRID_UNKNOWN, box));
 }

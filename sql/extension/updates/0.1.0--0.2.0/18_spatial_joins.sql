@@ -1,0 +1,1 @@
+-- include 18_spatial_joins.sql

@@ -1,0 +1,10 @@
+/* costs.h: what a search in a spatial GiST index costs. */
+#ifndef GEOMETRY_INDEX_COSTS_H
+#define GEOMETRY_INDEX_COSTS_H
+
+#include "nodes/pathnodes.h"
+
+/* Gives the table's indexes on geometry and geography an estimator of their own. */
+extern void correct_index_costs(RelOptInfo *table);
+
+#endif

@@ -1,0 +1,44 @@
+/* nearest_rows.h: the rows of a tree that are nearest to a probe, in order. */
+#ifndef GEOMETRY_JOIN_NEAREST_ROWS_H
+#define GEOMETRY_JOIN_NEAREST_ROWS_H
+
+#include "utils/sortsupport.h"
+
+#include "geometry/join/pair_test.h"
+
+typedef struct Neighbour
+{
+    double distance;
+    const Row *row;
+} Neighbour;
+
+typedef struct TieKey
+{
+    ExprState *value;
+    int16 length;
+    bool by_value;
+    SortSupportData order;
+} TieKey;
+
+typedef struct NearestRows
+{
+    NearSearch search;
+    PairTest *test;
+    TieKey *tie_keys;
+    int tie_key_count;
+    const Row *probe;
+    Neighbour *found; /* during the search, a heap with the worst on top */
+    uint32 next, count, wanted;
+} NearestRows;
+
+/* Rows at one distance are ordered by tie_keys. Their orders are as LOOKUP_TIE_ORDERS says. */
+extern void nearest_rows_init(NearestRows *nearest, PairTest *test, PlanState *node, List *tie_keys,
+                              List *orders);
+
+/* Among those that pass the filters. The probe's box must be finite, and the tree not empty. */
+extern void nearest_rows_find(NearestRows *nearest, const Row *probe, int64 wanted, double radius);
+
+/* Fills the scan slot. */
+extern bool nearest_rows_next(NearestRows *nearest);
+
+#endif

@@ -1,0 +1,195 @@
+"""On seeded random tables, the spatial plan nodes give the rows that nested loops give."""
+
+from random import Random
+
+import pytest
+
+from support.geometries import CurveGenerator, Generator
+from support.joins import PARALLEL, compare
+
+RELATIONS = (
+    "Intersects Touches Crosses Overlaps Equals Contains ContainsProperly Covers Within CoveredBy"
+)
+CONDITIONS = [
+    *(f"ST_{name}(a.geom, b.geom)" for name in RELATIONS.split()),
+    *(f"a.geom {operator} b.geom" for operator in ("&&", "~", "@", "~=")),
+    *(f"ST_DWithin(a.geom, b.geom, {reach})" for reach in ("0", "1", "a.reach", "b.reach")),
+    "ST_DFullyWithin(a.geom, b.geom, 4)",
+    "ST_3DDWithin(b.geom, a.geom, 1)",
+    "ST_3DIntersects(a.geom, b.geom)",
+    "ST_Covers(ST_Envelope(b.geom), ST_Translate(a.geom, 1, 0))",
+]
+FILTERS = ["true", "a.id < b.id", "a.note <> b.note", "ST_Distance(a.geom, b.geom) + a.id > b.id"]
+JOINS = [
+    "SELECT a.id, b.* FROM {a} a JOIN {b} b ON {on}",
+    "SELECT a.note, a.id, b.id FROM {a} a LEFT JOIN {b} b ON {on}",
+    "SELECT a.id, b.note FROM {a} a LEFT JOIN {b} b ON {on} WHERE b.id IS DISTINCT FROM a.id + 1",
+    "SELECT a FROM {a} a WHERE EXISTS (SELECT FROM {b} b WHERE {on})",
+    "SELECT a.id FROM {a} a WHERE NOT EXISTS (SELECT FROM {b} b WHERE {on})",
+]
+SIZES = {"few": 30, "many": 500, "spots": 1500}
+
+
+def scattered(random, kind):
+    """Mostly on a lattice, so that shapes often touch and distances often tie."""
+    generator = kind(
+        random,
+        axes=random.choice(("", "", "", "Z")),
+        lattice=random.random() < 0.8,
+        empties=random.choice((0, 0, 0.2)),
+    )
+    return generator, 2 * random.randint(-9, 9), 2 * random.randint(-9, 9)
+
+
+def fill(connection, table, count, random, shape=None, kind=Generator):
+    connection.execute(f"CREATE TABLE {table} (id int, reach float8, note text, geom geometry)")
+    records = []
+    for number in range(count):
+        generator, x, y = scattered(random, kind)
+        text = generator.geometry(shape) if random.random() < 0.97 else None
+        reach = random.choice((0, 1, 2.5, None, float("nan")))
+        records.append((number, reach, random.choice((None, "a", "b" * 200)), text, x, y))
+    repair = "ST_MakeValid" if kind is Generator else ""
+    connection.cursor().executemany(
+        f"INSERT INTO {table} VALUES (%s, %s, %s, {repair}(ST_Translate(%s::geometry, %s, %s)))",
+        records,
+    )
+    connection.execute(f"ANALYZE {table}")
+
+
+@pytest.fixture(scope="module")
+def tables(module_database):
+    random = Random(1)
+    for table, count in SIZES.items():
+        fill(module_database, table, count, random, "POINT" if table == "spots" else None)
+    fill(module_database, "curves", 60, random, kind=CurveGenerator)
+    module_database.execute("DELETE FROM curves WHERE ST_AsText(geom) ~ 'POLYHEDRAL'")
+    return module_database
+
+
+@pytest.mark.parametrize("condition", CONDITIONS)
+def test_every_condition_in_every_type_of_join(tables, condition, long):
+    random = Random(condition)
+    for join in JOINS * (20 if long else 1):
+        a, b = random.sample(["few", random.choice(("many", "spots"))], 2)
+        query = join.format(a=a, b=b, on=f"{condition} AND {random.choice(FILTERS[:3])}")
+        chosen = random.choice(({}, {}, {"graticule.fast_paths": "off"}))
+        if condition.startswith("ST_") and "Within(a.geom, b.geom, " not in condition:
+            chosen = {}
+        compare(tables, query, **chosen)
+
+
+@pytest.mark.parametrize("join", JOINS)
+@pytest.mark.parametrize("sides", [("many", "spots"), ("spots", "many")])
+def test_sides_that_outgrow_work_mem(tables, join, sides):
+    on = f"ST_DWithin(a.geom, b.geom, 0.5) AND {FILTERS[3]}"
+    query = join.format(a=sides[0], b=sides[1], on=on)
+    [node] = compare(tables, query, work_mem="64kB")
+    assert node["Tree Chunks"] > 1
+    assert node["Tree Memory"] <= 64
+
+
+@pytest.mark.parametrize("join", JOINS[1:])
+def test_either_side_of_an_outer_join_may_be_the_tree(tables, join):
+    types = [
+        compare(tables, join.format(a=a, b=b, on="a.geom && b.geom"))[0]["Join Type"]
+        for a, b in [("few", "spots"), ("spots", "few")]
+    ]
+    assert [name.startswith("Right") for name in types] == [True, False]
+
+
+@pytest.mark.parametrize("join", JOINS)
+def test_parallel_workers(tables, join):
+    query = join.format(a="spots", b="few", on="ST_Intersects(a.geom, b.geom)")
+    [node] = compare(tables, query, **PARALLEL)
+    assert node["Workers"]
+
+
+@pytest.mark.parametrize("condition", [CONDITIONS[0], "a.geom && b.geom", CONDITIONS[15]])
+def test_curves(tables, condition):
+    compare(tables, JOINS[1].format(a="curves", b="few", on=condition))
+
+
+@pytest.mark.parametrize("relation", ["Intersects", "Touches", "Contains", "Covers"])
+def test_many_points_in_polygons_with_holes(database, relation):
+    """Enough points for each polygon to get a grid, many of them on its edges."""
+    database.execute("""
+        CREATE TABLE areas AS
+        SELECT i AS id, ST_Difference(
+                   ST_SnapToGrid(ST_Buffer(ST_Point(3 * i, 40), 5 + 4 * i, 3 * i * i), 0.5 / i),
+                   ST_Buffer('MULTIPOINT(10 40, 22 44, 30 30)'::geometry, 3, 1)) AS geom
+        FROM unnest('{1, 2, 4, 8}'::int[]) i
+        UNION ALL SELECT 9, 'POLYGON((0 0,60 80,60 0,0 80,0 0))'
+        UNION ALL SELECT 10, ST_Segmentize('POLYGON((0 0,64 64,64 0,0 0))'::geometry, 0.125);
+        CREATE TABLE dots AS
+        SELECT x, y, ST_Point(x / 2.0, y) AS geom FROM generate_series(-9, 130) x, generate_series(0, 80) y;
+        ANALYZE""")
+    on = f"ST_{relation}(a.geom, b.geom)"
+    compare(
+        database,
+        f"SELECT id, count(*), sum(x * 1000 + y) FROM areas a JOIN dots b ON {on} GROUP BY 1",
+    )
+    compare(database, f"SELECT (SELECT sum(x * 1000 + y) FROM dots b WHERE {on}) FROM areas a")
+
+
+def test_far_and_endless_shapes(database):
+    database.execute("""
+        CREATE TABLE odd AS
+        SELECT row_number() OVER () AS id, ST_Point(x, y) AS geom
+        FROM unnest('{0, 1e-300, 1e-40, 1, 1.00000001, 1e20, -1e39, 1e300, Infinity, NaN}'::float8[]) x,
+             unnest('{0, 1e-40, 2, -1e20, 1e200, -Infinity}'::float8[]) y;
+        INSERT INTO odd VALUES (0, 'POINT EMPTY'), (-1, NULL);
+        ANALYZE""")
+    reaches = ("0", "1e-8", "1e20", "1e300", "'Infinity'", "'NaN'")
+    for on in [
+        "a.geom && b.geom",
+        "a.geom ~= b.geom",
+        *(f"ST_DWithin(a.geom, b.geom, {r})" for r in reaches),
+    ]:
+        compare(database, f"SELECT a.id, b.id FROM odd a JOIN odd b ON {on}")
+    for paths in ("on", "off"):
+        compare(
+            database,
+            "SELECT a.id, ARRAY(SELECT b.id FROM odd b ORDER BY a.geom <-> b.geom, id LIMIT 9) FROM odd a",
+            **{"graticule.fast_paths": paths},
+        )
+
+
+LOOKUPS = [
+    """SELECT a.id, n.* FROM {a} a CROSS JOIN LATERAL
+       (SELECT b.geom <-> a.geom FROM {b} b ORDER BY 1 LIMIT 3) n""",
+    """SELECT a.id, n.* FROM {a} a LEFT JOIN LATERAL
+       (SELECT b.* FROM {b} b WHERE b.id <> a.id AND b.id % 3 > 0
+        ORDER BY ST_Distance(a.geom, b.geom), note DESC NULLS LAST, id OFFSET 1 LIMIT a.id % 5) n ON true""",
+    """SELECT a.id, (SELECT id FROM {b} b WHERE ST_DWithin(b.geom, a.geom, a.reach)
+                     ORDER BY b.geom <-> a.geom, id LIMIT 1) FROM {a} a""",
+    """SELECT a.id, ARRAY(SELECT id FROM {b} b ORDER BY b.geom <-> a.geom, -id LIMIT 40) FROM {a} a""",
+    """SELECT a.id, (SELECT min(b.geom <-> a.geom) FROM {b} b WHERE ST_DWithin(a.geom, b.geom, 3))
+       FROM {a} a""",
+    """SELECT a.id, (SELECT sum(id) FROM {b} b WHERE ST_Intersects(a.geom, b.geom) AND a.id > 3
+                     AND b.note <> a.note) FROM {a} a""",
+    "SELECT a.id FROM {a} a WHERE a.id < 5 OR EXISTS (SELECT FROM {b} b WHERE b.geom @ a.geom)",
+    """WITH kept AS MATERIALIZED (TABLE {b})
+       SELECT a.id, (SELECT b FROM kept b ORDER BY a.geom <-> b.geom, id LIMIT 1) FROM {a} a""",
+]
+
+
+@pytest.mark.parametrize("lookup", LOOKUPS)
+@pytest.mark.parametrize("sides", [("many", "few"), ("few", "spots"), ("few", "many")])
+def test_subqueries_that_search(tables, lookup, sides):
+    query = lookup.format(a=sides[0], b=sides[1])
+    nodes = compare(tables, query, enable_nestloop="on")
+    assert sum(node["Tree Searches"] for node in nodes) > 0 or "LIMIT 40" in query
+
+
+@pytest.mark.parametrize("lookup", LOOKUPS[:3])
+def test_a_search_moves_from_the_index_to_the_tree(tables, lookup):
+    with tables.transaction(force_rollback=True):
+        tables.execute("CREATE INDEX ON spots USING gist (geom)")
+        [node] = compare(tables, lookup.format(a="many", b="spots"), enable_nestloop="on")
+    assert node["Tree Searches"] > node["Plans"][0]["Actual Loops"] > 1
+
+
+def test_a_search_without_room_for_its_tree(tables):
+    [node] = compare(tables, LOOKUPS[3].format(a="few", b="many"), work_mem="200kB")
+    assert node["Tree Exceeds work_mem"]
