@@ -23,6 +23,7 @@ from bench.workloads import (
     geometry,
     gremlin,
     growth,
+    joins,
     patterns,
     routes,
     sparql,
@@ -35,6 +36,7 @@ from support.cluster import Cluster
 
 WORKLOADS: dict[str, Callable[[Context], Workload]] = {
     "geometry": geometry.workload,
+    "joins": joins.workload,
     "geography": geography.workload,
     "gremlin": gremlin.workload,
     "patterns": patterns.workload,

@@ -34,13 +34,13 @@ from support import Missing
 PEERS = Path(__file__).parent / "peers"
 
 
-def python_peer(module: str) -> Callable[[], list[str]]:
-    """The program has the name of the package that it runs."""
+def python_peer(module: str, program: str = "") -> Callable[[], list[str]]:
+    """By default, the program has the name of the package that it runs."""
 
     def command() -> list[str]:
         if find_spec(module) is None:
             raise Missing(f"{module} is not installed: run scripts/setup bench")
-        return [sys.executable, "-m", f"bench.peers.{module}"]
+        return [sys.executable, "-m", f"bench.peers.{program or module}"]
 
     return command
 
