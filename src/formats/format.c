@@ -3,8 +3,8 @@
 
 #include "formats/format.h"
 #include "formats/property/property.h"
+#include "formats/rdf/export.h"
 #include "formats/rdf/reader.h"
-#include "formats/rdf/writer.h"
 
 static const Format formats[] = {
     {"csv", "CSV", {"csv", "tsv"}, MODEL_PROPERTY, csv_load, csv_export},
@@ -19,11 +19,12 @@ static const Format formats[] = {
     {"graphml", "GraphML", {"graphml", "xml"}, MODEL_PROPERTY, graphml_load, graphml_export},
     {"dot", "dot", {"dot", "gv"}, MODEL_PROPERTY, NULL, dot_export},
 
-    {"turtle", "Turtle", {"ttl"}, MODEL_RDF, turtle_load, turtle_export},
-    {"trig", "TriG", {"trig"}, MODEL_RDF, trig_load, trig_export},
-    {"ntriples", "N-Triples", {"nt"}, MODEL_RDF, ntriples_load, ntriples_export},
-    {"nquads", "N-Quads", {"nq"}, MODEL_RDF, nquads_load, nquads_export},
-    {"rdfxml", "RDF/XML", {"rdf", "owl"}, MODEL_RDF, rdfxml_load, NULL},
+    {"turtle", "Turtle", {"ttl"}, MODEL_RDF, turtle_load, .layout = RDF_LAYOUT_TURTLE},
+    {"trig", "TriG", {"trig"}, MODEL_RDF, trig_load, .layout = RDF_LAYOUT_TURTLE, true},
+    {"ntriples", "N-Triples", {"nt"}, MODEL_RDF, ntriples_load, .layout = RDF_LAYOUT_LINES},
+    {"nquads", "N-Quads", {"nq"}, MODEL_RDF, nquads_load, .layout = RDF_LAYOUT_LINES, true},
+    {"rdfxml", "RDF/XML", {"rdf", "owl"}, MODEL_RDF, rdfxml_load, .layout = RDF_LAYOUT_XML},
+    {"jsonld", "JSON-LD", {"jsonld"}, MODEL_RDF, jsonld_load, .layout = RDF_LAYOUT_JSONLD, true},
 };
 
 static char *
@@ -93,7 +94,8 @@ format_load(const Format *format, const LoadRequest *request)
              format->title);
     load_options_check(&request->options,
                        OPTION_ON_CONFLICT | OPTION_ENCODING |
-                           (format->model == MODEL_RDF ? 0 : OPTION_LABEL),
+                           (format->model == MODEL_RDF ? 0 : OPTION_LABEL) |
+                           (format->load == jsonld_load ? OPTION_CONTEXTS : 0),
                        format->title);
     if (request->options.given & OPTION_ENCODING)
         input_set_encoding(request->input, request->options.encoding);
@@ -105,12 +107,23 @@ format_load(const Format *format, const LoadRequest *request)
 }
 
 void
+format_export_part(const Format *format, Graph *graph, const char *named_graph, Sink *sink)
+{
+    if (format->model == MODEL_RDF)
+    {
+        rdf_export(
+            graph, sink,
+            (RdfExport){format->title, format->layout, format->holds_named_graphs, named_graph});
+        return;
+    }
+    require_model(format, graph);
+    if (named_graph != NULL)
+        fail(ERRCODE_INVALID_PARAMETER_VALUE, "named_graph does not apply to %s", format->title);
+    format->export(graph, sink);
+}
+
+void
 format_export(const Format *format, Graph *graph, Sink *sink)
 {
-    if (format->export == NULL)
-        fail(ERRCODE_FEATURE_NOT_SUPPORTED, "%s cannot be exported", format->title);
-    /* A property graph is written as RDF in the way that SPARQL sees it. */
-    if (format->model != MODEL_RDF)
-        require_model(format, graph);
-    format->export(graph, sink);
+    format_export_part(format, graph, NULL, sink);
 }

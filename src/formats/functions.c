@@ -37,6 +37,7 @@ typedef struct LoadCall
     DataSource source;
     Graph *graph;
     int64 added;
+    StringInfo warning;
 } LoadCall;
 
 static Input *
@@ -63,8 +64,10 @@ load_input(void *argument)
         .base_iri = optional_text(fcinfo, 3),
         .named_graph = optional_text(fcinfo, 4),
         .options = load_options_argument(fcinfo, 5),
+        .warning = call->warning,
     };
 
+    resetStringInfo(call->warning);
     call->added = format_load(PG_ARGISNULL(2) ? format_of_path(optional_text(fcinfo, 1))
                                               : format_named(optional_text(fcinfo, 2)),
                               &request);
@@ -73,7 +76,7 @@ load_input(void *argument)
 static Datum
 load(FunctionCallInfo fcinfo, DataSource source)
 {
-    LoadCall call = {fcinfo, source};
+    LoadCall call = {fcinfo, source, .warning = makeStringInfo()};
 
     require_argument(fcinfo, 0, "graph");
     require_argument(fcinfo, 1,
@@ -83,6 +86,8 @@ load(FunctionCallInfo fcinfo, DataSource source)
     if (source != DATA_FILE)
         require_argument(fcinfo, 2, "format");
     graph_open_and_write(optional_text(fcinfo, 0), &call.graph, load_input, &call);
+    if (call.warning->len > 0)
+        ereport(WARNING, (errmsg("%s", call.warning->data)));
     PG_RETURN_INT64(call.added);
 }
 
@@ -108,13 +113,19 @@ SQL_FUNCTION(graph_load_object)
 
 SQL_FUNCTION(graph_export)
 {
+    if (PG_ARGISNULL(0) || PG_ARGISNULL(1))
+    {
+        sink_open_rows(fcinfo);
+        return (Datum) 0;
+    }
+
     const Format *format = format_named(optional_text(fcinfo, 1));
     MemoryContext memory = memory_limit_create_context("export");
     MemoryContext caller = MemoryContextSwitchTo(memory);
     Sink *sink = sink_open_rows(fcinfo);
     Graph *graph = graph_open(optional_text(fcinfo, 0), GRAPH_READ);
 
-    format_export(format, graph, sink);
+    format_export_part(format, graph, PG_NARGS() > 2 ? optional_text(fcinfo, 2) : NULL, sink);
     graph_close(graph);
     MemoryContextSwitchTo(caller);
     MemoryContextDelete(memory);

@@ -14,8 +14,6 @@
 #include "value/property/number.h"
 #include "value/scalar/real.h"
 
-#define JSON_MAX_DEPTH 1000
-
 typedef struct JsonReader
 {
     JsonLexContext *lexer;
@@ -74,8 +72,9 @@ take_code_unit(const char **next)
     return bytes[0] << 8 | bytes[1];
 }
 
+/* -1 for half of a surrogate pair. */
 static int32
-take_escape(const JsonReader *reader, const char **next)
+take_escape(const char **next)
 {
     static const char letters[] = "bfnrt";
     char letter = (*next)[1];
@@ -95,27 +94,35 @@ take_escape(const JsonReader *reader, const char **next)
 
     int32 second = (*next)[0] == '\\' && (*next)[1] == 'u' ? take_code_unit(next) : 0;
 
-    require(reader, is_utf16_surrogate_first(first) && is_utf16_surrogate_second(second),
-            "half of a surrogate pair");
+    if (!is_utf16_surrogate_first(first) || !is_utf16_surrogate_second(second))
+        return -1;
     return (int32) surrogate_pair_to_codepoint(first, second);
 }
 
 /* The server's own unescaping would refuse U+0000. */
-static Value
-unescape(const JsonReader *reader, Value escaped)
+bool
+json_unescape(Value *string)
 {
-    const char *end = escaped.string + escaped.length;
+    const char *end = string->string + string->length;
     StringInfoData text;
 
     initStringInfo(&text);
-    for (const char *next = escaped.string; next < end;)
+    for (const char *next = string->string; next < end;)
     {
-        if (*next == '\\')
-            utf8_append(&text, take_escape(reader, &next));
-        else
+        if (*next != '\\')
+        {
             appendStringInfoCharMacro(&text, *next++);
+            continue;
+        }
+
+        int32 character = take_escape(&next);
+
+        if (character < 0)
+            return false;
+        utf8_append(&text, character);
     }
-    return value_from_buffer(&text);
+    *string = value_from_buffer(&text);
+    return true;
 }
 
 static Value
@@ -127,8 +134,10 @@ read_string(JsonReader *reader)
     Value string = value_string(token.string + 1, token.length - 2);
 
     require(reader, utf8_is_valid(string.string, string.length), "text that is not UTF-8");
-    string =
-        memchr(string.string, '\\', string.length) ? unescape(reader, string) : value_copy(string);
+    if (memchr(string.string, '\\', string.length) != NULL)
+        require(reader, json_unescape(&string), "half of a surrogate pair");
+    else
+        string = value_copy(string);
     advance(reader);
     return string;
 }

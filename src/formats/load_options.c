@@ -69,6 +69,19 @@ read_base_iri(LoadOptions *options, JsonbValue *value)
         refuse("base_iri", "an IRI");
 }
 
+static void
+read_prefixes(LoadOptions *options, JsonbValue *value)
+{
+    Value prefixes = value_from_jsonb(JsonbValueToJsonb(value), NULL);
+    bool is_valid = prefixes.type == VALUE_MAP;
+
+    for (int i = 0; is_valid && i < map_count(prefixes.map); i++)
+        is_valid = prefixes.map->values[i].type == VALUE_STRING;
+    if (!is_valid)
+        refuse("prefixes", "an object that has an IRI under each prefix");
+    options->prefixes = prefixes.map;
+}
+
 static const struct
 {
     const char *name;
@@ -80,6 +93,7 @@ static const struct
     {"encoding", OPTION_ENCODING, read_encoding},
     {"contexts", OPTION_CONTEXTS, read_contexts},
     {"base_iri", OPTION_BASE_IRI, read_base_iri},
+    {"prefixes", OPTION_PREFIXES, read_prefixes},
 };
 
 static void
@@ -92,8 +106,8 @@ read_option(LoadOptions *options, const char *name, JsonbValue *value)
     if (i == lengthof(option_table))
         ereport(ERROR, (errcode(ERRCODE_INVALID_PARAMETER_VALUE),
                         errmsg("unknown load option \"%s\"", text_excerpt(name, strlen(name))),
-                        errhint("The options are on_conflict, label, encoding, contexts and "
-                                "base_iri.")));
+                        errhint("The options are on_conflict, label, encoding, contexts, "
+                                "base_iri and prefixes.")));
     if (value->type == jbvNull)
         return;
     options->given |= option_table[i].flag;

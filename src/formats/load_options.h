@@ -12,7 +12,8 @@ typedef enum LoadOption
     OPTION_LABEL = 1 << 1,
     OPTION_ENCODING = 1 << 2,
     OPTION_CONTEXTS = 1 << 3,
-    OPTION_BASE_IRI = 1 << 4
+    OPTION_BASE_IRI = 1 << 4,
+    OPTION_PREFIXES = 1 << 5
 } LoadOption;
 
 typedef enum OnConflict
@@ -31,6 +32,7 @@ typedef struct LoadOptions
     int encoding;
     JsonbContainer *contexts; /* an object, or NULL */
     const char *base_iri;
+    const ValueMap *prefixes; /* of strings; or NULL */
 } LoadOptions;
 
 /* A null, in SQL or in JSON, stands for the default. Anything unknown raises 22023. */

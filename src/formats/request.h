@@ -13,6 +13,16 @@ typedef struct LoadRequest
     const char *base_iri;    /* or NULL */
     const char *named_graph; /* or NULL */
     LoadOptions options;
+    StringInfo warning; /* for a caller that may run the load again, and so must warn later */
 } LoadRequest;
+
+static inline void
+load_warn(const LoadRequest *request, const char *message)
+{
+    if (request->warning != NULL)
+        appendStringInfoString(request->warning, message);
+    else
+        ereport(WARNING, (errmsg("%s", message)));
+}
 
 #endif

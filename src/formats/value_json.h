@@ -5,6 +5,8 @@
 #include "formats/element_view.h"
 #include "value/record.h"
 
+#define JSON_MAX_DEPTH 1000
+
 /* Plain JSON, in which a vertex is {"id", "label", "properties"}. */
 extern Jsonb *value_to_jsonb(Value value, const ElementView *view);
 
@@ -29,5 +31,8 @@ extern void value_fill_record(Record *record, Value value, const ElementView *vi
  */
 extern Value value_from_json(const char *text, Size length, Graph *graph);
 extern Value value_from_jsonb(Jsonb *json, Graph *graph);
+
+/* Decodes the inside of a string that the server's lexer has passed. False for a lone surrogate. */
+extern bool json_unescape(Value *string);
 
 #endif

@@ -201,7 +201,7 @@ BY_FUNCTION: dict[str, dict[int | str, Samples]] = {
                         "format": texts("csv", "turtle"), "options": texts("{}")},
     "graph_load_query": {0: texts("p"), 1: texts('SELECT 201 AS "~id"', 'SELECT generate_series(202, 204) AS "~id"'),
                          "options": texts("{}")},
-    "graph_export": {"format": texts("graphson", "nquads")},
+    "graph_export": {"format": texts("graphson", "nquads"), "named_graph": ["NULL", "'default'"]},
     "gremlin.*": {"graph": texts("p"), "query": TRAVERSALS, "params": NUMBERED},
     "cypher.*": {"graph": texts("p"), "query": CYPHER, "params": NUMBERED},
     "sparql_update": {"graph": texts("r"), "update": UPDATES, "params": texts("{}", '{"n": 1}')},

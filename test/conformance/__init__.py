@@ -4,7 +4,7 @@ import importlib
 
 from support.conformance import Suite
 
-SUITE_NAMES = ("geos", "tinkerpop", "cypher", "w3c", "geosparql")
+SUITE_NAMES = ("geos", "tinkerpop", "cypher", "w3c", "jsonld", "geosparql")
 
 # Run only when named: a peer may crash the server that the other tests share.
 PEER_NAMES = ("geos.postgis",)

@@ -152,11 +152,12 @@ def test_io_writes_what_it_reads(graph, server_folder):
 
 
 def test_a_refused_export_spares_the_file(graph, server_folder):
-    path = server_folder / "kept.rdf"
+    graph.execute("SELECT graph_create('r', 'rdf')")
+    path = server_folder / "kept.csv"
     path.write_text("kept")
     path.chmod(0o666)
-    with pytest.raises(psycopg.errors.FeatureNotSupported, match="cannot be exported"):
-        graph.execute("SELECT gremlin('g', %s)", [f"g.io('{path}').write()"])
+    with pytest.raises(psycopg.errors.FeatureNotSupported, match="holds a property graph"):
+        graph.execute("SELECT gremlin('r', %s)", [f"g.io('{path}').write()"])
     assert path.read_text() == "kept"
 
 

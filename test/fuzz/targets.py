@@ -79,6 +79,14 @@ def load_target(graph: str, format_name: str, seeds: Seeds) -> Target:
     return Target(f"SELECT graph_load('{graph}', $1, '{format_name}', {BASE[graph]})", seeds)
 
 
+def csv_seeds(connection: Connection) -> Iterator[bytes]:
+    yield from files("data/air-routes", "csv")(connection)
+    yield b'id:ID(A){label:B},:LABEL,p:point[],t:datetime{timezone:+01:00}\n1,C;D,"{x:1,y:2}",2024-01-31'
+    yield b":START_ID,:END_ID,:TYPE,a:int[],:IGNORE\n1,2,E,1;2,x"
+    yield b",Source,Target,Weight,a:Int\n0,1.0,2,0.5,1"
+
+
+CONTEXTS = """{"contexts": {"http://example.org/a": {"@context": {"@vocab": "urn:", "a": {"@context": "a"}}}}}"""
 BASE = {"people": "NULL", "facts": "'http://example.org/'"}
 
 TARGETS = {
@@ -95,7 +103,12 @@ TARGETS = {
     ),
     "trig": load_target("facts", "trig", files("suites/w3c/rdf", "ttl", "trig")),
     "rdfxml": load_target("facts", "rdfxml", files("suites/w3c/rdf", "rdf")),
-    "csv": load_target("people", "csv", files("data/air-routes", "csv")),
+    "jsonld": Target(
+        f"""SELECT graph_load('facts', $1, 'jsonld', {BASE["facts"]}, NULL, '{CONTEXTS}'),
+                   (SELECT count(*) FROM graph_export('facts', 'jsonld'))""",
+        files("suites/json-ld", "jsonld"),
+    ),
+    "csv": load_target("people", "csv", csv_seeds),
     "graphson": load_target("people", "graphson", files("suites/tinkerpop/data", "json")),
     "graphml": load_target("people", "graphml", files("suites/tinkerpop/data", "xml")),
     "block": Target("SELECT fuzz_block($1)", stored_forms),

@@ -1,6 +1,7 @@
 """Every RDF term survives load, export and load again, in each format that can be written."""
 
 import gzip
+import re
 
 import psycopg
 import pyoxigraph
@@ -117,6 +118,80 @@ def test_terms_survive(store, format_name, quads):
         added, document = load_and_export(store, document, format_name)
         assert added == len(set(quads))
         assert canonical(pyoxigraph.parse(document, rdf_format)) == canonical(quads)
+
+
+def rdf(name):
+    return NamedNode(f"http://www.w3.org/1999/02/22-rdf-syntax-ns#{name}")
+
+
+def export_and_reload(connection, quads, format_name):
+    """The export, and the quads that it loads as."""
+    document = pyoxigraph.serialize(quads, format=RdfFormat.TRIG, prefixes=PREFIXES)
+    with connection.transaction(force_rollback=True):
+        value(connection, "SELECT graph_load('g', %s::bytea, 'trig')", document)
+        document = "\n".join(column(connection, "SELECT graph_export('g', %s)", format_name))
+    with connection.transaction(force_rollback=True):
+        value(connection, "SELECT graph_load('g', %s, %s)", document, format_name)
+        lines = column(connection, "SELECT graph_export('g', 'nquads')")
+    return document, canonical(pyoxigraph.parse("\n".join(lines), RdfFormat.N_QUADS))
+
+
+def xml_can_hold(triple):
+    if not re.search("[a-z_é][-.·a-z_é0-9]*$", triple.predicate.value):
+        return False
+    if isinstance(triple.object, pyoxigraph.Triple):
+        return xml_can_hold(triple.object)
+    return not re.search("[\0-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]", triple.object.value)
+
+
+@settings(max_examples=100)
+@given(datasets)
+def test_rdfxml_survives(store, quads):
+    quads = [Quad(*quad.triple) for quad in quads]
+    held = [quad for quad in quads if xml_can_hold(quad)]
+    document, loaded = export_and_reload(store, held, "rdfxml")
+    assert loaded == canonical(pyoxigraph.parse(document, RdfFormat.RDF_XML)) == canonical(held)
+    if held != quads:
+        with pytest.raises(psycopg.errors.DataException, match="XML cannot hold"):
+            export_and_reload(store, quads, "rdfxml")
+
+
+cells = st.sampled_from("abcd").map(BlankNode)
+nodes = cells | st.sampled_from([rdf("nil"), NamedNode("http://e/s")])
+graph_names = st.sampled_from([DefaultGraph()] * 6 + [BlankNode("a"), NamedNode("http://e/s")])
+json_texts = st.sampled_from(
+    ['{"a":[1,null]}', '{ "b": 1.0, "a": 2 }', '"\\ud83d\\ude00"', "1e999"]
+)
+plain_objects = literals | resources | st.builds(Literal, json_texts, datatype=st.just(rdf("JSON")))
+
+
+@st.composite
+def tangled_lists(draw):
+    """Lists that are nearly well formed: shared, circular, nested, or spread over graphs."""
+    graph = draw(graph_names)
+    quads = []
+    for cell in draw(st.lists(cells, unique=True)):
+        quads.append(Quad(cell, rdf("first"), draw(nodes | plain_objects), graph))
+        quads.append(Quad(cell, rdf("rest"), draw(st.just(rdf("nil")) | nodes), graph))
+    predicates = st.sampled_from([NamedNode("http://e/p")] * 3 + [rdf("type"), rdf("rest")])
+    return quads + draw(
+        st.lists(st.builds(Quad, nodes, predicates, nodes, graph_names), max_size=3)
+    )
+
+
+@settings(max_examples=200)
+@given(
+    tangled_lists(),
+    st.lists(
+        st.builds(
+            Quad, resources, iris | st.just(rdf("type")), plain_objects, graph_names | resources
+        ),
+        max_size=6,
+    ),
+)
+def test_jsonld_survives(store, lists, others):
+    quads = lists + others
+    assert export_and_reload(store, quads, "jsonld")[1] == canonical(quads)
 
 
 def test_a_token_may_straddle_any_two_reads(store):

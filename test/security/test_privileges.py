@@ -40,6 +40,7 @@ CALLS = {
     "sparql_explain('facts', 'CLEAR ALL', run => true)": "writer",
     f"sparql_update('facts', 'INSERT DATA {{ {TRIPLE} }}')": "writer",
     "graph_export('people', 'graphson')": "reader",
+    "graph_export('facts', 'jsonld', 'default')": "reader",
     "graph_check('people')": "reader",
     "graph_inconsistencies('people')": "reader",
     "graph_summary('people')": "reader",

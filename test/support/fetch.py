@@ -26,6 +26,10 @@ GEOS = "libgeos/geos", "c389f532d25fe6228861d9b19339f9cb57ca4bdb"  # 3.14.1
 GEOSPARQL = "OpenLinkSoftware/GeoSPARQLBenchmark", "879e0746e74c1327f74e57366104bcf1a6d63fb1"
 OPENCYPHER = "opencypher/openCypher", "677cbafabb8c3c5eed458fd3b1ec0daec8d67d23"  # 2024.3
 GRAPHALYTICS = "ldbc/ldbc_graphalytics", "7b8bde76cf7aab5e90b25ecd4b38829e2f98b292"
+JSON_LD = "w3c/json-ld-api", "92f07705a0c0ac27aa9bc6fe1322dcc9fad0114d"
+LSQB = "ldbc/lsqb", "8f20b3d9059117f8d6e0725efcf361b9448dde56"
+LSQB_SPARQL = "ldbc/lsqb", "bf842173da87a3ff474e285b00b10634f7023127"
+LSQB_PEOPLE = "kuzudb/kuzu", "a39382f611f59a39d39e5709f77fc033b50b237a"
 AIR_ROUTES = "krlawrence/graph", "586b88275f1c4e7dfa487851e9692e595ba933d2"
 NATURAL_EARTH = "nvkelso/natural-earth-vector", "v5.1.2"
 WORLD_ATLAS = "https://unpkg.com/world-atlas@2.0.2"
@@ -155,6 +159,28 @@ def fetch_graphalytics(folder: Path) -> None:
     unpack(GRAPHALYTICS, folder, {graphs: ""} | in_place("LICENSE"), ["ffm/*"])
 
 
+def fetch_json_ld(folder: Path) -> None:
+    names = ("toRdf", "fromRdf", "expand/er56-in.jsonld", "LICENSE.md")
+    unpack(JSON_LD, folder, {f"tests/{name}": name for name in names}, ["*.html"])
+
+
+def fetch_lsqb(folder: Path) -> None:
+    queries = (f"{language}/q" for language in ("cypher", "sql"))
+    data = ("data/social-network-sfexample-", "data/social-network-sf0.003-")
+    others = ("sql/schema.sql", "sql/views.sql", "expected-output/", "LICENSE.txt", "NOTICE.txt")
+    unpack(LSQB, folder, in_place(*queries, *data, *others))
+    unpack(LSQB_SPARQL, folder, in_place("sparql/q"))
+    people = folder / "data/social-network-sf0.1-persons-only"
+    people.mkdir()
+    edges = (
+        "City_isPartOf_Country Person_hasInterest_Tag Person_isLocatedIn_City Person_knows_Person"
+    )
+    for name in ("City", "Country", "Person", "Tag", *edges.split()):
+        table = repository_file(LSQB_PEOPLE, f"dataset/lsqb-sf01/{name}.csv")
+        (people / f"{name}.csv").write_bytes(table)
+    (people / "LICENSE.md").write_bytes(repository_file(LSQB_PEOPLE, "dataset/lsqb-sf01/README.md"))
+
+
 def fetch_air_routes(folder: Path) -> None:
     for name in ("latest-nodes.csv", "latest-edges.csv", "small-latest.graphml"):
         data = repository_file(AIR_ROUTES, f"sample-data/air-routes-{name}")
@@ -196,6 +222,8 @@ FOLDERS: dict[str, Callable[[Path], None]] = {
     "suites/geos": fetch_geos,
     "suites/geosparql": fetch_geosparql,
     "suites/graphalytics": fetch_graphalytics,
+    "suites/json-ld": fetch_json_ld,
+    "suites/lsqb": fetch_lsqb,
     "data/air-routes": fetch_air_routes,
     "data/natural-earth": fetch_natural_earth,
     "data/us-counties": fetch_counties,

@@ -18,6 +18,9 @@ FOLDERS = {
     "0.1": "social-network-sf0.1-persons-only",
 }
 
+# None are published for scale 0.003. DuckDB and Oxigraph give these.
+COMPUTED_COUNTS = (20608, 281, 0, 3047, 4973, 33201, 7188, 2436, 23669)
+
 # The names that the suite's SPARQL expects, and those that SPARQL sees in a property graph.
 PREDICATES = "http://ldbcouncil.org/"
 VIEW_NAMES = "urn:graticule:name:"
@@ -55,11 +58,10 @@ def query(number: int, language: str) -> str:
 
 
 def counts(scale: str) -> dict[int, int]:
-    """By query. The people of scale 0.1 answer three; the counts of 0.003 are not published."""
-    folder = shared_path("suites/lsqb/expected-output")
+    """By query. The people of scale 0.1 answer three."""
     if scale == "0.003":
-        lines = (folder / "sf0.003-computed.tsv").read_text().splitlines()[1:]
-        return {int(number): int(count) for number, count in map(str.split, lines)}
-    rows = csv.reader((folder / "expected-output.csv").read_text().splitlines(), delimiter="\t")
+        return dict(enumerate(COMPUTED_COUNTS, 1))
+    published = shared_path("suites/lsqb/expected-output/expected-output.csv").read_text()
+    rows = csv.reader(published.splitlines(), delimiter="\t")
     found = {int(row[3]): int(row[5]) for row in rows if row[2] == scale}
     return {number: found[number] for number in ((3, 6, 9) if scale == "0.1" else found)}

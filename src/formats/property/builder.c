@@ -30,7 +30,6 @@
 typedef struct Builder
 {
     GraphBuilder public;
-    const Input *input;
     MemoryContext memory;
     MemoryContext scratch;
     FactLoader *loader;
@@ -61,10 +60,8 @@ typedef struct Builder
 void
 builder_raise(GraphBuilder *builder, const char *cause)
 {
-    Builder *self = (Builder *) builder;
-
-    if (self->input != NULL)
-        input_raise(self->input, builder->position, cause);
+    if (builder->input != NULL)
+        input_raise(builder->input, builder->position, cause);
     fail(ERRCODE_INVALID_TEXT_REPRESENTATION, "invalid query result at row %lld, column %lld: %s",
          (long long) builder->position.line, (long long) builder->position.column, cause);
 }
@@ -183,7 +180,7 @@ add_position_to_error(void *argument)
     long long line = builder->public.position.line;
 
     if (line > 0 && geterrcode() != ERRCODE_INVALID_TEXT_REPRESENTATION)
-        errcontext("loading %s %lld", builder->input != NULL ? "line" : "row", line);
+        errcontext("loading %s %lld", builder->public.input != NULL ? "line" : "row", line);
 }
 
 static void
@@ -230,11 +227,27 @@ run_reader(Builder *builder, GraphReader read, void *state)
     MemoryContextDelete(reading);
 }
 
+static Value
+default_vertex_label(Value option)
+{
+    if (value_is_null(option))
+        return value_cstring(DEFAULT_VERTEX_LABEL);
+    return option.type == VALUE_STRING ? labels_from_text(option) : option;
+}
+
+/* A list of several is refused if an edge comes to need it. */
+static Value
+default_edge_label(Value option)
+{
+    if (value_is_null(option))
+        return value_cstring("edge");
+    return option.type == VALUE_LIST && option.list->count == 1 ? option.list->items[0] : option;
+}
+
 int64
 build_graph(const LoadRequest *request, GraphReader read, void *state)
 {
     Graph *graph = request->graph;
-    Value label = request->options.label;
     MemoryContext memory =
         AllocSetContextCreate(CurrentMemoryContext, "graph builder", ALLOCSET_DEFAULT_SIZES);
     MemoryContext outer = MemoryContextSwitchTo(memory);
@@ -244,14 +257,9 @@ build_graph(const LoadRequest *request, GraphReader read, void *state)
         TupleDescInitBuiltinEntry(columns, i, "claim", INT8OID, -1, 0);
 
     Builder builder = {
-        .public = {graph, &request->options},
-        .input = request->input,
-        .vertex_label = label.type == VALUE_STRING ? labels_from_text(label)
-                        : value_is_null(label)     ? value_cstring(DEFAULT_VERTEX_LABEL)
-                                                   : label,
-        .edge_label = value_is_null(label)                                 ? value_cstring("edge")
-                      : label.type == VALUE_LIST && label.list->count == 1 ? label.list->items[0]
-                                                                           : label,
+        .public = {graph, &request->options, request->input},
+        .vertex_label = default_vertex_label(request->options.label),
+        .edge_label = default_edge_label(request->options.label),
         .new_edges = id_set_create(memory),
         .update = update_make(graph, memory),
         .has_constraints = constraints_read(graph) != NIL,

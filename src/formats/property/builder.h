@@ -4,11 +4,15 @@
 
 #include "formats/request.h"
 
-/* Errors are 22P02, and give the position that the reader has last set. */
+/*
+ * Errors are 22P02, and give the position that the reader has last set. One that build_graph did
+ * not make is good for builder_fail alone.
+ */
 typedef struct GraphBuilder
 {
     Graph *graph;
     const LoadOptions *options;
+    const Input *input; /* NULL for the rows of a query */
     TextPosition position;
     bool ends_may_follow; /* whether an edge may come before its vertices */
     bool adds_ends;       /* whether an edge makes the vertices that it lacks */

@@ -50,6 +50,17 @@ tabular_check(GraphBuilder *builder, const TabularShape *shape)
                      shape->names[ROLE_TO]);
 }
 
+void
+tabular_check_query(GraphBuilder *builder, const TabularShape *shape)
+{
+    tabular_check(builder, shape);
+    if (!tabular_has_edges(shape) && shape->column[ROLE_ID] < 0 && shape->column[ROLE_LABEL] < 0 &&
+        !(builder->options->given & OPTION_LABEL))
+        ereport(ERROR, (errcode(ERRCODE_INVALID_PARAMETER_VALUE),
+                        errmsg("the query has no column \"~id\", \"~label\" or \"~from\""),
+                        errhint("Name the columns in double quotes: SELECT id AS \"~id\".")));
+}
+
 TermId
 tabular_add_element(GraphBuilder *builder, const TabularShape *shape, FieldReader read, void *state)
 {

@@ -38,6 +38,9 @@ extern void tabular_set_role(GraphBuilder *builder, TabularShape *shape, int col
 /* After the last column: refuses one end without the other. */
 extern void tabular_check(GraphBuilder *builder, const TabularShape *shape);
 
+/* The same, and refuses a query that gives no sign of what its rows are. */
+extern void tabular_check_query(GraphBuilder *builder, const TabularShape *shape);
+
 static inline bool
 tabular_has_edges(const TabularShape *shape)
 {

@@ -134,6 +134,12 @@ syntax_of(XmlName name)
     return syntax;
 }
 
+bool
+rdfxml_is_syntax_name(const char *local)
+{
+    return syntax_of((XmlName){RDF_NAMESPACE, local}) != NOT_SYNTAX;
+}
+
 static RdfText
 resolve(Reader *reader, const char *reference)
 {

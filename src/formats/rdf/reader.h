@@ -9,5 +9,9 @@ extern int64 trig_load(const LoadRequest *request);
 extern int64 ntriples_load(const LoadRequest *request);
 extern int64 nquads_load(const LoadRequest *request);
 extern int64 rdfxml_load(const LoadRequest *request);
+extern int64 jsonld_load(const LoadRequest *request);
+
+/* Whether a name in the rdf: namespace is syntax to RDF/XML, and so cannot be a predicate. */
+extern bool rdfxml_is_syntax_name(const char *local);
 
 #endif

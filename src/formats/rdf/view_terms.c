@@ -20,7 +20,10 @@
 static RdfTerm
 number_literal(Value number)
 {
-    if (value_is_real(number))
+    if (number.type == VALUE_FLOAT)
+        return rdf_literal(xsd_number_print(&(XsdNumber){NUMBER_FLOAT, .real = number.real}),
+                           XSD_FLOAT);
+    if (number.type == VALUE_DOUBLE)
         return rdf_literal(xsd_number_print(&(XsdNumber){NUMBER_DOUBLE, .real = number.real}),
                            XSD_DOUBLE);
     return rdf_literal(rdf_text(decimal_to_cstring(number_to_decimal(number))),
@@ -62,11 +65,15 @@ moment_literal(Value moment)
                                              : XSD_TIME);
 }
 
-static RdfTerm
-term_of_value(Graph *graph, Value value)
+RdfTerm
+view_literal_of_value(Graph *graph, Value value)
 {
     StringInfoData text;
 
+    if (value.type == VALUE_STRING)
+        return rdf_literal((RdfText){value.string, (int) value.length}, XSD_STRING);
+    if (value.type == VALUE_BOOLEAN)
+        return rdf_literal(rdf_text(value.boolean ? "true" : "false"), XSD_BOOLEAN);
     if (value_is_number(value))
         return number_literal(value);
     if (value.type == VALUE_GEOMETRY)
@@ -95,7 +102,7 @@ TermId
 view_term_of_value(Graph *graph, TermId stored)
 {
     MemoryContext caller = enter_scratch();
-    RdfTerm term = term_of_value(graph, term_value(graph, stored));
+    RdfTerm term = view_literal_of_value(graph, term_value(graph, stored));
     TermId id = rdf_term_id(graph, &term, MISSING_IS_LOCAL);
 
     MemoryContextDelete(MemoryContextSwitchTo(caller));

@@ -9,6 +9,7 @@
 
 #include "store/model/value_terms.h"
 #include "store/model/view_iri.h"
+#include "value/rdf/rdf_term.h"
 
 #define STORED_RANGES_LIMIT 3
 
@@ -18,6 +19,9 @@ typedef struct StoredRanges
     int count;
     TermRange ranges[STORED_RANGES_LIMIT];
 } StoredRanges;
+
+/* For any value but null. The result may point into it. */
+extern RdfTerm view_literal_of_value(Graph *graph, Value value);
 
 /* For TAG_VALUE, TAG_GEOMETRY, TAG_NUMBER and inline dates. The id is local to the call. */
 extern TermId view_term_of_value(Graph *graph, TermId stored);

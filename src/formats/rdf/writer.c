@@ -1,12 +1,13 @@
-/* writer.c: lays facts out as the statements of N-Triples, N-Quads, Turtle or TriG. */
+/* writer.c: lays facts out as the statements of N-Triples, N-Quads, Turtle or TriG, or hands them
+ * on. */
 #include "graticule.h"
 
 #include "utils/memutils.h"
 
+#include "formats/jsonld/writer.h"
 #include "formats/rdf/characters.h"
-#include "formats/rdf/property_view.h"
+#include "formats/rdf/rdfxml_writer.h"
 #include "formats/rdf/writer.h"
-#include "store/cursor.h"
 #include "value/rdf/iri.h"
 
 #define INDENT "    "
@@ -18,6 +19,8 @@ struct RdfWriter
     Sink *sink;
     MemoryContext scratch;
     TextMap *namespaces;
+    RdfXmlWriter *xml;
+    JsonLdWriter *jsonld;
     bool has_written;
     Fact last; /* Turtle leaves the line of the last fact open, until it sees what follows */
 };
@@ -67,7 +70,18 @@ rdf_writer_begin(RdfLayout layout, Graph *graph, Sink *sink, List *prefixes)
     writer->scratch = AllocSetContextCreate(CurrentMemoryContext, "RDF term", ALLOCSET_SMALL_SIZES);
     if (layout == RDF_LAYOUT_TURTLE)
         declare_prefixes(writer, prefixes);
+    else if (layout == RDF_LAYOUT_XML)
+        writer->xml = rdfxml_writer_begin(graph, sink, prefixes);
+    else if (layout == RDF_LAYOUT_JSONLD)
+        writer->jsonld = jsonld_writer_begin(graph, sink);
     return writer;
+}
+
+void
+rdf_writer_use_lists(RdfWriter *writer)
+{
+    if (writer->layout == RDF_LAYOUT_JSONLD)
+        jsonld_writer_use_lists(writer->jsonld);
 }
 
 /* Writes one of a fact's terms, and a space after it unless it is Turtle's object. */
@@ -138,14 +152,9 @@ add_to_turtle(RdfWriter *writer, const Fact *fact)
     writer->last = *fact;
 }
 
-void
-rdf_writer_add(RdfWriter *writer, const Fact *fact)
+static void
+add_line(RdfWriter *writer, const Fact *fact)
 {
-    if (writer->layout == RDF_LAYOUT_TURTLE)
-    {
-        add_to_turtle(writer, fact);
-        return;
-    }
     for (FactColumn column = FACT_SUBJECT; column <= FACT_EXTRA; column++)
         if (column != FACT_EXTRA || fact->extra != TERM_NONE)
             put_term(writer, fact, column);
@@ -153,100 +162,26 @@ rdf_writer_add(RdfWriter *writer, const Fact *fact)
 }
 
 void
+rdf_writer_add(RdfWriter *writer, const Fact *fact)
+{
+    if (writer->layout == RDF_LAYOUT_LINES)
+        add_line(writer, fact);
+    else if (writer->layout == RDF_LAYOUT_TURTLE)
+        add_to_turtle(writer, fact);
+    else if (writer->layout == RDF_LAYOUT_XML)
+        rdfxml_writer_add(writer->xml, fact);
+    else
+        jsonld_writer_add(writer->jsonld, fact);
+}
+
+void
 rdf_writer_end(RdfWriter *writer)
 {
-    change_subject(writer, &(Fact){0});
+    if (writer->layout == RDF_LAYOUT_TURTLE)
+        change_subject(writer, &(Fact){0});
+    else if (writer->layout == RDF_LAYOUT_XML)
+        rdfxml_writer_end(writer->xml);
+    else if (writer->layout == RDF_LAYOUT_JSONLD)
+        jsonld_writer_end(writer->jsonld);
     MemoryContextDelete(writer->scratch);
-}
-
-/* ORDER_SPOX gives the default graph here, and ORDER_XSPO the named ones. */
-static void
-write_facts(RdfWriter *writer, FactOrder order)
-{
-    FactCursor *cursor = cursor_open(writer->graph, order, WANT_ALL);
-    Fact fact = {0};
-
-    cursor_seek(cursor, &fact, 0);
-    while (cursor_next_fact(cursor, &fact))
-    {
-        CHECK_FOR_INTERRUPTS();
-        if (order == ORDER_XSPO || fact.extra == TERM_NONE)
-            rdf_writer_add(writer, &fact);
-    }
-    cursor_close(cursor);
-}
-
-static void
-write_property_graph(RdfWriter *writer)
-{
-    ViewScan *scanner = view_scan_open(writer->graph, WANT_ALL, false, false);
-    uint32 locals = dictionary_count_locals(writer->graph);
-    FactBatch batch;
-
-    view_scan_seek(scanner, &(Fact){0}, NULL);
-    while (view_scan_next(scanner, &batch))
-    {
-        for (int i = 0; i < batch.count; i++)
-            rdf_writer_add(writer, &(Fact){.term = {batch.column[0][i], batch.column[1][i],
-                                                    batch.column[2][i]}});
-
-        /* Each edge makes a triple term. Only objects are local, and the writer keeps none. */
-        dictionary_forget_locals(writer->graph, locals);
-    }
-}
-
-static void
-export_graph(Graph *graph, Sink *sink, RdfLayout layout)
-{
-    bool is_rdf = graph_model(graph) == MODEL_RDF;
-    RdfWriter *writer =
-        rdf_writer_begin(layout, graph, sink, is_rdf ? graph_prefixes(graph) : view_prefixes());
-
-    if (is_rdf)
-    {
-        write_facts(writer, ORDER_SPOX);
-        write_facts(writer, ORDER_XSPO);
-    }
-    else
-        write_property_graph(writer);
-    rdf_writer_end(writer);
-}
-
-/* Leaving the named graphs out, or merging them, would lose data without a word. */
-static void
-refuse_named_graphs(Graph *graph, const char *format, const char *alternative)
-{
-    Fact found;
-
-    if (graph_model(graph) == MODEL_RDF && graph_first(graph, ORDER_XSPO, &(Fact){0}, 0, &found))
-        ereport(ERROR,
-                (errcode(ERRCODE_INVALID_PARAMETER_VALUE),
-                 errmsg("%s cannot hold the named graphs of \"%s\"", format, graph_name(graph)),
-                 errhint("Export it as %s, or choose triples with CONSTRUCT.", alternative)));
-}
-
-void
-nquads_export(Graph *graph, Sink *sink)
-{
-    export_graph(graph, sink, RDF_LAYOUT_LINES);
-}
-
-void
-trig_export(Graph *graph, Sink *sink)
-{
-    export_graph(graph, sink, RDF_LAYOUT_TURTLE);
-}
-
-void
-ntriples_export(Graph *graph, Sink *sink)
-{
-    refuse_named_graphs(graph, "N-Triples", "nquads");
-    nquads_export(graph, sink);
-}
-
-void
-turtle_export(Graph *graph, Sink *sink)
-{
-    refuse_named_graphs(graph, "Turtle", "trig");
-    trig_export(graph, sink);
 }

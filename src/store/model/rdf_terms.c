@@ -8,10 +8,10 @@
  */
 #include "graticule.h"
 
-#include "port/pg_bswap.h"
 #include "utils/builtins.h"
 
 #include "store/cursor.h"
+#include "store/dictionary/lookup.h"
 #include "store/dictionary/term_batch.h"
 #include "store/model/rdf_terms.h"
 #include "store/write/serials.h"
@@ -129,12 +129,8 @@ rdf_triple_parts(Graph *graph, TermId triple, TermId parts[3])
 {
     TermBytes bytes = dictionary_peek(graph, triple);
 
-    if (bytes.length != 3 * sizeof(TermId))
-        fail_damaged_term(graph, triple);
-    memcpy(parts, bytes.data, bytes.length);
-    for (int i = 0; i < 3; i++)
-        parts[i] = pg_ntoh64(parts[i]);
-    if (!rdf_ids_form_triple(parts))
+    if (!triple_term_read((TermEntry){bytes.data, bytes.length, TAG_TRIPLE}, parts) ||
+        !rdf_ids_form_triple(parts))
         fail_damaged_term(graph, triple);
 }
 
@@ -161,9 +157,11 @@ rdf_triple_id(Graph *graph, const TermId parts[3], MissingTerm missing)
         fail(ERRCODE_STATEMENT_TOO_COMPLEX, "triple terms nest deeper than the limit of %d",
              RDF_MAX_TRIPLE_DEPTH);
     for (int i = 0; i < 3; i++)
-        stored[i] =
-            pg_hton64(missing == MISSING_IS_ADDED ? rdf_term_keep(graph, parts[i]) : parts[i]);
-    return bytes_id(graph, TAG_TRIPLE, (RdfText){(char *) stored, sizeof(stored)}, missing);
+        stored[i] = missing == MISSING_IS_ADDED ? rdf_term_keep(graph, parts[i]) : parts[i];
+
+    TermEntry term = triple_term_make(stored);
+
+    return bytes_id(graph, TAG_TRIPLE, (RdfText){term.data, (int) term.length}, missing);
 }
 
 TermId
