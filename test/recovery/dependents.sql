@@ -37,7 +37,7 @@ INSERT INTO own_places SELECT ST_Point(i, -i, 4326) FROM generate_series(1, 5) i
 CREATE INDEX places_by_hash ON own_places USING hash (geom);
 CREATE INDEX places_by_reach ON own_places USING gist (ST_Expand(geom, 1));
 
--- 0.1.0 knew only the first of these systems, and left the others out of the spatial index.
+-- 0.1.0 knew only the first of these systems, and left the others and KML out of the spatial index.
 SELECT graph_create('placed', 'rdf');
 SELECT sparql_update('placed', $$
     PREFIX geo: <http://www.opengis.net/ont/geosparql#>
@@ -49,4 +49,6 @@ SELECT sparql_update('placed', $$
         UNION { VALUES ?a { 1 2 3 4 5 6 7 8 9 } VALUES ?b { 1 2 3 4 5 6 7 8 9 } VALUES ?c { 1 2 3 4 5 }
                 BIND(BNODE() AS ?s) BIND(CONCAT("POINT(", STR(?a), STR(?b), " ", STR(?c), ")") AS ?text) }
         BIND(STRDT(?text, geo:wktLiteral) AS ?at) } $$);
+SELECT sparql_update('placed', $$ INSERT DATA { <urn:kml> <urn:at>
+    "<Point><coordinates>-96,37.5</coordinates></Point>"^^<http://www.opengis.net/ont/geosparql#kmlLiteral> } $$);
 SELECT graph_pack('placed');

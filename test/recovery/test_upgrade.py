@@ -173,7 +173,12 @@ def test_literals_that_a_release_could_not_place_enter_the_spatial_index(release
             column(connection, "SELECT sparql_explain('placed', %s)", query)
         )
         for _ in ("as the release left it", "packed"):
-            assert column(connection, rows, query) == ["urn:esri", "urn:nad83", "urn:usual"]
+            assert column(connection, rows, query) == [
+                "urn:esri",
+                "urn:kml",
+                "urn:nad83",
+                "urn:usual",
+            ]
             connection.execute("SELECT graph_pack('placed')")
             assert problems(connection, "placed") == []
 
