@@ -95,6 +95,7 @@ def test_neo4j_types(db, kind, text, expected):
         (":ID,p:point{srs:1}\n", 'unknown setting "srs"'),
         (":ID,n:itn\n", 'unknown type "itn"'),
         (",~id\nann,1", "a column that has no name"),
+        ("source,target\na,b\nsource,target", "line 3, column 1: this row repeats the header"),
         ("name,age\nann,3", "no header row"),
     ],
 )
@@ -113,6 +114,13 @@ def test_gephi(db):
     assert edges(db) == [[1, "edge", 2, {"Type": "Undirected", "Label": "friends", "Weight": 2.5}]]
     with pytest.raises(psycopg.Error, match='vertex "3", which does not exist'):
         load(db, "Source,Target\n1,3")
+
+
+def test_files_that_were_joined(db):
+    neo4j = "name:ID,note\na,x\nname:ID,note\nb,y\n:ID(S)\n1\n:START_ID,:END_ID(S)\nb,1"
+    assert load(db, neo4j) == 4
+    assert load(db, "Id,Label,note\nID,Indonesia,\nId,Label,note\nIN,India,") == 2
+    assert set(vertices(db)) == {"a", "b", "S:1", "ID", "IN"}
 
 
 def test_a_list_of_edges_alone_makes_its_vertices(db):

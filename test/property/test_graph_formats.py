@@ -29,6 +29,10 @@ def reals(width):
     return finite | st.sampled_from(["NaN", "Infinity", "-Infinity"])
 
 
+def iso(moment):
+    return moment.isoformat()
+
+
 scalars = st.one_of(
     texts,
     st.booleans(),
@@ -42,6 +46,10 @@ scalars = st.one_of(
     typed("gx:BigDecimal", st.decimals(-(10**20), 10**20, places=3).map(Digits)),
     typed("g:UUID", st.uuids().map(str)),
     typed("gx:OffsetDateTime", st.datetimes().map(lambda time: time.isoformat() + "-03:30")),
+    typed("gx:LocalDateTime", st.datetimes().map(iso)),
+    typed("gx:LocalDate", st.dates().map(iso)),
+    typed("gx:LocalTime", st.times().map(iso)),
+    typed("gx:Duration", st.sampled_from(["PT0S", "PT-0.5S", "PT26H3M"])),
 )
 values = scalars | st.one_of(
     typed("g:List", st.lists(scalars, max_size=3)),
@@ -60,7 +68,8 @@ def graphs(draw):
     for id in draw(st.lists(ids, min_size=1, max_size=4, unique=True)):
         held = draw(st.dictionaries(keys, st.lists(values, min_size=1, max_size=3), max_size=3))
         properties = {key: [{"value": it} for it in several] for key, several in held.items()}
-        vertices.append({"id": graphson_id(id), "label": draw(names), "properties": properties})
+        labels = draw(st.lists(names, max_size=3, unique=True))
+        vertices.append({"id": graphson_id(id), "labels": labels, "properties": properties})
     for id in draw(st.lists(ids, max_size=4, unique=True)):
         start, end = (vertices[draw(st.integers(0, len(vertices) - 1))] for _ in range(2))
         properties = draw(st.dictionaries(keys, values, max_size=2))
@@ -74,7 +83,8 @@ def statements(vertices):
     said = Counter()
     for vertex in vertices:
         id = decode(vertex["id"])
-        said["vertex", id, vertex["label"]] += 1
+        labels = vertex["labels"] if "labels" in vertex else [vertex["label"]]
+        said["vertex", id, *labels[:1], frozenset(labels)] += 1
         for key, several in vertex.get("properties", {}).items():
             said.update(("has", id, key, decode(it["value"])) for it in several)
         for label, edges in vertex.get("outE", {}).items():
@@ -96,15 +106,16 @@ def two_graphs(module_database):
     return module_database
 
 
-@pytest.mark.parametrize("format", ["graphson", "graphml", "csv"])
+@pytest.mark.parametrize("format", ["graphson", "graphml", "csv", "csv_vertices csv_edges"])
 @settings(max_examples=80)
 @given(vertices=graphs())
 def test_export_then_load(two_graphs, format, vertices):
     with two_graphs.transaction(force_rollback=True):
         graphson = "\n".join(map(dump, vertices))
         two_graphs.execute("SELECT graph_load('original', %s, 'graphson')", [graphson])
-        document = "\n".join(export(two_graphs, "original", format))
-        two_graphs.execute("SELECT graph_load('copy', %s, %s)", [document, format])
+        for part in format.split():
+            document = "\n".join(export(two_graphs, "original", part))
+            two_graphs.execute("SELECT graph_load('copy', %s, %s)", [document, part])
         lines = export(two_graphs, "copy", "graphson")
     assert statements(json.loads(it, parse_float=Digits) for it in lines) == statements(vertices)
 

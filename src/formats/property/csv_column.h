@@ -7,6 +7,7 @@
 
 typedef struct CsvColumn
 {
+    Value title; /* as the header has it */
     ColumnRole role;
     const char *name; /* of its property; NULL if it holds none */
     TermId key;

@@ -28,6 +28,13 @@ typedef struct Evidence
     bool gephi[ROLE_PROPERTY + 1];
 } Evidence;
 
+/* Whether it has a role, in a form that neither a property's name nor data is likely to have. */
+static bool
+is_surely_neo4j(Neo4jField field)
+{
+    return field.role != ROLE_PROPERTY && (field.name.length == 0 || !value_is_null(field.space));
+}
+
 /* True if the name has a role in any dialect. */
 static bool
 weigh_name(Evidence *evidence, const char *text, size_t length)
@@ -41,8 +48,8 @@ weigh_name(Evidence *evidence, const char *text, size_t length)
     if (field.role == ROLE_PROPERTY)
         return gremlin || gephi != ROLE_PROPERTY;
     evidence->perhaps_neo4j |= field.role != ROLE_LABEL;
-    evidence->neo4j |= field.name.length == 0 || !value_is_null(field.space) ||
-                       value_is_text(field.kind, neo4j_role_names[field.role] + 1);
+    evidence->neo4j |=
+        is_surely_neo4j(field) || value_is_text(field.kind, neo4j_role_names[field.role] + 1);
     return true;
 }
 
@@ -292,6 +299,7 @@ csv_read_header(GraphBuilder *builder, Input *input, const CsvRecord *record)
 
         builder->position = input_position(input, field->start);
         header.quotes_all &= field->quoted || field->length == 0;
+        header.columns[i].title = value_copy(value_string(field->text, field->length));
         header.columns[i].role = ROLE_PROPERTY;
         if (field->length > 0 && (i > 0 || !header.has_index))
             read_column(builder, &header, i, field, has_gephi_edges(&evidence));
@@ -300,4 +308,36 @@ csv_read_header(GraphBuilder *builder, Input *input, const CsvRecord *record)
     }
     tabular_check(builder, &header.shape);
     return header;
+}
+
+static bool
+repeats_header(const CsvHeader *header, const CsvRecord *record)
+{
+    for (int i = 0; i < Min(header->count, record->count); i++)
+        if (record->fields[i].length != header->columns[i].title.length ||
+            memcmp(record->fields[i].text, header->columns[i].title.string,
+                   record->fields[i].length) != 0)
+            return false;
+    return header->count == record->count;
+}
+
+bool
+csv_is_later_header(Input *input, const CsvHeader *header, const CsvRecord *record)
+{
+    const CsvField *first = &record->fields[0];
+
+    /* A header's names are bare, unless the writer quotes everything. */
+    if (first->length > 0 && first->quoted != header->quotes_all)
+        return false;
+    if (first->length > 0 && first->text[0] == '~')
+        return column_role(first->text, first->length) != ROLE_PROPERTY;
+    if (header->dialect == DIALECT_GREMLIN)
+        return false;
+    if (!repeats_header(header, record))
+        return memchr(first->text, ':', first->length) != NULL &&
+               is_surely_neo4j(neo4j_field_split(first->text, first->length));
+    if (header->dialect == DIALECT_GEPHI && header->count <= 2)
+        input_fail(input, first->start,
+                   "this row repeats the header; remove it, or if it is data, put it in quotes");
+    return true;
 }

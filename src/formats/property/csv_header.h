@@ -32,4 +32,7 @@ extern CsvDialect csv_dialect_of(const CsvRecord *record);
 /* The result is in the current memory context. */
 extern CsvHeader csv_read_header(GraphBuilder *builder, Input *input, const CsvRecord *record);
 
+/* Whether a record below a header is another, as where files were joined. */
+extern bool csv_is_later_header(Input *input, const CsvHeader *header, const CsvRecord *record);
+
 #endif

@@ -313,17 +313,6 @@ check_for_totals(CsvReader *reader)
         refuse_totals(reader);
 }
 
-/* A later header starts with a column such as ~id, bare unless the writer quotes everything. */
-static bool
-starts_section(const CsvReader *reader)
-{
-    const CsvField *first = &reader->record.fields[0];
-
-    return first->length > 0 && first->text[0] == '~' &&
-           first->quoted == reader->header.quotes_all &&
-           column_role(first->text, first->length) != ROLE_PROPERTY;
-}
-
 static void
 read_csv(GraphBuilder *builder, void *state)
 {
@@ -351,7 +340,7 @@ read_csv(GraphBuilder *builder, void *state)
             drop_text_marks(&reader->record);
         if (reader->header.has_index)
             drop_row_number(&reader->record.fields[0]);
-        if (starts_section(reader))
+        if (csv_is_later_header(reader->input, &reader->header, &reader->record))
         {
             refuse_totals(reader);
             read_header(reader);
