@@ -162,6 +162,39 @@ def every_predicate(first, second):
     return ", ".join(f"ST_{name}({first}, {second})" for name in PREDICATES.split())
 
 
+def test_polygons_that_share_edges_and_corners_relate_as_in_geos(database, long):
+    """Unions of some triangles of a lattice, which have holes and parts that touch at points.
+
+    The second of a pair is made from the same triangles, or from others, or is moved across them.
+    Each drops or repeats some vertices, and runs either way round.
+    """
+    database.execute(f"""
+        SELECT setseed(0.5);
+        CREATE TABLE pieces AS
+        SELECT pair, random() < 0.1 + pair % 7 / 8.0 AS in_a, random() AS draw,
+               ST_MakePolygon(ST_MakeLine(ARRAY[ST_Point(4 * x, 4 * y), ST_Point(4 * x + 4 * side, 4 * y + 4 - 4 * side),
+                                                ST_Point(4 * x + 4, 4 * y + 4), ST_Point(4 * x, 4 * y)])) AS geom
+        FROM generate_series(1, {20_000 if long else 500}) pair, generate_series(0, 1 + pair % 4) x,
+             generate_series(0, 2) y, generate_series(0, 1) side;
+        CREATE FUNCTION respelt(geom geometry) RETURNS geometry LANGUAGE sql RETURN
+            CASE floor(random() * 5) WHEN 0 THEN ST_Simplify(geom, 0) WHEN 1 THEN ST_Reverse(geom)
+                WHEN 2 THEN ST_Segmentize(geom, 0.75) WHEN 3 THEN ST_Force3D(geom)
+                ELSE regexp_replace(ST_AsText(geom), '(\\d+ 4)', '\\1,\\1', 'g')::geometry END;
+        CREATE TABLE pairs AS
+        SELECT pair, respelt(ST_Union(geom) FILTER (WHERE in_a)) AS a,
+               ST_Translate(respelt(ST_Union(geom) FILTER (WHERE CASE pair % 5 WHEN 0 THEN in_a AND draw < 0.7
+                                WHEN 1 THEN draw < 0.1 ELSE draw < CASE WHEN in_a THEN 0.02 ELSE 0.6 END END)),
+                            CASE WHEN pair % 11 < 3 THEN pair % 11 * 2 + 1 ELSE 0 END, 0) AS b
+        FROM pieces GROUP BY pair""")
+    plain, cold, _ = plain_and_fast(
+        database,
+        f"""SELECT pair, ST_Touches(a, b), {every_predicate("a", "b")}, {every_predicate("b", "a")}
+            FROM pairs WHERE ST_IsValid(a) AND ST_IsValid(b) ORDER BY 1""",
+    )
+    assert cold == plain
+    assert 0.2 < sum(row[1] for row in plain) / len(plain) < 0.8
+
+
 def test_fast_prepared_and_plain_predicates_agree(shapes):
     plain, cold, cached = plain_and_fast(
         shapes,

@@ -1,6 +1,8 @@
 /* locate.c: finds whether points lie in polygons, reading only the runs that a ray meets. */
 #include "graticule.h"
 
+#include "port/pg_bitutils.h"
+
 #include "geometry/box_tree.h"
 #include "geometry/relate/planar.h"
 
@@ -8,18 +10,13 @@
 static inline bool
 count_crossings(Points run, const double *point, int *crossings)
 {
-    int stride = axes_count(run.axes);
-    const double *from = run.ordinates;
     double y = point[1];
+    Box ray = {point[0], y, INFINITY, y};
 
-    for (int i = 1; i < run.count; i++, from += stride)
+    for (uint64 near = segments_near(run, &ray); near != 0; near &= near - 1)
     {
-        const double *to = from + stride;
-
-        if (likely(((from[1] < y) & (to[1] < y)) | ((from[1] > y) & (to[1] > y))))
-            continue;
-        if (from[0] < point[0] && to[0] < point[0])
-            continue;
+        const double *from = points_at(run, pg_rightmost_one_pos64(near));
+        const double *to = from + axes_count(run.axes);
 
         /* An end that is level with the ray counts as below it. */
         bool spans = (from[1] > y) != (to[1] > y);
@@ -48,7 +45,7 @@ locate_in_ring(Shape ring, const double *point)
 
     box_search_begin(&search, ring, (Box){point[0], point[1], INFINITY, point[1]});
     while (box_search_next_run(&search, &run))
-        if (!count_crossings(run, point, &crossings))
+        if (run.count > 1 && !count_crossings(run, point, &crossings))
             return LOCATION_BOUNDARY;
     return crossings % 2 == 1 ? LOCATION_INTERIOR : LOCATION_EXTERIOR;
 }

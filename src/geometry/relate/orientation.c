@@ -118,7 +118,8 @@ orientation(const double *a, const double *b, const double *c)
         return 1;
     if (right - left > error_bound)
         return -1;
-    if ((a[0] == c[0] || b[1] == c[1]) && (a[1] == c[1] || b[0] == c[0]))
+    if (((a[0] == c[0] || b[1] == c[1]) && (a[1] == c[1] || b[0] == c[0])) ||
+        (a[0] == b[0] && a[1] == b[1]))
         return 0;
     return exact_orientation(a, b, c);
 }

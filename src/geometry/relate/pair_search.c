@@ -16,11 +16,14 @@ typedef struct Piece
     double gap_squared; /* to the piece that it is being compared with */
 } Piece;
 
+/* A shape of one part is that part, whose box need not then be found. */
 static Piece
 piece_of_shape(Shape shape, Box box)
 {
     BoxTree tree;
 
+    while (shape.count == 1 && !type_has_points(shape.type))
+        shape = shape_part(shape, 0);
     if (shape.tree == 0)
         return (Piece){shape, WHOLE_SHAPE, 0, box};
     box_tree_open(&tree, shape);
@@ -108,33 +111,33 @@ search_pieces(PairSearch *search, const Piece *a, const Piece *b)
 }
 
 void
+search_shape_pairs(PairSearch *search, Shape a, Box around_a, Shape b, Box around_b)
+{
+    Piece whole_a = piece_of_shape(a, around_a);
+    Piece whole_b = piece_of_shape(b, around_b);
+
+    if (!box_is_empty(around_a) && !box_is_empty(around_b))
+        search_pieces(search, &whole_a, &whole_b);
+}
+
+void
 search_pairs(PairSearch *search, const Geometry *a, const Geometry *b)
 {
-    Piece whole_a = piece_of_shape(geometry_shape(a), geometry_box(a));
-    Piece whole_b = piece_of_shape(geometry_shape(b), geometry_box(b));
+    search_shape_pairs(search, geometry_shape(a), geometry_box(a), geometry_shape(b),
+                       geometry_box(b));
+}
 
-    if (!box_is_empty(whole_a.box) && !box_is_empty(whole_b.box))
-        search_pieces(search, &whole_a, &whole_b);
+static bool
+stop_if_segments_meet(PairSearch *search, const double *a, const double *b, const double *c,
+                      const double *d)
+{
+    return segments_meet(a, b, c, d);
 }
 
 static void
 stop_if_runs_meet(PairSearch *search, Points a, Points b)
 {
-    for (int i = 0; i < segment_count(a); i++)
-    {
-        Box box = segment_box(a, i);
-
-        if (!box_intersects(box, search->around_b))
-            continue;
-        for (int j = 0; j < segment_count(b); j++)
-            if (box_intersects(box, segment_box(b, j)) &&
-                segments_meet(points_at(a, i), segment_end(a, i), points_at(b, j),
-                              segment_end(b, j)))
-            {
-                search->reach_squared = -1;
-                return;
-            }
-    }
+    visit_near_segments(search, a, b, stop_if_segments_meet);
 }
 
 bool

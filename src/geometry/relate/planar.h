@@ -60,6 +60,19 @@ typedef struct PairSearch
 
 extern void search_pairs(PairSearch *search, const Geometry *a, const Geometry *b);
 
+/* The same for parts of geometries, given boxes that cover them. */
+extern void search_shape_pairs(PairSearch *search, Shape a, Box around_a, Shape b, Box around_b);
+
+/* A bit for each segment of a run whose box meets a box. The run is one that a search has given. */
+extern uint64 segments_near(Points run, const Box *box);
+
+/* Is given the ends of a segment of each run, and returns true to stop the search. */
+typedef bool (*SegmentVisitor)(PairSearch *search, const double *a, const double *b,
+                               const double *c, const double *d);
+
+/* Visits the pairs of segments whose boxes meet, in the runs that a search is visiting. */
+extern void visit_near_segments(PairSearch *search, Points a, Points b, SegmentVisitor visit);
+
 /* Whether any point, line or ring of one meets any of the other. */
 extern bool paths_meet(const Geometry *a, const Geometry *b);
 

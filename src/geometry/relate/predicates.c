@@ -3,6 +3,7 @@
 
 #include "base/settings.h"
 #include "geometry/geos/task.h"
+#include "geometry/relate/contact.h"
 #include "geometry/relate/matrix.h"
 #include "geometry/relate/planar.h"
 
@@ -91,6 +92,32 @@ relate_area_to_points(Relationship relationship, Operand *area, Operand *multipo
     }
 }
 
+/* Given that some lines or rings of the two meet. */
+static Answer
+relate_meeting_paths(Relationship relationship, const Operand *a, const Operand *b)
+{
+    if (!has_type_or_multi(a, GEOMETRY_POLYGON))
+        return ANSWER_UNKNOWN;
+    if (relationship == RELATE_CONTAINS_PROPERLY)
+        return ANSWER_NO;
+    if (!has_type_or_multi(b, GEOMETRY_POLYGON) || relationship == RELATE_CROSSES)
+        return ANSWER_UNKNOWN;
+
+    bool asks_touch = relationship == RELATE_TOUCHES;
+
+    switch (area_contact(a->whole, b->whole, asks_touch ? CONTACT_INTERIORS_MEET : CONTACT_CROSS))
+    {
+        case CONTACT_TOUCH:
+            return asks_touch;
+        case CONTACT_INTERIORS_MEET:
+            return asks_touch ? ANSWER_NO : ANSWER_UNKNOWN;
+        case CONTACT_CROSS:
+            return relationship == RELATE_OVERLAPS;
+        default:
+            return ANSWER_UNKNOWN;
+    }
+}
+
 static Answer
 relate_quickly(Relationship relationship, Operand *a, Operand *b)
 {
@@ -121,10 +148,7 @@ relate_quickly(Relationship relationship, Operand *a, Operand *b)
         case PLACEMENT_OTHER:
             return is_containment || relationship == RELATE_TOUCHES ? ANSWER_NO : ANSWER_UNKNOWN;
         default:
-            return relationship == RELATE_CONTAINS_PROPERLY &&
-                           has_type_or_multi(a, GEOMETRY_POLYGON)
-                       ? ANSWER_NO
-                       : ANSWER_UNKNOWN;
+            return relate_meeting_paths(relationship, a, b);
     }
 }
 
