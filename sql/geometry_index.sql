@@ -29,6 +29,7 @@ FROM unnest(ARRAY[
      pg_temp.plan('grid WHERE ' || format(condition, 'POLYGON((10 10,20 10,20 20,10 20,10 10))')) AS plan;
 CREATE TEMP TABLE sites AS SELECT geom FROM grid WHERE id % 97 = 0;
 ANALYZE sites;
+SET graticule.spatial_join = off;
 SELECT * FROM pg_temp.plan('sites JOIN grid ON ST_DWithin(sites.geom, grid.geom, 3)');
 
 EXPLAIN (COSTS OFF) SELECT id FROM grid ORDER BY geom <-> 'POINT(0 0)' LIMIT 1;

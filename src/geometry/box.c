@@ -1,33 +1,7 @@
 /* box.c: rounds boxes outwards and orders them along a space-filling curve. */
 #include "graticule.h"
 
-#include <float.h>
-
 #include "geometry/box.h"
-
-/* nextafterf would do, but costs more than the rest of an index probe's own work. */
-static inline float
-round_up(double value)
-{
-    float rounded = (float) value;
-
-    if (!(rounded < value))
-        return rounded;
-    if (rounded == 0)
-        return FLT_TRUE_MIN;
-
-    uint32 bits = float_bits(rounded) + (rounded > 0 ? 1 : -1);
-
-    memcpy(&rounded, &bits, sizeof bits);
-    return rounded;
-}
-
-FloatBox
-box_to_float(Box box)
-{
-    return (FloatBox){-round_up(-box.xmin), -round_up(-box.ymin), round_up(box.xmax),
-                      round_up(box.ymax)};
-}
 
 /* Maps floats to integers in the same order. */
 static inline uint32

@@ -96,8 +96,28 @@ float_bits(float value)
     return bits;
 }
 
+/*
+ * nextafterf would do, but costs more than the rest of an index probe's own work. So would a
+ * branch, which goes either way at random. A positive value never rounds to minus zero.
+ */
+static inline float
+float_above(double value)
+{
+    float rounded = (float) value;
+    uint32 bits = float_bits(rounded);
+
+    bits += (uint32) (rounded < value) * (1 - 2 * (bits >> 31));
+    memcpy(&rounded, &bits, sizeof bits);
+    return rounded;
+}
+
 /* The smallest single-precision box that covers box. */
-extern FloatBox box_to_float(Box box);
+static inline FloatBox
+box_to_float(Box box)
+{
+    return (FloatBox){-float_above(-box.xmin), -float_above(-box.ymin), float_above(box.xmax),
+                      float_above(box.ymax)};
+}
 
 /* How far along a Hilbert curve a cell is, on a grid of 2^32 by 2^32. */
 extern uint64 hilbert_key(uint32 x, uint32 y);

@@ -45,6 +45,10 @@ typedef struct Nearest
 extern bool geometry_nearest(const Geometry *a, const Geometry *b, Nearest *nearest);
 extern bool geometry_within_distance(const Geometry *a, const Geometry *b, double distance);
 
+/* ST_Distance of two datums that are not empty; or if that is over the limit, any number that is.
+ */
+extern double distance_up_to(Datum first, Datum second, double limit);
+
 typedef enum Overlay
 {
     OVERLAY_INTERSECTION,

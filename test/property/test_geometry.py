@@ -172,8 +172,9 @@ def test_polygons_that_share_edges_and_corners_relate_as_in_geos(database, long)
         SELECT setseed(0.5);
         CREATE TABLE pieces AS
         SELECT pair, random() < 0.1 + pair % 7 / 8.0 AS in_a, random() AS draw,
-               ST_MakePolygon(ST_MakeLine(ARRAY[ST_Point(4 * x, 4 * y), ST_Point(4 * x + 4 * side, 4 * y + 4 - 4 * side),
-                                                ST_Point(4 * x + 4, 4 * y + 4), ST_Point(4 * x, 4 * y)])) AS geom
+               ST_MakePolygon(ST_MakeLine(ARRAY[
+                   ST_Point(4 * x, 4 * y), ST_Point(4 * x + 4 * side, 4 * y + 4 - 4 * side),
+                   ST_Point(4 * x + 4, 4 * y + 4), ST_Point(4 * x, 4 * y)])) AS geom
         FROM generate_series(1, {20_000 if long else 500}) pair, generate_series(0, 1 + pair % 4) x,
              generate_series(0, 2) y, generate_series(0, 1) side;
         CREATE FUNCTION respelt(geom geometry) RETURNS geometry LANGUAGE sql RETURN

@@ -6,8 +6,12 @@
 #include "optimizer/optimizer.h"
 #include "optimizer/pathnode.h"
 #include "optimizer/paths.h"
+#include "optimizer/plancat.h"
+#include "optimizer/tlist.h"
 
 #include "geometry/join/paths.h"
+
+#define MOST_WHOLE_COLUMNS 100
 
 /* The items of a path's custom_private. */
 enum
@@ -102,12 +106,40 @@ respell_columns(Node *node, void *columns)
                           : expression_tree_mutator(node, respell_columns, columns);
 }
 
+/* A sequential scan is quicker if it hands over whole rows, as it does to PostgreSQL's joins. */
+static List *
+input_columns(PlannerInfo *root, const Path *path, Plan *plan)
+{
+    List *columns = list_copy(path->pathtarget->exprs);
+    ListCell *cell;
+
+    if (!IsA(plan, SeqScan) || path->pathtype != T_SeqScan ||
+        path->parent->reloptkind != RELOPT_BASEREL)
+        return columns;
+    foreach (cell, columns)
+        if (!IsA(lfirst(cell), Var) || lfirst_node(Var, cell)->varattno <= 0)
+            return columns;
+
+    List *whole_row = build_physical_tlist(root, path->parent);
+
+    if (whole_row == NIL || list_length(whole_row) > MOST_WHOLE_COLUMNS)
+        return columns;
+    plan->targetlist = whole_row;
+    return get_tlist_exprs(whole_row, true);
+}
+
 static Plan *
 plan_join(PlannerInfo *root, RelOptInfo *rel, CustomPath *path, List *targets, List *clauses,
           List *children)
 {
     List *items = path->custom_private;
-    List *columns = list_nth(items, PATH_COLUMNS);
+    List *needed = list_nth(items, PATH_COLUMNS);
+    List *columns =
+        list_concat(input_columns(root, linitial(path->custom_paths), linitial(children)),
+                    input_columns(root, lsecond(path->custom_paths), lsecond(children)));
+
+    columns = (List *) respell_columns((Node *) columns, needed);
+
     CustomScan *plan = make_spatial_plan(path, &spatial_join_methods, targets, columns, children);
 
     plan->scan.plan.qual = (List *) respell_columns(list_nth(items, PATH_FILTERS), columns);

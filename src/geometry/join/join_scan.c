@@ -161,8 +161,15 @@ next_pair(JoinScan *scan)
 {
     Pairs *pairs = &scan->search.found;
 
-    while (pairs->next < pairs->count || batch_search_next(&scan->search))
+    for (;;)
     {
+        while (pairs->next == pairs->count)
+        {
+            if (!batch_search_next(&scan->search))
+                return false;
+            pair_test_sift(&scan->test, scan->probes, pairs);
+        }
+
         int number = pairs->probes[pairs->next];
         Row *probe = scan->probes[number];
         Row *row = scan->test.tree.rows[pairs->targets[pairs->next++]];
@@ -178,7 +185,6 @@ next_pair(JoinScan *scan)
         if (scan->gives_pairs)
             return true;
     }
-    return false;
 }
 
 static bool
@@ -261,7 +267,7 @@ run_join(CustomScanState *node)
 
     while (next_row((JoinScan *) node))
     {
-        ResetExprContext(state->ps_ExprContext);
+        side_forget(&((JoinScan *) node)->test.tree_side);
         if (ExecQual(state->qual, state->ps_ExprContext))
             return state->ps_ProjInfo ? ExecProject(state->ps_ProjInfo) : node->ss.ss_ScanTupleSlot;
         InstrCountFiltered1(state, 1);

@@ -83,7 +83,7 @@ visit_row(NearSearch *search, uint32 item)
     NearestRows *nearest = (NearestRows *) search;
     Neighbour next = {.row = nearest->test->tree.rows[item]};
 
-    if (!pair_test_measure(nearest->test, nearest->probe, next.row, &next.distance))
+    if (!pair_test_measure(nearest->test, nearest->probe, next.row, search->reach, &next.distance))
         return;
     if (nearest->count < nearest->wanted)
         add_to_heap(nearest, next);

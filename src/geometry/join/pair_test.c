@@ -16,6 +16,9 @@
 
 #include "geometry/join/pair_test.h"
 #include "geometry/operand.h"
+#include "geometry/operations.h"
+
+#define LOCATIONS_PER_LOOK 16
 
 typedef enum Verdict
 {
@@ -75,30 +78,41 @@ pair_test_load(PairTest *test, const Row *probe, const Row *row)
     ExecStoreVirtualTuple(test->tree_side.scan_slot);
 }
 
-/* An area that is asked often enough gets a grid, if its arena has room. */
+/* An area that is asked often enough gets a grid, and later a finer one, if its arena has room. */
+static void
+count_location(Row *area, const Geometry *geometry, Arena *arena)
+{
+    if (++area->points_located % LOCATIONS_PER_LOOK != 0 ||
+        area->points_located < area_grid_due(area->grid, geometry))
+        return;
+
+    Size size = area_grid_next_size(area->grid, geometry);
+
+    area->points_located = 1;
+    if (size == 0 || !arena_has_room(arena, area->grid != NULL ? size + arena->limit / 4 : size))
+        return;
+    area->grid = arena_alloc(arena, size);
+    area_grid_build(area->grid, size, geometry);
+}
+
+/* The first use of a value checks it for damage. */
 static pg_noinline Location
 locate_in_geometry(PairTest *test, Row *area, Arena *arena, const double *point)
 {
     const Geometry *geometry = (const Geometry *) (area + 1);
-    ExprContext *context = test->tree_side.context;
     Operand operand;
 
     if (VARATT_IS_EXTERNAL(geometry) || area->points_located == 0)
     {
-        ResetExprContext(context);
+        side_forget(&test->tree_side);
 
-        MemoryContext outer = MemoryContextSwitchTo(context->ecxt_per_tuple_memory);
+        MemoryContext outer = MemoryContextSwitchTo(test->tree_side.context->ecxt_per_tuple_memory);
 
         operand_open(&operand, row_key(area));
         geometry = operand_geometry(&operand);
         MemoryContextSwitchTo(outer);
     }
-    if (area->grid == NULL && ++area->points_located == area_grid_due(geometry) &&
-        arena_has_room(arena, area_grid_size(geometry)))
-    {
-        area->grid = arena_alloc(arena, area_grid_size(geometry));
-        area_grid_build(area->grid, geometry);
-    }
+    count_location(area, geometry, arena);
     return area->grid != NULL ? area_grid_locate(area->grid, geometry, point)
                               : locate_point(geometry_shape(geometry), point);
 }
@@ -167,6 +181,49 @@ call_function(PairTest *test, const Row *probe, const Row *row)
     return result;
 }
 
+/* The cell of a grid for a pair of a point and an area in the tree, if it may settle the pair. */
+static inline const uint8 *
+find_cell(const Row *probe, const Row *row)
+{
+    static const uint8 no_cell = CELL_UNVISITED;
+
+    if (probe->kind != KEY_POINT || row->kind != KEY_AREA || row->grid == NULL ||
+        probe->srid != row->srid)
+        return &no_cell;
+    return area_grid_cell(row->grid, row_point(probe));
+}
+
+/* Each loop asks for the memory that the next reads, so that the waits overlap. */
+void
+pair_test_sift(const PairTest *test, Row *const *probes, Pairs *pairs)
+{
+    Row *const *rows = test->tree.rows;
+    const uint8 *cells[lengthof(pairs->targets)];
+    int count = pairs->count, kept = 0;
+
+    for (int i = 0; i < count; i++)
+    {
+        __builtin_prefetch(rows[pairs->targets[i]]);
+        __builtin_prefetch(row_point(rows[pairs->targets[i]]) + 1);
+    }
+    if (test->condition.holds_at[1 - test->probe_argument] == 0)
+        return;
+    for (int i = 0; i < count; i++)
+        __builtin_prefetch(rows[pairs->targets[i]]->grid);
+    for (int i = 0; i < count; i++)
+    {
+        cells[i] = find_cell(probes[pairs->probes[i]], rows[pairs->targets[i]]);
+        __builtin_prefetch(cells[i]);
+    }
+    for (int i = 0; i < count; i++)
+    {
+        pairs->probes[kept] = pairs->probes[i];
+        pairs->targets[kept] = pairs->targets[i];
+        kept += *cells[i] != LOCATION_EXTERIOR;
+    }
+    pairs->count = kept;
+}
+
 bool
 pair_test_matches(PairTest *test, Row *probe, Row *row)
 {
@@ -175,7 +232,7 @@ pair_test_matches(PairTest *test, Row *probe, Row *row)
 
     if (verdict == VERDICT_NO)
         return false;
-    ResetExprContext(context);
+    side_forget(&test->tree_side);
     pair_test_load(test, probe, row);
     return ExecQual(test->before, context) &&
            (verdict == VERDICT_YES || DatumGetBool(call_function(test, probe, row))) &&
@@ -183,20 +240,25 @@ pair_test_matches(PairTest *test, Row *probe, Row *row)
 }
 
 bool
-pair_test_measure(PairTest *test, const Row *probe, const Row *row, double *distance)
+pair_test_measure(PairTest *test, const Row *probe, const Row *row, double limit, double *distance)
 {
     ExprContext *context = test->tree_side.context;
 
-    ResetExprContext(context);
+    side_forget(&test->tree_side);
     if (test->before != NULL)
     {
         pair_test_load(test, probe, row);
         if (!ExecQual(test->before, context))
             return false;
     }
+
+    MemoryContext outer = MemoryContextSwitchTo(context->ecxt_per_tuple_memory);
+    const Row *first = test->probe_argument == 0 ? probe : row;
+
     *distance = probe->kind == KEY_POINT && row->kind == KEY_POINT
                     ? distance_of_points(probe, row)
-                    : DatumGetFloat8(call_function(test, probe, row));
+                    : distance_up_to(row_key(first), row_key(first == row ? probe : row), limit);
+    MemoryContextSwitchTo(outer);
     return true;
 }
 

@@ -45,18 +45,22 @@ extern void pair_test_init(PairTest *test, CustomScanState *node, PlanState *pro
 static inline bool
 pair_test_srids_differ(const PairTest *test, int32 srids, const Row *probe)
 {
-    return srids != (int32) probe->srid && srids != NO_SRID && probe->kind != KEY_NULL &&
+    return srids != probe->srid && srids != NO_SRID && probe->kind != KEY_NULL &&
            test->condition.kind >= CONDITION_ON_SHAPES;
 }
 
 /* Fills the scan slot. NULL stands for a row of nulls. */
 extern void pair_test_load(PairTest *test, const Row *probe, const Row *row);
 
+/* Drops pairs that are quickly seen not to match, and has the rows of the rest fetched. */
+extern void pair_test_sift(const PairTest *test, Row *const *probes, Pairs *pairs);
+
 /* The condition and the filters. If they all hold, the scan slot is left filled. */
 extern bool pair_test_matches(PairTest *test, Row *probe, Row *row);
 
-/* For a CONDITION_DISTANCE, if the filters pass. Neither key may be empty. */
-extern bool pair_test_measure(PairTest *test, const Row *probe, const Row *row, double *distance);
+/* For a CONDITION_DISTANCE, as distance_up_to, if the filters pass. */
+extern bool pair_test_measure(PairTest *test, const Row *probe, const Row *row, double limit,
+                              double *distance);
 
 /* Adds the condition under that label, and the filters, to EXPLAIN. */
 extern void pair_test_explain(CustomScanState *node, const char *label, const char *filter_label,

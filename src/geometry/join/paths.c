@@ -60,13 +60,13 @@ make_test_expressions(PlannerInfo *root, Expr *condition, List *clauses)
 Cost
 tree_build_cost(double rows)
 {
-    return rows * (cpu_tuple_cost + 8 * cpu_operator_cost);
+    return rows * (2 * cpu_tuple_cost + 12 * cpu_operator_cost);
 }
 
 Cost
 tree_search_cost(double rows)
 {
-    return cpu_tuple_cost + cpu_operator_cost * log2(Max(rows, 2));
+    return cpu_tuple_cost + cpu_operator_cost * log2(Max(rows, 2)) / 3;
 }
 
 Cost

@@ -23,9 +23,9 @@ typedef struct RowTree
 static inline int32
 srids_with(int32 srids, const Row *row)
 {
-    if (row->kind == KEY_NULL || srids == (int32) row->srid)
+    if (row->kind == KEY_NULL || srids == row->srid)
         return srids;
-    return srids == NO_SRID ? (int32) row->srid : MIXED_SRIDS;
+    return srids == NO_SRID ? row->srid : MIXED_SRIDS;
 }
 
 /* The bytes that a tree may have; the rest of work_mem is for a batch of probes. */

@@ -1,13 +1,15 @@
 /* rows.c: reads an input's rows, computes their keys and boxes, and copies them. */
 #include "graticule.h"
 
+#include <float.h>
+
 #include "access/detoast.h"
 #include "access/sysattr.h"
 #include "executor/executor.h"
 #include "optimizer/optimizer.h"
 #include "utils/datum.h"
-#include "utils/memutils.h"
 
+#include "base/settings.h"
 #include "geometry/index/key.h"
 #include "geometry/join/rows.h"
 
@@ -96,32 +98,44 @@ side_set_key(Side *side, CustomScanState *node, const Condition *condition, int 
              bool gives_distance)
 {
     Expr *key = condition->arguments[argument];
+    Bitmapset *read = NULL;
 
     side->key_source = IsA(key, Var) ? ((Var *) key)->varattno - 1 - side->first_place : -1;
     side->key = side->key_source < 0 ? ExecInitExpr(key, &node->ss.ps) : NULL;
-    side->distance = gives_distance ? ExecInitExpr(condition->distance, &node->ss.ps) : NULL;
+    side->has_distance = gives_distance && condition->distance != NULL;
+    if (side->has_distance && IsA(condition->distance, Const) &&
+        !((Const *) condition->distance)->constisnull)
+        side->fixed_distance = ((Const *) condition->distance)->constvalue;
+    else if (side->has_distance)
+        side->distance = ExecInitExpr(condition->distance, &node->ss.ps);
     side->empties_match = condition->empties_match;
     side->has_empty_box = condition->kind != CONDITION_BOXES_MEET;
-    side->sources_needed = side->key != NULL || side->distance != NULL
-                               ? side->column_count
-                               : Max(side->sources_needed, side->key_source + 1);
+    pull_varattnos((Node *) list_make2(key, gives_distance ? condition->distance : NULL), INDEX_VAR,
+                   &read);
+    if (read != NULL)
+        side->sources_needed =
+            Max(side->sources_needed,
+                bms_prev_member(read, -1) + FirstLowInvalidHeapAttributeNumber - side->first_place);
 }
 
 /* Most keys are points in a table, which need no more checks than these. */
 static inline bool
-read_plain_point(const void *value, PlainPoint *point)
+read_plain_point(const char *value, uint32 *header, double *x, double *y)
 {
     const size_t size = sizeof(PlainPoint) - VARHDRSZ;
 
     if (VARATT_IS_SHORT(value) && VARSIZE_SHORT(value) == size + VARHDRSZ_SHORT)
-        memcpy((char *) point + VARHDRSZ, VARDATA_SHORT(value), size);
+        value += VARHDRSZ_SHORT;
     else if (VARATT_IS_4B_U(value) && VARSIZE(value) == sizeof(PlainPoint))
-        memcpy((char *) point + VARHDRSZ, VARDATA(value), size);
+        value += VARHDRSZ;
     else
         return false;
-    SET_VARSIZE(point, sizeof(PlainPoint));
-    return point->head.header % (1 << HEADER_SRID_SHIFT) == PLAIN_POINT_HEADER &&
-           geometry_srid(&point->head) <= SRID_MAX && fast_paths_apply(&point->head);
+    memcpy(header, value, sizeof *header);
+    memcpy(x, value + sizeof *header, sizeof *x);
+    memcpy(y, value + sizeof *header + sizeof *x, sizeof *y);
+    return *header % (1 << HEADER_SRID_SHIFT) == PLAIN_POINT_HEADER &&
+           *header >> HEADER_SRID_SHIFT <= SRID_MAX && fabs(*x) + fabs(*y) < FLT_MAX / 2 &&
+           setting_fast_paths;
 }
 
 static KeyKind
@@ -141,7 +155,7 @@ kind_of_key(const Operand *operand)
 static FloatBox
 box_of_key(const Side *side, Box box, double distance)
 {
-    if (side->distance != NULL)
+    if (side->has_distance)
         box = box_reach(box, distance);
     if (!box_is_empty(box))
         return box_to_float(box);
@@ -202,17 +216,23 @@ static Row *
 make_row(const Side *side, const TupleTableSlot *slot, Datum key, double distance, Arena *arena)
 {
     const void *bytes = DatumGetPointer(key);
-    PlainPoint point;
     Operand operand;
+    uint32 header;
+    double x, y;
     Row *row;
 
-    if (read_plain_point(bytes, &point))
+    if (read_plain_point(bytes, &header, &x, &y))
     {
-        row = start_row(side, slot, sizeof point, arena);
-        memcpy(row + 1, &point, sizeof point);
-        row->srid = geometry_srid(&point.head);
+        row = start_row(side, slot, sizeof(PlainPoint), arena);
+
+        PlainPoint *point = (PlainPoint *) (row + 1);
+
+        *point = (PlainPoint){{.header = header}, {x, y}};
+        SET_VARSIZE(point, sizeof(PlainPoint));
+        row->srid = (int32) (header >> HEADER_SRID_SHIFT);
         row->kind = KEY_POINT;
-        row->box = box_of_key(side, box_of_point(point.ordinates), distance);
+        row->box = side->has_distance ? box_of_key(side, (Box){x, y, x, y}, distance)
+                                      : box_to_float((Box){x, y, x, y});
         return row;
     }
     operand_peek(&operand, key);
@@ -232,7 +252,7 @@ show_to_expressions(const Side *side, const TupleTableSlot *slot)
     TupleTableSlot *scan = side->scan_slot;
 
     ExecClearTuple(scan);
-    for (int i = 0; i < side->column_count; i++)
+    for (int i = 0; i < side->sources_needed; i++)
     {
         scan->tts_values[side->first_place + i] = slot->tts_values[i];
         scan->tts_isnull[side->first_place + i] = slot->tts_isnull[i];
@@ -245,13 +265,13 @@ side_read(Side *side, Arena *arena)
 {
     TupleTableSlot *slot = side->input != NULL ? ExecProcNode(side->input) : side->scan_slot;
     bool key_is_null, distance_is_null = false;
-    Datum key, distance = 0;
+    Datum key, distance = side->fixed_distance;
     Row *row;
 
     if (side->input != NULL && TupIsNull(slot))
         return NULL;
     slot_getsomeattrs(slot, side->sources_needed);
-    ResetExprContext(side->context);
+    side_forget(side);
 
     MemoryContext outer = MemoryContextSwitchTo(side->context->ecxt_per_tuple_memory);
 
@@ -271,7 +291,7 @@ side_read(Side *side, Arena *arena)
         row = start_row(side, slot, 0, arena);
         row->box = NO_BOX;
     }
-    else if (side->distance == NULL)
+    else if (!side->has_distance)
         row = make_row(side, slot, key, 0, arena);
     else
     {

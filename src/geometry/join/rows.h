@@ -8,6 +8,7 @@
 #define GEOMETRY_JOIN_ROWS_H
 
 #include "nodes/execnodes.h"
+#include "utils/memutils.h"
 
 #include "geometry/join/condition.h"
 #include "geometry/join/packed_tree.h"
@@ -26,10 +27,10 @@ typedef struct Row
     FloatBox box; /* widened by the distance */
     uint32 size;
     uint32 columns; /* where they start */
-    uint32 srid : 20;
-    uint32 kind : 2;
-    uint32 is_matched : 1;
-    uint32 points_located; /* in an area that has no grid yet */
+    int32 srid;
+    uint8 kind;
+    bool is_matched;
+    uint16 points_located; /* in an area, since its grid last changed; never 0 again */
     union
     {
         double distance; /* if the condition has one, and this side gives it */
@@ -72,6 +73,8 @@ typedef struct Side
     ExprContext *context;
     int key_source; /* the input's column that is the key; -1 if the key is computed */
     ExprState *key, *distance;
+    bool has_distance;
+    Datum fixed_distance;              /* stands for the expression if that is NULL */
     bool empties_match, has_empty_box; /* the second: whether an empty key may raise an error */
     int kept_count;
     KeptColumn *kept;
@@ -91,6 +94,16 @@ extern void side_set_key(Side *side, CustomScanState *node, const Condition *con
 
 /* The input's next row, or NULL. Uses the node's scan slot, and resets its per-tuple memory. */
 extern Row *side_read(Side *side, Arena *arena);
+
+/* Resets the node's per-tuple memory, which most rows do not touch. */
+static inline void
+side_forget(const Side *side)
+{
+    MemoryContext memory = side->context->ecxt_per_tuple_memory;
+
+    if (!memory->isReset || memory->firstchild != NULL)
+        MemoryContextReset(memory);
+}
 
 /* Puts the kept columns of a row in the scan slot; nulls, if the row is NULL. */
 static inline void

@@ -5,6 +5,7 @@
 #include "geometry/relate/area_grid.h"
 
 #define CELLS_PER_POINT 4
+#define REFINEMENT 16
 #define LEAST_CELLS 256
 #define MOST_CELLS (1 << 18)
 
@@ -17,23 +18,30 @@ typedef struct CellRange
 } CellRange;
 
 static int
-cell_count(const Geometry *area)
+next_cell_count(const AreaGrid *grid, const Geometry *area)
 {
-    int64 count = (int64) geometry_points(area).count * CELLS_PER_POINT;
+    int64 count = grid != NULL ? (int64) grid->cell_count * REFINEMENT
+                               : (int64) geometry_points(area).count * CELLS_PER_POINT;
 
     return (int) Min(Max(count, LEAST_CELLS), MOST_CELLS);
 }
 
-uint32
-area_grid_due(const Geometry *area)
+/* A grid must be marked, and each of its rows needs a point or two located before it helps. */
+int
+area_grid_due(const AreaGrid *grid, const Geometry *area)
 {
-    return 32 + geometry_points(area).count / 64;
+    int cells = next_cell_count(grid, area);
+    double due = 2 * sqrt(cells) + cells / 256.0 + geometry_points(area).count / 64.0;
+
+    return (int) Min(grid != NULL ? 2 * due : due, 60000);
 }
 
 size_t
-area_grid_size(const Geometry *area)
+area_grid_next_size(const AreaGrid *grid, const Geometry *area)
 {
-    return offsetof(AreaGrid, cells) + cell_count(area);
+    if (grid != NULL && grid->cell_count > MOST_CELLS / 4)
+        return 0;
+    return offsetof(AreaGrid, cells) + next_cell_count(grid, area);
 }
 
 static GridAxis
@@ -96,15 +104,16 @@ mark_ring(AreaGrid *grid, Shape ring, int64 marks_left)
 }
 
 void
-area_grid_build(AreaGrid *grid, const Geometry *area)
+area_grid_build(AreaGrid *grid, size_t size, const Geometry *area)
 {
     Box box = geometry_box(area);
-    int count = cell_count(area);
+    int count = (int) (size - offsetof(AreaGrid, cells));
     double square_columns = sqrt(count * (box.xmax - box.xmin) / (box.ymax - box.ymin));
     int64 marks_left = (int64) count * MOST_MARKS_PER_CELL;
     ShapeWalk walk;
     Shape ring;
 
+    grid->cell_count = count;
     grid->columns = (int) fmin(fmax(square_columns, 1), count);
     grid->x = make_axis(box.xmin, box.xmax, grid->columns);
     grid->y = make_axis(box.ymin, box.ymax, count / grid->columns);

@@ -21,17 +21,21 @@ typedef struct GridAxis
 typedef struct AreaGrid
 {
     GridAxis x, y;
-    int columns;
+    int columns, cell_count;
     uint8 cells[FLEXIBLE_ARRAY_MEMBER];
 } AreaGrid;
 
-/* After how many points a grid would have paid for itself. */
-extern uint32 area_grid_due(const Geometry *area);
+/*
+ * How many points must have been located exactly to pay for a first grid, if the grid is NULL, or
+ * for a finer one. At most 60,000.
+ */
+extern int area_grid_due(const AreaGrid *grid, const Geometry *area);
 
-extern size_t area_grid_size(const Geometry *area);
+/* The bytes of that next grid; 0 if there is to be none. */
+extern size_t area_grid_next_size(const AreaGrid *grid, const Geometry *area);
 
-/* For polygons to which fast paths apply, in memory of area_grid_size. */
-extern void area_grid_build(AreaGrid *grid, const Geometry *area);
+/* For polygons to which fast paths apply. */
+extern void area_grid_build(AreaGrid *grid, size_t size, const Geometry *area);
 
 /* As locate_point, and remembers the answer. */
 extern Location area_grid_locate(AreaGrid *grid, const Geometry *area, const double *point);

@@ -1,6 +1,10 @@
 /* distance.c: planar distance and area. */
 #include "graticule.h"
 
+#include <float.h>
+
+#include "port/pg_bitutils.h"
+
 #include "geometry/operand.h"
 #include "geometry/operations.h"
 #include "geometry/relate/planar.h"
@@ -102,9 +106,48 @@ compare_segments(NearestSearch *search, const double *a, const double *b, const 
         offer(search, project(d, a, b, room), d, a, c);
 }
 
+/* The vertices bound the distance, which spares most of the segments a closer look. */
+static void
+compare_point_with_run(PairSearch *pairs, const double *point, Points run, bool point_is_a)
+{
+    Box at = box_of_point(point);
+    double reach_squared = pairs->reach_squared;
+
+    for (int i = 0; i < run.count; i++)
+    {
+        const double *vertex = points_at(run, i);
+        double dx = vertex[0] - point[0], dy = vertex[1] - point[1];
+
+        reach_squared = Min((dx * dx + dy * dy) * REACH_SLACK + DBL_MIN, reach_squared);
+    }
+
+    Box reach = box_expand(at, sqrt(reach_squared) * REACH_SLACK);
+
+    for (uint64 near = segments_near(run, &reach); near != 0; near &= near - 1)
+    {
+        int i = pg_rightmost_one_pos64(near);
+        const double *from = points_at(run, i), *to = segment_end(run, i);
+
+        if (!(box_distance_squared(at, box_of_segment(from, to)) <=
+              Min(reach_squared, pairs->reach_squared)))
+            continue;
+        if (point_is_a)
+            compare_segments((NearestSearch *) pairs, point, point, from, to);
+        else
+            compare_segments((NearestSearch *) pairs, from, to, point, point);
+    }
+}
+
 static void
 compare_runs(PairSearch *pairs, Points a, Points b)
 {
+    if (a.count == 1 || b.count == 1)
+    {
+        compare_point_with_run(pairs, (a.count == 1 ? a : b).ordinates, a.count == 1 ? b : a,
+                               a.count == 1);
+        return;
+    }
+
     Box box_b = box_of_points(b);
 
     for (int i = 0; i < segment_count(a); i++)
@@ -192,6 +235,15 @@ bool
 geometry_within_distance(const Geometry *a, const Geometry *b, double distance)
 {
     return datums_within_distance(PointerGetDatum(a), PointerGetDatum(b), distance);
+}
+
+double
+distance_up_to(Datum first, Datum second, double limit)
+{
+    Operand a, b;
+
+    operands_peek(&a, &b, first, second);
+    return operand_distance(&a, &b, limit, 0);
 }
 
 SQL_FUNCTION(within_distance)
