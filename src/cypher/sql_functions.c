@@ -6,6 +6,7 @@
 
 #include "base/params.h"
 #include "base/parse_cache.h"
+#include "base/text.h"
 #include "cypher/check/check.h"
 #include "cypher/parse/parse.h"
 #include "cypher/results/json.h"
@@ -43,6 +44,7 @@ typedef struct Output
     Record *record;
     int *sources; /* for each of its columns, the number of the query's */
     List *lines;
+    bool has_ended; /* cypher_stream has given its last row */
     Datum datum;
     bool is_null;
 } Output;
@@ -194,13 +196,19 @@ convert_to_jsonb(Output *output)
 }
 
 static void
+set_text(Output *output, const StringInfoData *text)
+{
+    output->datum = PointerGetDatum(cstring_to_text_with_len(text->data, text->len));
+}
+
+static void
 convert_to_typed(Output *output)
 {
     StringInfoData text;
 
     initStringInfo(&text);
     cypher_append_typed_members(&text, output->running->execution, output->object);
-    output->datum = PointerGetDatum(cstring_to_text_with_len(text.data, text.len));
+    set_text(output, &text);
 }
 
 static void
@@ -288,6 +296,89 @@ begin_read(SqlCall *sql, FunctionCallInfo fcinfo, TupleDesc columns)
     return begin_records(sql, ACTION_READ, columns);
 }
 
+static void
+convert_to_array(Output *output)
+{
+    StringInfoData text;
+
+    initStringInfo(&text);
+    appendStringInfoChar(&text, '[');
+    for (int i = 0; i < map_count(output->object); i++)
+    {
+        appendStringInfoString(&text, i > 0 ? ", " : "");
+        cypher_append_typed(&text, output->running->execution, output->values[i]);
+    }
+    appendStringInfoChar(&text, ']');
+    set_text(output, &text);
+}
+
+static void *
+begin_stream(SqlCall *sql, FunctionCallInfo fcinfo, TupleDesc columns)
+{
+    return begin_output(sql, ACTION_RUN, convert_to_array);
+}
+
+static void
+append_heading(StringInfo text, const Output *output)
+{
+    appendStringInfoString(text, "{\"columns\": [");
+    for (int i = 0; i < map_count(output->object); i++)
+    {
+        Value name = map_key(output->object, i);
+
+        appendStringInfoString(text, i > 0 ? ", " : "");
+        text_append_json(text, name.string, name.length);
+    }
+    appendStringInfo(text, "], \"writes\": %s}", output->call.script->writes ? "true" : "false");
+}
+
+static void
+append_counts(StringInfo text, const UpdateCounts *counts)
+{
+    const struct
+    {
+        const char *name;
+        int64 count;
+    } members[] = {
+        {"nodes-created", counts->nodes_created},
+        {"nodes-deleted", counts->nodes_deleted},
+        {"relationships-created", counts->relationships_created},
+        {"relationships-deleted", counts->relationships_deleted},
+        {"labels-added", counts->labels_added},
+        {"labels-removed", counts->labels_removed},
+        {"properties-set", counts->properties_set},
+    };
+
+    appendStringInfoChar(text, '{');
+    for (size_t i = 0; i < lengthof(members); i++)
+        if (members[i].count > 0)
+            appendStringInfo(text, "%s\"%s\": %lld", text->len > 1 ? ", " : "", members[i].name,
+                             (long long) members[i].count);
+    appendStringInfoChar(text, '}');
+}
+
+/* The heading, then the rows, and then the counts. */
+static bool
+next_of_stream(void *state, SqlRow *row)
+{
+    Output *output = state;
+    StringInfoData text;
+
+    if (output->has_ended)
+        return false;
+    if (output->datum != 0 && next_row(output, row))
+        return true;
+    output->has_ended = output->datum != 0;
+    initStringInfo(&text);
+    if (output->has_ended)
+        append_counts(&text, &output->call.counts);
+    else
+        append_heading(&text, output);
+    set_text(output, &text);
+    *row = output->row;
+    return true;
+}
+
 static char *
 describe_counts(const UpdateCounts *counts)
 {
@@ -354,6 +445,7 @@ next_line(void *state, SqlRow *row)
 
 CYPHER_FUNCTION(cypher, begin_jsonb, next_row)
 CYPHER_FUNCTION(cypher_typed, begin_typed, next_row)
+CYPHER_FUNCTION(cypher_stream, begin_stream, next_of_stream)
 CYPHER_FUNCTION(cypher_rows, begin_rows, next_row)
 CYPHER_FUNCTION(cypher_read, begin_read, next_row)
 CYPHER_FUNCTION(cypher_explain, begin_explain, next_line)

@@ -57,6 +57,28 @@ read_datetime(const Typed *typed, Value *result)
     return true;
 }
 
+/* As in RFC 9557, "Z[Europe/Paris]" gives the instant, and leaves the offset to the zone. */
+static bool
+read_zoned(const Typed *typed, Value *result)
+{
+    const char *text = typed->content.string;
+    const char *end = text + typed->content.length;
+    const char *bracket = memchr(text, '[', end - text);
+    DateTime datetime;
+
+    if (!datetime_parse(text, end - text, &datetime))
+        return false;
+    if (bracket != NULL && bracket[-1] == 'Z')
+    {
+        datetime.zone = time_zone_find(bracket + 1, end - bracket - 2);
+        if (datetime.zone == NULL)
+            return false;
+        datetime.offset = time_zone_offset(datetime.zone, datetime.seconds);
+    }
+    *result = value_datetime(datetime);
+    return true;
+}
+
 static bool
 read_milliseconds(const Typed *typed, Value *result)
 {
@@ -220,7 +242,7 @@ static const struct
     {"gx:BigDecimal", VALUE_BIG_DECIMAL, VALUE_STRING, read_number},
     {"gx:Char", VALUE_STRING, VALUE_STRING, read_content},
     {"gx:OffsetDateTime", VALUE_DATETIME, VALUE_STRING, read_datetime},
-    {"gx:ZonedDateTime", VALUE_DATETIME, VALUE_STRING, read_datetime},
+    {"gx:ZonedDateTime", VALUE_DATETIME, VALUE_STRING, read_zoned},
     {"gx:LocalDateTime", VALUE_LOCAL_DATETIME, VALUE_STRING, read_temporal},
     {"gx:LocalDate", VALUE_DATE, VALUE_STRING, read_temporal},
     {"gx:OffsetTime", VALUE_TIME, VALUE_STRING, read_temporal},

@@ -117,6 +117,12 @@ typedef struct DatasetClause
     List *named_graphs;
 } DatasetClause;
 
+static inline bool
+dataset_is_chosen(const DatasetClause *clause)
+{
+    return clause->default_graphs != NIL || clause->named_graphs != NIL;
+}
+
 /* A query, or the WHERE clause of an update. */
 typedef struct SparqlQuery
 {

@@ -241,10 +241,3 @@ answer_next(Answer *answer)
     answer->has_started = true;
     return answer->next(answer);
 }
-
-void
-answer_run(Answer *answer, RowFunction receive, void *state)
-{
-    for (const TermId *ids; (ids = answer_next(answer)) != NULL;)
-        receive(state, ids);
-}

@@ -6,9 +6,6 @@
 
 typedef struct Answer Answer;
 
-/* ids has one for each column, TERM_NONE where a variable is unbound. */
-typedef void (*RowFunction)(void *state, const TermId *ids);
-
 /*
  * The names of the columns, as C strings: the variables of a SELECT; "subject", "predicate" and
  * "object" for a graph; and "boolean" for an ASK, which gives one row.
@@ -28,7 +25,5 @@ extern double answer_estimate(const Answer *answer);
  * where a variable is unbound. Call it in the memory context that answer_prepare ran in.
  */
 extern const TermId *answer_next(Answer *answer);
-
-extern void answer_run(Answer *answer, RowFunction receive, void *state);
 
 #endif

@@ -1,6 +1,8 @@
 /* call.c: begins and ends a call of a sparql* SQL function. */
 #include "graticule.h"
 
+#include "catalog/pg_type.h"
+#include "utils/array.h"
 #include "utils/builtins.h"
 
 #include "base/memory_limit.h"
@@ -120,6 +122,48 @@ sparql_call_begin(FunctionCallInfo fcinfo, int params, RequestKind kind)
     SqlCall *sql = sql_call_begin(fcinfo, params, CurrentMemoryContext);
 
     return sql == NULL ? NULL : sparql_call_create(sql, fcinfo, params + 1, kind);
+}
+
+List *
+sparql_argument_strings(FunctionCallInfo fcinfo, int number)
+{
+    List *strings = NIL;
+    Datum *items;
+    int count = 0;
+
+    if (!PG_ARGISNULL(number))
+        deconstruct_array(PG_GETARG_ARRAYTYPE_P(number), TEXTOID, -1, false, TYPALIGN_INT, &items,
+                          NULL, &count);
+    for (int i = 0; i < count; i++)
+    {
+        query_tick();
+        strings = lappend(strings, TextDatumGetCString(items[i]));
+    }
+    return strings;
+}
+
+static List *
+argument_iris(FunctionCallInfo fcinfo, int number, const char *name)
+{
+    List *iris = sparql_argument_strings(fcinfo, number);
+    ListCell *cell;
+
+    foreach (cell, iris)
+    {
+        RdfTerm *term = palloc(sizeof(RdfTerm));
+
+        query_tick();
+        *term = rdf_iri(iri_from_argument(lfirst(cell), name));
+        lfirst(cell) = term;
+    }
+    return iris;
+}
+
+void
+sparql_call_choose_dataset(SparqlCall *call, FunctionCallInfo fcinfo, int number)
+{
+    call->dataset = (DatasetClause){argument_iris(fcinfo, number, "a default graph"),
+                                    argument_iris(fcinfo, number + 1, "a named graph")};
 }
 
 void

@@ -15,7 +15,8 @@ typedef struct SparqlCall
     BlankNodes *blank_nodes;
     uint64 solution_number; /* runs on through an update, so BNODE(text) never repeats a node */
     const Request *request;
-    List *parameters; /* for parameters_find */
+    List *parameters;      /* for parameters_find */
+    DatasetClause dataset; /* if it names any graph, it replaces the one in the text */
 
     /* For sparql_explain. */
     TextMap *namespaces; /* prefixes by their IRIs; NULL unless the plan is listed */
@@ -31,6 +32,12 @@ extern SparqlCall *sparql_call_create(SqlCall *sql, FunctionCallInfo fcinfo, int
  * follows argument number params. NULL if the graph's name or the text is.
  */
 extern SparqlCall *sparql_call_begin(FunctionCallInfo fcinfo, int params, RequestKind kind);
+
+/* The items of an argument of type text[], as C strings. NULL gives none. */
+extern List *sparql_argument_strings(FunctionCallInfo fcinfo, int number);
+
+/* From the arguments default_graphs, which has that number, and named_graphs, which follows it. */
+extern void sparql_call_choose_dataset(SparqlCall *call, FunctionCallInfo fcinfo, int number);
 
 /* Gives the call a new handle on its graph, after the last one was closed. */
 extern void sparql_call_open(SparqlCall *call, GraphAccess access);

@@ -23,7 +23,7 @@ graph_names(Graph *graph, const List *iris)
 static Dataset
 make_dataset(Graph *graph, const DatasetClause *clause, const RdfTerm *with)
 {
-    if (clause->default_graphs != NIL || clause->named_graphs != NIL)
+    if (dataset_is_chosen(clause))
         return (Dataset){.merged = graph_names(graph, clause->default_graphs),
                          .named = graph_names(graph, clause->named_graphs)};
 
@@ -91,11 +91,13 @@ execution_create(SparqlCall *call, const SparqlQuery *query, const RdfTerm *with
 {
     Execution *execution = palloc(sizeof(Execution));
     int width = list_length(query->variable_names);
+    const DatasetClause *dataset =
+        dataset_is_chosen(&call->dataset) ? &call->dataset : &query->dataset;
 
     *execution = (Execution){.call = call,
                              .graph = call->graph,
                              .query = query,
-                             .dataset = make_dataset(call->graph, &query->dataset, with),
+                             .dataset = make_dataset(call->graph, dataset, with),
                              .optimize = setting_optimize,
                              .has_edges = graph_model(call->graph) == MODEL_PROPERTY &&
                                           setting_entailment == ENTAILMENT_NONE,

@@ -1,79 +1,136 @@
-/* sql_document.c: the SQL function sparql_document, which gives a result in a standard format. */
+/* sql_document.c: the SQL functions that give a result in a standard format, whole or in pieces. */
 #include "graticule.h"
 
 #include "utils/builtins.h"
 
+#include "engine/sql/rows.h"
 #include "formats/rdf/results.h"
 #include "formats/rdf/writer.h"
 #include "sparql/answer.h"
 
-static _Noreturn void
-refuse_format(const char *format, const char *result, const char *formats)
+#define BASE_IRI_ARGUMENT (SQL_ROWS_PARAMS + 1)
+#define DATASET_ARGUMENTS (BASE_IRI_ARGUMENT + 1)
+#define FORMATS_ARGUMENT (DATASET_ARGUMENTS + 2)
+
+#define PIECE_BYTES 32768
+
+typedef struct Document
 {
-    ereport(ERROR, (errcode(ERRCODE_INVALID_PARAMETER_VALUE),
-                    errmsg("\"%s\" is not a format for the result of %s", format, result),
-                    errhint("The formats are %s.", formats)));
+    SparqlCall *call;
+    const char *format;
+    Sink *sink;
+    Answer *answer;        /* NULL before it is begun */
+    ResultWriter *results; /* at most one of these two is set */
+    RdfWriter *triples;
+    bool is_finished;
+
+    Datum piece;
+    bool piece_is_null;
+} Document;
+
+static bool
+gives_graph(const SparqlCall *call)
+{
+    return call->request->query->form == QUERY_CONSTRUCT ||
+           call->request->query->form == QUERY_DESCRIBE;
 }
 
-static void
-write_solution(void *writer, const TermId *ids)
+/* -1 if it is no format for a graph. */
+static int
+layout_of(const char *format)
 {
-    results_add(writer, ids);
+    static const char *const names[] = {[RDF_LAYOUT_LINES] = "ntriples",
+                                        [RDF_LAYOUT_TURTLE] = "turtle",
+                                        [RDF_LAYOUT_XML] = "rdfxml",
+                                        [RDF_LAYOUT_JSONLD] = "jsonld"};
+
+    for (int i = 0; i < lengthof(names); i++)
+        if (pg_strcasecmp(format, names[i]) == 0)
+            return i;
+    return -1;
 }
 
-static void
-note_boolean(void *answer, const TermId *ids)
+static bool
+format_fits(const SparqlCall *call, const char *format)
 {
-    *(bool *) answer = ids[0] == term_from_boolean(true);
+    return gives_graph(call) ? layout_of(format) >= 0 : result_format_find(format) != NULL;
 }
 
-static void
-write_results(SparqlCall *call, const char *format_name, StringInfo out)
+static int
+errhint_formats(const SparqlCall *call)
 {
-    const ResultFormat *format = result_format_find(format_name);
+    return errhint("The formats are %s.", gives_graph(call) ? "turtle, ntriples, rdfxml and jsonld"
+                                                            : "json, xml, csv and tsv");
+}
 
-    if (format == NULL)
-        refuse_format(format_name, "SELECT or ASK", "json, xml, csv and tsv");
-    if (call->request->query->form == QUERY_ASK)
-    {
-        bool answer = false;
+static const char *
+form_names(const SparqlCall *call)
+{
+    return gives_graph(call) ? "CONSTRUCT or DESCRIBE" : "SELECT or ASK";
+}
 
-        answer_run(answer_prepare(call), note_boolean, &answer);
-        results_write_boolean(format, out, answer);
-        return;
-    }
-
-    List *columns = answer_columns(call->request->query);
+static ResultWriter *
+begin_results(const Document *document)
+{
+    List *columns = answer_columns(document->call->request->query);
     const char **names = palloc(list_length(columns) * sizeof(char *));
 
     for (int i = 0; i < list_length(columns); i++)
         names[i] = list_nth(columns, i);
-
-    ResultWriter *writer = results_begin(format, call->graph, out, names, list_length(columns));
-
-    answer_run(answer_prepare(call), write_solution, writer);
-    results_end(writer);
+    return results_begin(result_format_find(document->format), document->call->graph,
+                         &document->sink->text, names, list_length(columns));
 }
 
 static void
-write_triple(void *writer, const TermId *ids)
+begin_document(Document *document)
 {
-    rdf_writer_add(writer, &(Fact){.subject = ids[0], .predicate = ids[1], .object = ids[2]});
+    SparqlCall *call = document->call;
+
+    document->answer = answer_prepare(call);
+    if (gives_graph(call))
+        document->triples = rdf_writer_begin(layout_of(document->format), call->graph,
+                                             document->sink, call->request->prefixes);
+    else if (call->request->query->form == QUERY_SELECT)
+        document->results = begin_results(document);
 }
 
+/* Writes the next solution or triple, or else the end. */
 static void
-write_graph(SparqlCall *call, const char *format_name, Sink *sink)
+continue_document(Document *document)
 {
-    bool turtle = pg_strcasecmp(format_name, "turtle") == 0;
+    const TermId *ids = answer_next(document->answer);
 
-    if (!turtle && pg_strcasecmp(format_name, "ntriples") != 0)
-        refuse_format(format_name, "CONSTRUCT or DESCRIBE", "turtle and ntriples");
+    document->is_finished = ids == NULL;
+    if (document->results != NULL && ids != NULL)
+        results_add(document->results, ids);
+    else if (document->results != NULL)
+        results_end(document->results);
+    else if (document->triples != NULL && ids != NULL)
+        rdf_writer_add(document->triples,
+                       &(Fact){.subject = ids[0], .predicate = ids[1], .object = ids[2]});
+    else if (document->triples != NULL)
+        rdf_writer_end(document->triples);
+    else if (ids != NULL)
+        results_write_boolean(result_format_find(document->format), &document->sink->text,
+                              ids[0] == term_from_boolean(true));
+}
 
-    RdfWriter *writer = rdf_writer_begin(turtle ? RDF_LAYOUT_TURTLE : RDF_LAYOUT_LINES, call->graph,
-                                         sink, call->request->prefixes);
+/* The text is written where it is returned from, after room for its length. */
+static Datum
+write_text(Document *document, int enough)
+{
+    StringInfo out = &document->sink->text;
 
-    answer_run(answer_prepare(call), write_triple, writer);
-    rdf_writer_end(writer);
+    resetStringInfo(out);
+    appendStringInfoSpaces(out, VARHDRSZ);
+    if (document->answer == NULL)
+        begin_document(document);
+    else if (document->results != NULL)
+        results_forget_text(document->results);
+    while (!document->is_finished && out->len < enough)
+        continue_document(document);
+    SET_VARSIZE(out->data, out->len);
+    return PointerGetDatum(out->data);
 }
 
 SQL_FUNCTION(sparql_document)
@@ -83,22 +140,58 @@ SQL_FUNCTION(sparql_document)
     if (call == NULL)
         PG_RETURN_NULL();
 
-    const char *format = text_to_cstring(PG_GETARG_TEXT_PP(2));
-    QueryForm form = call->request->query->form;
+    Document document = {call, text_to_cstring(PG_GETARG_TEXT_PP(2))};
 
-    /* The document is written where it is returned from, after room for its length. */
+    if (!format_fits(call, document.format))
+        ereport(ERROR, (errcode(ERRCODE_INVALID_PARAMETER_VALUE),
+                        errmsg("\"%s\" is not a format for the result of %s", document.format,
+                               form_names(call)),
+                        errhint_formats(call)));
     MemoryContextSwitchTo(call->sql->outer);
-
-    Sink *sink = sink_open_document();
-    StringInfo out = &sink->text;
-
+    document.sink = sink_open_document();
     MemoryContextSwitchTo(call->context);
-    appendStringInfoSpaces(out, VARHDRSZ);
-    if (form == QUERY_SELECT || form == QUERY_ASK)
-        write_results(call, format, out);
-    else
-        write_graph(call, format, sink);
+
+    Datum whole = write_text(&document, PG_INT32_MAX);
+
     sparql_call_end(call);
-    SET_VARSIZE(out->data, out->len);
-    PG_RETURN_TEXT_P(out->data);
+    return whole;
+}
+
+static void *
+begin_pieces(SqlCall *sql, FunctionCallInfo fcinfo, TupleDesc columns)
+{
+    SparqlCall *call = sparql_call_create(sql, fcinfo, BASE_IRI_ARGUMENT, REQUEST_QUERY);
+    List *formats = sparql_argument_strings(fcinfo, FORMATS_ARGUMENT);
+    Document *document = palloc(sizeof(Document));
+
+    sparql_call_choose_dataset(call, fcinfo, DATASET_ARGUMENTS);
+    *document = (Document){call, .sink = sink_open_document()};
+    for (int i = 0; i < list_length(formats) && document->format == NULL; i++)
+        if (format_fits(call, list_nth(formats, i)))
+            document->format = list_nth(formats, i);
+    if (document->format == NULL)
+        ereport(ERROR, (errcode(ERRCODE_WRONG_OBJECT_TYPE),
+                        errmsg("none of the formats suits the result of %s", form_names(call)),
+                        errhint_formats(call)));
+    return document;
+}
+
+static bool
+next_piece(void *state, SqlRow *row)
+{
+    Document *document = state;
+
+    if (document->is_finished)
+        return false;
+    document->piece = document->piece == 0 ? CStringGetTextDatum(document->format)
+                                           : write_text(document, PIECE_BYTES);
+    *row = (SqlRow){&document->piece, &document->piece_is_null};
+    return true;
+}
+
+SQL_FUNCTION(sparql_stream)
+{
+    static const RowMethods methods = {begin_pieces, .next = next_piece};
+
+    return sql_rows_return(fcinfo, &methods);
 }

@@ -147,6 +147,24 @@ loads_silently(const Request *request)
     return false;
 }
 
+/* The protocol forbids this, since either choice could delete what the other would keep. */
+static void
+refuse_two_datasets(const SparqlCall *call)
+{
+    ListCell *cell;
+
+    foreach (cell, call->request->updates)
+    {
+        const Update *update = lfirst(cell);
+
+        if (dataset_is_chosen(&call->dataset) && update->kind == UPDATE_MODIFY &&
+            (update->target != NULL || dataset_is_chosen(&update->where->dataset)))
+            fail(ERRCODE_INVALID_PARAMETER_VALUE,
+                 "an update with USING or WITH cannot also be given a dataset");
+    }
+}
+
+/* Also sparql_update_using, which has the dataset's two arguments after these four. */
 SQL_FUNCTION(sparql_update)
 {
     for (Attempts attempts = {0};;)
@@ -155,6 +173,9 @@ SQL_FUNCTION(sparql_update)
 
         if (updates.call == NULL)
             PG_RETURN_NULL();
+        if (PG_NARGS() > 4)
+            sparql_call_choose_dataset(updates.call, fcinfo, 4);
+        refuse_two_datasets(updates.call);
         if (loads_silently(updates.call->request))
             sparql_call_reopen_alone(updates.call);
         if (sql_call_write(updates.call->sql, &attempts, updates_apply, &updates))

@@ -204,7 +204,9 @@ BY_FUNCTION: dict[str, dict[int | str, Samples]] = {
     "graph_export": {"format": texts("graphson", "nquads"), "named_graph": ["NULL", "'default'"]},
     "gremlin.*": {"graph": texts("p"), "query": TRAVERSALS, "params": NUMBERED},
     "cypher.*": {"graph": texts("p"), "query": CYPHER, "params": NUMBERED},
-    "sparql_update": {"graph": texts("r"), "update": UPDATES, "params": texts("{}", '{"n": 1}')},
+    "sparql_update.*": {"graph": texts("r"), "update": UPDATES, "params": texts("{}", '{"n": 1}'), "text[]": ["NULL"]},
+    "sparql_stream": {"graph": texts("r"), "query": QUERIES, "params": texts("{}", '{"n": 2}'),
+                      "formats": texts("{csv,turtle}", "{ntriples,json}"), "text[]": ["NULL"]},
     "sparql.*": {"graph": texts("r"), "query": QUERIES, "params": texts("{}", "{}", '{"n": 2}', "{}"),
                  "format": texts("json", "csv", "xml", "json", "tsv", "turtle")},
 }  # fmt: skip

@@ -384,6 +384,13 @@ results_add(ResultWriter *writer, const TermId *solution)
 }
 
 void
+results_forget_text(ResultWriter *writer)
+{
+    for (int i = 0; i < writer->column_count; i++)
+        writer->columns[i].last = TERM_NONE;
+}
+
+void
 results_end(ResultWriter *writer)
 {
     appendStringInfoString(writer->out, writer->format->solutions.after);

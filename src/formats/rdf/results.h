@@ -19,6 +19,9 @@ extern ResultWriter *results_begin(const ResultFormat *format, Graph *graph, Str
 /* One solution: an id for each variable, TERM_NONE where it is unbound. */
 extern void results_add(ResultWriter *writer, const TermId *solution);
 
+/* For a caller that has emptied out, since a value that repeats is copied from earlier text. */
+extern void results_forget_text(ResultWriter *writer);
+
 extern void results_end(ResultWriter *writer);
 
 /* The whole document for an ASK. */

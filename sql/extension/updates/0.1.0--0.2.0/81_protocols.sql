@@ -1,0 +1,1 @@
+-- include 81_protocols.sql
