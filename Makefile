@@ -52,6 +52,24 @@ $(UPDATE_SCRIPTS): $(EXTENSION)--%.sql: sql/extension/updates/% $(wildcard sql/e
 	awk '/^-- include / { if (system("cat sql/extension/" $$3)) exit 1; next } { print; fflush() }' \
 		$(GUARD) $(sort $(wildcard $</*.sql)) > $@
 
+# The gateway is a program of its own, and the extension does without it.
+.PHONY: gateway install-gateway uninstall-gateway clean-gateway
+GATEWAY_MAKE = $(MAKE) --no-print-directory -C gateway PG_CONFIG='$(PG_CONFIG)' PKG_CONFIG='$(PKG_CONFIG)'
+all: gateway
+install: install-gateway
+uninstall: uninstall-gateway
+clean: clean-gateway
+
+gateway:
+	+@if $(GATEWAY_MAKE) can-build 2>/dev/null; then $(GATEWAY_MAKE); else \
+		echo 'graticule-gateway is not built: it needs libpq, libmicrohttpd, GnuTLS, GMP, wslay and yajl' >&2; fi
+
+install-gateway: gateway
+	+@[ ! -e gateway/graticule-gateway ] || $(GATEWAY_MAKE) install
+
+uninstall-gateway clean-gateway:
+	+@$(GATEWAY_MAKE) $(@:-gateway=)
+
 .DELETE_ON_ERROR:
 
 # The last commit as a PGXN distribution.

@@ -4,12 +4,16 @@ import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from enum import StrEnum
+from typing import Any
 
 import psycopg
 
 from support.database import Connection, connect, fresh_database
 
 CASE_TIMEOUT = "30s"
+
+# Carries out the steps of one Gherkin scenario.
+Player = Callable[[Any, Connection], None]
 
 
 class Verdict(StrEnum):

@@ -8,7 +8,7 @@ from typing import Any
 from gherkin import Compiler, Parser
 
 from conformance.cypher.scenario import GRAPH, Scenario, perform
-from support.conformance import Case, NonPass, Suite, Verdict
+from support.conformance import Case, NonPass, Player, Suite, Verdict
 from support.database import Connection, value
 from support.shared import shared_path
 
@@ -17,13 +17,17 @@ def prepare(connection: Connection) -> None:
     connection.execute("SELECT graph_create(%s)", [GRAPH])
 
 
-def check(pickle: Any, connection: Connection) -> None:
-    if any(step["text"].startswith("there exists a procedure") for step in pickle["steps"]):
-        raise NonPass(Verdict.EXCLUDED, "needs a procedure that the scenario defines")
+def play_in_sql(pickle: Any, connection: Connection) -> None:
     with connection.transaction(force_rollback=True):
         scenario = Scenario(connection)
         for step in pickle["steps"]:
             perform(scenario, step["text"], step.get("argument", {}))
+
+
+def check(play: Player, pickle: Any, connection: Connection) -> None:
+    if any(step["text"].startswith("there exists a procedure") for step in pickle["steps"]):
+        raise NonPass(Verdict.EXCLUDED, "needs a procedure that the scenario defines")
+    play(pickle, connection)
 
 
 def source(pickle: Any) -> str:
@@ -31,7 +35,7 @@ def source(pickle: Any) -> str:
     return ";\n".join(each["docString"]["content"] for each in arguments if "docString" in each)
 
 
-def cases() -> Iterator[Case]:
+def cases(play: Player = play_in_sql) -> Iterator[Case]:
     seen: Counter[str] = Counter()
     for path in sorted(shared_path("suites/opencypher-tck/features").glob("*/*/*.feature")):
         document: Any = Parser().parse(path.read_text(encoding="utf-8"))
@@ -40,7 +44,7 @@ def cases() -> Iterator[Case]:
             name = f"{path.parent.name}/{path.stem}/{pickle['name'].split()[0]}"
             seen[name] += 1
             name += f" ({seen[name]})" if seen[name] > 1 else ""
-            yield Case(name, partial(check, pickle), path.parent.parent.name, source(pickle))
+            yield Case(name, partial(check, play, pickle), path.parent.parent.name, source(pickle))
 
 
 def zone_data(connection: Connection) -> str:

@@ -9,7 +9,7 @@ from typing import Any
 from gherkin import Compiler, Parser
 
 from conformance.tinkerpop.scenario import Scenario, perform
-from support.conformance import Case, NonPass, Suite, Verdict
+from support.conformance import Case, NonPass, Player, Suite, Verdict
 from support.database import Connection
 from support.shared import shared_path
 
@@ -29,16 +29,20 @@ def prepare(connection: Connection) -> None:
         connection.execute("SELECT graph_load(%s, %s, 'graphson')", [graph, data])
 
 
-def check(pickle: Any, connection: Connection) -> None:
-    if pickle["steps"][0]["text"] == "an unsupported test":
-        raise NonPass(Verdict.EXCLUDED, "the scenario has no traversal")
-    if any(tag["name"] == "@AllowNullPropertyValues" for tag in pickle["tags"]):
-        raise NonPass(Verdict.EXCLUDED, "for graphs that store null; here it removes a property")
+def play_in_sql(pickle: Any, connection: Connection) -> None:
     with ExitStack() as cleanup, connection.transaction(force_rollback=True):
         scenario = Scenario(connection, cleanup)
         for step in pickle["steps"]:
             perform(scenario, step)
         scenario.outcome()
+
+
+def check(play: Player, pickle: Any, connection: Connection) -> None:
+    if pickle["steps"][0]["text"] == "an unsupported test":
+        raise NonPass(Verdict.EXCLUDED, "the scenario has no traversal")
+    if any(tag["name"] == "@AllowNullPropertyValues" for tag in pickle["tags"]):
+        raise NonPass(Verdict.EXCLUDED, "for graphs that store null; here it removes a property")
+    play(pickle, connection)
 
 
 def source(pickle: Any) -> str:
@@ -51,7 +55,7 @@ def source(pickle: Any) -> str:
     return "\n".join(lines)
 
 
-def cases() -> Iterator[Case]:
+def cases(play: Player = play_in_sql) -> Iterator[Case]:
     seen: Counter[str] = Counter()
     for path in sorted(shared_path("suites/tinkerpop/features").glob("*/*.feature")):
         document: Any = Parser().parse(path.read_text(encoding="utf-8"))
@@ -60,7 +64,7 @@ def cases() -> Iterator[Case]:
             name = f"{path.parent.name}/{path.stem}/{pickle['name']}"
             seen[name] += 1
             name += f" ({seen[name]})" if seen[name] > 1 else ""
-            yield Case(name, partial(check, pickle), path.parent.name, source(pickle))
+            yield Case(name, partial(check, play, pickle), path.parent.name, source(pickle))
 
 
 SUITE = Suite("tinkerpop", cases, prepare)

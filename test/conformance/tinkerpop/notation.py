@@ -103,7 +103,7 @@ class Notation:
                 query = "g.V().has('name', a).outE(b).filter(inV().has('name', c))"
                 found = self.ask(query, {"a": name, "b": key, "c": end})
             else:
-                query = "g.V().has('name', a).properties(b).hasValue(c)"
+                query = "g.V().has('name', a).properties().has(T.key, b).has(T.value, c)"
                 found = self.ask(query, {"a": name, "b": key, "c": self.read(end)})
         if not found or not isinstance(found[0], Typed):
             raise NonPass(Verdict.WRONG, "an element is missing", f"{tag}[{body}]")
