@@ -226,6 +226,53 @@ def test_hidden_rows_reach_no_function(tables):
         assert node["Tree Searches"] > 0
 
 
+def test_a_direct_search_of_an_index_keeps_to_row_security(tables):
+    tables.execute("""
+        CREATE INDEX ON sites USING gist (geom);
+        CREATE ROLE joins_reader;
+        ALTER TABLE sites ENABLE ROW LEVEL SECURITY;
+        CREATE POLICY most ON sites USING (id NOT IN (SELECT 40 * id FROM zones));
+        GRANT SELECT ON zones, sites TO joins_reader;
+        SET LOCAL ROLE joins_reader""")
+    query = """SELECT ARRAY(SELECT id FROM sites s WHERE 1 / (id % 40) <> 7
+                            ORDER BY s.geom <-> z.geom, id LIMIT 9) FROM zones z"""
+    [node] = compare(tables, query, work_mem="64kB")
+    assert node["Direct Searches"] == 25
+
+
+def test_a_direct_search_is_not_misled_by_pages_that_split_meanwhile(database):
+    """Each row that the search tests adds more, unseen by its snapshot, to the pages around it."""
+    database.execute(f"""{TABLES};
+        CREATE INDEX ON sites USING gist (geom);
+        ALTER TABLE sites DROP CONSTRAINT sites_pkey;
+        CREATE FUNCTION crowd(geometry) RETURNS boolean LANGUAGE plpgsql AS $$ BEGIN
+            INSERT INTO sites SELECT -1, NULL, ST_Point(random() * 52, random() * 52) FROM generate_series(1, 30);
+            RETURN true; END $$;
+        CREATE FUNCTION visited(geometry) RETURNS boolean LANGUAGE plpgsql STABLE COST 1
+        AS $$ BEGIN RETURN crowd($1); END $$;
+        SET enable_incremental_sort = off;
+        SET work_mem = '64kB'""")
+    query = """SELECT ARRAY(SELECT id FROM sites s WHERE {} ORDER BY s.geom <-> z.geom, id LIMIT 99)
+               FROM zones z WHERE id = 12"""
+    expected = rows(database, query.format("true"))
+    assert spatial_nodes(database, query.format("visited(geom) IS NOT NULL"))[0]["Direct Index"]
+    assert rows(database, query.format("visited(geom) IS NOT NULL")) == expected
+
+
+def test_a_direct_search_conflicts_with_a_serializable_writer(database):
+    database.execute(
+        f"{TABLES}; CREATE INDEX ON sites USING gist (geom); ALTER TABLE sites DROP CONSTRAINT sites_pkey"
+    )
+    search = "SELECT (SELECT id FROM sites s ORDER BY s.geom <-> z.geom LIMIT 1) FROM zones z WHERE id = 12"
+    assert spatial_nodes(database, search)[0]["Direct Index"]
+    with connect_again(database) as other:
+        for each in (database, other):
+            each.execute(f"BEGIN ISOLATION LEVEL SERIALIZABLE; {search}")
+        with pytest.raises(errors.SerializationFailure):
+            for each in (database, other):
+                each.execute("INSERT INTO sites VALUES (-1, NULL, ST_Point(20, 20)); COMMIT")
+
+
 def test_the_function_needs_its_privilege(tables):
     tables.execute("""
         CREATE ROLE joins_reader;

@@ -155,6 +155,45 @@ def test_far_and_endless_shapes(database):
         )
 
 
+@pytest.fixture(scope="module")
+def globe(module_database):
+    """Shapes of every size, many of them at the poles and the antimeridian."""
+    random = Random(2)
+
+    def point():
+        lon = random.choice((-180, 180, 179.9, -179.5, *[random.uniform(-180, 180)] * 6))
+        return f"{lon} {random.choice((90, -90, 89.9, -88, *[random.uniform(-90, 90)] * 8))}"
+
+    module_database.execute("CREATE TABLE globe (id int, reach float8, geom geography)")
+    for number in range(240):
+        shape = random.choice(
+            (
+                *[f"'POINT({point()})'::geography"] * 3,
+                f"'MULTIPOINT({point()},{point()})'",
+                f"'LINESTRING({random.uniform(-180, 180)} {random.uniform(-80, 80)},{point()})'",
+                f"ST_Buffer('POINT({point()})'::geography, {10 ** random.uniform(4, 6.5)})",
+                random.choice(("NULL", "'POINT EMPTY'")),
+            )
+        )
+        reach = 10 ** random.uniform(3, 7.4)
+        module_database.execute(f"INSERT INTO globe VALUES ({number}, {reach}, {shape})")
+    module_database.execute("ANALYZE globe")
+    return module_database
+
+
+@pytest.mark.parametrize(
+    "on",
+    [
+        *(f"ST_{name}(a.geom, b.geom)" for name in ("Intersects", "Covers", "CoveredBy")),
+        *(f"ST_DWithin(a.geom, b.geom, {rest})" for rest in ("3e5", "a.reach", "b.reach, false")),
+    ],
+)
+def test_geography(globe, on):
+    compare(globe, f"SELECT a.id, b.id FROM globe a LEFT JOIN globe b ON {on}")
+    if "b.reach" not in on:
+        compare(globe, f"SELECT id, (SELECT sum(id) FROM globe b WHERE {on}) FROM globe a")
+
+
 LOOKUPS = [
     """SELECT a.id, n.* FROM {a} a CROSS JOIN LATERAL
        (SELECT b.geom <-> a.geom FROM {b} b ORDER BY 1 LIMIT 3) n""",
@@ -187,7 +226,28 @@ def test_a_search_moves_from_the_index_to_the_tree(tables, lookup):
     with tables.transaction(force_rollback=True):
         tables.execute("CREATE INDEX ON spots USING gist (geom)")
         [node] = compare(tables, lookup.format(a="many", b="spots"), enable_nestloop="on")
-    assert node["Tree Searches"] > node["Plans"][0]["Actual Loops"] > 1
+    assert node["Tree Searches"] > 0
+    assert node.get("Direct Searches", node["Plans"][0]["Actual Loops"]) > 1
+
+
+@pytest.mark.parametrize("lookup", LOOKUPS[:4])
+@pytest.mark.parametrize(
+    "index",
+    ["(geom)", "(geom, geom) INCLUDE (reach) WITH (fillfactor = 10)", "(geom) WHERE id > 0"],
+)
+def test_an_index_is_searched_directly_where_no_tree_fits(tables, lookup, index):
+    """The index has rows that are gone, and rows that have moved."""
+    with tables.transaction(force_rollback=True):
+        tables.execute(f"""
+            CREATE INDEX ON spots USING gist {index};
+            INSERT INTO spots SELECT id + 2000, reach, note, geom FROM many;
+            DELETE FROM spots WHERE id % 7 = 0;
+            UPDATE spots SET geom = ST_Translate(geom, 1, 1) WHERE id % 5 = 0;
+            UPDATE spots SET note = 'c' WHERE id % 4 = 0;
+            CREATE VIEW kept AS SELECT * FROM spots WHERE id > 0""")
+        query = lookup.format(a="few", b="kept" if "WHERE" in index else "spots")
+        [node] = compare(tables, query, enable_nestloop="on", work_mem="64kB")
+    assert node["Direct Searches"] > 0
 
 
 def test_a_search_without_room_for_its_tree(tables):

@@ -33,7 +33,7 @@ get_distance(FunctionCallInfo fcinfo, int index)
 }
 
 /* The radius of curvature is least along a meridian at the equator, and greatest at the poles. */
-static ChordRange
+ChordRange
 angles_of_metres(double metres, Ellipsoid ellipsoid)
 {
     double ratio = 1 - ellipsoid.flattening;

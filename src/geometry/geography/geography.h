@@ -12,6 +12,9 @@
 /* The spheroid of an SRID; or its mean sphere, if the call has a false argument at that place. */
 extern Ellipsoid get_ellipsoid(FunctionCallInfo fcinfo, int index, int32 srid);
 
+/* Angles in radians that bracket a distance in metres. */
+extern ChordRange angles_of_metres(double metres, Ellipsoid ellipsoid);
+
 /* Chords that bracket a distance in metres, wherever on the ellipsoid it is measured. */
 extern ChordRange chords_of_metres(double metres, Ellipsoid ellipsoid);
 

@@ -15,17 +15,27 @@
 #include "geometry/geometry.h"
 #include "geometry/index/costs.h"
 
+/* Boxes overlap, so a search enters more than one page of a level. */
+#define PAGES_PER_LEVEL 1.5
+
 /* An ordered search also computes a distance for each entry, and queues it. */
-#define ORDERED_SEARCH_FACTOR 3
+#define ORDERED_SEARCH_FACTOR 2
+
+double
+index_entries_tested(const IndexOptInfo *index)
+{
+    double fanout = Max(index->tuples / Max(index->pages, 1), 2);
+    double levels = Max(log(Max(index->tuples, 1)) / log(fanout), 1);
+
+    return Min(levels * fanout * PAGES_PER_LEVEL, index->tuples);
+}
 
 static void
 estimate_search(PlannerInfo *root, IndexPath *path, double loops, Cost *startup, Cost *total,
                 Selectivity *selectivity, double *correlation, double *pages)
 {
-    const IndexOptInfo *index = path->indexinfo;
-    double fanout = Max(index->tuples / Max(index->pages, 1), 2);
-    double levels = Max(log(Max(index->tuples, 1)) / log(fanout), 1);
-    Cost descent = levels * fanout * cpu_operator_cost *
+    Cost descent = index_entries_tested(path->indexinfo) *
+                   (cpu_index_tuple_cost + cpu_operator_cost) *
                    (path->indexorderbys != NIL ? ORDERED_SEARCH_FACTOR : 1);
 
     gistcostestimate(root, path, loops, startup, total, selectivity, correlation, pages);

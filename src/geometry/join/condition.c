@@ -34,6 +34,10 @@ static const Condition known[] = {
     {"graticule_fully_within_3d", CONDITION_ON_SHAPES},
     {"graticule_within_distance", CONDITION_WITHIN_DISTANCE},
     {"graticule_distance", CONDITION_DISTANCE},
+    {"graticule_geography_intersects", CONDITION_ON_EARTH},
+    {"graticule_geography_covers", CONDITION_ON_EARTH},
+    {"graticule_geography_covered_by", CONDITION_ON_EARTH},
+    {"graticule_geography_within_distance", CONDITION_ON_EARTH},
 };
 
 static const Condition *
@@ -55,7 +59,9 @@ find_function(Oid function)
 
         for (size_t i = 0; i < lengthof(known); i++)
             if (strcmp(known[i].symbol, symbol) == 0 &&
-                row->proargtypes.values[0] == geometry_type_oid())
+                row->proargtypes.values[0] == (known[i].kind == CONDITION_ON_EARTH
+                                                   ? geography_type_oid()
+                                                   : geometry_type_oid()))
                 found = &known[i];
         pfree(symbol);
     }
@@ -76,10 +82,17 @@ condition_read(Condition *condition, const Expr *call)
 
     if (found == NULL)
         return false;
+
+    const Const *option = list_length(arguments) > 3 ? lfourth(arguments) : NULL;
+
+    if (option != NULL && (!IsA(option, Const) || option->constisnull))
+        return false;
     *condition = *found;
     condition->function = function;
     condition->arguments[0] = linitial(arguments);
     condition->arguments[1] = lsecond(arguments);
     condition->distance = list_length(arguments) > 2 ? lthird(arguments) : NULL;
+    condition->argument_count = list_length(arguments);
+    condition->option = option != NULL ? option->constvalue : 0;
     return true;
 }

@@ -11,6 +11,7 @@ typedef enum ConditionKind
     CONDITION_BOXES_MEET, /* && */
     CONDITION_ON_BOXES,   /* other operators on boxes, which like && ignore the SRID */
     CONDITION_ON_SHAPES,
+    CONDITION_ON_EARTH, /* of geographies, with any distance in metres */
     CONDITION_WITHIN_DISTANCE,
     CONDITION_DISTANCE /* no condition, but what a search for the nearest orders by */
 } ConditionKind;
@@ -28,6 +29,8 @@ typedef struct Condition
     Oid function;
     Expr *arguments[2];
     Expr *distance; /* NULL if there is none */
+    Datum option;   /* a constant fourth argument */
+    int argument_count;
 } Condition;
 
 /* False for any other expression. */

@@ -253,7 +253,11 @@ assign_arguments(Proposal *proposal)
     int probe = reads_only(proposal, condition->arguments[0], proposal->probes) ? 0 : 1;
 
     proposal->probe_argument = probe;
-    proposal->tree_gives_distance = !reads_only(proposal, condition->distance, proposal->probes);
+
+    /* Where either side could widen its boxes, the tree's has fewer. */
+    proposal->tree_gives_distance = condition->distance == NULL ||
+                                    IsA(condition->distance, Const) ||
+                                    !reads_only(proposal, condition->distance, proposal->probes);
     return reads_only(proposal, condition->arguments[probe], proposal->probes) &&
            reads_only(proposal, condition->arguments[1 - probe], proposal->tree) &&
            !reads_only(proposal, condition->arguments[probe], proposal->tree) &&

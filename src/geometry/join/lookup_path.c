@@ -5,6 +5,7 @@
  */
 #include "graticule.h"
 
+#include "catalog/pg_am.h"
 #include "catalog/pg_class.h"
 #include "catalog/pg_operator.h"
 #include "optimizer/clauses.h"
@@ -13,13 +14,20 @@
 #include "optimizer/pathnode.h"
 #include "optimizer/paths.h"
 #include "optimizer/tlist.h"
+#include "utils/lsyscache.h"
 
+#include "geometry/index/costs.h"
+#include "geometry/index/key.h"
 #include "geometry/join/paths.h"
 
-/* What it costs to start a subquery again, in units of cpu_tuple_cost. */
+/* What it costs to start a subquery again, and to fetch a row, in units of cpu_tuple_cost. */
 #define RESTART_TUPLES 4
+#define FETCH_TUPLES 10
 
 #define GUESSED_LIMIT 10
+
+/* The planner expects an index scan to read from disk, which one that is repeated seldom does. */
+#define REPEATED_INDEX_SHARE 0.2
 
 /* How far the estimate may be over work_mem for a tree to be worth trying. */
 #define SIZE_DOUBT 2
@@ -37,7 +45,8 @@ typedef struct Lookup
     double visits; /* rows of the tree that a search tests */
     Path *all_rows;
     Path *replaced, *usual; /* the second is the first, or sorts it */
-    Cost usual_cost;
+    Cost usual_cost;        /* of a search with no tree */
+    Oid index;              /* to search directly */
 } Lookup;
 
 static Bitmapset *
@@ -184,6 +193,29 @@ find_radius(const Lookup *lookup, List **other_clauses)
     return radius;
 }
 
+/* Chooses a GiST index on the key's boxes, if searching it directly beats the usual path. */
+static void
+choose_direct_index(Lookup *lookup, double fetches)
+{
+    Node *key = (Node *) lookup->condition.arguments[1 - lookup->probe_argument];
+    Cost fetch = FETCH_TUPLES * cpu_tuple_cost + lookup->table->baserestrictcost.per_tuple;
+    Oid type = geometry_type_oid();
+    ListCell *cell;
+
+    foreach (cell, lookup->table->indexlist)
+    {
+        IndexOptInfo *index = lfirst(cell);
+        Cost cost = index_entries_tested(index) * cpu_operator_cost / 2 + fetches * fetch;
+
+        if (index->relam != GIST_AM_OID || index->hypothetical || cost >= lookup->usual_cost ||
+            (index->indpred != NIL && !index->predOK) || !match_index_to_operand(key, 0, index) ||
+            !OidIsValid(get_opfamily_member(index->opfamily[0], type, type, PARTS_STRATEGY)))
+            continue;
+        lookup->index = index->indexoid;
+        lookup->usual_cost = cost;
+    }
+}
+
 /* Whether the subquery needs only the first rows of its table, by a rising float8. */
 static bool
 takes_least_rows(const PlannerInfo *root)
@@ -231,6 +263,9 @@ propose_nearest(Lookup *lookup)
     lookup->all_rows = scan_all_rows(lookup);
     lookup->visits = fmin(wanted / passing, lookup->all_rows->rows);
     choose_usual_path(lookup, wanted, true);
+    if (enable_indexscan)
+        choose_direct_index(lookup, fmin(lookup->visits / lookup->all_rows->rows, 1) *
+                                        lookup->table->tuples);
     return true;
 }
 
@@ -273,6 +308,17 @@ plan_lookup(PlannerInfo *root, RelOptInfo *rel, CustomPath *path, List *targets,
 static const CustomPathMethods path_methods = {.CustomName = "Spatial Lookup",
                                                .PlanCustomPath = plan_lookup};
 
+static int
+searches_before_tree(const Lookup *lookup, Cost search)
+{
+    Cost build = lookup->all_rows->total_cost + tree_build_cost(lookup->all_rows->rows);
+    Cost saving = lookup->usual_cost - search;
+
+    if (!OidIsValid(lookup->index) && lookup->replaced->pathtype != lookup->all_rows->pathtype)
+        saving *= REPEATED_INDEX_SHARE;
+    return (int) Min(ceil(build / saving), PG_INT32_MAX);
+}
+
 /*
  * The new path takes the place of the one that it holds, which the planner could otherwise free. It
  * shows the cost of a search in the tree, since that is what matters if there are many.
@@ -285,18 +331,20 @@ offer_path(const Lookup *lookup)
     bool is_ordered = lookup->condition.kind == CONDITION_DISTANCE;
     Cost search = RESTART_TUPLES * cpu_tuple_cost + tree_search_cost(rows->rows) +
                   lookup->visits * pair_test_cost(lookup->root, lookup->call, lookup->varying);
-    Cost build = rows->total_cost + tree_build_cost(rows->rows);
+    bool tree_pays =
+        search < lookup->usual_cost && row_tree_estimate(rows->rows, rows->pathtarget->width) <=
+                                           SIZE_DOUBT * (double) row_tree_limit();
 
-    if (search >= lookup->usual_cost || !scan_can_have(rows->pathtarget->exprs) ||
-        row_tree_estimate(rows->rows, rows->pathtarget->width) >
-            SIZE_DOUBT * (double) row_tree_limit())
+    if ((!tree_pays && !OidIsValid(lookup->index)) || !scan_can_have(rows->pathtarget->exprs))
         return;
 
     CustomPath *path = make_spatial_path(table, &path_methods, lookup->usual, lookup->all_rows);
-    List *numbers =
-        list_make4_int(lookup->probe_argument, false, list_length(table->reltarget->exprs),
-                       (int) Min(ceil(build / (lookup->usual_cost - search)), PG_INT32_MAX / 2));
+    int searches = tree_pays ? searches_before_tree(lookup, search) : -1;
+    List *numbers = list_make5_int(lookup->probe_argument, false,
+                                   list_length(table->reltarget->exprs), searches, lookup->index);
 
+    if (!tree_pays)
+        search = lookup->usual_cost;
     path->custom_private =
         list_make2(list_concat(make_test_expressions(lookup->root, lookup->call, lookup->varying),
                                lookup->more_expressions),

@@ -3,19 +3,25 @@
  *
  * The planner cannot know how often a subquery will run. So the usual plan answers until it has
  * cost as much as a tree would, and only then is the tree built. The usual plan also answers if the
- * rows do not fit in work_mem, and for any search that would give nulls or an error.
+ * rows do not fit in work_mem, and for any search that would give nulls or an error. Where the
+ * table has an index, a direct search of that stands in for the usual plan in finding the nearest
+ * rows.
  */
 #include "graticule.h"
 
 #include "executor/executor.h"
+#include "utils/rel.h"
 
 #include EXPLAIN_FORMAT_HEADER
 #ifdef EXPLAIN_STATE_HEADER
 #include EXPLAIN_STATE_HEADER
 #endif
 
-#include "geometry/join/nearest_rows.h"
+#include "geometry/join/indexed_rows.h"
 #include "geometry/join/nodes.h"
+
+/* For more rows than this, the usual scan of an index is as quick. */
+#define MOST_INDEXED_ROWS 1000
 
 typedef enum Source
 {
@@ -41,7 +47,7 @@ typedef struct LookupScan
     ExprState *limit, *offset, *radius;
 
     Bitmapset *changed; /* the parameters, since the usual plan last ran */
-    int searches_left;  /* before the tree is due */
+    int searches_left;  /* before the tree is due; -1 if it never is */
     TreeState tree_state;
     int32 srids;
     bool has_unplaced_rows; /* whose distance is null, and which the tree leaves out */
@@ -49,9 +55,10 @@ typedef struct LookupScan
     Source source;
     Row *probe;
     NearestRows nearest;
+    IndexedRows *indexed; /* may be NULL */
     BatchSearch search;
 
-    int64 tree_searches; /* for EXPLAIN */
+    int64 tree_searches, index_searches; /* for EXPLAIN */
 } LookupScan;
 
 static void
@@ -60,6 +67,7 @@ begin_lookup(CustomScanState *node, EState *estate, int flags)
     LookupScan *scan = (LookupScan *) node;
     const CustomScan *plan = (const CustomScan *) node->ss.ps.plan;
     List *tie_keys = list_nth(plan->custom_exprs, LOOKUP_TIE_KEYS);
+    Oid index = (Oid) list_nth_int(plan->custom_private, LOOKUP_INDEX);
 
     flags &= ~EXEC_FLAG_REWIND;
     scan->usual = ExecInitNode(linitial(plan->custom_plans), estate, flags);
@@ -74,6 +82,9 @@ begin_lookup(CustomScanState *node, EState *estate, int flags)
     scan->shared_columns = list_nth_int(plan->custom_private, LOOKUP_SHARED_COLUMNS);
     scan->searches_before_tree = list_nth_int(plan->custom_private, LOOKUP_SEARCHES_BEFORE_TREE);
     scan->searches_left = scan->searches_before_tree;
+    if (OidIsValid(index))
+        scan->indexed =
+            indexed_rows_open(index, castNode(SeqScanState, scan->all_rows), &scan->nearest);
 }
 
 static bool
@@ -90,6 +101,7 @@ build_tree(LookupScan *scan)
 
     scan->srids = NO_SRID;
     scan->has_unplaced_rows = false;
+    arena_reset(&scan->test.batch);
     while ((row = side_read(&scan->test.tree_side, &tree->arena)) != NULL)
     {
         scan->srids = srids_with(scan->srids, row);
@@ -141,22 +153,37 @@ search_nearest(LookupScan *scan)
     if (wanted <= 0 || !(radius >= 0) ||
         !isfinite((double) box.xmin + box.ymin + box.xmax + box.ymax))
         return false;
-    nearest_rows_find(&scan->nearest, scan->probe, wanted, radius);
-    return scan->nearest.count == wanted || !scan->has_unplaced_rows || scan->radius != NULL;
+    if (scan->tree_state == TREE_BUILT)
+    {
+        /* The heap is no larger than the memory that sorting the tree has given back. */
+        nearest_rows_begin(&scan->nearest, scan->probe, Min(wanted, scan->test.tree.count), radius);
+        nearest_rows_search_tree(&scan->nearest);
+    }
+    else if (wanted > MOST_INDEXED_ROWS)
+        return false;
+    else
+    {
+        nearest_rows_begin(&scan->nearest, scan->probe, wanted, radius);
+        if (!indexed_rows_search(scan->indexed))
+            return false;
+    }
+    nearest_rows_sort(&scan->nearest);
+    return scan->nearest.count == wanted || scan->radius != NULL ||
+           (scan->tree_state == TREE_BUILT && !scan->has_unplaced_rows);
 }
 
 static Source
-search_tree(LookupScan *scan)
+begin_search(LookupScan *scan)
 {
     PairTest *test = &scan->test;
 
-    if (scan->tree_state == TREE_NOT_YET && scan->searches_left-- == 0)
+    if (scan->tree_state == TREE_NOT_YET && scan->searches_left >= 0 && scan->searches_left-- == 0)
         scan->tree_state = build_tree(scan);
-    if (scan->tree_state != TREE_BUILT || test->tree.count == 0)
+    if (scan->tree_state == TREE_BUILT ? test->tree.count == 0 : scan->indexed == NULL)
         return SOURCE_USUAL_PLAN;
     arena_reset(&test->batch);
     scan->probe = side_read(&test->probe_side, &test->batch);
-    if (pair_test_srids_differ(test, scan->srids, scan->probe))
+    if (scan->tree_state == TREE_BUILT && pair_test_srids_differ(test, scan->srids, scan->probe))
         return SOURCE_USUAL_PLAN;
     if (orders_by_distance(scan))
         return search_nearest(scan) ? SOURCE_NEAREST_ROWS : SOURCE_USUAL_PLAN;
@@ -216,11 +243,13 @@ run_lookup(CustomScanState *node)
     ResetExprContext(state->ps_ExprContext);
     if (scan->source == SOURCE_UNDECIDED)
     {
-        scan->source = search_tree(scan);
+        scan->source = begin_search(scan);
         if (scan->source == SOURCE_USUAL_PLAN)
             restart_usual_plan(scan);
-        else
+        else if (scan->tree_state == TREE_BUILT)
             scan->tree_searches++;
+        else
+            scan->index_searches++;
     }
     if (!(scan->source == SOURCE_USUAL_PLAN     ? next_usual_row(scan)
           : scan->source == SOURCE_MEETING_ROWS ? next_meeting_row(scan)
@@ -240,6 +269,7 @@ rescan_lookup(CustomScanState *node)
     if (!bms_overlap(changed, scan->all_rows->plan->allParam))
         return;
     UpdateChangedParamSet(scan->all_rows, changed);
+    ExecReScan(scan->all_rows);
     row_tree_clear(&scan->test.tree);
     scan->tree_state = TREE_NOT_YET;
     scan->searches_left = scan->searches_before_tree;
@@ -248,8 +278,12 @@ rescan_lookup(CustomScanState *node)
 static void
 end_lookup(CustomScanState *node)
 {
-    ExecEndNode(((LookupScan *) node)->usual);
-    ExecEndNode(((LookupScan *) node)->all_rows);
+    LookupScan *scan = (LookupScan *) node;
+
+    if (scan->indexed != NULL)
+        indexed_rows_close(scan->indexed);
+    ExecEndNode(scan->usual);
+    ExecEndNode(scan->all_rows);
 }
 
 static void
@@ -259,8 +293,13 @@ explain_lookup(CustomScanState *node, List *ancestors, ExplainState *explain)
 
     pair_test_explain(node, orders_by_distance(scan) ? "Tree Order" : "Tree Cond", "Tree Filter",
                       ancestors, explain);
+    if (scan->indexed != NULL)
+        ExplainPropertyText("Direct Index", RelationGetRelationName(scan->indexed->search.index),
+                            explain);
     if (!explain->analyze)
         return;
+    if (scan->indexed != NULL)
+        ExplainPropertyInteger("Direct Searches", NULL, scan->index_searches, explain);
     ExplainPropertyInteger("Tree Searches", NULL, scan->tree_searches, explain);
     if (scan->tree_state == TREE_TOO_LARGE)
         ExplainPropertyBool("Tree Exceeds work_mem", true, explain);

@@ -77,11 +77,11 @@ replace_worst(NearestRows *nearest, Neighbour added, uint32 count)
     heap[place] = added;
 }
 
-static void
-visit_row(NearSearch *search, uint32 item)
+void
+nearest_rows_offer(NearestRows *nearest, const Row *row)
 {
-    NearestRows *nearest = (NearestRows *) search;
-    Neighbour next = {.row = nearest->test->tree.rows[item]};
+    NearSearch *search = &nearest->search;
+    Neighbour next = {.row = row};
 
     if (!pair_test_measure(nearest->test, nearest->probe, next.row, search->reach, &next.distance))
         return;
@@ -94,6 +94,14 @@ visit_row(NearSearch *search, uint32 item)
     search->reach = nearest->found[0].distance;
     if (search->reach == 0 && nearest->tie_key_count == 0)
         search->reach = -1;
+}
+
+static void
+visit_row(NearSearch *search, uint32 item)
+{
+    NearestRows *nearest = (NearestRows *) search;
+
+    nearest_rows_offer(nearest, nearest->test->tree.rows[item]);
 }
 
 void
@@ -118,19 +126,26 @@ nearest_rows_init(NearestRows *nearest, PairTest *test, PlanState *node, List *t
     }
 }
 
-/* The heap is no larger than the memory that sorting the tree has given back. */
 void
-nearest_rows_find(NearestRows *nearest, const Row *probe, int64 wanted, double radius)
+nearest_rows_begin(NearestRows *nearest, const Row *probe, uint32 wanted, double radius)
 {
-    PairTest *test = nearest->test;
-
     nearest->probe = probe;
-    nearest->wanted = (uint32) Min(wanted, test->tree.count);
-    nearest->found = arena_alloc(&test->batch, nearest->wanted * sizeof(Neighbour));
+    nearest->wanted = wanted;
+    nearest->found = arena_alloc(&nearest->test->batch, wanted * sizeof(Neighbour));
     nearest->next = nearest->count = 0;
     nearest->search.probe = probe->box;
     nearest->search.reach = radius;
-    near_search(&nearest->search, &test->tree.tree);
+}
+
+void
+nearest_rows_search_tree(NearestRows *nearest)
+{
+    near_search(&nearest->search, &nearest->test->tree.tree);
+}
+
+void
+nearest_rows_sort(NearestRows *nearest)
+{
     for (uint32 count = nearest->count; count > 1; count--)
     {
         Neighbour worst = nearest->found[0];

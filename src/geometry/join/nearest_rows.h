@@ -35,8 +35,17 @@ typedef struct NearestRows
 extern void nearest_rows_init(NearestRows *nearest, PairTest *test, PlanState *node, List *tie_keys,
                               List *orders);
 
-/* Among those that pass the filters. The probe's box must be finite, and the tree not empty. */
-extern void nearest_rows_find(NearestRows *nearest, const Row *probe, int64 wanted, double radius);
+/* The probe's box must be finite. So many Neighbours must fit in memory. */
+extern void nearest_rows_begin(NearestRows *nearest, const Row *probe, uint32 wanted,
+                               double radius);
+
+/* Keeps a row that passes the filters and is among the best so far, and lowers search.reach. */
+extern void nearest_rows_offer(NearestRows *nearest, const Row *row);
+
+/* Offers the rows of the tree that may be wanted. */
+extern void nearest_rows_search_tree(NearestRows *nearest);
+
+extern void nearest_rows_sort(NearestRows *nearest);
 
 /* Fills the scan slot. */
 extern bool nearest_rows_next(NearestRows *nearest);

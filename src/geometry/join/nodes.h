@@ -36,6 +36,7 @@ typedef enum LookupNumber
 {
     LOOKUP_SHARED_COLUMNS = TEST_NUMBER_COUNT,
     LOOKUP_SEARCHES_BEFORE_TREE,
+    LOOKUP_INDEX,     /* that can be searched directly for the nearest rows, or InvalidOid */
     LOOKUP_TIE_ORDERS /* and on: for each tie key, its operator and whether nulls come first */
 } LookupNumber;
 

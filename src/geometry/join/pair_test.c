@@ -31,7 +31,7 @@ typedef enum Verdict
 static FunctionCallInfo
 prepare_call(const Condition *condition)
 {
-    FunctionCallInfo call = palloc0(SizeForFunctionCallInfo(3));
+    FunctionCallInfo call = palloc0(SizeForFunctionCallInfo(4));
     FmgrInfo *function = palloc(sizeof(FmgrInfo));
     AclResult permission = function_permission(condition->function);
 
@@ -39,7 +39,8 @@ prepare_call(const Condition *condition)
         aclcheck_error(permission, OBJECT_FUNCTION, get_func_name(condition->function));
     InvokeFunctionExecuteHook(condition->function);
     fmgr_info(condition->function, function);
-    InitFunctionCallInfoData(*call, function, condition->distance ? 3 : 2, InvalidOid, NULL, NULL);
+    InitFunctionCallInfoData(*call, function, condition->argument_count, InvalidOid, NULL, NULL);
+    call->args[3].value = condition->option;
     return call;
 }
 
@@ -255,7 +256,7 @@ pair_test_measure(PairTest *test, const Row *probe, const Row *row, double limit
     MemoryContext outer = MemoryContextSwitchTo(context->ecxt_per_tuple_memory);
     const Row *first = test->probe_argument == 0 ? probe : row;
 
-    *distance = probe->kind == KEY_POINT && row->kind == KEY_POINT
+    *distance = probe->kind == KEY_POINT && row->kind == KEY_POINT && probe->srid == row->srid
                     ? distance_of_points(probe, row)
                     : distance_up_to(row_key(first), row_key(first == row ? probe : row), limit);
     MemoryContextSwitchTo(outer);

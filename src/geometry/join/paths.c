@@ -9,7 +9,7 @@
 
 #include "geometry/join/paths.h"
 
-/* A pair is tested on keys that are at hand, and often without a call. */
+/* In the plane, a pair is tested on keys that are at hand, and often without a call. */
 #define CONDITION_COST_SHARE 0.25
 
 bool
@@ -82,7 +82,8 @@ pair_test_cost(PlannerInfo *root, Expr *condition, List *clauses)
     Cost arguments =
         cost_for_each_row(root, list_make3(call.arguments[0], call.arguments[1], call.distance));
 
-    return Max(filters.per_tuple - whole, 0) + (whole - arguments) * CONDITION_COST_SHARE;
+    return Max(filters.per_tuple - whole, 0) +
+           (whole - arguments) * (call.kind == CONDITION_ON_EARTH ? 1 : CONDITION_COST_SHARE);
 }
 
 bool

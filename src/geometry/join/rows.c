@@ -10,6 +10,7 @@
 #include "utils/datum.h"
 
 #include "base/settings.h"
+#include "geometry/geography/reach.h"
 #include "geometry/index/key.h"
 #include "geometry/join/rows.h"
 
@@ -108,6 +109,8 @@ side_set_key(Side *side, CustomScanState *node, const Condition *condition, int 
         side->fixed_distance = ((Const *) condition->distance)->constvalue;
     else if (side->has_distance)
         side->distance = ExecInitExpr(condition->distance, &node->ss.ps);
+    side->is_geography = condition->kind == CONDITION_ON_EARTH;
+    side->widens = side->has_distance || (gives_distance && side->is_geography);
     side->empties_match = condition->empties_match;
     side->has_empty_box = condition->kind != CONDITION_BOXES_MEET;
     pull_varattnos((Node *) list_make2(key, gives_distance ? condition->distance : NULL), INDEX_VAR,
@@ -153,10 +156,11 @@ kind_of_key(const Operand *operand)
 
 /* Where empty keys match each other, any place will do for them to meet at. */
 static FloatBox
-box_of_key(const Side *side, Box box, double distance)
+box_of_key(const Side *side, Box box, int32 srid, double distance)
 {
-    if (side->has_distance)
-        box = box_reach(box, distance);
+    if (side->widens)
+        box = side->is_geography ? geography_box_reach(box, srid, distance)
+                                 : box_reach(box, distance);
     if (!box_is_empty(box))
         return box_to_float(box);
     if (side->empties_match)
@@ -231,8 +235,8 @@ make_row(const Side *side, const TupleTableSlot *slot, Datum key, double distanc
         SET_VARSIZE(point, sizeof(PlainPoint));
         row->srid = (int32) (header >> HEADER_SRID_SHIFT);
         row->kind = KEY_POINT;
-        row->box = side->has_distance ? box_of_key(side, (Box){x, y, x, y}, distance)
-                                      : box_to_float((Box){x, y, x, y});
+        row->box = side->widens ? box_of_key(side, (Box){x, y, x, y}, row->srid, distance)
+                                : box_to_float((Box){x, y, x, y});
         return row;
     }
     operand_peek(&operand, key);
@@ -242,7 +246,8 @@ make_row(const Side *side, const TupleTableSlot *slot, Datum key, double distanc
     memcpy(row + 1, bytes, VARSIZE_ANY(bytes));
     row->srid = geometry_srid(operand.head);
     row->kind = kind_of_key(&operand);
-    row->box = box_of_key(side, operand.box, distance);
+    row->box = box_of_key(side, side->is_geography ? geography_box(&operand) : operand.box,
+                          row->srid, distance);
     return row;
 }
 
@@ -261,15 +266,12 @@ show_to_expressions(const Side *side, const TupleTableSlot *slot)
 }
 
 Row *
-side_read(Side *side, Arena *arena)
+side_copy(Side *side, TupleTableSlot *slot, Arena *arena)
 {
-    TupleTableSlot *slot = side->input != NULL ? ExecProcNode(side->input) : side->scan_slot;
     bool key_is_null, distance_is_null = false;
     Datum key, distance = side->fixed_distance;
     Row *row;
 
-    if (side->input != NULL && TupIsNull(slot))
-        return NULL;
     slot_getsomeattrs(slot, side->sources_needed);
     side_forget(side);
 
@@ -300,4 +302,15 @@ side_read(Side *side, Arena *arena)
     }
     MemoryContextSwitchTo(outer);
     return row;
+}
+
+Row *
+side_read(Side *side, Arena *arena)
+{
+    if (side->input == NULL)
+        return side_copy(side, side->scan_slot, arena);
+
+    TupleTableSlot *slot = ExecProcNode(side->input);
+
+    return TupIsNull(slot) ? NULL : side_copy(side, slot, arena);
 }

@@ -73,7 +73,8 @@ typedef struct Side
     ExprContext *context;
     int key_source; /* the input's column that is the key; -1 if the key is computed */
     ExprState *key, *distance;
-    bool has_distance;
+    bool has_distance, is_geography;
+    bool widens; /* its boxes: by the distance, or on the earth by the margin for rounding too */
     Datum fixed_distance;              /* stands for the expression if that is NULL */
     bool empties_match, has_empty_box; /* the second: whether an empty key may raise an error */
     int kept_count;
@@ -91,6 +92,9 @@ extern void side_init(Side *side, CustomScanState *node, PlanState *input, int f
 /* The key is that argument of the condition. */
 extern void side_set_key(Side *side, CustomScanState *node, const Condition *condition,
                          int argument, bool gives_distance);
+
+/* A row of the input that has come some other way. Otherwise as side_read. */
+extern Row *side_copy(Side *side, TupleTableSlot *slot, Arena *arena);
 
 /* The input's next row, or NULL. Uses the node's scan slot, and resets its per-tuple memory. */
 extern Row *side_read(Side *side, Arena *arena);
