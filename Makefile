@@ -52,11 +52,13 @@ $(UPDATE_SCRIPTS): $(EXTENSION)--%.sql: sql/extension/updates/% $(wildcard sql/e
 	awk '/^-- include / { if (system("cat sql/extension/" $$3)) exit 1; next } { print; fflush() }' \
 		$(GUARD) $(sort $(wildcard $</*.sql)) > $@
 
-# The gateway is a program of its own, and the extension does without it.
+# The gateway is a program of its own, and the extension does without it: with_gateway=no leaves it out.
 .PHONY: gateway install-gateway uninstall-gateway clean-gateway
 GATEWAY_MAKE = $(MAKE) --no-print-directory -C gateway PG_CONFIG='$(PG_CONFIG)' PKG_CONFIG='$(PKG_CONFIG)'
+ifneq ($(with_gateway),no)
 all: gateway
 install: install-gateway
+endif
 uninstall: uninstall-gateway
 clean: clean-gateway
 

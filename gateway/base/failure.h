@@ -41,7 +41,7 @@ extern _Noreturn void fail_again(const Failure *failure);
 /* Whether its SQLSTATE starts with these characters. */
 extern bool failure_is(const Failure *failure, const char *prefix);
 
-/* Whether nothing was stored, and the same request may succeed later. */
+/* Whether the same request may succeed later. */
 extern bool failure_is_transient(const Failure *failure);
 
 #endif

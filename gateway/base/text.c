@@ -54,7 +54,7 @@ text_to_string(Text text)
     char *string = memory_copy(text);
 
     if (strlen(string) != text.length)
-        fail(INVALID_ARGUMENT, "a name must not hold the character U+0000");
+        fail(INVALID_ARGUMENT, "a name or an address must not hold the character U+0000");
     return string;
 }
 

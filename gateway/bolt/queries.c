@@ -12,11 +12,11 @@
 #define OPEN_RESULT_LIMIT 1000
 #define LAST_QUERY (-1)
 
-#define CYPHER_CALL "SELECT graticule.cypher_stream($1, $2, $3::text::jsonb)"
+#define CYPHER_CALL "SELECT graticule.cypher_stream($1, $2, $3)"
 
-static const Statement any_query = {"cypher", 3, CYPHER_CALL};
+static const Statement any_query = {"cypher", "bbs", CYPHER_CALL};
 static const Statement reading_query = {
-    "cypher_read", 3, CYPHER_CALL " FROM set_config('transaction_read_only', 'on', true)"};
+    "cypher_read", "bbs", CYPHER_CALL " FROM set_config('transaction_read_only', 'on', true)"};
 
 Text
 bolt_graph(const Json *extra)

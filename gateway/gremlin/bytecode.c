@@ -116,7 +116,13 @@ put_steps(Translation *translation, const Json *steps)
         put_name(translation,
                  text_is(name, "none") && step->count == 1 ? text_of("discard") : name);
         translation->expects_labels = takes_labels(name);
-        put_arguments(translation, step->first->next);
+
+        /* A loop is unrolled only if the plan knows its count. */
+        if (text_is(name, "times") && step->count == 2 && json_has_type(step->last, "g:Int32") &&
+            json_to_integer(step->last) >= 0)
+            put(translation, memory_format("(%lld)", (long long) json_to_integer(step->last)));
+        else
+            put_arguments(translation, step->first->next);
     }
     translation->expects_labels = outer;
 }

@@ -10,7 +10,7 @@ typedef struct Script
     Text parameters; /* a JSON object */
 } Script;
 
-/* The query holds only the names of steps and tokens, and step labels. All else is a parameter. */
+/* The query holds only names, step labels and the counts of loops. All else is a parameter. */
 extern Script bytecode_translate(const Json *bytecode);
 
 /* Whether it ends with profile(), and so gives metrics. */

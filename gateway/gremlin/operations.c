@@ -9,8 +9,8 @@
 /* Drivers limit the size of a message, some to 4 MB. */
 #define BATCH_BYTES (1 << 20)
 
-static const Statement statement = {"gremlin", 3,
-                                    "SELECT graticule.gremlin_graphson($1, $2, $3::text::jsonb)"};
+static const Statement statement = {"gremlin", "bbs",
+                                    "SELECT graticule.gremlin_graphson($1, $2, $3)"};
 
 void
 gremlin_respond(Gremlin *gremlin, Status status, const Batch *batch, const Failure *failure)
@@ -132,7 +132,8 @@ gremlin_operate(Gremlin *gremlin)
     bool is_bytecode = text_is(request->operation, "bytecode");
     bool closes = text_is(request->operation, "close");
 
-    if (text_is(request->processor, "session"))
+    if (text_is(request->processor, "session") &&
+        (closes || !json_is_true(json_get(request->arguments, "manageTransaction"))))
         gremlin->session = session_name(json_text(json_require(request->arguments, "session")));
     if (!is_bytecode && !closes && !text_is(request->operation, "eval"))
         fail(MALFORMED, "the operation \"%.*s\" is not supported", EXCERPT(request->operation));

@@ -9,8 +9,8 @@
 #include "http/server.h"
 #include "net/tls.h"
 
-/* It holds a request's line and headers, of which 64 kB then fit. */
-#define CONNECTION_MEMORY (128 << 10)
+/* It holds a request's line and headers, and the library clears it after each request. */
+#define CONNECTION_MEMORY (64 << 10)
 
 static struct MHD_Daemon *daemon_of_port;
 static const Route *routes;
@@ -109,7 +109,7 @@ gather(void *argument)
     Exchange *exchange = upload->exchange;
 
     exchange->is_too_large |= upload->piece.length > options.max_message - exchange->body.length;
-    if (!exchange->is_too_large)
+    if (!exchange->is_too_large && exchange->login.is_valid)
         buffer_add(&exchange->body, upload->piece);
 }
 

@@ -121,7 +121,7 @@ client_wait_for(Client *client, int socket, int milliseconds)
     struct pollfd sockets[] = {{socket, POLLIN},
                                {client->input, POLLRDHUP | (client->attend != NULL ? POLLIN : 0)}};
 
-    for (int64_t end = clock_now() + milliseconds;;)
+    for (int64_t end = milliseconds == WAIT_FOREVER ? 0 : clock_now() + milliseconds;;)
     {
         client_mark_waiting(client);
         poll(sockets, 2, milliseconds);
@@ -136,9 +136,10 @@ client_wait_for(Client *client, int socket, int milliseconds)
             fail(CLIENT_GONE, "the client canceled its query");
         if (attention == ATTENTION_ENOUGH)
             sockets[1].events = POLLRDHUP;
-        milliseconds = (int) (end - client->idle_since);
-        if (sockets[0].revents != 0 || milliseconds <= 0)
+        if (sockets[0].revents != 0 || (end != 0 && end <= client->idle_since))
             return sockets[0].revents != 0;
+        if (end != 0)
+            milliseconds = (int) (end - client->idle_since);
     }
 }
 

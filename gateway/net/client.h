@@ -10,6 +10,8 @@
 
 #include "base/failure.h"
 
+#define WAIT_FOREVER (-1)
+
 /* What a protocol makes of input that arrives while a query runs. */
 typedef enum Attention
 {

@@ -60,25 +60,27 @@ check_deadline(const Backend *backend)
         fail(CANCELED, "the time that the client allowed has passed");
 }
 
-/* Arguments go in binary, so that the server sees all their bytes, and checks their encoding. */
+/* Text goes in binary, so that the server sees all its bytes, and checks their encoding. */
 void
 backend_send(Backend *backend, const Statement *statement, const Text *arguments)
 {
     const char *values[ARGUMENT_LIMIT];
     int lengths[ARGUMENT_LIMIT];
     int formats[ARGUMENT_LIMIT];
+    int count = (int) strlen(statement->arguments);
 
     prepare(backend, statement);
-    for (int i = 0; i < statement->argument_count; i++)
+    for (int i = 0; i < count; i++)
     {
         if (arguments[i].length > INT32_MAX / 2)
             fail(TOO_LARGE, "a request is too large for PostgreSQL");
-        values[i] = arguments[i].data;
+        formats[i] = statement->arguments[i] == 'b';
+        values[i] = formats[i] || arguments[i].data == NULL ? arguments[i].data
+                                                            : text_to_string(arguments[i]);
         lengths[i] = (int) arguments[i].length;
-        formats[i] = 1;
     }
-    if (!PQsendQueryPrepared(backend->connection, statement->name, statement->argument_count,
-                             values, lengths, formats, 0))
+    if (!PQsendQueryPrepared(backend->connection, statement->name, count, values, lengths, formats,
+                             0))
         fail_with(backend, NULL);
     PQsetSingleRowMode(backend->connection);
 }
@@ -94,21 +96,29 @@ cancel(const Backend *backend)
     PQfreeCancel(request);
 }
 
+/* Returns how long to wait before doing so again. */
+static int
+enforce_deadline(const Backend *backend)
+{
+    if (backend->deadline == 0)
+        return WAIT_FOREVER;
+
+    int64_t left = backend->deadline - clock_now();
+
+    if (left <= 0)
+        cancel(backend);
+    return left > 0 && left < CANCEL_INTERVAL ? (int) left : CANCEL_INTERVAL;
+}
+
 /* After a cancel it reads on, since only the server knows whether the statement was committed. */
 static PGresult *
 next_result(Backend *backend)
 {
     while (PQisBusy(backend->connection))
-    {
-        int64_t left = backend->deadline == 0 ? CANCEL_INTERVAL : backend->deadline - clock_now();
-
-        if (left <= 0)
-            cancel(backend);
         if (client_wait_for(backend->client, PQsocket(backend->connection),
-                            left > 0 && left < CANCEL_INTERVAL ? (int) left : CANCEL_INTERVAL) &&
+                            enforce_deadline(backend)) &&
             !PQconsumeInput(backend->connection))
             break;
-    }
     return PQgetResult(backend->connection);
 }
 

@@ -6,11 +6,14 @@
 
 #define STATEMENT_LIMIT 16
 
-/* It is prepared on first use. Its arguments are text or bytea, and it gives one column. */
+/*
+ * It is prepared on first use, and gives one column. It has a letter for each argument: "b" for the
+ * bytes of a text or a bytea, and "s" for a value of another type as SQL spells it.
+ */
 typedef struct Statement
 {
     const char *name;
-    int argument_count;
+    const char *arguments;
     const char *sql;
 } Statement;
 

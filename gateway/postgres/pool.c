@@ -11,6 +11,9 @@
 #define WAIT_SECONDS 30
 #define IDLE_SECONDS 300
 
+/* No server restarts this soon after it has answered. */
+#define TRUSTED_MILLISECONDS 5
+
 typedef struct Waiter
 {
     struct Waiter *next;
@@ -62,13 +65,15 @@ wait_for_turn(Client *client)
     {
         struct timespec until;
 
-        client_mark_waiting(client);
+        /* One that holds a backend may be waiting for itself, so it counts as stalled. */
+        if (client->backends == 0)
+            client_mark_waiting(client);
         clock_gettime(CLOCK_REALTIME, &until);
         until.tv_sec++;
         if (pthread_cond_timedwait(&self.turn, &lock, &until) != 0)
             seconds = client_has_left(client) ? WAIT_SECONDS : seconds + 1;
-        client_mark_active(client);
     }
+    client_mark_active(client);
     *link_to(&self) = self.next;
     pthread_cond_destroy(&self.turn);
     return seconds < WAIT_SECONDS && !is_draining;
@@ -97,7 +102,8 @@ take_idle(const LoginKey *key)
 static bool
 is_alive(const Backend *backend)
 {
-    return poll(&(struct pollfd){PQsocket(backend->connection), POLLIN}, 1, 0) == 0;
+    return clock_now() - backend->idle_since < TRUSTED_MILLISECONDS ||
+           poll(&(struct pollfd){PQsocket(backend->connection), POLLIN}, 1, 0) == 0;
 }
 
 static void

@@ -26,48 +26,54 @@ static const Format formats[] = {
     {"text/plain", "ntriples", "nt"},
 };
 
-Text
+static const Format *
+best_format(Text accept, bool for_graph)
+{
+    const Format *best = NULL;
+    int best_rank = 0;
+
+    for (const Format *format = formats; format < formats + lengthof(formats); format++)
+    {
+        int rank = (format->extension != NULL) == for_graph && !format->has_graphs
+                       ? accept_rank(accept, format->media_type)
+                       : 0;
+
+        if (rank > best_rank)
+        {
+            best = format;
+            best_rank = rank;
+        }
+    }
+    return best;
+}
+
+Offer
 formats_accepted(Text accept)
 {
-    int ranks[lengthof(formats)];
+    return (Offer){best_format(accept, false), best_format(accept, true)};
+}
+
+Text
+offer_names(Offer offer)
+{
     Buffer names = {0};
 
-    for (size_t i = 0; i < lengthof(formats); i++)
-        ranks[i] = accept_rank(accept, formats[i].media_type);
     buffer_add_byte(&names, '{');
-    for (;;)
-    {
-        size_t best = 0;
-
-        for (size_t i = 1; i < lengthof(formats); i++)
-            best = ranks[i] > ranks[best] ? i : best;
-        if (ranks[best] == 0)
-            break;
-        buffer_add_string(&names, names.length > 1 ? "," : "");
-        buffer_add_string(&names, formats[best].name);
-        ranks[best] = 0;
-    }
+    buffer_add_string(&names, offer.results != NULL ? offer.results->name : "");
+    buffer_add_string(&names, offer.results != NULL && offer.graph != NULL ? "," : "");
+    buffer_add_string(&names, offer.graph != NULL ? offer.graph->name : "");
     buffer_add_byte(&names, '}');
     return buffer_text(&names);
 }
 
 const char *
-format_content_type(Text name, Text accept)
+offer_content_type(Offer offer, Text name)
 {
-    const char *best = "application/octet-stream";
-    int best_rank = 0;
+    const char *type =
+        (offer.results != NULL && text_is(name, offer.results->name) ? offer.results : offer.graph)
+            ->media_type;
 
-    for (size_t i = 0; i < lengthof(formats); i++)
-    {
-        int rank = text_is(name, formats[i].name) ? accept_rank(accept, formats[i].media_type) : 0;
-
-        if (rank > best_rank)
-        {
-            best = formats[i].media_type;
-            best_rank = rank;
-        }
-    }
-    return strncmp(best, "text/", 5) == 0 ? memory_format("%s; charset=utf-8", best) : best;
+    return strncmp(type, "text/", 5) == 0 ? memory_format("%s; charset=utf-8", type) : type;
 }
 
 const Format *

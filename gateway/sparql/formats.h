@@ -12,11 +12,22 @@ typedef struct Format
     bool has_graphs;       /* a document may name graphs of its own */
 } Format;
 
-/* The names of those that an Accept header allows, best first, as an array in SQL's notation. */
-extern Text formats_accepted(Text accept);
+/* Only the extension knows a query's form, so it is offered a format for each. Either may be NULL.
+ */
+typedef struct Offer
+{
+    const Format *results;
+    const Format *graph;
+} Offer;
 
-/* The Content-Type for a document in the format that the extension chose from those. */
-extern const char *format_content_type(Text name, Text accept);
+/* The best that an Accept header allows. */
+extern Offer formats_accepted(Text accept);
+
+/* As an array in SQL's notation. */
+extern Text offer_names(Offer offer);
+
+/* For the one that the extension chose. */
+extern const char *offer_content_type(Offer offer, Text name);
 
 /* For a document to load, by its Content-Type or else its file's name. NULL if neither is known. */
 extern const Format *format_of_document(Text content_type, Text file_name);

@@ -8,9 +8,9 @@
 #include "sparql/operation.h"
 #include "sparql/service.h"
 
-static const Statement load_statement = {"load", 5,
+static const Statement load_statement = {"load", "bbbbb",
                                          "SELECT graticule.graph_load($1, $2::bytea, $3, $4, $5)"};
-static const Statement lock_statement = {"lock", 1, "SELECT graticule.graph_lock($1)"};
+static const Statement lock_statement = {"lock", "b", "SELECT graticule.graph_lock($1)"};
 
 /* The documents of a request, and the graph that it is about. */
 typedef struct Target

@@ -10,13 +10,9 @@
 #define CHUNK_SIZE 32768
 
 static const Statement query_statement = {
-    "sparql_query", 7,
-    "SELECT graticule.sparql_stream($1, $2, $3::text::jsonb, $4, $5::text::text[], "
-    "$6::text::text[], $7::text::text[])"};
+    "sparql_query", "bbsbsss", "SELECT graticule.sparql_stream($1, $2, $3, $4, $5, $6, $7)"};
 static const Statement update_statement = {
-    "sparql_update", 6,
-    "SELECT graticule.sparql_update_using($1, $2, $3::text::jsonb, $4, $5::text::text[], "
-    "$6::text::text[])"};
+    "sparql_update", "bbsbss", "SELECT graticule.sparql_update_using($1, $2, $3, $4, $5, $6)"};
 
 typedef struct Download
 {
@@ -158,14 +154,14 @@ void
 operation_answer(Operation *operation, Text query)
 {
     Exchange *exchange = operation->exchange;
-    Text accept = exchange_header(exchange, MHD_HTTP_HEADER_ACCEPT);
+    Offer offer = formats_accepted(exchange_header(exchange, MHD_HTTP_HEADER_ACCEPT));
     Buffer start = {0};
     Text piece = {0};
 
-    send_statement(operation, &query_statement, query, formats_accepted(accept));
+    send_statement(operation, &query_statement, query, offer_names(offer));
     backend_next(operation->backend, &piece);
 
-    const char *type = format_content_type(piece, accept);
+    const char *type = offer_content_type(offer, piece);
 
     while (start.length < WHOLE_ANSWER_SIZE && backend_next(operation->backend, &piece))
         buffer_add(&start, piece);
