@@ -19,6 +19,7 @@ from bench.measure import measure_workload
 from bench.model import OURS, Clock, Workload
 from bench.workloads import (
     cypher,
+    gateway,
     geography,
     geometry,
     gremlin,
@@ -46,6 +47,7 @@ WORKLOADS: dict[str, Callable[[Context], Workload]] = {
     "sparql-small": sparql.small_workload,
     "spatial": spatial.workload,
     "tiles": tiles.workload,
+    "gateway": gateway.workload,
 }
 # These give a table of before and after, not one of queries by peer.
 STUDIES = {"growth": growth.measure, "writers": writers.measure}

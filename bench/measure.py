@@ -18,7 +18,7 @@ from bench.report import describe_load, describe_row
 from support import Missing
 
 WARM_UP_SECONDS = 0.15
-JIT_WARM_UP_SECONDS = {"TinkerGraph": 1.0, "Comunica": 0.5}
+JIT_WARM_UP_SECONDS = {"TinkerGraph": 1.0, "Comunica": 0.5, "Gremlin Server": 40.0, "Neo4j": 40.0}
 TURN_SECONDS = 0.04
 # A slow engine takes fewer turns: (seconds a run, turns).
 TURNS = [(0.25, 5), (2.0, 3), (math.inf, 1)]

@@ -3,6 +3,7 @@
 import os
 import pwd
 import shutil
+import socket
 import subprocess
 import tempfile
 from pathlib import Path
@@ -27,6 +28,11 @@ def make_server_folder() -> Path:
     return folder
 
 
+def free_port() -> int:
+    with socket.create_server(("127.0.0.1", 0)) as spare:
+        return int(spare.getsockname()[1])
+
+
 class Cluster:
     """A cluster that listens on a socket in its own folder only.
 
@@ -39,6 +45,7 @@ class Cluster:
         self.folder = make_server_folder()
         self.data = self.folder / "data"
         self.log = self.folder / "log"
+        self.port = 5432
 
     def __enter__(self) -> "Cluster":
         return self
@@ -86,6 +93,14 @@ class Cluster:
             file.writelines(f"{name} = '{text}'\n" for name, text in (settings | private).items())
         return self
 
+    def listen_on_loopback(self) -> None:
+        """Restarts it with a TCP port too. Its rules must first be made safe for that."""
+        self.stop()
+        self.port = free_port()
+        with (self.data / "postgresql.conf").open("a") as file:
+            file.write(f"listen_addresses = '127.0.0.1'\nport = {self.port}\n")
+        self.start()
+
     def start(self) -> "Cluster":
         self.run("pg_ctl", "start", "--log", self.log)
         return self
@@ -98,4 +113,4 @@ class Cluster:
         return int((self.data / "postmaster.pid").read_text().split()[0])
 
     def connect(self, dbname: str = "postgres", **parameters: Any) -> Connection:
-        return connect(dbname, host=str(self.folder), **parameters)
+        return connect(dbname, **{"host": str(self.folder), "port": self.port} | parameters)

@@ -146,6 +146,12 @@ def fetch_w3c(folder: Path) -> None:
     unpack(W3C, folder, in_place("sparql/", "rdf/", "LICENSE.md"), W3C_LEFT_OUT)
 
 
+def fetch_w3c_protocol(folder: Path) -> None:
+    parts = ("protocol/", "graph-store-protocol/")
+    places = {f"sparql/sparql11/{part}": part for part in parts}
+    unpack(W3C, folder, places | in_place("LICENSE.md"), ["*.html"])
+
+
 def fetch_geos(folder: Path) -> None:
     unpack(GEOS, folder, {"tests/xmltester/tests/": ""} | in_place("COPYING"), GEOS_LEFT_OUT)
 
@@ -219,6 +225,7 @@ FOLDERS: dict[str, Callable[[Path], None]] = {
     "suites/tinkerpop": fetch_tinkerpop,
     "suites/opencypher-tck": fetch_opencypher,
     "suites/w3c": fetch_w3c,
+    "suites/w3c-protocol": fetch_w3c_protocol,
     "suites/geos": fetch_geos,
     "suites/geosparql": fetch_geosparql,
     "suites/graphalytics": fetch_graphalytics,

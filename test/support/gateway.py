@@ -17,6 +17,7 @@ ADMIN, WRITER, READER = (("admin", PASSWORD), ("writer", PASSWORD), ("reader", P
 RULES = """
 local all postgres,visitor trust
 local all all scram-sha-256
+host all all 127.0.0.1/32 scram-sha-256
 local replication postgres trust
 """
 ROLES = f"""
@@ -55,7 +56,7 @@ class Gateway:
     def __init__(
         self, cluster: Cluster, *options: str, dbname: str = "postgres", dsn: str = ""
     ) -> None:
-        target = f"host={cluster.folder} dbname={dbname} {dsn}"
+        target = f"host={cluster.folder} port={cluster.port} dbname={dbname} {dsn}"
         self.command = [
             str(gateway_program()),
             "--dsn",
