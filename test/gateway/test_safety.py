@@ -1,6 +1,7 @@
 """Who gets in, and from where: logins, origins, addresses and TLS."""
 
 import base64
+import re
 import ssl
 import subprocess
 from contextlib import closing
@@ -10,7 +11,7 @@ import neo4j
 import pytest
 from gremlin_python.driver.client import Client
 
-from support import wire
+from support import CHECKOUT, wire
 from support.database import value
 from support.gateway import PASSWORD, READER, WRITER, Gateway, eventually, gateway_program
 
@@ -175,3 +176,9 @@ def test_tls(server, sql, tmp_path):
             )
         )
     )
+
+
+def test_the_help_and_the_reference_list_the_same_options():
+    text = subprocess.check_output([gateway_program(), "--help"], text=True)
+    page = (CHECKOUT / "docs/reference/gateway.md").read_text()
+    assert set(re.findall(r"--[a-z-]+", text)) == set(re.findall(r"`(--[a-z-]+)", page))
