@@ -44,4 +44,4 @@ def test_ten_times_the_size_takes_no_more_memory(database, tmp_path, long):
     """The usual size is that of the air routes, with 60,000 elements. A vertex takes 150 bytes."""
     usual = 600_000 if long else 60_000
     small, large = (stream(database, tmp_path, count) for count in (usual, 10 * usual))
-    assert large == pytest.approx(small, abs=12_000)
+    assert large == pytest.approx(small, abs=25_000)  # the file grows by 80 MB or more

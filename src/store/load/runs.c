@@ -20,7 +20,8 @@ typedef struct RunStream
 {
     ChangeStream stream;
     BufFile *file;
-    binaryheap *heap;
+    SortedRun *current; /* has the least key; NULL at the end */
+    binaryheap *others;
 } RunStream;
 
 void
@@ -86,33 +87,49 @@ read_next_block(BufFile *file, SortedRun *run)
     pfree(data);
 }
 
+static inline const Key *
+next_key(Datum run)
+{
+    const SortedRun *sorted = (const SortedRun *) DatumGetPointer(run);
+
+    return &sorted->keys[sorted->next];
+}
+
 /* Reversed, because the heap gives its greatest item first. */
 static int
 compare_runs(Datum left, Datum right, void *unused)
 {
-    const SortedRun *left_run = (const SortedRun *) DatumGetPointer(left);
-    const SortedRun *right_run = (const SortedRun *) DatumGetPointer(right);
-
-    return key_compare(&right_run->keys[right_run->next], &left_run->keys[left_run->next]);
+    return key_compare(next_key(right), next_key(left));
 }
 
+static SortedRun *
+take_least(binaryheap *runs)
+{
+    return binaryheap_empty(runs) ? NULL
+                                  : (SortedRun *) DatumGetPointer(binaryheap_remove_first(runs));
+}
+
+/* A file has long stretches in order, so most keys cost one comparison and no work in the heap. */
 static bool
 next_in_runs(ChangeStream *stream, Change *change)
 {
     RunStream *merge = (RunStream *) stream;
+    SortedRun *run = merge->current;
+    binaryheap *others = merge->others;
 
-    if (binaryheap_empty(merge->heap))
+    if (run == NULL)
         return false;
-
-    SortedRun *run = (SortedRun *) DatumGetPointer(binaryheap_first(merge->heap));
-
     *change = (Change){run->keys[run->next++], 1};
     if (run->next == run->count && run->unread > 0)
         read_next_block(merge->file, run);
-    if (run->next < run->count)
-        binaryheap_replace_first(merge->heap, PointerGetDatum(run));
-    else
-        (void) binaryheap_remove_first(merge->heap);
+    if (run->next == run->count)
+        merge->current = take_least(others);
+    else if (!binaryheap_empty(others) &&
+             key_compare(next_key(others->bh_nodes[0]), &run->keys[run->next]) < 0)
+    {
+        merge->current = (SortedRun *) DatumGetPointer(binaryheap_first(others));
+        binaryheap_replace_first(others, PointerGetDatum(run));
+    }
     return true;
 }
 
@@ -120,7 +137,8 @@ void
 runs_add_to_tree(Runs *runs, FactOrder order, Graph *graph)
 {
     int count = list_length(runs->lists[order]);
-    RunStream merge = {{next_in_runs}, runs->file, binaryheap_allocate(count, compare_runs, NULL)};
+    RunStream merge = {
+        {next_in_runs}, runs->file, NULL, binaryheap_allocate(count, compare_runs, NULL)};
     Key *keys = MemoryContextAllocHuge(CurrentMemoryContext, count * sizeof(Key) * BLOCK_ROWS);
 
     for (int i = 0; i < count; i++)
@@ -129,10 +147,11 @@ runs_add_to_tree(Runs *runs, FactOrder order, Graph *graph)
 
         run->keys = keys + (Size) i * BLOCK_ROWS;
         read_next_block(runs->file, run);
-        binaryheap_add(merge.heap, PointerGetDatum(run));
+        binaryheap_add(merge.others, PointerGetDatum(run));
     }
+    merge.current = take_least(merge.others);
     tree_merge(graph, order, &merge.stream, MERGE_REWRITE);
-    binaryheap_free(merge.heap);
+    binaryheap_free(merge.others);
     pfree(keys);
 }
 
