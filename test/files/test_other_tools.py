@@ -120,7 +120,8 @@ def test_files_that_were_joined(db):
     neo4j = "name:ID,note\na,x\nname:ID,note\nb,y\n:ID(S)\n1\n:START_ID,:END_ID(S)\nb,1"
     assert load(db, neo4j) == 4
     assert load(db, "Id,Label,note\nID,Indonesia,\nId,Label,note\nIN,India,") == 2
-    assert set(vertices(db)) == {"a", "b", "S:1", "ID", "IN"}
+    assert load(db, ",~id\n0,c\n,~id\n0,d") == 2
+    assert set(vertices(db)) == {"a", "b", "S:1", "ID", "IN", "c", "d"}
 
 
 def test_a_list_of_edges_alone_makes_its_vertices(db):

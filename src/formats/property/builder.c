@@ -6,14 +6,12 @@
  */
 #include "graticule.h"
 
-#include "catalog/pg_type.h"
-#include "executor/tuptable.h"
 #include "utils/memutils.h"
-#include "utils/tuplestore.h"
 
 #include "base/memory_limit.h"
 #include "base/text.h"
 #include "formats/property/builder.h"
+#include "formats/property/claims.h"
 #include "formats/property/semicolons.h"
 #include "formats/property/update.h"
 #include "store/cursor.h"
@@ -23,9 +21,6 @@
 #include "store/model/value_terms.h"
 #include "value/id_set.h"
 #include "value/property/number.h"
-
-/* A fact, a line and a column. */
-#define CLAIM_COLUMNS (FACT_COLUMNS + 2)
 
 typedef struct Builder
 {
@@ -44,8 +39,7 @@ typedef struct Builder
     bool stored[TAG_PROPERTY + 1]; /* whether the store has any element of a kind */
 
     /* Vertices and edges that the input says exist, to be looked for when it is all written. */
-    Tuplestorestate *claims;
-    TupleTableSlot *claim;
+    Claims *claims;
     bool has_constraints; /* and so each new element is claimed to keep them */
 
     Value vertex_label, edge_label; /* for those that come without */
@@ -142,15 +136,7 @@ id_text(Builder *builder, TermId element)
 static void
 add_claim(Builder *builder, Fact fact)
 {
-    Datum values[CLAIM_COLUMNS] = {
-        [FACT_COLUMNS] = Int64GetDatum(builder->public.position.line),
-        [FACT_COLUMNS + 1] = Int64GetDatum(builder->public.position.column),
-    };
-    bool nulls[CLAIM_COLUMNS] = {0};
-
-    for (int i = 0; i < FACT_COLUMNS; i++)
-        values[i] = UInt64GetDatum(fact.term[i]);
-    tuplestore_putvalues(builder->claims, builder->claim->tts_tupleDescriptor, values, nulls);
+    claims_add(builder->claims, fact, builder->public.position);
 }
 
 static void
@@ -188,19 +174,11 @@ check_claims(Builder *builder)
 {
     ConstraintChecker *checker = constraint_checker_open(builder->public.graph);
     ErrorContextCallback callback = {error_context_stack, add_position_to_error, builder};
+    Fact fact;
 
     error_context_stack = &callback;
-    while (tuplestore_gettupleslot(builder->claims, true, false, builder->claim))
+    while (claims_next(builder->claims, &fact, &builder->public.position))
     {
-        const Datum *values = builder->claim->tts_values;
-        Fact fact;
-
-        CHECK_FOR_INTERRUPTS();
-        slot_getallattrs(builder->claim);
-        for (int i = 0; i < FACT_COLUMNS; i++)
-            fact.term[i] = DatumGetUInt64(values[i]);
-        builder->public.position.line = DatumGetInt64(values[FACT_COLUMNS]);
-        builder->public.position.column = DatumGetInt64(values[FACT_COLUMNS + 1]);
         if (fact.predicate == TERM_CONSTRAINT)
             constraint_checker_check(checker, fact.subject);
         else if (fact.predicate == TERM_LABEL)
@@ -251,11 +229,6 @@ build_graph(const LoadRequest *request, GraphReader read, void *state)
     MemoryContext memory =
         AllocSetContextCreate(CurrentMemoryContext, "graph builder", ALLOCSET_DEFAULT_SIZES);
     MemoryContext outer = MemoryContextSwitchTo(memory);
-    TupleDesc columns = CreateTemplateTupleDesc(CLAIM_COLUMNS);
-
-    for (int i = 1; i <= CLAIM_COLUMNS; i++)
-        TupleDescInitBuiltinEntry(columns, i, "claim", INT8OID, -1, 0);
-
     Builder builder = {
         .public = {graph, &request->options, request->input},
         .vertex_label = default_vertex_label(request->options.label),
@@ -265,16 +238,14 @@ build_graph(const LoadRequest *request, GraphReader read, void *state)
         .has_constraints = constraints_read(graph) != NIL,
         .memory = memory,
         .set_memory = AllocSetContextCreate(memory, "element ids", ALLOCSET_DEFAULT_SIZES),
-        .claims = tuplestore_begin_heap(false, false, work_mem),
-        .claim = MakeSingleTupleTableSlot(columns, &TTSOpsMinimalTuple),
+        .claims = claims_create(),
     };
     initStringInfo(&builder.last_label_text);
     begin_batch(&builder);
     run_reader(&builder, read, state);
     loader_finish(builder.loader);
     check_claims(&builder);
-    ExecDropSingleTupleTableSlot(builder.claim);
-    tuplestore_end(builder.claims);
+    claims_free(builder.claims);
     MemoryContextSwitchTo(outer);
     MemoryContextDelete(memory);
     return builder.added;

@@ -2,23 +2,9 @@
 #include "graticule.h"
 
 #include "base/text.h"
-#include "formats/property/cell.h"
+#include "formats/property/graphml_keys.h"
 #include "formats/property/property.h"
 #include "formats/property/yed_labels.h"
-
-typedef struct Key
-{
-    const char *name; /* NULL for an editor's drawing data, which is no property */
-    TermId term;      /* TERM_NONE for the key of a label */
-    const CellType *type;
-    bool is_named; /* by attr.name, so that its data is surely meant as a property */
-    bool for_nodes;
-    bool for_edges;
-    bool is_list;     /* by Neo4j's attr.list: its data is a JSON array */
-    struct Key *twin; /* Neo4j declares an id once for nodes and once for edges */
-    Value fallback;
-    int64 used_by; /* the last element that had data for it */
-} Key;
 
 typedef struct Property
 {
@@ -57,14 +43,14 @@ typedef struct GraphmlReader
     ValueMap *keys;
     List *keys_with_fallback;
     bool has_key_named_label;
-    Key *declaring;
+    GraphmlKey *declaring;
     Element element;
     int open_graphs;
     bool after_nested_graph; /* and still inside its node or edge */
 
     /* Inside <data> or <default>. */
     int depth;
-    Key *key;
+    GraphmlKey *key;
     const ValueMap *meta;
     bool has_markup;
     YedLabels yed;
@@ -72,47 +58,12 @@ typedef struct GraphmlReader
     StringInfoData text;
 } GraphmlReader;
 
-typedef struct Tag
-{
-    const char *name;
-    const XmlAttribute *attributes;
-    int count;
-} Tag;
-
-static const char *
-attribute_in(const Tag *tag, const char *uri, const char *name)
-{
-    for (int i = 0; i < tag->count; i++)
-        if (strcmp(tag->attributes[i].name.local, name) == 0 &&
-            strcmp(tag->attributes[i].name.uri, uri) == 0)
-            return tag->attributes[i].value;
-    return NULL;
-}
-
-static const char *
-attribute_or(const Tag *tag, const char *name, const char *fallback)
-{
-    const char *value = attribute_in(tag, "", name);
-
-    return value != NULL ? value : fallback;
-}
-
-static const char *
-required_attribute(GraphmlReader *reader, const Tag *tag, const char *name)
-{
-    const char *value = attribute_in(tag, "", name);
-
-    if (value == NULL)
-        builder_fail(reader->builder, "<%s> has no attribute \"%s\"", tag->name, name);
-    return value;
-}
-
 /* Our own attribute of the same name gives the type, where the spelling does not. */
 static Value
-read_id(GraphmlReader *reader, const Tag *tag, const char *name)
+read_id(GraphmlReader *reader, const XmlTag *tag, const char *name)
 {
-    const char *text = pstrdup(required_attribute(reader, tag, name));
-    const char *type = attribute_in(tag, GRAPHML_TYPE_NAMESPACE, name);
+    const char *text = pstrdup(tag_required_attribute(reader->builder, tag, name));
+    const char *type = tag_attribute_in(tag, GRAPHML_TYPE_NAMESPACE, name);
 
     if (type == NULL)
         return id_from_text(text, strlen(text));
@@ -126,46 +77,16 @@ read_id(GraphmlReader *reader, const Tag *tag, const char *name)
 }
 
 static void
-register_key(GraphmlReader *reader, const char *id, Key *key)
-{
-    bool added;
-    Value *slot = map_slot(reader->keys, value_cstring(id), &added);
-
-    key->twin = added ? NULL : slot->opaque;
-    if (!added && (key->twin->twin != NULL || key->for_nodes == key->twin->for_nodes ||
-                   key->for_edges == key->twin->for_edges || key->for_nodes == key->for_edges))
-        builder_fail(reader->builder, "duplicate key id \"%s\"", text_excerpt(id, strlen(id)));
-    *slot = value_opaque(0, key);
-}
-
-static void
-start_key(GraphmlReader *reader, const Tag *tag)
+start_key(GraphmlReader *reader, const XmlTag *tag)
 {
     MemoryContextSwitchTo(reader->memory);
-
-    const char *id = pstrdup(required_attribute(reader, tag, "id"));
-    const char *domain = attribute_or(tag, "for", "all");
-    const char *type = attribute_in(tag, GRAPHML_TYPE_NAMESPACE, "type");
-    Key *key = reader->declaring = palloc0(sizeof(Key));
-
-    key->for_nodes = strcmp(domain, "all") == 0 || strcmp(domain, "node") == 0;
-    key->for_edges = strcmp(domain, "all") == 0 || strcmp(domain, "edge") == 0;
-    register_key(reader, id, key);
-    if (attribute_in(tag, "", "yfiles.type") != NULL || !(key->for_nodes || key->for_edges))
-        return;
-
-    key->is_named = attribute_in(tag, "", "attr.name") != NULL;
-    key->name = pstrdup(attribute_or(tag, "attr.name", id));
-    key->is_list = attribute_in(tag, "", "attr.list") != NULL;
-    reader->has_key_named_label |= strcmp(key->name, "label") == 0;
-    key->type = cell_type_named(reader->builder,
-                                type != NULL ? type : attribute_or(tag, "attr.type", "string"));
-    if (type != NULL || (strcmp(key->name, "labelV") != 0 && strcmp(key->name, "labelE") != 0))
-        key->term = builder_key(reader->builder, value_cstring(key->name));
+    reader->declaring = graphml_declare_key(reader->builder, reader->keys, tag);
+    reader->has_key_named_label |=
+        reader->declaring->name != NULL && strcmp(reader->declaring->name, "label") == 0;
 }
 
 static void
-set_data(GraphmlReader *reader, Key *key, Value value, const ValueMap *meta)
+set_data(GraphmlReader *reader, GraphmlKey *key, Value value, const ValueMap *meta)
 {
     Element *element = &reader->element;
 
@@ -228,7 +149,7 @@ finish_element(GraphmlReader *reader)
     element->open = false;
     foreach (cell, reader->keys_with_fallback)
     {
-        Key *key = lfirst(cell);
+        GraphmlKey *key = lfirst(cell);
 
         if (key->used_by != element->number && (element->is_edge ? key->for_edges : key->for_nodes))
             set_data(reader, key, key->fallback, NULL);
@@ -255,10 +176,10 @@ finish_element(GraphmlReader *reader)
 
 /* Neo4j writes label="KNOWS" on an edge, and labels=":Person:Actor" on a node. */
 static void
-read_label_attribute(Element *element, const Tag *tag)
+read_label_attribute(Element *element, const XmlTag *tag)
 {
     const char *name = element->is_edge ? "label" : "labels";
-    const char *text = attribute_in(tag, "", name);
+    const char *text = tag_attribute_in(tag, "", name);
 
     if (text == NULL || (element->is_edge && text[0] == '\0'))
         return;
@@ -286,7 +207,7 @@ is_label_attribute(const Element *element, const char *name)
 }
 
 static void
-start_element(GraphmlReader *reader, const Tag *tag)
+start_element(GraphmlReader *reader, const XmlTag *tag)
 {
     Element *element = &reader->element;
 
@@ -299,11 +220,11 @@ start_element(GraphmlReader *reader, const Tag *tag)
         .number = element->number + 1,
         .position = reader->builder->position,
     };
-    if (!element->is_edge || attribute_in(tag, "", "id") != NULL)
+    if (!element->is_edge || tag_attribute_in(tag, "", "id") != NULL)
         element->id = read_id(reader, tag, "id");
     read_label_attribute(element, tag);
 
-    const char *labels = attribute_in(tag, GRAPHML_TYPE_NAMESPACE, "labels");
+    const char *labels = tag_attribute_in(tag, GRAPHML_TYPE_NAMESPACE, "labels");
     if (labels != NULL)
         element->labels = value_copy(cell_read_json(reader->builder, labels, strlen(labels)));
     if (element->is_edge)
@@ -316,7 +237,7 @@ start_element(GraphmlReader *reader, const Tag *tag)
 }
 
 static void
-start_text(GraphmlReader *reader, Key *key)
+start_text(GraphmlReader *reader, GraphmlKey *key)
 {
     reader->depth = 1;
     reader->key = key;
@@ -328,9 +249,9 @@ start_text(GraphmlReader *reader, Key *key)
 }
 
 static const ValueMap *
-read_meta_properties(GraphmlReader *reader, const Tag *tag)
+read_meta_properties(GraphmlReader *reader, const XmlTag *tag)
 {
-    const char *json = attribute_in(tag, GRAPHML_TYPE_NAMESPACE, "properties");
+    const char *json = tag_attribute_in(tag, GRAPHML_TYPE_NAMESPACE, "properties");
 
     if (json == NULL)
         return NULL;
@@ -343,11 +264,11 @@ read_meta_properties(GraphmlReader *reader, const Tag *tag)
 }
 
 static void
-start_data(GraphmlReader *reader, const Tag *tag)
+start_data(GraphmlReader *reader, const XmlTag *tag)
 {
-    const char *id = required_attribute(reader, tag, "key");
+    const char *id = tag_required_attribute(reader->builder, tag, "key");
     const Value *found = map_find(reader->keys, value_cstring(id));
-    Key *key = found != NULL ? found->opaque : NULL;
+    GraphmlKey *key = found != NULL ? found->opaque : NULL;
 
     if (key == NULL && !is_label_attribute(&reader->element, id))
         builder_fail(reader->builder, "no <key> declares \"%s\"", text_excerpt(id, strlen(id)));
@@ -360,14 +281,14 @@ start_data(GraphmlReader *reader, const Tag *tag)
 }
 
 static void
-start_default(GraphmlReader *reader, const Tag *tag)
+start_default(GraphmlReader *reader, const XmlTag *tag)
 {
     start_text(reader, reader->declaring);
 }
 
 /* The nodes of a nested graph join the one graph, after the node that holds them. */
 static void
-start_graph(GraphmlReader *reader, const Tag *tag)
+start_graph(GraphmlReader *reader, const XmlTag *tag)
 {
     reader->open_graphs++;
     reader->after_nested_graph = false;
@@ -375,14 +296,14 @@ start_graph(GraphmlReader *reader, const Tag *tag)
 }
 
 static void
-start_unsupported(GraphmlReader *reader, const Tag *tag)
+start_unsupported(GraphmlReader *reader, const XmlTag *tag)
 {
     fail(ERRCODE_FEATURE_NOT_SUPPORTED, "GraphML's <%s>, at line %lld, is not supported", tag->name,
          (long long) reader->builder->position.line);
 }
 
 static void
-start_ignored(GraphmlReader *reader, const Tag *tag)
+start_ignored(GraphmlReader *reader, const XmlTag *tag)
 {
     start_text(reader, NULL);
 }
@@ -393,19 +314,19 @@ on_start(void *state, XmlName name, const XmlAttribute *attributes, int count)
     static const struct
     {
         const char *name;
-        void (*start)(GraphmlReader *reader, const Tag *tag);
+        void (*start)(GraphmlReader *reader, const XmlTag *tag);
     } elements[] = {
         {"data", start_data},    {"edge", start_element},          {"node", start_element},
         {"key", start_key},      {"default", start_default},       {"graph", start_graph},
         {"port", start_ignored}, {"hyperedge", start_unsupported}, {"locator", start_unsupported},
     };
     GraphmlReader *reader = state;
-    Tag tag = {name.local, attributes, count};
+    XmlTag tag = {name.local, attributes, count};
 
     if (reader->depth > 0)
     {
         reader->has_markup = true;
-        yed_start(&reader->yed, ++reader->depth, name, attribute_or(&tag, "active", "0"));
+        yed_start(&reader->yed, ++reader->depth, name, tag_attribute_or(&tag, "active", "0"));
         return;
     }
     reader->builder->position = xml_position(reader->xml);
@@ -424,7 +345,7 @@ on_start(void *state, XmlName name, const XmlAttribute *attributes, int count)
 static void
 finish_text(GraphmlReader *reader)
 {
-    Key *key = reader->key;
+    GraphmlKey *key = reader->key;
 
     if (key == NULL || key->name == NULL || (reader->has_markup && !key->is_named))
         return;

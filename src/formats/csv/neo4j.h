@@ -1,8 +1,8 @@
-/* csv_neo4j.h: the columns and values of the CSV that Neo4j imports. */
-#ifndef FORMATS_PROPERTY_CSV_NEO4J_H
-#define FORMATS_PROPERTY_CSV_NEO4J_H
+/* neo4j.h: the columns and values of the CSV that Neo4j imports. */
+#ifndef FORMATS_CSV_NEO4J_H
+#define FORMATS_CSV_NEO4J_H
 
-#include "formats/property/csv_column.h"
+#include "formats/csv/column.h"
 
 /* A header field: name:kind(space){settings}. Parts that it lacks are null. */
 typedef struct Neo4jField

@@ -1,7 +1,7 @@
-/* csv_neo4j.c: Neo4j's id spaces, settings in braces, points and zones. */
+/* neo4j.c: Neo4j's id spaces, settings in braces, points and zones. */
 #include "graticule.h"
 
-#include "formats/property/csv_neo4j.h"
+#include "formats/csv/neo4j.h"
 #include "value/property/number.h"
 #include "value/property/temporal.h"
 

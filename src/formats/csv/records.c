@@ -1,7 +1,7 @@
-/* csv_records.c: the syntax of CSV. */
+/* records.c: the syntax of CSV. */
 #include "graticule.h"
 
-#include "formats/property/csv_records.h"
+#include "formats/csv/records.h"
 
 typedef struct CsvScanner
 {

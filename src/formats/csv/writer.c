@@ -1,4 +1,4 @@
-/* csv_writer.c: writes the Gremlin load format. */
+/* writer.c: writes the Gremlin load format. */
 #include "graticule.h"
 
 #include "formats/csv_field.h"

@@ -1,6 +1,6 @@
-/* csv_column.h: what a header says about one column of CSV. */
-#ifndef FORMATS_PROPERTY_CSV_COLUMN_H
-#define FORMATS_PROPERTY_CSV_COLUMN_H
+/* column.h: what a header says about one column of CSV. */
+#ifndef FORMATS_CSV_COLUMN_H
+#define FORMATS_CSV_COLUMN_H
 
 #include "formats/property/cell.h"
 #include "formats/property/tabular.h"

@@ -1,9 +1,9 @@
-/* csv_header.h: the header rows of Gremlin's, Neo4j's and Gephi's CSV. */
-#ifndef FORMATS_PROPERTY_CSV_HEADER_H
-#define FORMATS_PROPERTY_CSV_HEADER_H
+/* header.h: the header rows of Gremlin's, Neo4j's and Gephi's CSV. */
+#ifndef FORMATS_CSV_HEADER_H
+#define FORMATS_CSV_HEADER_H
 
-#include "formats/property/csv_column.h"
-#include "formats/property/csv_records.h"
+#include "formats/csv/column.h"
+#include "formats/csv/records.h"
 
 typedef enum CsvDialect
 {

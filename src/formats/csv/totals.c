@@ -1,8 +1,8 @@
-/* csv_totals.c: the captions of rows of sums. */
+/* totals.c: the captions of rows of sums. */
 #include "graticule.h"
 
 #include "base/text.h"
-#include "formats/property/csv_totals.h"
+#include "formats/csv/totals.h"
 
 #define LONGEST_CAPTION 40
 

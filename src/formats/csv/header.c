@@ -1,8 +1,8 @@
-/* csv_header.c: finds the header row, tells whose it is, and reads its columns. */
+/* header.c: finds the header row, tells whose it is, and reads its columns. */
 #include "graticule.h"
 
-#include "formats/property/csv_header.h"
-#include "formats/property/csv_neo4j.h"
+#include "formats/csv/header.h"
+#include "formats/csv/neo4j.h"
 
 #define DELIMITERS ",;\t|"
 #define TITLE_LINE_LIMIT 20
@@ -331,10 +331,9 @@ csv_is_later_header(Input *input, const CsvHeader *header, const CsvRecord *reco
         return false;
     if (first->length > 0 && first->text[0] == '~')
         return column_role(first->text, first->length) != ROLE_PROPERTY;
-    if (header->dialect == DIALECT_GREMLIN)
-        return false;
     if (!repeats_header(header, record))
-        return memchr(first->text, ':', first->length) != NULL &&
+        return header->dialect != DIALECT_GREMLIN &&
+               memchr(first->text, ':', first->length) != NULL &&
                is_surely_neo4j(neo4j_field_split(first->text, first->length));
     if (header->dialect == DIALECT_GEPHI && header->count <= 2)
         input_fail(input, first->start,

@@ -1,4 +1,4 @@
-/* csv_reader.c: loads the rows of CSV, as programs write it and spreadsheets save it. */
+/* reader.c: loads the rows of CSV, as programs write it and spreadsheets save it. */
 #include "graticule.h"
 
 #include "utils/memutils.h"
@@ -6,9 +6,9 @@
 #include "base/memory_limit.h"
 #include "base/text.h"
 #include "formats/csv_field.h"
-#include "formats/property/csv_header.h"
-#include "formats/property/csv_neo4j.h"
-#include "formats/property/csv_totals.h"
+#include "formats/csv/header.h"
+#include "formats/csv/neo4j.h"
+#include "formats/csv/totals.h"
 #include "formats/property/property.h"
 #include "formats/property/semicolons.h"
 #include "store/cursor.h"

@@ -1,6 +1,6 @@
-/* csv_records.h: splits CSV into records and fields. COPY cannot, since it fixes the columns. */
-#ifndef FORMATS_PROPERTY_CSV_RECORDS_H
-#define FORMATS_PROPERTY_CSV_RECORDS_H
+/* records.h: splits CSV into records and fields. COPY cannot, since it fixes the columns. */
+#ifndef FORMATS_CSV_RECORDS_H
+#define FORMATS_CSV_RECORDS_H
 
 #include "formats/input.h"
 
