@@ -1,4 +1,4 @@
-/* editing.c: changes that keep every vertex: axes, direction and affine maps. */
+/* transforms.c: changes that keep every vertex: axes, direction and affine maps. */
 #include "graticule.h"
 
 #include "geometry/functions/library.h"
