@@ -1,15 +1,17 @@
 """What is fuzzed: a statement whose $1 is the input as bytea, and the inputs to start from."""
 
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from typing import NamedTuple
 
+import psycopg
 import shapely
 
 from conformance import load_suite
 from conformance.geos import Check
 from fuzz import stored
 from support import CHECKOUT
-from support.database import Connection
+from support.database import Connection, value
 from support.shared import shared_path
 
 TEXT = "convert_from($1, 'UTF8')"
@@ -69,10 +71,23 @@ def stored_forms(_: Connection) -> Iterator[bytes]:
     return (bytes([first, second]) + bytes(62) for first in range(7) for second in range(128))
 
 
-def geometry_target(value: str, write: Callable[[shapely.Geometry], bytes]) -> Target:
+def written_by(call: str) -> Seeds:
+    """What a call makes of each geometry g that it accepts."""
+
+    def seeds(connection: Connection) -> Iterator[bytes]:
+        query = f"SELECT {call} FROM ST_GeomFromWKB(%s, 4326) AS g"
+        for wkb in geometries(lambda each: bytes(each.wkb))(connection):
+            with suppress(psycopg.DataError, psycopg.NotSupportedError):
+                if written := value(connection, query, wkb):
+                    yield written.encode() if isinstance(written, str) else written
+
+    return seeds
+
+
+def geometry_target(reading: str, seeds: Seeds) -> Target:
     """What is read is also walked and written, since a parser may build a value badly."""
     uses = "ST_AsEWKT(g), ST_AsGeoJSON(g), g::bytea, ST_Area(g), ST_Intersects(g, ST_Point(5, 5))"
-    return Target(f"SELECT {uses} FROM (SELECT {value} OFFSET 0) AS input(g)", geometries(write))
+    return Target(f"SELECT {uses} FROM (SELECT {reading} OFFSET 0) AS input(g)", seeds)
 
 
 def load_target(graph: str, format_name: str, seeds: Seeds) -> Target:
@@ -90,10 +105,21 @@ CONTEXTS = """{"contexts": {"http://example.org/a": {"@context": {"@vocab": "urn
 BASE = {"people": "NULL", "facts": "'http://example.org/'"}
 
 TARGETS = {
-    "wkt": geometry_target(f"{TEXT}::geometry", lambda each: each.wkt.encode()),
-    "wkb": geometry_target("$1::geometry", lambda each: bytes(each.wkb)),
+    "wkt": geometry_target(f"{TEXT}::geometry", geometries(lambda each: each.wkt.encode())),
+    "wkb": geometry_target("$1::geometry", geometries(lambda each: bytes(each.wkb))),
     "geojson": geometry_target(
-        f"ST_GeomFromGeoJSON({TEXT})", lambda each: shapely.to_geojson(each).encode()
+        f"ST_GeomFromGeoJSON({TEXT})", geometries(lambda each: shapely.to_geojson(each).encode())
+    ),
+    "gml": geometry_target(
+        f"ST_GeomFromGML({TEXT})", written_by("ST_AsGML(2 + mod(ST_NPoints(g), 2), g)")
+    ),
+    "kml": geometry_target(f"ST_GeomFromKML({TEXT})", written_by("ST_AsKML(g)")),
+    "twkb": geometry_target(
+        "ST_GeomFromTWKB($1)",
+        written_by("ST_AsTWKB(g, 2, 1, 1, ST_NPoints(g) > 5, ST_NPoints(g) > 8)"),
+    ),
+    "polyline": geometry_target(
+        f"ST_LineFromEncodedPolyline({TEXT})", written_by("ST_AsEncodedPolyline(g)")
     ),
     "gremlin": Target(f"SELECT count(*) FROM gremlin('people', {TEXT})", scenarios("tinkerpop")),
     "cypher": Target(f"SELECT count(*) FROM cypher_typed('people', {TEXT})", cypher_seeds),
