@@ -118,7 +118,7 @@ is_transaction_method(const Json *query, const char *method)
         Text text = text_trim(query->text);
 
         text.length -= text.length > 0 && text.data[text.length - 1] == ';';
-        return text_is(text, memory_format("g.tx().%s()", method));
+        return text_is(text_split(&text, method), "g.tx().") && text_is(text, "()");
     }
     return json_first(instruction) != NULL && instruction->count == 2 &&
            text_is(json_text(instruction->first), "tx") &&
@@ -142,7 +142,10 @@ gremlin_operate(Gremlin *gremlin)
     bool commits = !closes && is_transaction_method(query, "commit");
     bool ends = closes || commits || is_transaction_method(query, "rollback");
 
-    if (!ends)
+    bool begins =
+        !ends && (is_transaction_method(query, "begin") || is_transaction_method(query, "open"));
+
+    if (!ends && !begins)
     {
         gremlin->is_first_work =
             gremlin->session.data == NULL || !session_is_open(&gremlin->sessions, gremlin->session);
@@ -152,7 +155,8 @@ gremlin_operate(Gremlin *gremlin)
     if (gremlin->session.data == NULL)
         fail(INVALID_ARGUMENT,
              "a transaction needs a session; without one, each request is committed by itself");
-    session_end(&gremlin->sessions, gremlin->session, commits);
+    if (ends)
+        session_end(&gremlin->sessions, gremlin->session, commits);
     gremlin_respond(gremlin, STATUS_NO_CONTENT, NULL, NULL);
 }
 

@@ -170,7 +170,7 @@ def test_a_transaction_that_failed_or_was_cut_off_cannot_be_committed(gateway, s
             "g.V().count()",
         ]
         assert [ask(socket, query, "failed") for query in script] == [204, 597, 500, 500, 200]
-        assert ask(socket, "g.addV()", "cut") == 200
+        assert [ask(socket, query, "cut") for query in ("g.tx().begin()", "g.addV()")] == [204, 200]
         socket.write(wire.frame(b"", opcode=8))
         socket.wait_for_close()
     with wire.WebSocket(gateway.port, WRITER) as socket:
@@ -179,6 +179,14 @@ def test_a_transaction_that_failed_or_was_cut_off_cannot_be_committed(gateway, s
             500,
         ]
     assert value(sql, "SELECT gremlin('people', 'g.V().count()')") == 2
+
+
+def test_scripts_in_a_session(gateway, sql):
+    with connect(gateway, kind=Client, session="mine") as client:
+        for script in ["g.addV()", " g.tx().commit(); ", "g.addV()"]:
+            client.submit(script).all().result()
+        assert client.submit("g.V().count()").all().result() == [4]
+    assert value(sql, "SELECT gremlin('people', 'g.V().count()')") == 3
 
 
 def test_an_anonymous_client_is_asked_for_a_password_when_it_needs_one(server, sql):
