@@ -29,6 +29,7 @@ from bench.workloads import (
     routes,
     sparql,
     spatial,
+    tables,
     tiles,
     writers,
 )
@@ -42,6 +43,7 @@ WORKLOADS: dict[str, Callable[[Context], Workload]] = {
     "gremlin": gremlin.workload,
     "patterns": patterns.workload,
     "cypher": cypher.workload,
+    "tables": tables.workload,
     "routes": routes.workload,
     "sparql": sparql.workload,
     "sparql-small": sparql.small_workload,

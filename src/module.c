@@ -4,6 +4,7 @@
 #include "base/settings.h"
 #include "engine/sql/scan.h"
 #include "geometry/join/planner.h"
+#include "tables/tables.h"
 
 PG_MODULE_MAGIC;
 
@@ -14,6 +15,7 @@ _PG_init(void)
 {
     settings_define();
     spatial_joins_install();
+    mapped_methods = &table_graph_methods;
 
     /* A parallel worker is handed plans that it has not made. */
     RegisterCustomScanMethods(&query_scan_methods);

@@ -12,8 +12,12 @@
 
 #if PG_VERSION_NUM >= 160000
 #define relation_is_owned(relation) object_ownercheck(RelationRelationId, relation, GetUserId())
+#define schema_is_usable(schema)                                                                   \
+    (object_aclcheck(NamespaceRelationId, schema, GetUserId(), ACL_USAGE) == ACLCHECK_OK)
 #else
 #define relation_is_owned(relation) pg_class_ownercheck(relation, GetUserId())
+#define schema_is_usable(schema)                                                                   \
+    (pg_namespace_aclcheck(schema, GetUserId(), ACL_USAGE) == ACLCHECK_OK)
 #endif
 
 /* Needs catalog/pg_proc.h and utils/acl.h. */

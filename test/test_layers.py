@@ -14,7 +14,7 @@ LAYERS = [
     {"value"},
     {"store"},
     {"formats"},
-    {"algorithms", "engine"},
+    {"algorithms", "engine", "tables"},
     {"cypher", "gremlin", "sparql"},
 ]
 HEIGHTS = {folder: height for height, folders in enumerate(LAYERS) for folder in folders}

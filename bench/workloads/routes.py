@@ -67,6 +67,12 @@ def route_queries() -> list[Query]:
         "pgRouting": f"SELECT max(agg_cost) FROM pgr_dijkstra({EDGES}, $1::bigint, $2::bigint)",
         "igraph": "route",
     }
+    over_tables = {
+        **route,
+        OURS: route[OURS].replace(
+            "'porto', $1, $2", "'streets', 'junction:' || $1, 'junction:' || $2"
+        ),
+    }
     matrix = {
         OURS: f"""SELECT count(*), sum(total) FROM graph_cost_matrix('porto', $1, $2, {WEIGHTS})
                   WHERE source <> target""",
@@ -76,6 +82,7 @@ def route_queries() -> list[Query]:
     }
     return [
         Query("route over a stored graph", route, lambda run: pairs, target=30),
+        Query("route over tables", over_tables, lambda run: pairs, target=1),
         Query(f"{MATRIX_SIDE} by {MATRIX_SIDE} matrix", matrix, lambda run: [ends], target=3),
     ]
 
@@ -103,6 +110,16 @@ def workload(context: Context) -> Workload:
         f"SELECT graph_load_file('{graph}', '{inputs}/{name}.csv')"
         for graph, names in (("porto", ("junctions", "roads")), ("web", ("pages", "links")))
         for name in names
+    ]
+    ours += [
+        "SELECT graph_create('streets', 'tables')",
+        "CREATE TABLE junctions (id int PRIMARY KEY)",
+        "CREATE TABLE streets (id int PRIMARY KEY, source int, target int, cost float8, reverse_cost float8)",
+        f"COPY junctions FROM '{inputs}/junctions.csv' (FORMAT csv, HEADER)",
+        f"COPY streets FROM '{inputs}/roads.csv' (FORMAT csv, HEADER)",
+        "CREATE INDEX ON streets (source); CREATE INDEX ON streets (target)",
+        "SELECT graph_map_vertices('streets', 'junction', 'junctions')",
+        "SELECT graph_map_edges('streets', 'road', 'streets', 'junction', '{source}', 'junction', '{target}')",
     ]
     theirs = [
         "CREATE SCHEMA theirs",

@@ -17,14 +17,13 @@ TermId
 key_in_use(Graph *graph, const char *name, TermRange owners)
 {
     TermId key = name_find(graph, TAG_KEY, name, strlen(name));
-
-    if (graph_count(graph, ORDER_PSOX, &(Fact){.predicate = key}, 1) > 0)
-        return key;
-
     FactCursor *cursor = cursor_open(graph, ORDER_PSOX, 0);
 
+    cursor_seek(cursor, &(Fact){.predicate = key}, 1);
+    if (cursor_size(cursor) > 0)
+        return key;
     cursor_seek_range(cursor, &(Fact){0}, 0, owners);
-    if (cursor_count(cursor) > 0)
+    if (cursor_size(cursor) > 0)
         fail(ERRCODE_INVALID_PARAMETER_VALUE, "nothing in graph \"%s\" has the property \"%s\"",
              graph_name(graph), text_excerpt(name, strlen(name)));
     return key;

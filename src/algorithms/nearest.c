@@ -112,7 +112,7 @@ keep_nearest(NearestSearch *search, int wanted)
 static bool
 search_boxes(NearestSearch *search, int wanted, int64 total)
 {
-    SpatialSearch *index = spatial_open(search->graph);
+    SpatialSearch *index = spatial_open(search->graph, search->key.predicate);
     Box box = geometry_box(search->place);
     double radius = search->is_on_earth ? FIRST_METRES : FIRST_UNITS;
 
@@ -142,7 +142,7 @@ find_nearest(NearestSearch *search, int wanted)
 
     cursor_seek_range(search->cursor, &search->key, 1, geometries);
 
-    int64 total = cursor_count(search->cursor);
+    int64 total = cursor_size(search->cursor);
 
     if (!cursor_next_fact(search->cursor, &first) || geometry_is_empty(search->place))
         return;
@@ -164,7 +164,7 @@ nearest_vertices(Graph *graph, const char *key, const Geometry *place, int *coun
         .graph = graph,
         .place = place,
         .key.predicate = key_in_use(graph, key, (TermRange){TERM_LABEL, TERM_LABEL}),
-        .cursor = cursor_open(graph, ORDER_POSX, 0),
+        .cursor = cursor_open(graph, ORDER_POSX, WANT_ANY_ORDER | WANT_NO_EDGES),
         .scratch = AllocSetContextCreate(CurrentMemoryContext, "distance", ALLOCSET_DEFAULT_SIZES),
     };
 

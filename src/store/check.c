@@ -292,6 +292,13 @@ SQL_FUNCTION(graph_inconsistencies)
     Graph *graph = graph_open(text_to_cstring(PG_GETARG_TEXT_PP(0)), GRAPH_READ);
     Check check = {.graph = graph, .result = (ReturnSetInfo *) fcinfo->resultinfo};
 
+    /* It has no facts of its own, and opening it has checked its mappings. */
+    if (graph_mapped(graph) != NULL)
+    {
+        graph_close(graph);
+        return (Datum) 0;
+    }
+
     /* What counts is the tables, not this backend's memory of them. */
     cache_clear(graph->cache);
     graph->cache->recent.is_torn = true;

@@ -6,12 +6,14 @@
 #include "store/btree/tree.h"
 #include "store/cache.h"
 #include "store/cursor.h"
+#include "store/mapped.h"
 #include "store/write/read_set.h"
 
 struct FactCursor
 {
     Walker walker;
     bool is_tracked;
+    MappedScan *mapped; /* takes the place of blocks and changes, for a graph over tables */
 
     /* What is left of the selection. The keys are equal in their first bound columns. */
     Key low;
@@ -63,12 +65,18 @@ cursor_open_tree(Graph *graph, TreeId tree, int wanted)
 FactCursor *
 cursor_open(Graph *graph, FactOrder order, int wanted)
 {
-    return cursor_open_tree(graph, order, wanted);
+    FactCursor *cursor = cursor_open_tree(graph, order, wanted);
+
+    if (unlikely(graph->mapped != NULL))
+        cursor->mapped = mapped_methods->scan_open(graph->mapped, order, wanted);
+    return cursor;
 }
 
 void
 cursor_close(FactCursor *cursor)
 {
+    if (cursor->mapped != NULL)
+        mapped_methods->scan_close(cursor->mapped);
     pfree(cursor);
 }
 
@@ -270,6 +278,20 @@ note_read(const FactCursor *cursor, const Key *low, const Key *high)
         read_set_add(reads, cursor->walker.tree, low, high);
 }
 
+static pg_noinline MappedScan *
+placed_scan(FactCursor *cursor)
+{
+    Key start = cursor->low;
+
+    if (cursor->placed)
+        return cursor->mapped;
+    if (cursor->bound < FACT_COLUMNS)
+        start.part[cursor->bound] = cursor->range_start;
+    mapped_methods->scan_place(cursor->mapped, &start, &cursor->high, &cursor->low);
+    cursor->placed = true;
+    return cursor->mapped;
+}
+
 /* Reads up to room facts into the columns of out that are not NULL. */
 static pg_attribute_always_inline int
 read_facts(FactCursor *cursor, uint64 *const *out, int room)
@@ -279,6 +301,8 @@ read_facts(FactCursor *cursor, uint64 *const *out, int room)
 
     if (cursor->finished)
         return 0;
+    if (unlikely(cursor->mapped != NULL))
+        return mapped_methods->scan_read(placed_scan(cursor), out, room);
     ensure_placed(cursor);
 
     Key start = cursor->low;
@@ -343,6 +367,8 @@ cursor_estimate(FactCursor *cursor)
 {
     if (cursor->finished)
         return 0;
+    if (unlikely(cursor->mapped != NULL))
+        return mapped_methods->scan_estimate(placed_scan(cursor));
     ensure_placed(cursor);
 
     int64 count = cursor->span.end - cursor->span.start;
@@ -365,9 +391,17 @@ cursor_estimate(FactCursor *cursor)
 int64
 cursor_count(FactCursor *cursor)
 {
+    if (unlikely(cursor->mapped != NULL) && !cursor->finished)
+        return mapped_methods->scan_count(placed_scan(cursor));
     if (unlikely(cursor->is_tracked) && !cursor->finished)
         note_read(cursor, &cursor->low, &cursor->high);
     return cursor_estimate(cursor);
+}
+
+int64
+cursor_size(FactCursor *cursor)
+{
+    return cursor->mapped != NULL ? cursor_estimate(cursor) : cursor_count(cursor);
 }
 
 /* How many unread facts there are up to the packed key that has rank unread ones before it. */
@@ -397,7 +431,8 @@ cursor_advance(FactCursor *cursor, int64 count)
     /* The furthest packed key to pass is at count - 1, give or take the recent changes. */
     int64 slack = cursor->change ? cursor->delta->chunk_count * DELTA_CHUNK_SIZE : 0;
 
-    for (int64 low = Max(count - 1 - slack, 0), high = count - 1 + slack; low <= high;)
+    for (int64 low = Max(count - 1 - slack, 0), high = count - 1 + slack;
+         low <= high && cursor->mapped == NULL;)
     {
         int64 middle = (low + high) / 2;
         int64 through = count_through(cursor, middle, &key);

@@ -52,6 +52,9 @@ extern int64 cursor_count(FactCursor *cursor);
  */
 extern int64 cursor_estimate(FactCursor *cursor);
 
+/* cursor_count where that is cheap, and for a graph over tables cursor_estimate. */
+extern int64 cursor_size(FactCursor *cursor);
+
 /* Passes over count facts, in logarithmic time but for the recent changes among them. */
 extern void cursor_advance(FactCursor *cursor, int64 count);
 

@@ -42,7 +42,7 @@ derived_leave(Graph *graph, const char *name, void *item, MemoryContext memory)
     Size room = (Size) setting_cache_size * 1024 / 2;
     Size bytes = MemoryContextMemAllocated(memory, true);
 
-    if (bytes > room)
+    if (bytes > room || graph_mapped(graph) != NULL)
     {
         MemoryContextDelete(memory);
         return;

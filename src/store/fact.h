@@ -34,6 +34,15 @@ typedef enum FactColumn
  */
 #define WANT_ESTIMATES 16
 
+/*
+ * These spare a graph over tables some reading, and a stored graph ignores them. With the first,
+ * facts may come in any order, though those that differ only in the extra still come together. The
+ * others let the properties of edges, or of vertices, be left out.
+ */
+#define WANT_ANY_ORDER 32
+#define WANT_NO_EDGES 64
+#define WANT_NO_VERTICES 128
+
 typedef union Fact
 {
     struct

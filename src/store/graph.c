@@ -7,11 +7,13 @@
 #include "catalog/pg_subscription_rel.h"
 #include "utils/fmgroids.h"
 #include "utils/memutils.h"
+#include "utils/rel.h"
 
 #include "store/cache.h"
 #include "store/compaction/launcher.h"
 #include "store/compaction/sweep.h"
 #include "store/graph.h"
+#include "store/mapped.h"
 #include "store/model/constraints.h"
 #include "store/log/append.h"
 #include "store/log/replay.h"
@@ -64,6 +66,18 @@ begin_writing(Graph *graph)
         writing->reads = read_set_create(graph->cache->read_context);
 }
 
+static void
+open_mappings(Graph *graph)
+{
+    if (graph->access == GRAPH_WRITE)
+        ereport(ERROR,
+                (errcode(ERRCODE_FEATURE_NOT_SUPPORTED),
+                 errmsg("cannot write graph \"%s\", which is a graph over tables", graph->name),
+                 errhint("Change the tables with SQL.")));
+    graph->mapped = mapped_methods->open(
+        graph, RelationGetNamespace(graph->tables.heap[TABLE_RECENT]), graph->tables.snapshot);
+}
+
 static Graph *
 open_graph(const char *name, GraphAccess access, LOCKMODE writers)
 {
@@ -83,6 +97,8 @@ open_graph(const char *name, GraphAccess access, LOCKMODE writers)
     tables_open(&graph->tables, name, access, writers);
     cache_acquire(graph);
     log_replay(graph);
+    if (graph->cache->base.model == MODEL_TABLES && access != GRAPH_COMPACT)
+        open_mappings(graph);
     if (graph_model(graph) == MODEL_PROPERTY)
         graph->computed_iris = &view_iris;
     if (access == GRAPH_WRITE)

@@ -11,7 +11,8 @@ typedef struct Graph Graph;
 typedef enum GraphModel
 {
     MODEL_PROPERTY = 1,
-    MODEL_RDF = 2
+    MODEL_RDF = 2,
+    MODEL_TABLES = 3 /* stores nothing, and reads as a property graph */
 } GraphModel;
 
 typedef enum GraphAccess

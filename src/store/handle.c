@@ -2,7 +2,10 @@
 #include "graticule.h"
 
 #include "store/handle.h"
+#include "store/mapped.h"
 #include "store/state.h"
+
+const MappedMethods *mapped_methods;
 
 /* Every backend reads all of a graph's prefixes, and every compaction writes them. */
 #define MAX_PREFIX_MEGABYTES 64
@@ -16,7 +19,13 @@ graph_name(const Graph *graph)
 GraphModel
 graph_model(const Graph *graph)
 {
-    return graph->cache->base.model;
+    return graph->mapped != NULL ? MODEL_PROPERTY : graph->cache->base.model;
+}
+
+struct MappedGraph *
+graph_mapped(const Graph *graph)
+{
+    return graph->mapped;
 }
 
 uint64

@@ -5,7 +5,15 @@
 #include "store/graph_types.h"
 
 extern const char *graph_name(const Graph *graph);
+
+/* A graph over tables has MODEL_PROPERTY. */
 extern GraphModel graph_model(const Graph *graph);
+
+/*
+ * NULL unless it is a graph over tables. To read or count the facts of such a graph runs SQL, and
+ * its estimates are guesses, which are 0 only where no fact can be.
+ */
+extern struct MappedGraph *graph_mapped(const Graph *graph);
 
 /* Raises 0A000, naming the language to use, unless the graph has the model a writer needs. */
 extern void graph_require_model(const Graph *graph, GraphModel model);

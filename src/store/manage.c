@@ -16,6 +16,7 @@
 
 #include "store/cursor.h"
 #include "store/graph.h"
+#include "store/mapped.h"
 #include "store/model/labels.h"
 #include "store/heap/model_mark.h"
 
@@ -31,7 +32,8 @@ static const AccessLevel access_levels[] = {
     {"write", "SELECT, INSERT, DELETE"},
 };
 
-static const char *const model_names[] = {[MODEL_PROPERTY] = "property", [MODEL_RDF] = "rdf"};
+static const char *const model_names[] = {
+    [MODEL_PROPERTY] = "property", [MODEL_RDF] = "rdf", [MODEL_TABLES] = "tables"};
 
 static char *
 text_argument(FunctionCallInfo fcinfo, int index, const char *name)
@@ -52,12 +54,12 @@ run_sql(const char *statement)
 static GraphModel
 model_named(const char *name)
 {
-    for (GraphModel model = MODEL_PROPERTY; model <= MODEL_RDF; model++)
+    for (GraphModel model = MODEL_PROPERTY; model <= MODEL_TABLES; model++)
         if (pg_strcasecmp(name, model_names[model]) == 0)
             return model;
     ereport(ERROR,
             (errcode(ERRCODE_INVALID_PARAMETER_VALUE), errmsg("unknown graph model \"%s\"", name),
-             errhint("The models are \"property\" and \"rdf\".")));
+             errhint("The models are \"property\", \"rdf\" and \"tables\".")));
 }
 
 /* Rows are packed already, and one that fits a page is read without going to TOAST. */
@@ -127,14 +129,30 @@ owned_tables(const char *graph, bool missing_ok)
     return list;
 }
 
+/* Runs a statement on each view that keeps a mapping of a graph over tables. */
+static void
+alter_mappings(const char *graph, const char *verb, const char *rest)
+{
+    List *views = mapped_methods->list_views(get_namespace_oid(graph, false));
+
+    for (int i = 0; i < list_length(views); i++)
+        run_sql(psprintf("%s VIEW %s %s", verb,
+                         quote_qualified_identifier(graph, get_rel_name(list_nth_oid(views, i))),
+                         rest));
+}
+
 SQL_FUNCTION(graph_drop)
 {
     char *graph = text_argument(fcinfo, 0, "name");
     char *tables = owned_tables(graph, !PG_ARGISNULL(1) && PG_GETARG_BOOL(1));
 
+    if (tables == NULL)
+        PG_RETURN_VOID();
+
     /* Without CASCADE, so that anything else put in the schema is not lost with it. */
-    if (tables != NULL)
-        run_sql(psprintf("DROP TABLE %s; DROP SCHEMA %s", tables, quote_identifier(graph)));
+    run_sql(psprintf("DROP TABLE %s", tables));
+    alter_mappings(graph, "DROP", "");
+    run_sql(psprintf("DROP SCHEMA %s", quote_identifier(graph)));
     PG_RETURN_VOID();
 }
 
@@ -185,6 +203,7 @@ SQL_FUNCTION(graph_set_owner)
     for (TableKind kind = 0; kind < TABLE_KINDS; kind++)
         run_sql(psprintf("ALTER TABLE %s OWNER TO %s",
                          quote_qualified_identifier(graph, graph_table_names[kind]), role));
+    alter_mappings(graph, "ALTER", psprintf("OWNER TO %s", role));
     run_sql(psprintf("ALTER SCHEMA %s OWNER TO %s", quote_identifier(graph), role));
     PG_RETURN_VOID();
 }
@@ -201,17 +220,20 @@ count_predicates(Graph *graph, TermRange predicates)
 SQL_FUNCTION(graph_summary)
 {
     Graph *graph = graph_open(text_argument(fcinfo, 0, "graph"), GRAPH_READ);
-    bool is_rdf = graph_model(graph) == MODEL_RDF;
-    Datum values[] = {
-        CStringGetTextDatum(model_names[graph_model(graph)]),
-        Int64GetDatum(graph_count_vertices(graph)),
-        Int64GetDatum(count_predicates(graph, term_tag_range(TAG_EDGE_LABEL))),
-        Int64GetDatum(count_predicates(graph, term_tag_range(TAG_KEY))),
-        Int64GetDatum(count_predicates(graph, (TermRange){TERM_NONE, TERM_MAX})),
-    };
-    bool nulls[] = {false, is_rdf, is_rdf, is_rdf, !is_rdf};
+    GraphModel model = graph_mapped(graph) != NULL ? MODEL_TABLES : graph_model(graph);
+    bool lacks_elements = model != MODEL_PROPERTY;
+    Datum values[5] = {CStringGetTextDatum(model_names[model])};
+    bool nulls[] = {false, lacks_elements, lacks_elements, lacks_elements, model != MODEL_RDF};
     TupleDesc columns;
 
+    /* To list the graphs must not scan their tables, nor run the code of another role's views. */
+    if (model != MODEL_TABLES)
+    {
+        values[1] = Int64GetDatum(graph_count_vertices(graph));
+        values[2] = Int64GetDatum(count_predicates(graph, term_tag_range(TAG_EDGE_LABEL)));
+        values[3] = Int64GetDatum(count_predicates(graph, term_tag_range(TAG_KEY)));
+        values[4] = Int64GetDatum(count_predicates(graph, (TermRange){TERM_NONE, TERM_MAX}));
+    }
     graph_close(graph);
     (void) get_call_result_type(fcinfo, NULL, &columns);
     return HeapTupleGetDatum(heap_form_tuple(BlessTupleDesc(columns), values, nulls));

@@ -153,6 +153,7 @@ struct Graph
     uint64 version;
     Writing writing;
     void (*upgrade)(Graph *graph); /* rewrites facts of format 1 that now have other ids */
+    struct MappedGraph *mapped;    /* for a graph over tables */
     TermTable local_terms;
     const struct ComputedIris *computed_iris; /* NULL if its IRIs are in the dictionary */
     StringInfoData view_iri;                  /* the last that view_iri.c spelt */

@@ -188,6 +188,12 @@ BY_FUNCTION: dict[str, dict[int | str, Samples]] = {
     "add_?geometry_?column": {"column_name": texts("h1", "h2", "h3"), "new_type": texts("POINT"), "new_dim": ["3"]},
     "graph_create": {0: texts("made1", "made2", "made3"), 1: texts("property", "rdf")},
     "graph_drop": {0: texts("old1", "old2", "old3")},
+    "graph_map_vertices": {"graph": texts("t"), "label": texts("v1", "v2", "v3"), "source": texts("staff"), "key": ["NULL"]},
+    "graph_map_edges": {"graph": texts("t"), "label": texts("e1", "e2", "e3"), "source": texts("staff"),
+                        "text": texts("staff"), "from_key": texts("{id}"), "to_key": texts("{id}"), "text[]": ["NULL"]},
+    "graph_map_schema": {"graph": texts("t"), "schema": texts("mapped")},
+    "graph_unmap": {"graph": texts("t"), "label": texts("gone1", "gone2", "gone3")},
+    "graph_mapping_rows": {"graph": texts("t", "p")},
     "graph_grant": {"role": texts("pg_monitor"), "access": texts("read", "write")},
     "graph_set_owner": {"role": texts("pg_monitor")},
     "graph_(routes?|cost_matrix|reach|pagerank|components|communities|clustering|betweenness)": {

@@ -1,5 +1,5 @@
 -- What the calls of arguments.py read and change. Running it again undoes their changes.
-DROP SCHEMA IF EXISTS p, r, made1, made2, made3, old1, old2, old3, spots CASCADE;
+DROP SCHEMA IF EXISTS p, r, made1, made2, made3, old1, old2, old3, spots, t CASCADE;
 DROP TABLE IF EXISTS places;
 
 CREATE TABLE places (g1 geometry(Point, 4326), g2 geometry(Polygon, 3857), g3 geometry CHECK (ST_NDims(g3) = 2));
@@ -18,3 +18,7 @@ CREATE TABLE IF NOT EXISTS mapped AS TABLE mapped.mapped;
 ANALYZE mapped, mapped.mapped;
 SELECT graph_create('spots');
 SELECT graph_load_query('spots', $$ SELECT i AS "~id", ST_Point(i, i) AS at FROM generate_series(1, 6) i $$);
+
+CREATE TABLE IF NOT EXISTS staff (id int PRIMARY KEY);
+SELECT graph_create('t', 'tables');
+SELECT graph_map_vertices('t', label, 'staff') FROM unnest('{staff,gone1,gone2,gone3}'::text[]) label;

@@ -21,6 +21,13 @@ from support.graphs import gremlin, problems
 OLD_PG_CONFIG = os.environ.get("OLD_PG_CONFIG", "/usr/lib/postgresql/15/bin/pg_config")
 RELEASES = [line for line in (HERE / "releases.txt").read_text().splitlines() if line[0] != "#"]
 
+MAPPED_TABLE = """
+CREATE SCHEMA firm; CREATE TABLE firm.staff (id int PRIMARY KEY, boss_id int REFERENCES firm.staff);
+INSERT INTO firm.staff VALUES (1, NULL), (2, 1);
+SELECT graph_create('over_tables', 'tables'), graph_map_schema('over_tables', 'firm');
+CREATE VIEW own_bosses AS SELECT gremlin('over_tables', 'g.V().out("boss").id()');
+"""
+
 
 @contextmanager
 def build_folder():
@@ -74,12 +81,14 @@ def test_pg_upgrade(database):
         pytest.skip("needs an older PostgreSQL, which OLD_PG_CONFIG names")
     with (
         build_folder() as folder,
-        filled_cluster(CHECKOUT, folder, PG_CONFIG=OLD_PG_CONFIG) as (old, before),
+        filled_cluster(CHECKOUT, folder, PG_CONFIG=OLD_PG_CONFIG) as (old, _),
         Cluster() as new,
     ):
         # PostgreSQL 15.20 gives every column of any table an option, pg_attver, which an earlier
         # minor release of 18 refuses. Our tables set no column options themselves.
         with old.start().connect() as connection:
+            connection.execute(MAPPED_TABLE)
+            before = answers(connection)
             connection.execute("UPDATE pg_attribute SET attoptions = NULL WHERE attoptions NOTNULL")
         old.stop()
         new.initialize("--data-checksums")

@@ -68,6 +68,9 @@ CALLS = {
     "graph_set_owner('people', current_user)": "owner",
     "graph_grant('people', current_user, 'write')": "owner",
     "graph_drop('people')": "owner",
+    "graph_map_vertices('mapped', 'other', 'mapped.staff')": "owner",
+    "graph_map_edges('mapped', 'self', 'mapped.staff', 'staff', '{id}', 'staff', '{id}')": "owner",
+    "graph_unmap('mapped', 'staff')": "owner",
     "graph_create('another')": "owner",
     """graph_load_query('people', 'SELECT rolname AS "~id" FROM pg_authid')""": None,
     "graph_load_file('facts', 'absent.nt')": None,
@@ -96,11 +99,13 @@ def graphs(roles):
             f"""GRANT CREATE ON DATABASE {connection.info.dbname} TO {roles["owner"]};
                 SET ROLE {roles["owner"]};
                 SELECT graph_create('people'), graph_create('facts', 'rdf');
+                SELECT graph_create('mapped', 'tables'); CREATE TABLE mapped.staff (id int PRIMARY KEY);
+                SELECT graph_map_schema('mapped', 'mapped'); GRANT SELECT ON mapped.staff TO PUBLIC;
                 SELECT gremlin('people', 'g.addV().property(T.id, 1).property("name", "secret")');
                 SELECT sparql_update('facts', 'INSERT DATA {{ <urn:a> <urn:b> "secret" }}');
                 SELECT graph_grant(name, '{roles["reader"]}', 'read'),
                        graph_grant(name, '{roles["writer"]}', 'write')
-                FROM unnest(ARRAY['people', 'facts']) AS name;
+                FROM unnest(ARRAY['people', 'facts', 'mapped']) AS name;
                 RESET ROLE"""
         )
         yield connection
@@ -130,6 +135,8 @@ def test_every_graph_function_is_tried(graphs):
            WHERE proname ~ '^(graph_|cypher|gremlin|sparql)' AND proargtypes[0] <> 'internal'::regtype""",
     )
     tried = {call.partition("(")[0] for call in CALLS} | {
+        "graph_map_schema",  # which only calls others
+        "graph_mapping_rows",  # which gives a stranger no rows
         "graph_summary_or_null",
         "graph_backlog_or_null",
     }

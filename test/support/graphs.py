@@ -6,6 +6,9 @@ from psycopg.types.json import Jsonb
 
 from support.database import Connection, column
 
+GEOSPARQL = """PREFIX geo: <http://www.opengis.net/ont/geosparql#>
+               PREFIX geof: <http://www.opengis.net/def/function/geosparql/>"""
+
 
 def gremlin(connection: Connection, graph: str, query: str, **parameters: Any) -> list[Any]:
     return column(

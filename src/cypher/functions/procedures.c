@@ -4,23 +4,42 @@
 #include "base/memory_limit.h"
 #include "cypher/exec/execution.h"
 #include "store/model/value_terms.h"
+#include "tables/mapping.h"
 
-/* The names under a tag that some fact uses, in alphabetical order. */
-static Value
-list_names(const FunctionCall *call)
+static void
+add_stored_names(ValueList *names, Graph *graph, TermTag tag)
 {
-    Graph *graph = call->execution->graph;
-    TermTag tag = call->function->variant;
     bool is_object = tag == TAG_VERTEX_LABEL;
     FactColumn column = is_object ? FACT_OBJECT : FACT_PREDICATE;
     FactCursor *cursor = cursor_open(graph, ORDER_POSX, 0);
-    ValueList *names = value_list_create(0);
     Fact fact = {.predicate = TERM_LABEL};
 
     cursor_seek_range(cursor, &fact, is_object, term_tag_range(tag));
     for (; cursor_next_fact(cursor, &fact); cursor_skip_to(cursor, fact.term[column] + 1))
         value_list_add(names, term_value(graph, fact.term[column]));
     cursor_close(cursor);
+}
+
+static void
+add_mapped_names(ValueList *names, Graph *graph, TermTag tag)
+{
+    TermId *terms;
+    int64 count = mapped_list_names(graph_mapped(graph), tag, &terms);
+
+    count = ids_sort_distinct(terms, count);
+    for (int64 i = 0; i < count; i++)
+        value_list_add(names, term_value(graph, terms[i]));
+}
+
+/* The names under a tag that some fact uses, or some mapping gives, in alphabetical order. */
+static Value
+list_names(const FunctionCall *call)
+{
+    Graph *graph = call->execution->graph;
+    ValueList *names = value_list_create(0);
+
+    (graph_mapped(graph) != NULL ? add_mapped_names : add_stored_names)(names, graph,
+                                                                        call->function->variant);
     value_list_order(names, NULL);
     for (int i = 0; i < names->count; i++)
     {

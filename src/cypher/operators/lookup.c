@@ -124,7 +124,11 @@ lookup_prepare(Operator *self, const VariableSet *needed)
     operator_prepare_join(self, needed, reads, bms_make_singleton(lookup->element));
     lookup->reader = row_reader_make(self, reads);
     lookup->output = operator_output(self, lookup->element);
-    lookup->cursor = cursor_open(lookup->execution->graph, ORDER_POSX, WANT_SUBJECT);
+    lookup->cursor = cursor_open(lookup->execution->graph, ORDER_POSX,
+                                 WANT_SUBJECT | WANT_ANY_ORDER |
+                                     (((const Probe *) linitial(lookup->probes))->type == TYPE_NODE
+                                          ? WANT_NO_EDGES
+                                          : WANT_NO_VERTICES));
     lookup->seen = id_set_make(CurrentMemoryContext);
 }
 

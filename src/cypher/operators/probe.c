@@ -168,8 +168,8 @@ add_between(Probe *probe, const Value *low, const Value *high)
         add_everything(probe);
 }
 
-static bool
-find_region(ProbeKind kind, Value first, Value second, PointRegion *region)
+bool
+probe_region(ProbeKind kind, Value first, Value second, PointRegion *region)
 {
     const Geometry *geometry = (const Geometry *) first.geometry;
 
@@ -197,7 +197,7 @@ add_places(Probe *probe, Execution *execution, Value first, Value second)
         return;
 
     /* The filter says what is wrong. */
-    if (!find_region(probe->kind, first, second, &region))
+    if (!probe_region(probe->kind, first, second, &region))
     {
         add_everything(probe);
         return;
@@ -206,7 +206,7 @@ add_places(Probe *probe, Execution *execution, Value first, Value second)
     {
         MemoryContext outer = MemoryContextSwitchTo(execution->memory);
 
-        probe->spatial = spatial_open(execution->graph);
+        probe->spatial = spatial_open(execution->graph, probe->key);
         MemoryContextSwitchTo(outer);
     }
 

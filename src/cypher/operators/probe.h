@@ -9,6 +9,7 @@
 
 #include "cypher/exec/evaluate.h"
 #include "cypher/exec/value_index.h"
+#include "cypher/functions/points.h"
 #include "store/spatial/spatial.h"
 
 typedef enum ProbeKind
@@ -56,6 +57,9 @@ probe_finds_elements(const Probe *probe)
 {
     return probe->kind == PROBE_IDENTITY || probe->kind == PROBE_COMPUTED;
 }
+
+/* Where a spatial probe looks. False if only the filter can tell. */
+extern bool probe_region(ProbeKind kind, Value first, Value second, PointRegion *region);
 
 /* The variables that must be bound for it. */
 extern VariableSet *probe_add_reads(VariableSet *set, const Probe *probe);

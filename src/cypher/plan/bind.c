@@ -2,7 +2,7 @@
  */
 #include "graticule.h"
 
-#include "cypher/plan/planning.h"
+#include "cypher/tables/compile.h"
 
 typedef struct Binding
 {
@@ -91,12 +91,13 @@ fetch_property(Chain *chain, const Expression *property, Variable wanted)
     if (column != NO_VARIABLE)
         return column;
     column = wanted != NO_VARIABLE ? wanted : engine_add_variable(plan->engine);
-    plan_append(plan,
-                property_create(chain->execution, column, owner->variable, key,
-                                plan->demand.stops_early ? 0 : plan->rows),
-                chain->execution->call->explains
-                    ? psprintf(" %s.%s", owner->name != NULL ? owner->name : "", property->name)
-                    : NULL);
+    if (!select_in_sql(chain, (KnownColumn){owner->variable, key, column}))
+        plan_append(plan,
+                    property_create(chain->execution, column, owner->variable, key,
+                                    plan->demand.stops_early ? 0 : plan->rows),
+                    chain->execution->call->explains
+                        ? psprintf(" %s.%s", owner->name != NULL ? owner->name : "", property->name)
+                        : NULL);
     chain_declare(chain, bms_make_singleton(column), 1);
     chain_note_column(chain, owner->variable, key, column);
     return column;

@@ -222,6 +222,7 @@ plan_part(Chain *chain, const List *clauses, bool is_result)
         while (i < list_length(clauses) &&
                goes_together(chain, llast(together), list_nth(clauses, i)));
         chain->plan.demand = clause->is_volatile ? (RowDemand){0} : demands[i];
+        chain->next = i < list_length(clauses) ? list_nth(clauses, i) : NULL;
         if (clause->kind == CLAUSE_RETURN && is_result)
             return plan_projection(chain, clause, true);
         plan_clauses(chain, together);

@@ -2,6 +2,7 @@
 #include "graticule.h"
 
 #include "cypher/plan/patterns.h"
+#include "cypher/tables/compile.h"
 #include "engine/plan/estimate.h"
 #include "engine/source/element_source.h"
 #include "value/id_set.h"
@@ -355,6 +356,17 @@ note_later_reads(PatternJoin *join)
     }
 }
 
+static void
+add_members(PatternJoin *join)
+{
+    if (chain_optimizes(join->chain))
+        join_add_lookups(join);
+    join_add_uniqueness(join);
+    add_edges_and_searches(join);
+    add_all_nodes(join);
+    note_later_reads(join);
+}
+
 void
 plan_patterns(Chain *chain, const List *clauses)
 {
@@ -368,12 +380,8 @@ plan_patterns(Chain *chain, const List *clauses)
         for (int i = 0; i < list_length(((const Clause *) lfirst(cell))->conditions); i++)
             add_condition_or_labels(&join,
                                     list_nth(((const Clause *) lfirst(cell))->conditions, i));
-    if (chain_optimizes(chain))
-        join_add_lookups(&join);
-    join_add_uniqueness(&join);
-    add_edges_and_searches(&join);
-    add_all_nodes(&join);
-    note_later_reads(&join);
+    if (!chain->plan.engine->source->is_mapped || !chain_optimizes(chain) || !compile_to_sql(&join))
+        add_members(&join);
     chain->join = &join;
     place_ready(&chain->plan);
     if (join.count > 0)

@@ -31,6 +31,10 @@ typedef struct Chain
     TermId *imported;
 
     struct PatternJoin *join; /* that is being planned */
+    const Clause *next; /* the clause after that join, if it gets all its rows and no others */
+
+    /* On a graph over tables: the last MATCH that became SQL, while it can still select more. */
+    struct QueryPlan *query;
 } Chain;
 
 static inline Chain

@@ -112,6 +112,7 @@ plan_grouping(Chain *chain, const Projection *projection)
     chain_keep(chain, (SortBound){0});
     plan_append(plan, group_create(keys, aggregations, keys == NULL), NULL);
     plan->possible = plan->certain = results;
+    chain->query = NULL;
     plan->rows = plan->last->estimate =
         keys == NULL ? 1 : chain_count_kinds(chain, projection->keys);
     restore_imports(chain);

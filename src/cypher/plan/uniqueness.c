@@ -96,7 +96,8 @@ may_have_loops(const PatternJoin *join, TermId relation)
 static bool
 cannot_be_loop(const PatternJoin *join, EdgeUse *use)
 {
-    if (use->relation == TERM_NONE || join->chain->plan.engine->source_changes)
+    if (use->relation == TERM_NONE || join->chain->plan.engine->source_changes ||
+        join->chain->plan.engine->source->is_mapped)
         return false;
     if (use->loops < 0)
         use->loops = may_have_loops(join, use->relation);

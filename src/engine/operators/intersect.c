@@ -289,17 +289,6 @@ intersect_expand(Operator *self)
     operator_finish_row(self);
 }
 
-static void
-intersect_start(Operator *self)
-{
-    Intersect *intersect = (Intersect *) self;
-
-    for (Leg *leg = intersect->legs; leg < intersect->legs + intersect->leg_count; leg++)
-        if (leg->scan->expect != NULL && leg->lazy.copy == NULL)
-            leg->scan->expect(leg->scan, &leg->lazy.name.pattern, leg->plan.key, *leg->keys,
-                              self->input->batch.size);
-}
-
 static Variable
 key_variable(const Leg *leg)
 {
@@ -338,9 +327,8 @@ intersect_reset(Operator *self)
         move_leg(intersect, &intersect->legs[i], TERM_NONE);
 }
 
-static const OperatorClass intersect_class = {"Intersect",        intersect_prepare,
-                                              operator_join_next, intersect_start,
-                                              intersect_expand,   intersect_reset};
+static const OperatorClass intersect_class = {"Intersect", intersect_prepare, operator_join_next,
+                                              .expand = intersect_expand, intersect_reset};
 
 Operator *
 intersect_create(Variable variable, const IntersectLeg *legs, int count, double lookups)

@@ -326,17 +326,6 @@ scan_expand(Operator *self)
 }
 
 static void
-scan_start(Operator *self)
-{
-    Scan *scan = (Scan *) self;
-    Fact constants = pattern_constants(&scan->plan.pattern);
-
-    if (scan->facts->expect != NULL && scan->plan.key >= 0 && scan->lazy.copy == NULL)
-        scan->facts->expect(scan->facts, &constants, scan->plan.key, *scan->inputs[scan->plan.key],
-                            self->input->batch.size);
-}
-
-static void
 choose_wanted_columns(Scan *scan, const VariableSet *needed)
 {
     const Place *places = scan->plan.pattern.places;
@@ -426,8 +415,8 @@ scan_note(const Operator *self)
     return scan->wanted == 0 ? "counted" : NULL;
 }
 
-static const OperatorClass scan_class = {"Scan",     scan_prepare, operator_join_next,
-                                         scan_start, scan_expand,  .note = scan_note};
+static const OperatorClass scan_class = {"Scan", scan_prepare, operator_join_next,
+                                         .expand = scan_expand, .note = scan_note};
 
 Operator *
 scan_create(const ScanPlan *plan)

@@ -131,15 +131,6 @@ append_other(PlanBuilder *plan, const JoinStep *step, const JoinStep *end)
 void
 plan_join(PlanBuilder *plan, JoinMember *members, int count, void (*after_each)(PlanBuilder *plan))
 {
-    Source *source = plan->engine->source;
-
-    if (source->take_join != NULL && source->take_join(source, plan, members, count))
-    {
-        if (after_each != NULL)
-            after_each(plan);
-        return;
-    }
-
     JoinStep *steps = join_choose_order(plan, members, count);
 
     for (const JoinStep *step = steps; step < steps + count; step++)

@@ -132,8 +132,8 @@ cursor_for(ElementScan *scan, FactOrder order)
     if (*cursor == NULL)
     {
         MemoryContext caller = MemoryContextSwitchTo(scan->context);
-        int wanted =
-            scan->options.wanted | (scan->pattern.predicate == TERM_LABEL ? WANT_SUBJECT : 0);
+        int wanted = scan->options.wanted | WANT_ANY_ORDER |
+                     (scan->pattern.predicate == TERM_LABEL ? WANT_SUBJECT : 0);
 
         if (order == ORDER_SPOX || (scan->is_swapped && scan->source->matches_loops_once))
             wanted |= WANT_SUBJECT | WANT_OBJECT;
@@ -290,15 +290,16 @@ element_estimate(SourceScan *base, bool *exact)
 {
     ElementScan *scan = (ElementScan *) base;
     int64 count = 0;
+    bool is_mapped = scan->source->base.is_mapped;
 
     *exact = scan->pattern.extra == TERM_NONE;
-    if (lists_vertices(scan))
+    if (lists_vertices(scan) && !is_mapped)
         return scan->pattern.subject == TERM_NONE
                    ? graph_count_vertices(scan->source->graph)
                    : vertex_exists(scan->source->graph, scan->pattern.subject);
     for (int part = 0; *exact && part < count_parts(scan); part++)
-        count += cursor_count(seek_part(scan, part));
-    *exact &= !drops_loops(scan) && !tests_far_end(scan);
+        count += cursor_size(seek_part(scan, part));
+    *exact &= !drops_loops(scan) && !tests_far_end(scan) && !is_mapped;
     return scan->pattern.extra == TERM_NONE ? count : 1;
 }
 
@@ -319,7 +320,9 @@ element_source_create(Graph *graph)
 {
     ElementSource *source = palloc(sizeof(ElementSource));
 
-    *source = (ElementSource){{element_open, .reads_sparingly = graph_tracks_reads(graph)}, graph};
+    *source = (ElementSource){{element_open, .reads_sparingly = graph_tracks_reads(graph),
+                               .is_mapped = graph_mapped(graph) != NULL},
+                              graph};
     return &source->base;
 }
 
@@ -339,7 +342,7 @@ add_every_label(const ElementSource *source, Relation *relation)
 {
     relation->labels = palloc0((MOST_LISTED_LABELS + 1) * sizeof(TermId));
     relation->count = 1;
-    if (source->base.reads_sparingly || source->is_changing)
+    if (source->base.reads_sparingly || source->base.is_mapped || source->is_changing)
         return;
 
     FactCursor *cursor = cursor_open(source->graph, ORDER_PSOX, 0);

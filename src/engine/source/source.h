@@ -30,9 +30,6 @@ typedef struct ScanOptions
     FactColumn lead;
 } ScanOptions;
 
-struct JoinMember;
-struct PlanBuilder;
-
 typedef struct Source Source;
 typedef struct SourceScan SourceScan;
 
@@ -50,13 +47,6 @@ struct SourceScan
 
     /* Straight after a seek: how many facts it selected, cheaply. Sets whether that is exact. */
     int64 (*estimate)(SourceScan *scan, bool *exact);
-
-    /*
-     * Optional. The coming seeks will be for pattern with each of these keys in one column, so a
-     * source that pays for each request can make one for them all. Keys may repeat or be TERM_NONE.
-     */
-    void (*expect)(SourceScan *scan, const Fact *pattern, FactColumn column, const TermId *keys,
-                   int count);
 };
 
 struct Source
@@ -70,15 +60,11 @@ struct Source
     /* Optional. False if reading all of a predicate's facts is much dearer than copying them. */
     bool (*is_stated)(Source *source, TermId predicate);
 
-    /*
-     * Optional. A source with a planner of its own may take a whole join of patterns, by appending
-     * its own operator to the plan and returning true.
-     */
-    bool (*take_join)(Source *source, struct PlanBuilder *plan, const struct JoinMember *members,
-                      int count);
-
     /* All that is read counts against concurrent writers, so read no more than the answer needs. */
     bool reads_sparingly;
+
+    /* Its facts are rows of tables, whose number is a guess, so they are not sampled or copied. */
+    bool is_mapped;
 };
 
 static inline FactColumn
@@ -90,7 +76,8 @@ other_end(FactColumn end)
 static inline bool
 source_is_stated(Source *source, TermId predicate)
 {
-    return source->is_stated == NULL || source->is_stated(source, predicate);
+    return !source->is_mapped &&
+           (source->is_stated == NULL || source->is_stated(source, predicate));
 }
 
 static inline bool

@@ -153,7 +153,8 @@ seek_segment(ViewScan *scan, const Segment *segment)
     {
         MemoryContext caller = MemoryContextSwitchTo(scan->context);
 
-        *cursor = cursor_open(scan->graph, segment->order, is_plain ? ends : WANT_ALL);
+        *cursor =
+            cursor_open(scan->graph, segment->order, (is_plain ? ends : WANT_ALL) | WANT_ANY_ORDER);
         MemoryContextSwitchTo(caller);
     }
     cursor_seek_range(*cursor, &segment->key, segment->bound, segment->range);
@@ -232,7 +233,7 @@ view_scan_estimate(ViewScan *scan)
     int64 count = 0;
 
     for (int i = 0; i < scan->segment_count; i++)
-        count += cursor_count(seek_segment(scan, &scan->segments[i]));
+        count += cursor_size(seek_segment(scan, &scan->segments[i]));
     return count;
 }
 

@@ -179,7 +179,8 @@ review(Condition *condition, ValueType type)
     Run *run = condition->run;
     Lookup lookup;
 
-    if (!setting_optimize || run->writes || !lookup_prepare(condition, type, &lookup) ||
+    if (!setting_optimize || run->writes || view_is_mapped(run) ||
+        !lookup_prepare(condition, type, &lookup) ||
         lookup.estimate > run_forecast(run, condition->probes) * FACTS_FOR_A_PROBE)
         return;
     condition->passing = MemoryContextAlloc(run->memory, sizeof(IdSet));

@@ -55,14 +55,15 @@ typedef struct Lookup
     TermId predicate; /* of their facts, unless those are edges */
     int range_count;  /* negative if any object may pass */
     TermRange *ranges;
-    int64 estimate; /* at least as many as pass */
+    int64 estimate; /* at least as many as pass, but for a graph over tables a guess */
 } Lookup;
 
 /* False if the condition cannot be looked up. Allocates in the current memory context. */
 extern bool lookup_prepare(Condition *condition, ValueType type, Lookup *lookup);
 
-/* Whether each element that passes is found by one fact, so that the estimate is their number. */
+/* Whether each element that passes is found by one fact, so that lookup_count is their number. */
 extern bool lookup_is_exact(const Lookup *lookup);
+extern int64 lookup_count(const Lookup *lookup);
 
 /*
  * Visits each element that passes. If in_order, that is once each and by id. Otherwise it may come

@@ -168,7 +168,8 @@ review(Incidence *incidence, TermId element, SliceDetail detail)
     FactCursor *cursor = incidence_cursor(incidence, DETAIL_COUNT);
     Fact first;
 
-    if (!setting_optimize || incidence->run->writes || adopt_unpacked(incidence, element, detail))
+    if (!setting_optimize || incidence->run->writes || view_is_mapped(incidence->run) ||
+        adopt_unpacked(incidence, element, detail))
         return;
     select_elements(incidence, cursor, term_neighbourhood(element));
 

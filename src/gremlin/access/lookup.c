@@ -42,12 +42,18 @@ prepare_labels(Lookup *lookup)
 }
 
 static FactCursor *
+open_by(const Lookup *lookup, FactOrder order, int wanted)
+{
+    return cursor_open(lookup->condition->run->graph, order,
+                       wanted | WANT_ANY_ORDER |
+                           (lookup->type == VALUE_EDGE ? WANT_NO_VERTICES : WANT_NO_EDGES));
+}
+
+static FactCursor *
 open_ranges(const Lookup *lookup)
 {
-    Graph *graph = lookup->condition->run->graph;
-
-    return finds_edge_facts(lookup) ? cursor_open(graph, ORDER_PSOX, WANT_ALL)
-                                    : cursor_open(graph, ORDER_POSX, WANT_SUBJECT | WANT_OBJECT);
+    return finds_edge_facts(lookup) ? open_by(lookup, ORDER_PSOX, WANT_ALL)
+                                    : open_by(lookup, ORDER_POSX, WANT_SUBJECT | WANT_OBJECT);
 }
 
 static void
@@ -92,10 +98,10 @@ lookup_prepare(Condition *condition, ValueType type, Lookup *lookup)
     else if (condition->kind != CONDITION_PROPERTY)
         return false;
     else if ((lookup->predicate = view_name_term(run, TAG_KEY, condition->key)) != TERM_NONE)
-        lookup->range_count =
-            condition->predicate == NULL
-                ? -1
-                : predicate_term_ranges(condition->predicate, run->graph, &lookup->ranges);
+        lookup->range_count = condition->predicate == NULL
+                                  ? -1
+                                  : predicate_term_ranges(condition->predicate, run->graph,
+                                                          lookup->predicate, &lookup->ranges);
     if (lookup->range_count < 0)
     {
         lookup->estimate = count_under_predicate(lookup);
@@ -130,6 +136,21 @@ lookup_is_exact(const Lookup *lookup)
     return lookup->condition->kind == CONDITION_LABEL && view_is_plain(run) &&
            (lookup->type == VALUE_EDGE || lookup->range_count <= 1 ||
             !graph_has_later_labels(run->graph));
+}
+
+int64
+lookup_count(const Lookup *lookup)
+{
+    FactCursor *cursor = open_ranges(lookup);
+    int64 count = 0;
+
+    for (int i = 0; i < lookup->range_count; i++)
+    {
+        seek_range(lookup, cursor, i);
+        count += cursor_count(cursor);
+    }
+    cursor_close(cursor);
+    return count;
 }
 
 typedef struct Reading
@@ -230,9 +251,8 @@ static bool
 read_facts(const Lookup *lookup, bool by_subject, TermVisitor visit, void *context)
 {
     Reading reading = {lookup, visit, context};
-    FactCursor *cursor = by_subject ? cursor_open(lookup->condition->run->graph, ORDER_PSOX,
-                                                  WANT_SUBJECT | WANT_OBJECT)
-                                    : open_ranges(lookup);
+    FactCursor *cursor =
+        by_subject ? open_by(lookup, ORDER_PSOX, WANT_SUBJECT | WANT_OBJECT) : open_ranges(lookup);
     bool more = true;
 
     if (lookup->estimate > FACT_BATCH_SIZE)
@@ -283,13 +303,15 @@ static bool
 finds_many_edges(const Lookup *lookup)
 {
     return finds_edge_facts(lookup) && lookup->estimate > FACT_BATCH_SIZE &&
-           lookup->estimate * SELECTIVE_SHARE > view_count(lookup->condition->run, VALUE_EDGE);
+           lookup->estimate * SELECTIVE_SHARE > view_size(lookup->condition->run, VALUE_EDGE);
 }
 
 bool
 lookup_each(const Lookup *lookup, bool in_order, TermVisitor visit, void *context)
 {
-    bool ranges_suffice = !in_order || lookup->estimate <= 1 || is_one_term(lookup);
+    /* The rows of a table have no order to keep, and one value under each key. */
+    bool ranges_suffice = !in_order || view_is_mapped(lookup->condition->run) ||
+                          lookup->estimate <= 1 || is_one_term(lookup);
     bool by_subject =
         lookup->range_count < 0 ||
         (!ranges_suffice && !finds_edge_facts(lookup) && lookup->estimate > FACT_BATCH_SIZE &&

@@ -37,6 +37,12 @@ view_is_plain(const Run *run)
     return !run->view->is_rdf && run->view->overlays == NIL;
 }
 
+bool
+view_is_mapped(const Run *run)
+{
+    return graph_mapped(run->graph) != NULL;
+}
+
 TermId
 view_name_term(Run *run, TermTag tag, Value name)
 {
@@ -122,8 +128,9 @@ visit_selection(FactCursor *cursor, ValueType type, ValueVisitor visit, void *co
 static bool
 each_stored(Run *run, ValueType type, ValueVisitor visit, void *context)
 {
-    FactCursor *cursor = type == VALUE_VERTEX ? cursor_open(run->graph, ORDER_PSOX, WANT_SUBJECT)
-                                              : cursor_open(run->graph, ORDER_XSPO, WANT_ALL);
+    FactCursor *cursor = type == VALUE_VERTEX
+                             ? cursor_open(run->graph, ORDER_PSOX, WANT_SUBJECT | WANT_ANY_ORDER)
+                             : cursor_open(run->graph, ORDER_XSPO, WANT_ALL | WANT_ANY_ORDER);
     Fact key = {.predicate = TERM_LABEL};
 
     if (type == VALUE_VERTEX)
@@ -167,18 +174,31 @@ view_each(Run *run, ValueType type, ValueVisitor visit, void *context)
     return true;
 }
 
+static int64
+count_elements(Run *run, ValueType type, int64 (*counter)(FactCursor *cursor))
+{
+    FactCursor *cursor = cursor_open(run->graph, ORDER_PSOX, 0);
+
+    cursor_seek_range(cursor, &(Fact){0}, 0,
+                      type == VALUE_VERTEX ? (TermRange){TERM_LABEL, TERM_LABEL}
+                                           : term_tag_range(TAG_EDGE_LABEL));
+
+    int64 count = counter(cursor);
+    cursor_close(cursor);
+    return count;
+}
+
 int64
 view_count(Run *run, ValueType type)
 {
-    if (type == VALUE_VERTEX)
-        return graph_count_vertices(run->graph);
+    return type == VALUE_VERTEX ? graph_count_vertices(run->graph)
+                                : count_elements(run, type, cursor_count);
+}
 
-    FactCursor *cursor = cursor_open(run->graph, ORDER_PSOX, 0);
-    cursor_seek_range(cursor, &(Fact){0}, 0, term_tag_range(TAG_EDGE_LABEL));
-
-    int64 count = cursor_count(cursor);
-    cursor_close(cursor);
-    return count;
+int64
+view_size(Run *run, ValueType type)
+{
+    return view_is_mapped(run) ? count_elements(run, type, cursor_estimate) : view_count(run, type);
 }
 
 Value

@@ -63,6 +63,10 @@ extern bool view_each(Run *run, ValueType type, ValueVisitor visit, void *contex
 /* How many there are, in a plain view. */
 extern int64 view_count(Run *run, ValueType type);
 
+/* The same for choosing a way, where a guess will do for a graph over tables. */
+extern int64 view_size(Run *run, ValueType type);
+extern bool view_is_mapped(const Run *run);
+
 /* Finds a vertex or an edge by its id, or by an element with that id. */
 extern bool view_find(Run *run, ValueType type, Value id, Value *element);
 

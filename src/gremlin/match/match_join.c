@@ -268,7 +268,7 @@ member_of_test(MatchJoin *join, const MatchTest *match_test)
         {
             member.binds = member.certain = member.inputs;
             member.inputs = NULL;
-            test->selectivity = fmin(member.size / fmax(view_count(join->run, VALUE_VERTEX), 1), 1);
+            test->selectivity = fmin(member.size / fmax(view_size(join->run, VALUE_VERTEX), 1), 1);
         }
     }
     member.detail = describe(join, variable, match_test->step, NO_VARIABLE);

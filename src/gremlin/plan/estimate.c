@@ -17,6 +17,7 @@
 #define LOOPS 3
 
 #define MOST_LOOPS 8
+#define ROWS_OVER_TABLES 100
 #define MOST_STEPS 200
 #define MOST_TRAVERSERS 1e12
 #define MOST_KNOWN 8
@@ -445,6 +446,10 @@ statement_estimate(const Session *session, const Statement *statement)
 
     if (statement->to_string || step_is(statement->terminal, "explain"))
         return 1;
+
+    /* The rules below read samples, which here would run queries. */
+    if (graph_mapped(session->graph) != NULL)
+        return ROWS_OVER_TABLES;
     view_open(&estimator.run);
     count_elements(&estimator);
     flow_become(&flow, 1, VALUE_NULL);

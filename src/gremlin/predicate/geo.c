@@ -101,8 +101,8 @@ relate_narrow(Predicate *predicate, Graph *graph, RangeList *ranges)
     else
     {
         const TermId *terms;
-        int64 count =
-            spatial_find(spatial_open(graph), geometry_box(operand), INDEXED_TERMS_LIMIT, &terms);
+        int64 count = spatial_find(spatial_open(graph, ranges->key), geometry_box(operand),
+                                   INDEXED_TERMS_LIMIT, &terms);
 
         add_found(graph, terms, count, ranges);
     }
@@ -148,7 +148,8 @@ distance_narrow(Predicate *predicate, Graph *graph, RangeList *ranges)
     const Geometry *origin = distance_origin(predicate);
     Box near = lon_lat_expand(geometry_box(origin), predicate->operands[1].real);
     const TermId *terms;
-    int64 count = spatial_find_on_earth(spatial_open(graph), near, INDEXED_TERMS_LIMIT, &terms);
+    int64 count =
+        spatial_find_on_earth(spatial_open(graph, ranges->key), near, INDEXED_TERMS_LIMIT, &terms);
 
     add_found(graph, terms, count, ranges);
 }

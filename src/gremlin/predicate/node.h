@@ -12,6 +12,7 @@ typedef struct RangeList
     TermRange *items;
     int64 count;
     int64 capacity;
+    TermId key; /* that they are for */
 } RangeList;
 
 typedef struct PredicateDef

@@ -397,9 +397,9 @@ add_ranges(const Predicate *predicate, Graph *graph, RangeList *ranges)
 }
 
 int
-predicate_term_ranges(const Predicate *predicate, Graph *graph, TermRange **ranges)
+predicate_term_ranges(const Predicate *predicate, Graph *graph, TermId key, TermRange **ranges)
 {
-    RangeList found = {0};
+    RangeList found = {.key = key};
 
     add_ranges(predicate, graph, &found);
     normalize_ranges(&found);

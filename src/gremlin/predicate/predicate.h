@@ -62,7 +62,8 @@ extern const ValueList *predicate_alternatives(const Predicate *predicate);
  * Ranges of a graph's value terms, ascending and apart, outside which nothing passes.
  * Terms inside them still need testing. Returns how many, or -1 if the predicate does not narrow.
  */
-extern int predicate_term_ranges(const Predicate *predicate, Graph *graph, TermRange **ranges);
+extern int predicate_term_ranges(const Predicate *predicate, Graph *graph, TermId key,
+                                 TermRange **ranges);
 
 /* The one number type that a GType stands for; false if it is no such GType. */
 extern bool gtype_number_type(Token token, ValueType *type);

@@ -121,7 +121,7 @@ next_limit(Run *run, uint32 limit)
 {
     int64 grown = (int64) limit * ROUND_GROWTH;
 
-    return view_is_plain(run) && grown * SMALL_SHARE <= view_count(run, VALUE_VERTEX)
+    return view_is_plain(run) && grown * SMALL_SHARE <= view_size(run, VALUE_VERTEX)
                ? Min(grown, GATHER_LIMIT)
                : GATHER_LIMIT;
 }

@@ -125,7 +125,7 @@ visit_element(void *context, Value element)
 
     if (scan->feeds && ++run->fed == WORTH_A_FORECAST)
         run->to_feed =
-            scan->lookup.condition != NULL ? scan->lookup.estimate : view_count(run, scan->type);
+            scan->lookup.condition != NULL ? scan->lookup.estimate : view_size(run, scan->type);
 
     return scan->consumer->push(scan->consumer, &moved);
 }
@@ -309,6 +309,7 @@ open_column(const GraphStep *scan, const Value *key, Column *column)
     Run *run = scan->stage->run;
 
     if (key == NULL || !setting_optimize || run->writes || !view_is_plain(run) ||
+        view_is_mapped(run) ||
         (scan->lookup.condition != NULL && scan->lookup.estimate <= FEW_ENOUGH))
         return false;
     *column = column_open(run, scan->type, *key);
@@ -352,7 +353,7 @@ scan_elements(GraphStep *scan)
     bool by_label = condition != NULL && lookup_is_exact(&scan->lookup);
     scan->count = 0;
     if (condition == NULL || (by_label && scan->counts && !graph_tracks_reads(run->graph)))
-        scan->count = condition == NULL ? view_count(run, scan->type) : scan->lookup.estimate;
+        scan->count = condition == NULL ? view_count(run, scan->type) : lookup_count(&scan->lookup);
     else if (!lookup_each(&scan->lookup,
                           !by_label || !scan->stage->step->unordered ||
                               scan->stage->step->history != 0,

@@ -40,7 +40,7 @@ nearby_open(Graph *graph)
     NearbySearch *search = palloc0(sizeof(NearbySearch));
 
     search->graph = graph;
-    search->index = spatial_open(graph);
+    search->index = spatial_open(graph, TERM_NONE);
     search->srids = spatial_srids(search->index);
     search->context = CurrentMemoryContext;
     search->scratch =

@@ -70,7 +70,10 @@ viewed_source_create(Graph *graph, const Dataset *dataset)
 {
     ViewedSource *source = palloc(sizeof(ViewedSource));
 
-    *source =
-        (ViewedSource){{.open = viewed_open, .graph_from = viewed_graph_from}, graph, dataset};
+    *source = (ViewedSource){{.open = viewed_open,
+                              .graph_from = viewed_graph_from,
+                              .is_mapped = graph_mapped(graph) != NULL},
+                             graph,
+                             dataset};
     return &source->base;
 }

@@ -6,6 +6,7 @@
 #include "store/dictionary/dictionary.h"
 #include "store/dictionary/lookup.h"
 #include "store/dictionary/term_pages.h"
+#include "store/mapped.h"
 
 static bool
 is_computed(const Graph *graph, TermTag tag)
@@ -33,6 +34,13 @@ add_recent(Graph *graph, const TermProbe *probe)
 static TermId
 find(Graph *graph, const TermProbe *probe)
 {
+    TermTag tag = probe->entry.tag;
+
+    if (unlikely(graph->mapped != NULL))
+        return tag == TAG_STRING || tag >= TAG_VALUE
+                   ? mapped_methods->find_term(graph->mapped, probe)
+                   : TERM_NONE;
+
     TermId id = term_find(graph, probe);
     Recent *recent = &graph->cache->recent;
 
@@ -112,7 +120,8 @@ entry_of(Graph *graph, TermId id)
     }
     if (term_is_local(id) && number - LOCAL_TERM_FLAG < graph->local_terms.count)
         return graph->local_terms.entries[number - LOCAL_TERM_FLAG];
-    return term_by_number(graph, number);
+    return graph->mapped != NULL ? mapped_methods->read_term(graph->mapped, number)
+                                 : term_by_number(graph, number);
 }
 
 TermBytes

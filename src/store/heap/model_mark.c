@@ -11,7 +11,7 @@
 const char *
 model_mark(GraphModel model)
 {
-    return model == MODEL_RDF ? "rdf_graph" : "recent_pkey";
+    return model == MODEL_RDF ? "rdf_graph" : model == MODEL_TABLES ? "table_graph" : "recent_pkey";
 }
 
 GraphModel
@@ -19,7 +19,10 @@ marked_model(Tables *tables)
 {
     const char *name = RelationGetRelationName(tables_index(tables, TABLE_RECENT));
 
-    return strcmp(name, model_mark(MODEL_RDF)) == 0 ? MODEL_RDF : MODEL_PROPERTY;
+    for (GraphModel model = MODEL_RDF; model <= MODEL_TABLES; model++)
+        if (strcmp(name, model_mark(model)) == 0)
+            return model;
+    return MODEL_PROPERTY;
 }
 
 void

@@ -6,6 +6,7 @@
 #include "base/memory_limit.h"
 #include "geometry/geometry.h"
 #include "store/cursor.h"
+#include "store/mapped.h"
 #include "store/spatial/late_keys.h"
 #include "store/spatial/spatial.h"
 #include "store/spatial/spatial_key.h"
@@ -16,6 +17,8 @@
 
 struct SpatialSearch
 {
+    MappedGraph *mapped;
+    TermId key;
     FactCursor *cursor;
     TermId *terms;
     int64 count;
@@ -32,11 +35,13 @@ typedef struct Window
 } Window;
 
 SpatialSearch *
-spatial_open(Graph *graph)
+spatial_open(Graph *graph, TermId key)
 {
     SpatialSearch *search = palloc0(sizeof(SpatialSearch));
 
     late_keys_find(graph);
+    search->mapped = graph->mapped;
+    search->key = key;
     search->cursor = cursor_open_tree(graph, TREE_SPATIAL, WANT_ALL & ~WANT_SUBJECT);
     search->terms = array_grow(NULL, &search->capacity, FACT_BATCH_SIZE, sizeof(TermId));
     return search;
@@ -142,10 +147,29 @@ find_class(SpatialSearch *search, uint64 least, uint64 *size_class)
 }
 
 static void
+search_tables(SpatialSearch *search, Box box, int64 limit)
+{
+    TermId *terms;
+    int64 count = mapped_methods->find_places(search->mapped, search->key, box, limit, &terms);
+
+    if (count > 0)
+    {
+        search->terms =
+            array_grow(search->terms, &search->capacity, search->count + count, sizeof(TermId));
+        memcpy(search->terms + search->count, terms, count * sizeof(TermId));
+    }
+    if (terms != NULL)
+        pfree(terms);
+    search->count = count < 0 ? limit + 1 : search->count + count;
+}
+
+static void
 search_box(SpatialSearch *search, Box box, int64 limit)
 {
-    if (box_is_empty(box))
+    if (box_is_empty(box) || search->count > limit)
         return;
+    if (search->mapped != NULL)
+        search_tables(search, box, limit);
     for (uint64 size_class = 0;
          search->count <= limit && find_class(search, size_class, &size_class); size_class++)
     {
@@ -186,7 +210,7 @@ spatial_find_on_earth(SpatialSearch *search, Box box, int64 limit, const TermId 
 List *
 spatial_srids(SpatialSearch *search)
 {
-    List *srids = NIL;
+    List *srids = search->mapped != NULL ? mapped_methods->list_srids(search->mapped) : NIL;
 
     for (uint64 srid = 0, size_class; find_class(search, srid * CLASSES_PER_SRID, &size_class);
          srid++)

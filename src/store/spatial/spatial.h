@@ -13,8 +13,11 @@
 
 typedef struct SpatialSearch SpatialSearch;
 
-/* Lives in the current memory context, and serves any number of searches. */
-extern SpatialSearch *spatial_open(Graph *graph);
+/*
+ * Lives in the current memory context, and serves any number of searches. Unless key is TERM_NONE,
+ * the terms that are not under it may be left out.
+ */
+extern SpatialSearch *spatial_open(Graph *graph, TermId key);
 
 /*
  * The terms whose boxes meet box, and perhaps some within a float's rounding of it, in ascending
@@ -26,7 +29,7 @@ extern int64 spatial_find(SpatialSearch *search, Box box, int64 limit, const Ter
 extern int64 spatial_find_on_earth(SpatialSearch *search, Box box, int64 limit,
                                    const TermId **terms);
 
-/* The SRIDs that the terms are written in, as integers, with 4326 for 0 too. */
+/* The SRIDs that the terms are written in, as integers, with 4326 for 0 too; -1 for any. */
 extern List *spatial_srids(SpatialSearch *search);
 
 #endif

@@ -1,0 +1,1 @@
+-- include 45_tables.sql
