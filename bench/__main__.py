@@ -25,8 +25,10 @@ from bench.workloads import (
     gremlin,
     growth,
     joins,
+    lsqb,
     patterns,
     routes,
+    social,
     sparql,
     spatial,
     tables,
@@ -44,6 +46,9 @@ WORKLOADS: dict[str, Callable[[Context], Workload]] = {
     "patterns": patterns.workload,
     "cypher": cypher.workload,
     "tables": tables.workload,
+    "social": social.workload,
+    "lsqb": lsqb.workload,
+    "lsqb-people": lsqb.people_workload,
     "routes": routes.workload,
     "sparql": sparql.workload,
     "sparql-small": sparql.small_workload,
@@ -121,7 +126,7 @@ def measure(name: str, options: argparse.Namespace) -> report.Record:
         profile = CHECKOUT / "build/perf" / name if options.perf else None
         result = measure_workload(replace(workload, engines=engines), options.pattern, profile)
     for table in result["tables"]:
-        for peer in report.peers_of(table):
+        for peer in dict.fromkeys([*report.peers_of(table), *table["targets"]]):
             if mean := report.mean_ratio(table, peer):
                 print(f"geometric mean against {peer}: {report.ratio_text(mean)}")
     return result

@@ -14,6 +14,7 @@ from typing import Any
 from support.process import cpu_seconds, memory
 
 OURS = "Graticule"
+BEST = "the better peer"  # as a rival: whichever is fastest on each query
 TIMEOUT_SECONDS = 30
 LOAD_TIMEOUT_SECONDS = 600
 

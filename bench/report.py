@@ -5,7 +5,7 @@ import statistics
 from typing import Any
 
 from bench.chart import Bar, draw_chart
-from bench.model import OURS
+from bench.model import BEST, OURS
 from support import CHECKOUT
 from support.figures import markdown_table, write_passages
 
@@ -27,6 +27,8 @@ def ratio_text(ratio: float) -> str:
 
 def ratio(row: Record, peer: str) -> float | None:
     """How many times as fast as a peer we are, if both have a time."""
+    if peer == BEST:
+        return min(filter(None, (ratio(row, n) for n in row["cells"] if n != OURS)), default=None)
     ours, theirs = (row["cells"].get(name, {}).get("seconds") for name in (OURS, peer))
     return theirs / ours if ours and theirs else None
 
@@ -103,6 +105,9 @@ def query_table(table: Record) -> str:
         rows.append(
             ["aim", "", *(against_target(means[p], table["targets"].get(p)) for p in peers)]
         )
+        if BEST in table["targets"] and (best := mean_ratio(table, BEST)):
+            aim = against_target(best, table["targets"][BEST])
+            rows[-1] = [f"**against {BEST}**", f"{ratio_text(best)}; aim {aim}", *[""] * len(peers)]
     return f"\n\n{table['title']}:{markdown_table(header, rows)}".rstrip("\n")
 
 
@@ -151,7 +156,7 @@ def passages(results: dict[str, Record]) -> dict[str, str]:
         texts[f"benchmark {name}"] = text
         for table in result["tables"]:
             peers = peers_of(table)
-            leads = {peer: mean_ratio(table, peer) for peer in peers}
+            leads = {peer: mean_ratio(table, peer) for peer in [*peers, BEST]}
             leads |= {row["name"]: ratio(row, rival_of(table, row)) for row in table["rows"]}
             way = ", in parallel" if table.get("parallel") else ""
             texts |= {

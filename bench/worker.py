@@ -13,7 +13,7 @@ import select
 import shutil
 import subprocess
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from importlib.util import find_spec
 from pathlib import Path
 from string import Template
@@ -34,13 +34,15 @@ from support import Missing
 PEERS = Path(__file__).parent / "peers"
 
 
-def python_peer(module: str, program: str = "") -> Callable[[], list[str]]:
+def python_peer(
+    module: str, program: str = "", arguments: Sequence[str] = ()
+) -> Callable[[], list[str]]:
     """By default, the program has the name of the package that it runs."""
 
     def command() -> list[str]:
         if find_spec(module) is None:
             raise Missing(f"{module} is not installed: run scripts/setup bench")
-        return [sys.executable, "-m", f"bench.peers.{program or module}"]
+        return [sys.executable, "-m", f"bench.peers.{program or module}", *arguments]
 
     return command
 

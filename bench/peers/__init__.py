@@ -12,6 +12,11 @@ Ask = Callable[[str, dict[str, Any]], Any]
 THREADS = int(os.environ["PEER_THREADS"])
 
 
+def plain_rows(rows: list[Any]) -> list[Any]:
+    """A row of one column is its value."""
+    return [row[0] if len(row) == 1 else list(row) for row in rows]
+
+
 def serve(version: str, load: Callable[..., Ask], plain: Callable[[Any], Any]) -> None:
     """load returns the function that answers queries, and plain makes its results fit for JSON."""
     for line in sys.stdin:

@@ -40,9 +40,10 @@ def generate_social_graph(folder: Path, scale: float) -> None:
     people = ids["person"]
     write(
         folder / "person.csv",
-        ["~id,~label,income:Int,name:String,alias:String\n"],
+        ["~id,~label,number:Int,income:Int,name:String,alias:String\n"],
         formatted(
-            "%d,person,%d,%s,%s\n",
+            "%d,person,%d,%d,%s,%s\n",
+            people,
             people,
             random.integers(0, 2_000_000, len(people)),
             *(
