@@ -39,6 +39,9 @@ PG_CONFIG ?= pg_config
 PGXS := $(shell $(PG_CONFIG) --pgxs)
 include $(PGXS)
 
+# Its loops are written for the compiler to turn into vector instructions.
+src/engine/expression/formula.o: override CFLAGS += -O3
+
 $(SYSTEM_LIST).o: $(LIST_WRITER).c $(SYSTEM_LIST).h
 	$(CC) -Isrc $< $(shell $(PG_CONFIG) --ldflags) $(shell $(PKG_CONFIG) --cflags --libs proj) -o $(LIST_WRITER)
 	$(LIST_WRITER) > $(SYSTEM_LIST).inc

@@ -263,6 +263,16 @@ operator_gather(Operator *self, const Batch *source)
     gather_counts(self, self->drops_counts ? counts_of_one : source->counts, keeps_rows);
 }
 
+void
+operator_keep_rows(Operator *self)
+{
+    for (int column = 0; column < self->width; column++)
+        if (self->carried[column] != NULL)
+            self->batch.columns[column] = *self->carried[column];
+    self->batch.size = self->input->batch.size;
+    self->batch.counts = self->input->batch.counts;
+}
+
 bool
 operator_join_next(Operator *self)
 {
@@ -297,10 +307,7 @@ operator_pass_next(Operator *self)
 {
     if (!operator_next(self->input))
         return false;
-    for (int column = 0; column < self->width; column++)
-        self->batch.columns[column] = *self->carried[column];
-    self->batch.size = self->input->batch.size;
-    self->batch.counts = self->input->batch.counts;
+    operator_keep_rows(self);
     return true;
 }
 

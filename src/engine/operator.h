@@ -154,6 +154,9 @@ extern void operator_begin_batch(Operator *self, int rows);
 /* Fills the carried columns and the counts, by parents. source is the batch of the parents. */
 extern void operator_gather(Operator *self, const Batch *source);
 
+/* The same for a batch that has a row for each of the input's. */
+extern void operator_keep_rows(Operator *self);
+
 /* A next that calls expand until the batch is full or the input's batch is finished. */
 extern bool operator_join_next(Operator *self);
 

@@ -40,6 +40,20 @@ read_from_copy(Column *column, const Adjacency *adjacency, TermId element)
 }
 
 static void
+read_only_values(Execution *execution, const FactCopy *copy, const TermId *elements, TermId *values,
+                 int count)
+{
+    const TermId *stored = copy->only_ends;
+    TermId least = copy->adjacency->least_key;
+    uint64 span = copy->adjacency->span;
+
+    for (int i = 0; i < count; i++)
+        values[i] = stored[Min(elements[i] - least, span)];
+    for (int i = 0; copy->has_fractions && i < count; i++)
+        values[i] = execution_stored_term(execution, values[i]);
+}
+
+static void
 fill_properties(Column *column, TermId *values, int size)
 {
     const TermId *elements = *column->reader.columns[0];
@@ -60,14 +74,13 @@ fill_properties(Column *column, TermId *values, int size)
     if (row == size)
         return;
 
-    const Adjacency *adjacency = column->lazy.copy->adjacency;
-    const TermId *only_values = column->lazy.copy->only_ends;
+    const FactCopy *copy = column->lazy.copy;
 
-    for (; row < size && only_values != NULL; row++)
-        values[row] = execution_stored_term(
-            execution, only_values[Min(elements[row] - adjacency->least_key, adjacency->span)]);
-    for (; row < size; row++)
-        values[row] = read_from_copy(column, adjacency, elements[row]);
+    if (copy->only_ends != NULL)
+        read_only_values(execution, copy, elements + row, values + row, size - row);
+    else
+        for (; row < size; row++)
+            values[row] = read_from_copy(column, copy->adjacency, elements[row]);
 }
 
 static void
@@ -111,9 +124,7 @@ column_next(Operator *self)
         return false;
     operator_begin_batch(self, input->size);
     column->fill(column, *column->output, input->size);
-    memcpy(self->parents, all_rows, input->size * sizeof(RowNumber));
-    self->batch.size = input->size;
-    operator_gather(self, input);
+    operator_keep_rows(self);
     return true;
 }
 

@@ -1,6 +1,8 @@
 /* match.c: describes the patterns of MATCH to the engine as a join, and places its filters. */
 #include "graticule.h"
 
+#include <math.h>
+
 #include "cypher/plan/patterns.h"
 #include "cypher/tables/compile.h"
 #include "engine/plan/estimate.h"
@@ -11,6 +13,9 @@
 
 /* What a node may come to have while a query writes. */
 #define GROWN_DEGREE 8
+
+/* Reading a whole relation pays if the join starts from one row for so many of its edges. */
+#define EDGES_PER_START 256
 
 JoinMember *
 join_add_member(PatternJoin *join, JoinMember member)
@@ -62,6 +67,25 @@ join_count_nodes(const PatternJoin *join)
     return graph_estimate(join->chain->execution->graph, ORDER_PSOX,
                           &(Fact){.predicate = TERM_LABEL}, 1) +
            2 * allowance(join);
+}
+
+double
+join_edges_to_read(const PatternJoin *join)
+{
+    const PlanBuilder *plan = &join->chain->plan;
+    double starts = INFINITY;
+
+    for (int i = 0; i < join->count; i++)
+        if (join->members[i].inputs == NULL)
+            starts = Min(starts, join->members[i].size);
+    for (int i = 0; i < list_length(join->uses); i++)
+    {
+        const EdgeUse *use = list_nth(join->uses, i);
+
+        if (chain_has(join->chain, use->from) || chain_has(join->chain, use->to))
+            starts = Min(starts, 1);
+    }
+    return plan->demand.stops_early || plan->rows <= 0 ? 0 : starts * plan->rows * EDGES_PER_START;
 }
 
 static FactPattern
@@ -223,6 +247,7 @@ add_edge(PatternJoin *join, const EdgeUse *use, int number)
     const ElementPattern *after = list_nth(use->path->nodes, number + 1);
 
     member->detail = chain_detail(join->chain, (Span){before->span.start, after->span.end});
+    member->implies = use->labels;
     if (bms_is_member(use->variable, join->read) || !chain_optimizes(join->chain))
     {
         member->pattern.places[FACT_EXTRA].variable = use->variable;
@@ -360,7 +385,10 @@ static void
 add_members(PatternJoin *join)
 {
     if (chain_optimizes(join->chain))
+    {
         join_add_lookups(join);
+        join_imply_labels(join);
+    }
     join_add_uniqueness(join);
     add_edges_and_searches(join);
     add_all_nodes(join);

@@ -27,8 +27,9 @@ typedef struct EdgeUse
     Variable variable; /* the segment's path, if it is repeated */
     Variable from;     /* in the direction of the edge, if it has one */
     Variable to;
-    TermId relation; /* unless it is repeated or searched */
-    int loops;       /* whether the relation has any: 1, 0, or -1 until that is known */
+    TermId relation;   /* unless it is repeated or searched */
+    int loops;         /* whether the relation has any: 1, 0, or -1 until that is known */
+    Bitmapset *labels; /* the numbers of the members whose labels it implies */
 } EdgeUse;
 
 typedef struct PatternJoin
@@ -57,12 +58,18 @@ extern void join_add_condition(PatternJoin *join, Expression *condition);
 extern TermId join_relation(const PatternJoin *join, const ElementPattern *edge);
 extern double join_count_nodes(const PatternJoin *join);
 
+/* The size of a relation that is worth reading whole, to spare a test for each row. */
+extern double join_edges_to_read(const PatternJoin *join);
+
 /* A pattern of a relation, with its size, and its distinct ends if asked. */
 extern JoinMember join_edge_member(const PatternJoin *join, TermId relation, Variable from,
                                    Variable to, bool with_degrees);
 
 /* lookups.c: adds a member for each element that the conditions can find in the index. */
 extern void join_add_lookups(PatternJoin *join);
+
+/* labels.c: drops the labels that relationships imply, or notes them in their uses. */
+extern void join_imply_labels(PatternJoin *join);
 
 /* uniqueness.c: adds the conditions that keep one relationship from being matched twice. */
 extern void join_add_uniqueness(PatternJoin *join);

@@ -5,6 +5,7 @@
 
 #include "base/text.h"
 #include "cypher/plan/planning.h"
+#include "engine/plan/exclusion.h"
 #include "store/dictionary/dictionary.h"
 
 #define WHERE_SELECTIVITY 0.5
@@ -140,24 +141,44 @@ add_subplans(List *branches, const Expression *bound)
     return branches;
 }
 
+static bool
+exclude_equal(Chain *chain, const Expression *condition, const char *detail)
+{
+    if (condition->kind != EXPRESSION_NOT_EQUAL || !chain_optimizes(chain))
+        return false;
+
+    const Expression *a = operand_of(condition, 0);
+    const Expression *b = operand_of(condition, 1);
+
+    return a->kind == EXPRESSION_VARIABLE && b->kind == EXPRESSION_VARIABLE &&
+           a->type == TYPE_NODE && b->type == TYPE_NODE &&
+           plan_exclude_equal(&chain->plan, a->variable, b->variable, detail);
+}
+
 void
 chain_filter(Chain *chain, const Expression *condition, double selectivity)
 {
     bool negates = condition->kind == EXPRESSION_NOT;
     const Expression *inner = negates ? operand_of(condition, 0) : condition;
-    Operator *step;
+    const char *detail = chain_detail(chain, condition->span);
 
     if (inner->kind == EXPRESSION_EXISTS && chain_optimizes(chain) && !inner->query->runs_by_row &&
         !inner->query->is_volatile)
-        step = semi_join_create(plan_inner_existence(chain, inner->query, NULL), !negates);
-    else
+    {
+        Operator *branch;
+        Existence *existence = plan_inner_existence(chain, inner->query, &branch);
+
+        if (!negates || !plan_exclude_matches(&chain->plan, branch, detail))
+            plan_append(&chain->plan, semi_join_create(existence, !negates), detail);
+    }
+    else if (!exclude_equal(chain, condition, detail))
     {
         Expression *bound = chain_bind_for_rows(chain, condition);
+        Operator *step = filter_create(list_make1(chain_computation(chain, bound)));
 
-        step = filter_create(list_make1(chain_computation(chain, bound)));
         step->branches = add_subplans(NIL, bound);
+        plan_append(&chain->plan, step, detail);
     }
-    plan_append(&chain->plan, step, chain_detail(chain, condition->span));
     chain_declare(chain, NULL, selectivity);
 }
 

@@ -7,10 +7,7 @@
 #include "graticule.h"
 
 #include "cypher/plan/patterns.h"
-#include "engine/plan/estimate.h"
-
-/* Reading a relation for loops pays if the join starts from one row for so many of its edges. */
-#define EDGES_PER_START 256
+#include "engine/source/relations.h"
 
 /* Two pairs of variables, each of which is taken to be one node. */
 typedef struct Coincidence
@@ -47,63 +44,12 @@ breaks_condition(const Coincidence *coincidence, const Expression *condition)
                     operand_of(condition, 1)->variable);
 }
 
-/* How many rows the join may start from, at least. */
-static double
-count_starts(const PatternJoin *join, double otherwise)
-{
-    const PlanBuilder *plan = &join->chain->plan;
-    double starts = otherwise;
-
-    for (int i = 0; i < join->count; i++)
-        if (join->members[i].inputs == NULL)
-            starts = Min(starts, join->members[i].size);
-    for (int i = 0; i < list_length(join->uses); i++)
-    {
-        const EdgeUse *use = list_nth(join->uses, i);
-
-        if (chain_has(join->chain, use->from) || chain_has(join->chain, use->to))
-            starts = Min(starts, 1);
-    }
-    return plan->demand.stops_early ? 0 : starts * plan->rows;
-}
-
-/* True also if it is not worth finding out. */
-static bool
-may_have_loops(const PatternJoin *join, TermId relation)
-{
-    Source *source = join->chain->plan.engine->source;
-    SourceScan *scan =
-        source->open(source, (ScanOptions){EXTRA_EDGE, WANT_SUBJECT | WANT_OBJECT, FACT_SUBJECT});
-    FactBatch batch;
-    bool exact;
-    int loops = 0;
-
-    scan->seek(scan, &(Fact){.predicate = relation}, NULL);
-
-    double edges = scan->estimate(scan, &exact);
-
-    if (count_starts(join, edges) * EDGES_PER_START < edges)
-        return true;
-    while (loops == 0 && scan->next(scan, &batch))
-    {
-        query_tick();
-        for (int i = 0; i < batch.count; i++)
-            loops += batch.column[FACT_SUBJECT][i] == batch.column[FACT_OBJECT][i];
-    }
-    return loops > 0;
-}
-
 static bool
 cannot_be_loop(const PatternJoin *join, EdgeUse *use)
 {
-    if (use->relation == TERM_NONE || join->chain->plan.engine->source_changes ||
-        join->chain->plan.engine->source->is_mapped)
-        return false;
-    if (use->loops < 0)
-        use->loops = may_have_loops(join, use->relation);
-    for (int i = 0; i < list_length(join->uses); i++)
-        if (((EdgeUse *) list_nth(join->uses, i))->relation == use->relation)
-            ((EdgeUse *) list_nth(join->uses, i))->loops = use->loops;
+    if (use->relation != TERM_NONE && use->loops < 0)
+        use->loops = !relation_lacks_loops(join->chain->plan.engine, use->relation,
+                                           join_edges_to_read(join));
     return use->loops == 0;
 }
 

@@ -5,6 +5,7 @@
 
 #include "cypher/results/statement.h"
 #include "cypher/write/changes.h"
+#include "engine/source/lazy_copy.h"
 
 static void
 describe_place(void *state)
@@ -91,6 +92,7 @@ cypher_statement_drain(RunningStatement *running)
 void
 cypher_statement_end(RunningStatement *running)
 {
+    lazy_copies_leave(running->execution->engine);
     engine_close(running->execution->engine);
     MemoryContextDelete(running->execution->memory);
 }

@@ -68,13 +68,14 @@ computation_values(Computation *computation, int size)
 }
 
 static int
-select_by_verdict(const uint8 *verdicts, RowNumber *rows, int count)
+select_by_verdict(const uint8 *verdicts, RowNumber *rows, int count, bool are_all)
 {
+    const RowNumber *from = are_all ? all_rows : rows; /* to read what is being written is slow */
     int kept = 0;
 
     for (int i = 0; i < count; i++)
     {
-        RowNumber number = rows[i];
+        RowNumber number = from[i];
 
         rows[kept] = number;
         kept += verdicts[number];
@@ -102,5 +103,5 @@ computation_select(Computation *computation, int size, RowNumber *rows, int coun
             }
         engine_return_row(computation->engine, computation->reads);
     }
-    return select_by_verdict(verdicts, rows, count);
+    return select_by_verdict(verdicts, rows, count, count == size);
 }

@@ -10,6 +10,13 @@
 #define DOUBLE_BITS 53
 #define MAX_SCALE 12
 
+/* x86-64 has comparisons of 64 bits only from later models on. The loader picks the version. */
+#if defined(__x86_64__) && defined(__GLIBC__) && !defined(__clang__)
+#define VECTORIZED __attribute__((target_clones("avx2", "default")))
+#else
+#define VECTORIZED
+#endif
+
 typedef struct Vector
 {
     bool is_real;
@@ -80,7 +87,7 @@ term_ids(const Formula *term)
 }
 
 /* The type is that of the first bound row. */
-static bool
+VECTORIZED static bool
 unpack(const Formula *term, Vector *vector, Exceptions *exceptions)
 {
     const TermId *ids = term_ids(term);
@@ -182,7 +189,7 @@ make_real(Vector *vector, Exceptions *exceptions)
                 (out)[i] = (left)->member[i] OPERATOR(right)->member[i];                           \
     } while (0)
 
-static void
+VECTORIZED static void
 combine_reals(FormulaKind kind, Vector *left, const Vector *right, int size)
 {
     if (kind == FORMULA_ADD)
@@ -195,7 +202,7 @@ combine_reals(FormulaKind kind, Vector *left, const Vector *right, int size)
         FOR_EACH_PAIR(left->reals, left, /, right, reals);
 }
 
-static bool
+VECTORIZED static bool
 combine_exact(FormulaKind kind, Vector *left, const Vector *right, Exceptions *exceptions)
 {
     int size = exceptions->size;
@@ -286,7 +293,7 @@ formula_calculate(const Formula *formula, int size, TermId *values)
             FOR_EACH_PAIR(verdicts, &left, <=, &right, member);                                    \
     } while (0)
 
-static Coverage
+VECTORIZED static Coverage
 compare_numbers(const Formula *formula, int size, uint8 *restrict verdicts)
 {
     Exceptions exceptions;
@@ -315,6 +322,22 @@ ids_decide_equality(TermId a, TermId b)
            (term_tag(a) == TAG_STRING && term_tag(b) == TAG_STRING);
 }
 
+/* False unless every id is an element's or an RDF resource's, which is equal only to itself. */
+VECTORIZED static bool
+compare_elements(const TermId *left, const TermId *right, bool sought, int size,
+                 uint8 *restrict verdicts)
+{
+    TermId last = term_make(TAG_BLANK, TERM_PAYLOAD_MAX);
+    uint64 strays = 0;
+
+    for (int i = 0; i < size; i++)
+    {
+        strays |= (left[i] - 1 >= last) | (right[i] - 1 >= last);
+        verdicts[i] = (left[i] == right[i]) == sought;
+    }
+    return strays == 0;
+}
+
 static Coverage
 compare_ids(const Formula *formula, int size, uint8 *restrict verdicts)
 {
@@ -325,6 +348,8 @@ compare_ids(const Formula *formula, int size, uint8 *restrict verdicts)
     bool sought = formula->kind == FORMULA_EQUAL;
     uint8 all = 0;
 
+    if (left_step && right_step && compare_elements(left, right, sought, size, verdicts))
+        return COVERS_ALL;
     for (int i = 0; i < size; i++, left += left_step, right += right_step)
     {
         verdicts[i] = ids_decide_equality(*left, *right) ? (*left == *right) == sought : UNDECIDED;

@@ -102,7 +102,20 @@ extend_expand(Operator *self)
 static bool
 extend_next(Operator *self)
 {
-    return ((Extend *) self)->is_moot ? operator_pass_next(self) : operator_join_next(self);
+    Extend *extend = (Extend *) self;
+    const Batch *input = &self->input->batch;
+
+    if (extend->is_moot)
+        return operator_pass_next(self);
+    if (extend->may_be_bound || self->settled != NULL)
+        return operator_join_next(self);
+    if (!operator_next(self->input))
+        return false;
+    operator_begin_batch(self, input->size);
+    memcpy(*extend->output, computation_values(extend->value, input->size),
+           input->size * sizeof(TermId));
+    operator_keep_rows(self);
+    return true;
 }
 
 static void

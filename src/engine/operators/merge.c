@@ -106,6 +106,20 @@ find_hashed_count(Merge *merge, int row)
     return &merge->counts[number];
 }
 
+/* Counts the rows from one on while their ids are in the window, and returns the next. */
+static int
+count_in_window(Merge *merge, const TermId *ids, const Batch *input, int row)
+{
+    const int64 *counts = input->counts;
+    int64 *window = merge->window;
+    TermId least = merge->least;
+    uint64 span = merge->span;
+
+    for (int size = input->size; row < size && ids[row] - least < span; row++)
+        window[ids[row] - least] = count_plus(window[ids[row] - least], counts[row]);
+    return row;
+}
+
 /* Counts the input's rows. Those that go on at once are left as the parents of the batch. */
 static void
 take_batch(Merge *merge)
@@ -118,6 +132,9 @@ take_batch(Merge *merge)
     merge->rows_seen += input->size;
     for (int row = 0; row < input->size; row++)
     {
+        if (ids != NULL && !merge->ignores_counts &&
+            (row = count_in_window(merge, ids, input, row)) == input->size)
+            break;
         if (unlikely(may_widen && ids[row] - merge->least >= merge->span))
         {
             widen_window(merge, ids, input->size);

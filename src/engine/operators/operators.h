@@ -63,6 +63,7 @@ typedef struct ScanPlan
 } ScanPlan;
 
 extern Operator *scan_create(const ScanPlan *plan);
+extern const ScanPlan *scan_plan(const Operator *step); /* NULL for any other operator */
 
 /* intersect.c: binds a variable to the neighbours that the keys of several patterns share. */
 typedef struct IntersectLeg
@@ -74,6 +75,19 @@ typedef struct IntersectLeg
 
 extern Operator *intersect_create(Variable variable, const IntersectLeg *legs, int count,
                                   double lookups);
+
+/* difference.c: binds a variable to the neighbours of a key that nothing rules out. */
+typedef struct DifferencePlan
+{
+    Variable variable;
+    IntersectLeg legs[2]; /* it is a neighbour in the first, and not in the second */
+    int leg_count;
+    VariableSet *others; /* it differs from these. A row in which one is unbound has no result */
+    double lookups;
+} DifferencePlan;
+
+extern Operator *difference_create(const DifferencePlan *plan);
+extern const DifferencePlan *difference_plan(const Operator *step); /* NULL for any other */
 
 /*
  * merge.c: makes one row of those that differ only in what nothing reads any more. If counts are

@@ -4,10 +4,14 @@
 #include "port/pg_bitutils.h"
 
 #include "engine/operators/operators.h"
+#include "engine/source/id_filter.h"
 #include "engine/source/lazy_copy.h"
 
 /* How many rows ahead a key's facts are asked into the processor's cache. */
 #define PREFETCH_DISTANCE 4
+
+/* How many neighbours can be put in a filter in the time of one binary search among them. */
+#define MARKS_PER_SEARCH 8
 
 typedef struct Scan
 {
@@ -20,6 +24,7 @@ typedef struct Scan
     OutputRef outputs[FACT_COLUMNS]; /* NULL where it binds nothing */
     bool repeats_variable;
     LazyCopy lazy;
+    IdFilter *filter; /* empty between calls */
 
     /* The current row's matches. */
     bool is_seeking; /* or else they are in the copy */
@@ -247,17 +252,55 @@ find_in_copy(const Scan *scan, const Adjacency *adjacency, TermId key, int row)
     return others == NULL ? range : adjacency_narrow(adjacency, range, (*others)[row]);
 }
 
+static inline void
+add_count(Operator *self, AdjacencyRange range)
+{
+    if (range.start < range.end)
+        operator_add_row(self, range.end - range.start);
+}
+
+/* For rows that share a key, and give the other end as well. */
+static void
+count_for_key(Scan *scan, const Adjacency *adjacency, TermId key, int end)
+{
+    Operator *self = &scan->base;
+    const TermId *others = *scan->inputs[other_end(scan->plan.key)];
+    AdjacencyRange range = adjacency_find(adjacency, key);
+    const TermId *ids = adjacency->columns[0] + range.start;
+    int64 count = range.end - range.start;
+
+    if (count >= (int64) (end - self->row - 1) * MARKS_PER_SEARCH)
+    {
+        for (; self->row < end; self->row++)
+            add_count(self, adjacency_narrow(adjacency, range, others[self->row]));
+        return;
+    }
+    if (scan->filter == NULL)
+        scan->filter = palloc0(sizeof(IdFilter));
+    id_filter_add(scan->filter, ids, count);
+    for (int row = self->row; row < end; row++)
+        if (id_filter_admits(scan->filter, others[row]))
+        {
+            self->row = row;
+            add_count(self, adjacency_narrow(adjacency, range, others[row]));
+        }
+    id_filter_clear(scan->filter, ids, count);
+    self->row = end;
+}
+
 static void
 count_in_copy(Scan *scan, const Adjacency *adjacency, const TermId *keys, int end)
 {
     Operator *self = &scan->base;
 
-    for (; self->row < end; self->row++)
+    if (scan->inputs[other_end(scan->plan.key)] == NULL)
+        for (; self->row < end; self->row++)
+            add_count(self, adjacency_find(adjacency, keys[self->row]));
+    for (int next = self->row; self->row < end;)
     {
-        AdjacencyRange range = find_in_copy(scan, adjacency, keys[self->row], self->row);
-
-        if (range.start < range.end)
-            operator_add_row(self, range.end - range.start);
+        while (next < end && keys[next] == keys[self->row])
+            next++;
+        count_for_key(scan, adjacency, keys[self->row], next);
     }
 }
 
@@ -425,4 +468,10 @@ scan_create(const ScanPlan *plan)
 
     scan->plan = *plan;
     return &scan->base;
+}
+
+const ScanPlan *
+scan_plan(const Operator *step)
+{
+    return step->class == &scan_class ? &((const Scan *) step)->plan : NULL;
 }

@@ -124,7 +124,16 @@ existence_holds(Existence *existence, const TermId *row)
     return existence->settled[0];
 }
 
-/* Leaves each row's answer in settled. Only the first row with a new key is put to the branch. */
+/* Leaves each row's answer in settled. */
+static void
+ask_for_all(Existence *existence, const Batch *input)
+{
+    memset(existence->settled, false, input->size);
+    branch_run(existence->branch, input, all_rows, input->size, true);
+    settle(existence, input->size);
+}
+
+/* The same, but only the first row with a new key is put to the branch. */
 static void
 answer_batch(SemiJoin *join)
 {
@@ -156,6 +165,19 @@ answer_batch(SemiJoin *join)
             existence->settled[row] = existence->answers[numbers[row]];
 }
 
+static int
+select_rows(const bool *answers, int size, bool wanted, RowNumber *rows)
+{
+    int kept = 0;
+
+    for (int row = 0; row < size; row++)
+    {
+        rows[kept] = row;
+        kept += answers[row] == wanted;
+    }
+    return kept;
+}
+
 static bool
 semi_join_next(Operator *self)
 {
@@ -167,12 +189,12 @@ semi_join_next(Operator *self)
         if (!operator_next(self->input))
             return false;
         operator_begin_batch(self, input->size);
-        answer_batch(join);
-        for (int row = 0; row < input->size; row++)
-        {
-            self->parents[self->batch.size] = row;
-            self->batch.size += join->existence->settled[row] == join->keeps_matches;
-        }
+        if (join->existence->remembers)
+            answer_batch(join);
+        else
+            ask_for_all(join->existence, input);
+        self->batch.size =
+            select_rows(join->existence->settled, input->size, join->keeps_matches, self->parents);
     } while (self->batch.size == 0);
     operator_gather(self, input);
     return true;

@@ -13,17 +13,33 @@ typedef struct Sort
     TermId *row; /* the keys, and then the columns */
 } Sort;
 
+/* Every language orders two integers, or two doubles, by value. That needs no keys. */
+static inline bool
+is_less_number(TermId a, TermId b)
+{
+    if (term_tag(a) == TAG_INTEGER && term_tag(b) == TAG_INTEGER)
+        return term_integer(a) < term_integer(b);
+    return term_tag(a) == TAG_DOUBLE && term_tag(b) == TAG_DOUBLE &&
+           term_double(a) < term_double(b);
+}
+
 static void
 take_batch(Sort *sort)
 {
     Operator *self = &sort->base;
     const Batch *input = &self->input->batch;
     int key_count = sort->order.key_count;
+    TermId bound = sorter_bound(sort->sorter);
+    bool descends = sort->order.descending != NULL && sort->order.descending[0];
 
     for (int key = 0; key < key_count; key++)
         sort->key_values[key] = computation_values(list_nth(sort->keys, key), input->size);
     for (int row = 0; row < input->size; row++)
     {
+        TermId first = sort->key_values[0][row];
+
+        if (descends ? is_less_number(first, bound) : is_less_number(bound, first))
+            continue;
         for (int key = 0; key < key_count; key++)
             sort->row[key] = sort->key_values[key][row];
         columns_read_row(self->carried, self->width, row, sort->row + key_count);

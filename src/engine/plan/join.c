@@ -128,6 +128,14 @@ append_other(PlanBuilder *plan, const JoinStep *step, const JoinStep *end)
     plan->demand.read_later = read_later;
 }
 
+static void
+note_joined(JoinMember *members, JoinMember *member)
+{
+    member->is_joined = true;
+    for (int i = -1; (i = bms_next_member(member->implies, i)) >= 0;)
+        members[i].is_joined = true;
+}
+
 void
 plan_join(PlanBuilder *plan, JoinMember *members, int count, void (*after_each)(PlanBuilder *plan))
 {
@@ -135,14 +143,16 @@ plan_join(PlanBuilder *plan, JoinMember *members, int count, void (*after_each)(
 
     for (const JoinStep *step = steps; step < steps + count; step++)
     {
-        if (step->member->append != NULL)
+        if (step->member->is_joined)
+            ; /* An earlier member implies it. */
+        else if (step->member->append != NULL)
             append_other(plan, step, steps + count);
         else if (step->closers > 0)
             append_intersection(plan, step);
         else
             append_scan(plan, step->member, step->fan_out, step->lookups);
         for (int i = 0; i <= step->closers; i++)
-            step[i].member->is_joined = true;
+            note_joined(members, step[i].member);
         step += step->closers;
         if (after_each != NULL)
             after_each(plan);

@@ -40,6 +40,7 @@ typedef struct VariableState
 struct JoinProgress
 {
     const PlanBuilder *plan;
+    JoinMember *members;
     int count;
     VariableSet *variables;     /* of all the members */
     VariableState *by_variable; /* set only for those */
@@ -138,6 +139,8 @@ mark_joined(JoinProgress *state, JoinMember *member, double rows)
 {
     bool binds_live = false;
 
+    for (int i = -1; (i = bms_next_member(member->implies, i)) >= 0;)
+        state->members[i].is_implied = true;
     foreach_variable (variable, member->inputs)
         state->by_variable[variable].mentions--;
     foreach_variable (variable, member->binds)
@@ -182,6 +185,7 @@ reset_state(JoinProgress *state, const JoinStep *steps)
                             .values = state->rows};
     for (int i = 0; i < state->count; i++)
     {
+        steps[i].member->is_implied = false;
         foreach_variable (variable, steps[i].member->binds)
             state->by_variable[variable].mentions++;
         foreach_variable (variable, steps[i].member->inputs)
@@ -319,6 +323,12 @@ price_step(JoinProgress *state, JoinStep *step)
     double made = lookups;
     bool binds_live = false;
 
+    if (step->member->is_implied)
+    {
+        *step = (JoinStep){step->member, 1, lookups, .variable = NO_VARIABLE};
+        mark_joined(state, step->member, lookups);
+        return;
+    }
     for (JoinStep *leg = step; leg <= step + step->closers; leg++)
     {
         leg->lookups = lookups;
@@ -339,6 +349,14 @@ price_step(JoinProgress *state, JoinStep *step)
     state->cost += state->rows / (is_ranged ? 1 : Max(step->member->selectivity, 1e-9));
 }
 
+static bool
+has_work_left(const JoinProgress *state, const JoinStep *steps, int start)
+{
+    while (start < state->count && steps[start].member->is_implied)
+        start++;
+    return start < state->count;
+}
+
 /* Fills in the steps, whose members it orders greedily from one place on. Returns the cost. */
 static double
 price_order(JoinProgress *state, JoinStep *steps, int greedy_from)
@@ -352,7 +370,8 @@ price_order(JoinProgress *state, JoinStep *steps, int greedy_from)
         gather_closers(state, steps, i);
         price_step(state, &steps[i]);
         i += steps[i].closers;
-        if (state->may_merge && i < state->count - 1 && state->rows >= LEAST_ROWS_TO_MERGE)
+        if (state->may_merge && state->rows >= LEAST_ROWS_TO_MERGE &&
+            has_work_left(state, steps, i + 1))
             consider_merging(state, &steps[i]);
     }
     return state->cost;
@@ -406,6 +425,7 @@ join_choose_order(const PlanBuilder *plan, JoinMember *members, int count)
     bool searches = plan->engine->optimize && count > 1 && count <= MAX_MEMBERS_TO_SEARCH;
     JoinStep *steps = palloc(count * sizeof(JoinStep));
     JoinProgress state = {.plan = plan,
+                          .members = members,
                           .count = count,
                           .by_variable = palloc(plan->engine->width * sizeof(VariableState)),
                           .may_merge = searches && plan->demand.may_merge};

@@ -31,8 +31,10 @@ typedef struct JoinMember
     double size;          /* of its rows, when nothing is bound */
     double selectivity;   /* of the filters on its variables alone */
     const char *detail;   /* of a pattern, for the plan's listing */
+    Bitmapset *implies;   /* the numbers of members that every match of this one passes */
 
     bool is_joined;                /* plan_join has appended it */
+    bool is_implied;               /* the planner's, for the order that it is pricing */
     double distinct[FACT_COLUMNS]; /* the planner's; 0 until asked for */
 } JoinMember;
 

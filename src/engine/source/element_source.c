@@ -49,6 +49,14 @@ typedef struct ElementScan
     TermId (*sifted)[FACT_BATCH_SIZE]; /* by column */
 } ElementScan;
 
+static inline Relation
+find_relation(const ElementSource *source, TermId *predicate)
+{
+    if (term_tag(*predicate) == TAG_RESERVED && *predicate >= FIRST_RELATION)
+        return *(Relation *) list_nth(source->relations, *predicate - FIRST_RELATION);
+    return (Relation){predicate, 1};
+}
+
 static void
 element_seek(SourceScan *base, const Fact *pattern, const TermRange *objects)
 {
@@ -56,10 +64,7 @@ element_seek(SourceScan *base, const Fact *pattern, const TermRange *objects)
 
     scan->pattern = *pattern;
     scan->objects = objects != NULL ? *objects : (TermRange){TERM_NONE, TERM_MAX};
-    scan->relation = (Relation){&scan->pattern.predicate, 1};
-    if (term_tag(pattern->predicate) == TAG_RESERVED && pattern->predicate >= FIRST_RELATION)
-        scan->relation =
-            *(Relation *) list_nth(scan->source->relations, pattern->predicate - FIRST_RELATION);
+    scan->relation = find_relation(scan->source, &scan->pattern.predicate);
     scan->part = 0;
     scan->last_vertex = TERM_NONE;
     scan->cursor = NULL;
@@ -326,6 +331,19 @@ element_source_create(Graph *graph)
     return &source->base;
 }
 
+static const char *
+name_relation(Source *base, TermId predicate)
+{
+    Relation relation = find_relation((ElementSource *) base, &predicate);
+    StringInfoData name;
+
+    initStringInfo(&name);
+    appendStringInfoString(&name, relation.is_undirected ? "both" : "out");
+    for (int i = 0; i < relation.count; i++)
+        appendStringInfo(&name, " " UINT64_FORMAT, relation.labels[i]);
+    return name.data;
+}
+
 Source *
 element_source_for_cypher(Graph *graph, bool is_changing)
 {
@@ -333,6 +351,9 @@ element_source_for_cypher(Graph *graph, bool is_changing)
 
     source->matches_loops_once = true;
     source->is_changing = is_changing;
+    if (!is_changing && !source->base.reads_sparingly && !source->base.is_mapped)
+        source->base.graph = graph;
+    source->base.name_predicate = name_relation;
     return &source->base;
 }
 

@@ -5,6 +5,7 @@
 
 #include "base/memory_limit.h"
 #include "engine/source/lazy_copy.h"
+#include "store/derived.h"
 
 #define SEEKS_BEFORE_PRICING 32
 #define FACTS_PER_SEEK 32 /* copying this many costs about one seek */
@@ -32,37 +33,94 @@ index_single_facts(FactCopy *copy)
     const Adjacency *adjacency = copy->adjacency;
     const uint32 *starts = adjacency->starts;
 
+    copy->is_indexed = true;
     if (!has_single_facts(adjacency) || !AllocSizeIsValid((adjacency->span + 1) * sizeof(TermId)))
         return;
-    copy->bitmap = palloc0((adjacency->span / 64 + 1) * sizeof(uint64));
+    copy->bitmap =
+        MemoryContextAllocZero(copy->memory, (adjacency->span / 64 + 1) * sizeof(uint64));
     for (uint64 number = 0; number < adjacency->span; number++)
         copy->bitmap[number / 64] |= (uint64) (starts[number + 1] - starts[number]) << number % 64;
     if (copy->name.detail != COPY_ENDS)
         return;
-    copy->only_ends = palloc((adjacency->span + 1) * sizeof(TermId));
+    copy->only_ends = MemoryContextAlloc(copy->memory, (adjacency->span + 1) * sizeof(TermId));
     for (uint64 number = 0; number < adjacency->span; number++)
         copy->only_ends[number] =
             starts[number + 1] > starts[number] ? adjacency->columns[0][starts[number]] : TERM_NONE;
     copy->only_ends[adjacency->span] = TERM_NONE;
+    for (int64 i = 0; i < adjacency->count; i++)
+        copy->has_fractions |= term_tag(adjacency->columns[0][i]) == TAG_DECIMAL ||
+                               term_tag(adjacency->columns[0][i]) == TAG_FLOAT;
 }
 
 static FactCopy *
-copy_facts(const CopyName *name, SourceScan *scan, int64 expected)
+copy_facts(Engine *engine, const CopyName *name, SourceScan *scan, int64 expected)
 {
+    MemoryContext memory =
+        AllocSetContextCreate(engine->context, "graph copy", ALLOCSET_SMALL_SIZES);
+    MemoryContext outer = MemoryContextSwitchTo(memory);
     FactCopy *copy = palloc0(sizeof(FactCopy));
     AdjacencyBuilder *builder = adjacency_begin(name->detail, expected);
     FactBatch batch;
 
-    while (scan->next(scan, &batch))
+    /* What the source allocates as it reads is not the copy's. */
+    for (MemoryContextSwitchTo(outer); scan->next(scan, &batch); MemoryContextSwitchTo(outer))
     {
         const TermId *columns[] = {batch.column[other_end(name->key)], batch.column[FACT_EXTRA]};
 
         query_tick();
+        MemoryContextSwitchTo(memory);
         adjacency_add(builder, batch.column[name->key], columns, batch.count);
     }
-    copy->name = *name;
-    copy->adjacency = adjacency_finish(builder);
+    MemoryContextSwitchTo(memory);
+    *copy = (FactCopy){*name, adjacency_finish(builder), memory};
+    MemoryContextSwitchTo(outer);
     return copy;
+}
+
+static const char *
+lasting_name(Source *source, const CopyName *name)
+{
+    const Fact *pattern = &name->pattern;
+
+    return psprintf("copy %d %d %d " UINT64_FORMAT " " UINT64_FORMAT " " UINT64_FORMAT " %s",
+                    name->detail, name->key, name->extra, pattern->subject, pattern->object,
+                    pattern->extra, source->name_predicate(source, pattern->predicate));
+}
+
+/* One that an earlier call left, if the query has room for it. */
+static FactCopy *
+take_copy(Engine *engine, CopyName name)
+{
+    Source *source = engine->source;
+
+    for (; source->graph != NULL && name.detail <= COPY_EDGES; name.detail++)
+    {
+        const char *text = lasting_name(source, &name);
+        FactCopy *copy = derived_take(source->graph, text);
+
+        if (copy == NULL)
+            continue;
+        MemoryContextSetParent(copy->memory, engine->context);
+        copy->name = name;
+        if (engine_has_room(engine, 0))
+            return copy;
+        derived_leave(source->graph, text, copy, copy->memory);
+    }
+    return NULL;
+}
+
+void
+lazy_copies_leave(Engine *engine)
+{
+    Source *source = engine->source;
+
+    for (int i = 0; i < list_length(engine->copies) && source->graph != NULL; i++)
+    {
+        FactCopy *copy = list_nth(engine->copies, i);
+
+        derived_leave(source->graph, lasting_name(source, &copy->name), copy, copy->memory);
+    }
+    engine->copies = NIL;
 }
 
 static const FactCopy *
@@ -93,14 +151,10 @@ select_all(Source *source, const CopyName *name)
     return scan;
 }
 
-void
-lazy_copy_decide(LazyCopy *lazy, Engine *engine)
+/* NULL if it is not to be made, or not yet. */
+static FactCopy *
+make_copy(LazyCopy *lazy, Engine *engine)
 {
-    lazy->copy = find_copy(engine, &lazy->name);
-    if (lazy->copy != NULL || engine->source_changes || engine->source->reads_sparingly ||
-        !source_is_stated(engine->source, lazy->name.pattern.predicate))
-        return;
-
     bool exact;
     SourceScan *scan = select_all(engine->source, &lazy->name);
     int64 facts = scan->estimate(scan, &exact);
@@ -110,14 +164,29 @@ lazy_copy_decide(LazyCopy *lazy, Engine *engine)
     {
         lazy->is_priced = true;
         lazy->countdown = price;
+        return NULL;
     }
-    else if (engine_has_room(engine, adjacency_peak_bytes(lazy->name.detail, facts)))
-    {
-        FactCopy *copy = copy_facts(&lazy->name, scan, facts);
+    if (!engine_has_room(engine, adjacency_peak_bytes(lazy->name.detail, facts)))
+        return NULL;
+    return copy_facts(engine, &lazy->name, scan, facts);
+}
 
-        if (lazy->expected_seeks * KEYS_PER_LOOKUP >= (double) copy->adjacency->span)
-            index_single_facts(copy);
-        engine->copies = lappend(engine->copies, copy);
-        lazy->copy = copy;
-    }
+void
+lazy_copy_decide(LazyCopy *lazy, Engine *engine)
+{
+    lazy->copy = find_copy(engine, &lazy->name);
+    if (lazy->copy != NULL || engine->source_changes || engine->source->reads_sparingly ||
+        !source_is_stated(engine->source, lazy->name.pattern.predicate))
+        return;
+
+    FactCopy *copy = take_copy(engine, lazy->name);
+    bool is_reused = copy != NULL;
+
+    if (!is_reused && (copy = make_copy(lazy, engine)) == NULL)
+        return;
+    if (!copy->is_indexed &&
+        (is_reused || lazy->expected_seeks * KEYS_PER_LOOKUP >= (double) copy->adjacency->span))
+        index_single_facts(copy);
+    engine->copies = lappend(engine->copies, copy);
+    lazy->copy = copy;
 }

@@ -3,7 +3,7 @@
  *
  * A seek in the store costs as much as copying dozens of facts in order. So a join starts with
  * seeks, and turns into a hash join once they have cost what the copy will, or at once if the
- * planner expects them to.
+ * planner expects them to. A copy outlasts its query where the source allows.
  */
 #ifndef ENGINE_LAZY_COPY_H
 #define ENGINE_LAZY_COPY_H
@@ -32,6 +32,8 @@ typedef struct FactCopy
 {
     CopyName name;
     Adjacency *adjacency;
+    MemoryContext memory; /* of all this */
+    bool is_indexed;      /* it has been given the two below, if it can have them */
 
     /*
      * Where keys are not hashed and none has two facts, one of these stands for the ranges, by a
@@ -40,6 +42,7 @@ typedef struct FactCopy
      */
     uint64 *bitmap;
     TermId *only_ends;
+    bool has_fractions; /* some of those are decimals or floats, which a language may convert */
 } FactCopy;
 
 typedef struct LazyCopy
@@ -55,6 +58,9 @@ typedef struct LazyCopy
 
 extern LazyCopy lazy_copy_make(CopyName name, double expected_seeks);
 extern void lazy_copy_decide(LazyCopy *lazy, Engine *engine);
+
+/* Leaves the query's copies with the graph, for later calls. */
+extern void lazy_copies_leave(Engine *engine);
 
 /* Call it for each key. NULL means: seek in the source. */
 static inline const FactCopy *

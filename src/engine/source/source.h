@@ -65,6 +65,13 @@ struct Source
 
     /* Its facts are rows of tables, whose number is a guess, so they are not sampled or copied. */
     bool is_mapped;
+
+    /*
+     * Optional, together. What is worked out from its facts may be left with this graph for later
+     * calls. The name of a predicate means the same facts in any of those, though its id may not.
+     */
+    Graph *graph;
+    const char *(*name_predicate)(Source *source, TermId predicate);
 };
 
 static inline FactColumn

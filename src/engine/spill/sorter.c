@@ -365,6 +365,13 @@ sorter_put(Sorter *sorter, const TermId *row, int64 count)
     MemoryContextSwitchTo(caller);
 }
 
+TermId
+sorter_bound(const Sorter *sorter)
+{
+    return sorter->last_wanted >= 0 ? item_ids(sorter, &sorter->items[sorter->last_wanted])[0]
+                                    : TERM_NONE;
+}
+
 static void
 end_input(Sorter *sorter)
 {

@@ -71,6 +71,9 @@ extern void sorter_free(Sorter *sorter);
 /* Adds a row that occurs count times. */
 extern void sorter_put(Sorter *sorter, const TermId *row, int64 count);
 
+/* The first key of the row that a new one must beat to be wanted. TERM_NONE if there is none. */
+extern TermId sorter_bound(const Sorter *sorter);
+
 /* The first call ends the input. A row is valid until the next call. NULL at the end. */
 extern const TermId *sorter_next(Sorter *sorter, int64 *count);
 

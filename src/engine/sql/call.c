@@ -4,6 +4,7 @@
 #include "utils/builtins.h"
 #include "utils/memutils.h"
 
+#include "engine/source/lazy_copy.h"
 #include "engine/sql/call.h"
 
 SqlCall *
@@ -59,8 +60,10 @@ sql_call_resume(SqlCall *call)
 static void
 close_engine(SqlCall *call)
 {
-    if (call->engine != NULL)
-        engine_close(call->engine);
+    if (call->engine == NULL)
+        return;
+    lazy_copies_leave(call->engine);
+    engine_close(call->engine);
     call->engine = NULL;
 }
 
