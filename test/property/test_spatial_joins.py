@@ -73,10 +73,9 @@ def test_every_condition_in_every_type_of_join(tables, condition, long):
     for join in JOINS * (20 if long else 1):
         a, b = random.sample(["few", random.choice(("many", "spots"))], 2)
         query = join.format(a=a, b=b, on=f"{condition} AND {random.choice(FILTERS[:3])}")
-        chosen = random.choice(({}, {}, {"graticule.fast_paths": "off"}))
-        if condition.startswith("ST_") and "Within(a.geom, b.geom, " not in condition:
-            chosen = {}
-        compare(tables, query, **chosen)
+        # Without fast paths the tree uses plain loops, but other predicates would go to GEOS.
+        plain = condition.startswith(("a.geom", "ST_DWithin")) and random.random() < 0.4
+        compare(tables, query, **{"graticule.fast_paths": "off" if plain else "on"})
 
 
 @pytest.mark.parametrize("join", JOINS)
