@@ -231,6 +231,13 @@ append_part(StringInfo out, Oid type, Datum datum, bool escapes)
 }
 
 TermId
+element_of_zero(const Mapping *mapping)
+{
+    return term_make(mapping_is_edge(mapping) ? TAG_NAMED_EDGE : TAG_NAMED_VERTEX,
+                     number_holding(mapping, 0));
+}
+
+TermId
 element_of_key(Mapping *mapping, const KeyColumns *key, const Datum *values, const bool *nulls)
 {
     TermTag tag = mapping_is_edge(mapping) ? TAG_NAMED_EDGE : TAG_NAMED_VERTEX;

@@ -20,6 +20,9 @@ extern Mapping *mapping_of_element(MappedGraph *graph, TermId element);
 extern TermId element_of_key(Mapping *mapping, const KeyColumns *key, const Datum *values,
                              const bool *nulls);
 
+/* The element whose key is 0. Those of the next whole numbers follow it. */
+extern TermId element_of_zero(const Mapping *mapping);
+
 /*
  * That some columns hold the key of one of a mapping's elements. Unless their ids come from its own
  * rows, they may be any text.

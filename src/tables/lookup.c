@@ -13,11 +13,15 @@
 
 #define USUAL_DEGREE 8
 
+/* A plan that knows of so many reads the table in the order of its pages. */
+#define MANY_EDGES 2000
+
 typedef struct EndSearch
 {
     const EdgeEnd *end;
     const char *alias;
     const RowList *vertices;
+    double rows; /* expected */
 } EndSearch;
 
 typedef struct TermSearch
@@ -33,6 +37,7 @@ end_condition(void *context, SqlParameters *parameters)
     const EndSearch *search = context;
     const EdgeEnd *end = search->end;
 
+    parameters->shape_plan = search->rows > MANY_EDGES;
     return rows_condition(parameters, end->is_direct ? SOURCE_ALIAS : search->alias,
                           end->is_direct ? &end->columns : &end->vertices->source->key,
                           end->vertices, search->vertices);
@@ -92,13 +97,24 @@ fetch_edges(Mapping *edges, EndSide side, int64 vertex)
         wave_follow(end->vertices, vertex);
 
         RowList found = rows_select_at_end(edges, end, end_condition,
-                                           &(EndSearch){end, end_aliases[side], &vertices});
+                                           &(EndSearch){end, end_aliases[side], &vertices,
+                                                        (double) vertices.count * (degree - 1)});
 
         for (int64 i = 0; i < vertices.count; i++)
             cell_set(edges->graph, &end->spans, (int64) vertices.rows[i], SPAN_IS_KNOWN);
         group_by_vertex(edges->graph, end, &found);
     }
     row_list_free(&vertices);
+}
+
+static void
+bring_forward(Mapping *edges, EndSide side, int64 vertex, RowList rows)
+{
+    const EdgeEnd *far = &edges->source->ends[!side];
+
+    wave_follow(edges->source->ends[side].vertices, vertex);
+    for (int64 i = 0; i < rows.count; i++)
+        wave_add(far->vertices, (int64) far->vertex_rows.values[rows.rows[i]] - 1);
 }
 
 RowList
@@ -111,8 +127,14 @@ edges_at_vertex(Mapping *edges, EndSide side, int64 vertex)
 
     uint64 span = cell_get(&end->spans, vertex) & ~SPAN_IS_KNOWN;
 
-    return span == 0 ? (RowList){0}
-                     : (RowList){end->edges.rows + (span >> HALF_BITS), (uint32) span};
+    if (span == 0)
+        return (RowList){0};
+
+    RowList rows = {end->edges.rows + (span >> HALF_BITS), (uint32) span};
+
+    if (!end->is_grouped && wave_has_changed(end->vertices, vertex))
+        bring_forward(edges, side, vertex, rows);
+    return rows;
 }
 
 static int

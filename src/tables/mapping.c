@@ -346,7 +346,7 @@ mapping_describe(Mapping *mapping)
     if (relation == NULL)
         fail(ERRCODE_UNDEFINED_TABLE, "the source of label \"%s\" has just been dropped",
              mapping->definition->label);
-    source->index.memory = CurrentMemoryContext;
+    source->index.hashed.memory = CurrentMemoryContext;
     source->relation = source->keyed = relation_sql_name(mapping->definition->source);
 
     bool has_children = measure(mapping, relation);

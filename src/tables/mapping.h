@@ -10,7 +10,7 @@
 #include "formats/sql_value.h"
 #include "store/mapped.h"
 #include "tables/catalog.h"
-#include "value/id_map.h"
+#include "tables/row_index.h"
 
 /* A number for each row, or 0 where none is known yet. */
 typedef struct Cells
@@ -107,9 +107,9 @@ typedef struct OpenSource
     KeyColumns key;
     EdgeEnd ends[2];
 
-    RowList rows;         /* the element of each; see rows.h */
-    Cells notes;          /* by row: whether it exists, and the last query that gave it */
-    IdMap index;          /* from an element to its row plus one */
+    RowList rows; /* the element of each; see rows.h */
+    Cells notes;  /* by row: whether it exists, and the last query that gave it */
+    RowIndex index;
     int64 indexed;        /* the rows that it has so far */
     const void *only_way; /* along which all the rows were read, if no two of its queries overlap */
     RowList met;          /* those that a search has come to, each with its wave in the high half */

@@ -12,25 +12,11 @@
 
 const char *const end_aliases[2] = {"f", "t"};
 
-typedef enum RowState
-{
-    ROW_UNKNOWN,
-    ROW_EXISTS,
-    ROW_ABSENT
-} RowState;
-
-#define STATE_MASK 3
+/* Above its state, a note has the last query that gave the row. */
 #define QUERY_SHIFT 2
 #define MOST_ROWS ((1 << 30) - 1)
 
-/* A wave is the number of its search, and below that the hops from there. */
-#define WAVE_SHIFT 32
-#define HOP_BITS 12
-
 #define NULL_CELL TERM_NO_LABEL
-
-/* A batch looks at so many rows for each that it may take. */
-#define ROWS_LOOKED_AT 4
 
 typedef struct Fetch
 {
@@ -47,14 +33,6 @@ typedef struct KeyedRows
     Mapping *mapping;
     const RowList *rows;
 } KeyedRows;
-
-void
-row_list_free(RowList *list)
-{
-    if (list->rows != NULL)
-        pfree(list->rows);
-    *list = (RowList){0};
-}
 
 static int64
 add_row(Mapping *mapping, TermId element)
@@ -74,24 +52,21 @@ row_of_element(Mapping *mapping, TermId element)
 {
     OpenSource *source = mapping->source;
 
+    if (unlikely(source->indexed == 0))
+        source->index.first = element_of_zero(mapping);
+
     /* Edges that a traversal only passes along are never looked up, so the index may lag. */
     for (; unlikely(source->indexed < source->rows.count); source->indexed++)
-        *id_map_enter(&source->index, source->rows.rows[source->indexed]) = source->indexed + 1;
+        row_index_enter(&source->index, source->rows.rows[source->indexed], source->indexed + 1);
 
-    int64 *row = id_map_enter(&source->index, element);
+    int64 row = (int64) row_index_enter(&source->index, element, source->indexed + 1) - 1;
 
-    if (*row == 0)
+    if (row == source->indexed)
     {
-        *row = source->indexed = add_row(mapping, element) + 1;
+        source->indexed = add_row(mapping, element) + 1;
         source->only_way = NULL;
     }
-    return *row - 1;
-}
-
-static inline RowState
-row_state(const Mapping *mapping, int64 row)
-{
-    return mapping->source->notes.values[row] & STATE_MASK;
+    return row;
 }
 
 static inline void
@@ -99,44 +74,7 @@ set_state(Mapping *mapping, int64 row, RowState state)
 {
     uint64 *note = &mapping->source->notes.values[row];
 
-    *note = (*note & ~(uint64) STATE_MASK) | state;
-}
-
-bool
-row_is_known_to_exist(const Mapping *mapping, int64 row)
-{
-    return row_state(mapping, row) == ROW_EXISTS;
-}
-
-void
-wave_begin(MappedGraph *graph)
-{
-    graph->wave = (uint32) (graph->queries + 1) << HOP_BITS;
-}
-
-void
-wave_follow(const Mapping *mapping, int64 row)
-{
-    const OpenSource *source = mapping->source;
-    uint64 place = cell_get(&source->met_at, row);
-
-    mapping->graph->wave =
-        place == 0 ? 0 : (uint32) (source->met.rows[place - 1] >> WAVE_SHIFT) + 1;
-}
-
-/* A depth-first walk may meet a row again by fewer hops, and only then go on from it. */
-static inline void
-meet(Mapping *mapping, int64 row)
-{
-    OpenSource *source = mapping->source;
-    uint64 place = cell_get(&source->met_at, row);
-    uint32 wave = mapping->graph->wave;
-    uint32 earlier = place == 0 ? 0 : source->met.rows[place - 1] >> WAVE_SHIFT;
-
-    if (place != 0 && (earlier <= wave || earlier >> HOP_BITS != wave >> HOP_BITS))
-        return;
-    row_list_add(mapping->graph, &source->met, (uint64) wave << WAVE_SHIFT | row);
-    cell_set(mapping->graph, &source->met_at, row, source->met.count);
+    *note = (*note & ~(uint64) ROW_STATE_MASK) | state;
 }
 
 int64
@@ -145,7 +83,7 @@ row_of_existing(Mapping *mapping, TermId element)
     int64 row = row_of_element(mapping, element);
 
     set_state(mapping, row, ROW_EXISTS);
-    meet(mapping, row);
+    wave_add(mapping, row);
     return row;
 }
 
@@ -169,7 +107,7 @@ require_first_sight(Mapping *mapping, int64 row)
                                                  term_retag(row_element(mapping, row), TAG_STRING)),
                                       NULL)),
                  errhint("The key of a mapping must be unique.")));
-    *note = query << QUERY_SHIFT | (*note & STATE_MASK);
+    *note = query << QUERY_SHIFT | (*note & ROW_STATE_MASK);
 }
 
 static const KeyColumns *
@@ -212,10 +150,10 @@ take_row(void *context, const Datum *values, const bool *nulls)
 
         cell_set(mapping->graph, &end->vertex_rows, row, vertex + 1);
         if (fetch->meets)
-            meet(end->vertices, vertex);
+            wave_add(end->vertices, vertex);
     }
     if (fetch->meets)
-        meet(mapping, row);
+        wave_add(mapping, row);
     for (int i = 0; i < list_length(fetch->columns); i++, place++)
     {
         SourceColumn *column = list_nth(fetch->columns, i);
@@ -383,37 +321,15 @@ fetch_by_keys(Mapping *mapping, Pace *pace, const RowList *rows)
     row_list_free(&found);
 }
 
+/* The later rows that are unknown are the ends of edges just read, and will all be asked about. */
 static RowList
-rows_in_state(Mapping *mapping, RowState state, const Cells *cells, int64 first, int64 most)
+rows_unknown(Mapping *mapping, int64 first)
 {
-    int64 end = Min((int64) mapping->source->rows.count, first + most * ROWS_LOOKED_AT);
     RowList rows = {0};
 
-    for (int64 row = first; row < end && rows.count < most; row++)
-        if (row == first || (row_state(mapping, row) == state && cell_get(cells, row) == 0))
+    for (int64 row = first; row < Min(mapping->source->rows.count, first + MOST_KEYS); row++)
+        if (row_state(mapping, row) == ROW_UNKNOWN)
             row_list_add(mapping->graph, &rows, row);
-    return rows;
-}
-
-RowList
-rows_lacking(Mapping *mapping, const Cells *cells, int64 first, int64 most, bool in_wave)
-{
-    const RowList *met = &mapping->source->met;
-    int64 start = (int64) cell_get(&mapping->source->met_at, first) - 1;
-    RowList rows = {0};
-
-    if (start < 0)
-        return rows_in_state(mapping, ROW_EXISTS, cells, first, most);
-    for (int64 place = start;
-         place < Min(met->count, start + most * ROWS_LOOKED_AT) && rows.count < most; place++)
-    {
-        int64 row = (uint32) met->rows[place];
-
-        if (row == first ||
-            (row_is_known_to_exist(mapping, row) && cell_get(cells, row) == 0 &&
-             (!in_wave || met->rows[place] >> WAVE_SHIFT == met->rows[start] >> WAVE_SHIFT)))
-            row_list_add(mapping->graph, &rows, row);
-    }
     return rows;
 }
 
@@ -425,8 +341,7 @@ row_exists(Mapping *mapping, int64 row)
     if (likely(row_state(mapping, row) != ROW_UNKNOWN) || pace->is_whole)
         return row_state(mapping, row) == ROW_EXISTS;
 
-    /* The later rows that are unknown are the ends of edges just read, and will all be asked. */
-    RowList rows = rows_in_state(mapping, ROW_UNKNOWN, &(Cells){0}, row, MOST_KEYS);
+    RowList rows = rows_unknown(mapping, row);
 
     fetch_by_keys(mapping, pace, &rows);
     for (int64 i = 0; i < rows.count; i++)
