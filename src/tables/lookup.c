@@ -66,16 +66,49 @@ group_by_vertex(MappedGraph *graph, EdgeEnd *end, RowList *found)
     row_list_free(found);
 }
 
+/* The vertex of an edge that exists, or else -1. */
+static inline int64
+vertex_of(const Mapping *edges, const EdgeEnd *end, int64 row)
+{
+    return row_is_known_to_exist(edges, row) ? (int64) cell_get(&end->vertex_rows, row) - 1 : -1;
+}
+
+/* A counting sort, in which the low half of each span counts twice. */
 static void
 group_all(Mapping *edges, EdgeEnd *end)
 {
-    RowList all = {0};
-
     rows_select_all(edges, NULL);
-    for (int64 row = 0; row < edges->source->rows.count; row++)
-        if (row_is_known_to_exist(edges, row) && cell_get(&end->vertex_rows, row) != 0)
-            row_list_add(edges->graph, &all, row);
-    group_by_vertex(edges->graph, end, &all);
+
+    int64 count = edges->source->rows.count;
+    int64 vertices = end->vertices->source->rows.count;
+
+    cell_set(edges->graph, &end->spans, vertices, 0);
+    end->edges.rows =
+        mapped_grow(edges->graph, end->edges.rows, &end->edges.capacity, count, sizeof(uint64));
+
+    uint64 *spans = memset(end->spans.values, 0, vertices * sizeof(uint64));
+
+    for (int64 row = 0; row < count; row++)
+        if (vertex_of(edges, end, row) >= 0)
+            spans[vertex_of(edges, end, row)]++;
+    end->edges.count = 0;
+    for (int64 vertex = 0; vertex < vertices; vertex++)
+    {
+        int64 degree = (int64) spans[vertex];
+
+        spans[vertex] = (uint64) end->edges.count << HALF_BITS;
+        end->edges.count += degree;
+    }
+    for (int64 row = 0; row < count; row++)
+    {
+        int64 vertex = vertex_of(edges, end, row);
+
+        CHECK_FOR_INTERRUPTS();
+        if (vertex < 0)
+            continue;
+        end->edges.rows[(spans[vertex] >> HALF_BITS) + (uint32) spans[vertex]] = row;
+        spans[vertex]++;
+    }
     end->is_grouped = true;
 }
 
@@ -85,11 +118,11 @@ fetch_edges(Mapping *edges, EndSide side, int64 vertex)
     EdgeEnd *end = &edges->source->ends[side];
     double degree = edges->size > 0 && end->vertices->size > 0 ? edges->size / end->vertices->size
                                                                : USUAL_DEGREE;
-    RowList vertices =
-        rows_lacking(end->vertices, &end->spans, vertex, pace_keys(&end->pace, degree), true);
+    RowList vertices = rows_lacking(end->vertices, &end->spans, vertex,
+                                    pace_keys(&edges->source->hop_pace, degree), true);
 
     if (edges->source->pace.is_whole ||
-        pace_prefers_whole(&end->pace, edges, vertices.count,
+        pace_prefers_whole(&edges->source->hop_pace, edges, vertices.count,
                            (double) vertices.count * Max(degree, 1), key_is_indexed(&end->columns)))
         group_all(edges, end);
     else
@@ -127,7 +160,7 @@ edges_at_vertex(Mapping *edges, EndSide side, int64 vertex)
 
     uint64 span = cell_get(&end->spans, vertex) & ~SPAN_IS_KNOWN;
 
-    if (span == 0)
+    if ((uint32) span == 0)
         return (RowList){0};
 
     RowList rows = {end->edges.rows + (span >> HALF_BITS), (uint32) span};

@@ -84,7 +84,6 @@ typedef struct EdgeEnd
     Cells vertex_rows; /* by edge, plus one */
     Cells spans;       /* by vertex, into edges */
     RowList edges;
-    Pace pace;
     bool is_grouped; /* every span is known */
 } EdgeEnd;
 
@@ -114,8 +113,9 @@ typedef struct OpenSource
     const void *only_way; /* along which all the rows were read, if no two of its queries overlap */
     RowList met;          /* those that a search has come to, each with its wave in the high half */
     Cells met_at;         /* by row: its place there, plus one */
-    Pace pace;
-    int64 count; /* plus one, once it has been counted */
+    Pace pace;            /* of reading it by its key */
+    Pace hop_pace;        /* and by either end */
+    int64 count;          /* plus one, once it has been counted */
 } OpenSource;
 
 typedef struct Mapping

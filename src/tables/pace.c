@@ -8,7 +8,7 @@
 #define GROWTH 3
 
 /* In rows of a scan. */
-#define QUERY_COST 100
+#define QUERY_COST 250
 #define KEY_COST 6
 #define INDEXED_ROW_COST 2
 
