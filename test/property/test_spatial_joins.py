@@ -14,7 +14,8 @@ CONDITIONS = [
     *(f"ST_{name}(a.geom, b.geom)" for name in RELATIONS.split()),
     *(f"a.geom {operator} b.geom" for operator in ("&&", "~", "@", "~=")),
     *(f"ST_DWithin(a.geom, b.geom, {reach})" for reach in ("0", "1", "a.reach", "b.reach")),
-    "ST_DFullyWithin(a.geom, b.geom, 4)",
+    # Off the lattice: GEOS answers by rounding where a line just touches the buffer that this makes.
+    "ST_DFullyWithin(a.geom, b.geom, 3.7)",
     "ST_3DDWithin(b.geom, a.geom, 1)",
     "ST_3DIntersects(a.geom, b.geom)",
     "ST_Covers(ST_Envelope(b.geom), ST_Translate(a.geom, 1, 0))",
