@@ -105,14 +105,47 @@ run_update(RowAction *self, Operator *barrier, TermId *row)
 
     create_pattern(action, row);
     apply_changes(execution, action->changes, row);
+    barrier_put(barrier, row, 1);
+}
+
+/* Whether a DELETE reads nothing as it goes, and no row holds what it has deleted afterwards. */
+static bool
+may_defer(const WriteAction *action, const Operator *barrier)
+{
+    const Query *query = action->execution->statement->query;
+
+    for (int i = 0; i < list_length(action->targets); i++)
+        if (((const Expression *) list_nth(action->targets, i))->kind != EXPRESSION_VARIABLE)
+            return false;
+    return barrier->width == 0 && barrier->engine->optimize &&
+           list_member_ptr(linitial(query->parts), action->clause);
+}
+
+static void
+run_delete(RowAction *self, Operator *barrier, TermId *row)
+{
+    WriteAction *action = (WriteAction *) self;
+    Execution *execution = action->execution;
+    bool defers = may_defer(action, barrier);
+    bool detaches = action->clause->detaches;
+
     for (int i = 0; i < list_length(action->targets); i++)
     {
+        const Expression *target = list_nth(action->targets, i);
+        TermId id = defers ? row[target->variable] : TERM_NONE;
+
+        if ((term_is_edge(id) || (detaches && term_is_vertex(id))) &&
+            !cypher_is_deleted(execution, id))
+        {
+            removal_add(&action->removal, id);
+            continue;
+        }
+
         MemoryContext outer = execution_enter(execution);
 
         cypher_delete(execution,
-                      cypher_evaluate_as(execution, list_nth(action->targets, i), row,
-                                         TYPE_ELEMENT | TYPE_PATH),
-                      action->clause->detaches);
+                      cypher_evaluate_as(execution, target, row, TYPE_ELEMENT | TYPE_PATH),
+                      detaches);
         execution_leave(execution, outer);
     }
     barrier_put(barrier, row, 1);
@@ -121,7 +154,13 @@ run_update(RowAction *self, Operator *barrier, TermId *row)
 static void
 finish_deleting(RowAction *self)
 {
-    cypher_finish_deleting(((WriteAction *) self)->execution, false);
+    WriteAction *action = (WriteAction *) self;
+    Execution *execution = action->execution;
+    RemovalCounts removed = removal_finish(&action->removal, execution->graph);
+
+    execution->call->counts.nodes_deleted += removed.vertices;
+    execution->call->counts.relationships_deleted += removed.edges;
+    cypher_finish_deleting(execution, false);
 }
 
 /* Runs the branch to its end. Returns how many ids it left in matches. */
@@ -204,11 +243,12 @@ write_action_finish(WriteAction *action)
         [CLAUSE_CREATE] = {"Create", .run = run_update},
         [CLAUSE_MERGE] = {"Match or create", .run = run_merge},
         [CLAUSE_SET] = {"Set", .run = run_update},
-        [CLAUSE_DELETE] = {"Delete", .run = run_update, .finish = finish_deleting},
+        [CLAUSE_DELETE] = {"Delete", .run = run_delete, .finish = finish_deleting},
         [CLAUSE_FOREACH] = {"For each", .run = run_subquery},
     };
     const RowAction *kind = &actions[action->clause->kind];
 
+    action->removal.memory = action->execution->memory;
     action->base.name = kind->name;
     action->base.run = kind->run;
     action->base.finish = kind->finish;

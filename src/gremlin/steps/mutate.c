@@ -1,4 +1,4 @@
-/* mutate.c: addV(), addE(), property() and drop(). */
+/* mutate.c: addV(), addE() and property(). */
 #include "graticule.h"
 
 #include "gremlin/plan/strategy.h"
@@ -333,25 +333,11 @@ add_edge_push(Stage *stage, Traverser *traverser)
                            parts.properties);
 }
 
-static void
-drop_create(Stage *stage)
-{
-    mutation_create(stage);
-}
-
-static bool
-drop_push(Stage *stage, Traverser *traverser)
-{
-    editor_drop(&((Mutation *) stage->state)->editor, traverser->value);
-    return true;
-}
-
 #define MUTATES (STEP_WRITES | STEP_SIDE_EFFECT)
 
 const StepDef mutate_steps[] = {
     {"addE", "s|t", MUTATES | STEP_START, "from to property with", add_edge_create, add_edge_push},
     {"addV", "|n|t", MUTATES | STEP_START, "property with", add_vertex_create, add_vertex_push},
-    {"drop", "", MUTATES, NULL, drop_create, drop_push},
     {"property", "K?m|xxx*", MUTATES, "with", property_create, property_push},
     {0},
 };

@@ -27,6 +27,7 @@
     X(map) \
     X(match) \
     X(modulator) \
+    X(drop) \
     X(mutate) \
     X(order) \
     X(path) \

@@ -119,7 +119,7 @@ graph_compact(Graph *graph, MergeMode mode)
         return;
     late_keys_find(graph);
     base_begin(graph->cache);
-    suspects_add(graph);
+    suspects_add(graph, NULL, 0);
     if (graph->cache->recent.late_count > 0)
         store_late_keys(graph);
     for (FactOrder order = 0; order < FACT_ORDERS; order++)

@@ -70,7 +70,7 @@ next_suspect(ChangeStream *stream, Change *change)
 }
 
 void
-suspects_add(Graph *graph)
+suspects_add(Graph *graph, const TermId *others, int64 count)
 {
     const GraphCache *cache = graph->cache;
     const Recent *recent = &cache->recent;
@@ -83,6 +83,8 @@ suspects_add(Graph *graph)
     for (int64 i = 0; i < recent->change_count; i++)
         for (int column = 0; recent->changes[i].weight < 0 && column < FACT_COLUMNS; column++)
             add_term(&suspects, recent->changes[i].key.part[column]);
+    for (int64 i = 0; i < count; i++)
+        add_term(&suspects, others[i]);
     for (uint32 i = 0; i < recent->doubtful_terms; i++)
         add_number(&suspects, cache->base.packed_terms + i);
     if (cache->base.suspects_all_terms)

@@ -4,7 +4,7 @@
 
 #include "store/state.h"
 
-/* Adds to TREE_SUSPECTS the terms of the removed facts, and the doubtful recent ones. */
-extern void suspects_add(Graph *graph);
+/* Adds to TREE_SUSPECTS the terms of the removed facts, the doubtful recent ones, and others. */
+extern void suspects_add(Graph *graph, const TermId *others, int64 count);
 
 #endif

@@ -3,13 +3,16 @@
 
 #include "utils/memutils.h"
 
+#include "base/memory_limit.h"
 #include "base/settings.h"
 #include "store/load/key_sort.h"
 #include "store/load/loader.h"
 #include "store/load/runs.h"
 #include "store/compaction/compaction.h"
+#include "store/compaction/suspects.h"
 #include "store/log/base_row.h"
 #include "store/write/alone.h"
+#include "value/id_set.h"
 
 #define FIRST_CAPACITY 1024
 #define LEAST_RUN (64 * 1024)
@@ -22,6 +25,12 @@ struct FactLoader
     int64 capacity;
     int64 run_size;
     Runs runs;
+
+    int weight;       /* 1 to add, or -1 to remove */
+    IdSet *seen;      /* of the suspects */
+    TermId *suspects; /* the dictionary's terms in the facts that are removed */
+    int64 suspect_count;
+    int64 suspect_capacity;
 };
 
 FactLoader *
@@ -34,12 +43,47 @@ loader_begin(Graph *graph)
     graph_require_write(graph);
     loader->graph = graph;
     loader->context = context;
+    loader->weight = 1;
     loader->capacity = FIRST_CAPACITY;
     loader->facts.keys = MemoryContextAlloc(context, FIRST_CAPACITY * sizeof(Key));
 
     /* Half the memory, since the other half is for new terms, and sorting needs two arrays. */
     loader->run_size = Max((int64) maintenance_work_mem * 1024 / 4 / sizeof(Key), LEAST_RUN);
     return loader;
+}
+
+FactLoader *
+loader_begin_removing(Graph *graph)
+{
+    FactLoader *loader = loader_begin(graph);
+
+    loader->weight = -1;
+    loader->seen = id_set_create(loader->context);
+    return loader;
+}
+
+/* From so many facts on, it tries to write blocks. */
+static int64
+packing_threshold(const FactLoader *loader)
+{
+    return loader->weight > 0 ? setting_fold_threshold : call_change_limit();
+}
+
+static void
+note_suspects(FactLoader *loader)
+{
+    for (int64 i = 0; loader->weight < 0 && i < loader->facts.count; i++)
+        for (int column = 0; column < FACT_COLUMNS; column++)
+        {
+            TermId id = loader->facts.keys[i].part[column];
+
+            if (!term_in_dictionary(id) || !id_set_add(loader->seen, id))
+                continue;
+            query_tick();
+            loader->suspects = array_grow(loader->suspects, &loader->suspect_capacity,
+                                          loader->suspect_count + 1, sizeof(TermId));
+            loader->suspects[loader->suspect_count++] = id;
+        }
 }
 
 /* Hands the facts, which are sorted in this order, to its tree or its runs. */
@@ -53,7 +97,8 @@ emit(FactLoader *loader, FactOrder order, bool spill)
     if (spill)
         runs_write(&loader->runs, order, facts->scratch, facts->count);
     else
-        tree_merge_keys(loader->graph, order, facts->scratch, facts->count, 1, MERGE_REWRITE);
+        tree_merge_keys(loader->graph, order, facts->scratch, facts->count, loader->weight,
+                        MERGE_REWRITE);
 }
 
 /* The sort is stable, so each order follows from the one before by sorting on a column or two. */
@@ -65,6 +110,7 @@ emit_all_orders(FactLoader *loader, bool spill)
 
     if (facts->scratch == NULL)
         facts->scratch = MemoryContextAllocHuge(loader->context, loader->capacity * sizeof(Key));
+    note_suspects(loader);
     keys_sort(facts);
     emit(loader, ORDER_SPOX, spill);
     keys_sort_by(facts, FACT_PREDICATE);
@@ -92,7 +138,7 @@ make_room(FactLoader *loader)
     /* Sooner rather than later, since the load starts again if it must wait for other writers. */
     if (loader->capacity >= Min(call_change_limit(), loader->run_size))
         writer_require_packing(loader->graph);
-    else if (loader->capacity >= setting_fold_threshold)
+    else if (loader->capacity >= packing_threshold(loader))
         (void) writer_try_packing(loader->graph);
     if (loader->capacity < loader->run_size)
     {
@@ -113,9 +159,9 @@ loader_add(FactLoader *loader, const Fact *fact)
 }
 
 static int64
-add_as_changes(FactLoader *loader)
+apply_as_changes(FactLoader *loader)
 {
-    int64 added = 0;
+    int64 changed = 0;
 
     for (int64 i = 0; i < loader->facts.count; i++)
     {
@@ -123,13 +169,13 @@ add_as_changes(FactLoader *loader)
 
         CHECK_FOR_INTERRUPTS();
         memcpy(&fact, &loader->facts.keys[i], sizeof fact);
-        added += graph_add(loader->graph, &fact);
+        changed += (loader->weight > 0 ? graph_add : graph_remove)(loader->graph, &fact);
     }
-    return added;
+    return changed;
 }
 
 static int64
-add_as_blocks(FactLoader *loader)
+apply_as_blocks(FactLoader *loader)
 {
     Graph *graph = loader->graph;
     const TreeRoot *root = &graph->cache->base.roots[ORDER_SPOX];
@@ -142,21 +188,23 @@ add_as_blocks(FactLoader *loader)
     base_begin(graph->cache);
     emit_all_orders(loader, spill);
     for (FactOrder order = 0; spill && order < FACT_ORDERS; order++)
-        runs_add_to_tree(&loader->runs, order, graph);
+        runs_merge_into_tree(&loader->runs, order, graph, loader->weight);
     runs_close(&loader->runs);
+    if (loader->suspect_count > 0)
+        suspects_add(graph, loader->suspects, loader->suspect_count);
     compaction_store_base(graph, ENTRY_HIDES_CHANGES);
-    return root->count - before;
+    return (root->count - before) * loader->weight;
 }
 
 int64
 loader_finish(FactLoader *loader)
 {
     MemoryContext caller = MemoryContextSwitchTo(loader->context);
-    bool is_large = loader->runs.file != NULL || loader->facts.count >= setting_fold_threshold;
-    int64 added = is_large && writer_try_packing(loader->graph) ? add_as_blocks(loader)
-                                                                : add_as_changes(loader);
+    bool is_large = loader->runs.file != NULL || loader->facts.count >= packing_threshold(loader);
+    int64 changed = is_large && writer_try_packing(loader->graph) ? apply_as_blocks(loader)
+                                                                  : apply_as_changes(loader);
 
     MemoryContextSwitchTo(caller);
     MemoryContextDelete(loader->context);
-    return added;
+    return changed;
 }

@@ -1,5 +1,5 @@
 /*
- * loader.h: adds many facts at once, within maintenance_work_mem.
+ * loader.h: adds or removes many facts at once, within maintenance_work_mem.
  *
  * Cursors do not see the facts before loader_finish. Terms come from dictionary_add as usual. A
  * small load joins the recent changes. A large one is sorted and written as packed blocks, for
@@ -14,9 +14,12 @@ typedef struct FactLoader FactLoader;
 
 extern FactLoader *loader_begin(Graph *graph);
 
+/* For facts to be taken out. It is the only writer no sooner than if they went one by one. */
+extern FactLoader *loader_begin_removing(Graph *graph);
+
 extern void loader_add(FactLoader *loader, const Fact *fact);
 
-/* Frees the loader. Returns how many of the facts were new to the graph. */
+/* Frees the loader. Returns how many of the facts changed the graph. */
 extern int64 loader_finish(FactLoader *loader);
 
 #endif

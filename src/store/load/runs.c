@@ -22,6 +22,7 @@ typedef struct RunStream
     BufFile *file;
     SortedRun *current; /* has the least key; NULL at the end */
     binaryheap *others;
+    int weight;
 } RunStream;
 
 void
@@ -119,7 +120,7 @@ next_in_runs(ChangeStream *stream, Change *change)
 
     if (run == NULL)
         return false;
-    *change = (Change){run->keys[run->next++], 1};
+    *change = (Change){run->keys[run->next++], merge->weight};
     if (run->next == run->count && run->unread > 0)
         read_next_block(merge->file, run);
     if (run->next == run->count)
@@ -134,11 +135,11 @@ next_in_runs(ChangeStream *stream, Change *change)
 }
 
 void
-runs_add_to_tree(Runs *runs, FactOrder order, Graph *graph)
+runs_merge_into_tree(Runs *runs, FactOrder order, Graph *graph, int weight)
 {
     int count = list_length(runs->lists[order]);
     RunStream merge = {
-        {next_in_runs}, runs->file, NULL, binaryheap_allocate(count, compare_runs, NULL)};
+        {next_in_runs}, runs->file, NULL, binaryheap_allocate(count, compare_runs, NULL), weight};
     Key *keys = MemoryContextAllocHuge(CurrentMemoryContext, count * sizeof(Key) * BLOCK_ROWS);
 
     for (int i = 0; i < count; i++)

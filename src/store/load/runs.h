@@ -16,8 +16,8 @@ typedef struct Runs
 /* Appends a sorted run for an order. It keeps a few bytes in the current memory context. */
 extern void runs_write(Runs *runs, FactOrder order, const Key *keys, int64 count);
 
-/* Merges an order's runs into its tree. */
-extern void runs_add_to_tree(Runs *runs, FactOrder order, Graph *graph);
+/* Merges an order's runs into its tree, with a weight of 1 to add their keys or -1 to remove. */
+extern void runs_merge_into_tree(Runs *runs, FactOrder order, Graph *graph, int weight);
 
 extern void runs_close(Runs *runs);
 
