@@ -109,6 +109,17 @@ chain_fetch_as(Chain *chain, Variable variable, const Expression *expression)
     return can_fetch(chain, expression) && fetch_property(chain, expression, variable) == variable;
 }
 
+void
+chain_fetch_ahead(Chain *chain, const Expression *expression)
+{
+    check_stack_depth();
+    query_tick();
+    if (can_fetch(chain, expression) && chain_has(chain, operand_of(expression, 0)->variable))
+        fetch_property(chain, expression, NO_VARIABLE);
+    for (int i = 0; i < list_length(expression->operands); i++)
+        chain_fetch_ahead(chain, operand_of(expression, i));
+}
+
 /* NO_VARIABLE if no column stands for it. */
 static Variable
 column_for(Chain *chain, const Expression *expression)

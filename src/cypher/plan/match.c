@@ -10,6 +10,7 @@
 #include "value/id_set.h"
 
 #define CONDITION_SELECTIVITY 0.5
+#define LEAST_FAN_OUT 4
 
 /* What a node may come to have while a query writes. */
 #define GROWN_DEGREE 8
@@ -340,6 +341,19 @@ place_conditions(PatternJoin *join, int refused)
     bms_free(ready);
 }
 
+/* A property is fetched once for a row, and not again for each that the next member makes of it. */
+static void
+fetch_before_fan_out(PatternJoin *join)
+{
+    const PlanBuilder *plan = &join->chain->plan;
+    bool pays = plan->next_fan_out >= LEAST_FAN_OUT && plan->rows >= BATCH_ROWS &&
+                !plan->engine->source->is_mapped;
+
+    for (int i = 0; pays && i < list_length(join->conditions); i++)
+        chain_fetch_ahead(join->chain,
+                          ((const PendingCondition *) list_nth(join->conditions, i))->expression);
+}
+
 static void
 place_ready(PlanBuilder *plan)
 {
@@ -361,6 +375,7 @@ place_ready(PlanBuilder *plan)
         bms_free(reads);
     }
     place_conditions(join, HOLDS_VOLATILE);
+    fetch_before_fan_out(join);
 }
 
 /* A condition on one variable is tested as soon as that is bound, and does not keep it alive. */

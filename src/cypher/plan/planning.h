@@ -68,6 +68,9 @@ extern Expression *chain_bind_columns(Chain *chain, const Expression *expression
 /* Has a variable fetch a property, and returns false, doing nothing, if it is no such thing. */
 extern bool chain_fetch_as(Chain *chain, Variable variable, const Expression *expression);
 
+/* Fetches the properties that an expression reads of what is bound so far. */
+extern void chain_fetch_ahead(Chain *chain, const Expression *expression);
+
 extern void chain_note_column(Chain *chain, Variable owner, TermId key, Variable column);
 
 /* The value of SKIP, LIMIT or the number of a selector; otherwise if there is none. */

@@ -13,6 +13,8 @@
 /* How many neighbours can be put in a filter in the time of one binary search among them. */
 #define MARKS_PER_SEARCH 8
 
+#define SHORT_LIST 8
+
 typedef struct Scan
 {
     Operator base;
@@ -288,20 +290,50 @@ count_for_key(Scan *scan, const Adjacency *adjacency, TermId key, int end)
     self->row = end;
 }
 
+/* Without a branch on whether a key has facts, which cannot be foreseen. */
+static void
+count_ranges(Operator *self, Adjacency adjacency, const TermId *keys, int end)
+{
+    RowNumber *parents = self->parents;
+    int64 *factors = self->factors;
+    int size = self->batch.size;
+
+    for (int row = self->row; row < end; row++)
+    {
+        AdjacencyRange range = adjacency_find(&adjacency, keys[row]);
+
+        parents[size] = row;
+        factors[size] = Max(range.end - range.start, 1);
+        size += range.start < range.end;
+    }
+    self->has_factors = true;
+    self->batch.size = size;
+    self->row = end;
+}
+
 static void
 count_in_copy(Scan *scan, const Adjacency *adjacency, const TermId *keys, int end)
 {
     Operator *self = &scan->base;
 
     if (scan->inputs[other_end(scan->plan.key)] == NULL)
-        for (; self->row < end; self->row++)
-            add_count(self, adjacency_find(adjacency, keys[self->row]));
+        count_ranges(self, *adjacency, keys, end);
     for (int next = self->row; self->row < end;)
     {
         while (next < end && keys[next] == keys[self->row])
             next++;
         count_for_key(scan, adjacency, keys[self->row], next);
     }
+}
+
+/* Both arrays have room for most. A copy of fixed size needs no call, and no guess at the count. */
+static inline void
+copy_ids(TermId *to, const TermId *from, int count, int64 most)
+{
+    if (count <= SHORT_LIST && most >= SHORT_LIST)
+        memcpy(to, from, SHORT_LIST * sizeof(TermId));
+    else
+        memcpy(to, from, count * sizeof(TermId));
 }
 
 static void
@@ -320,8 +352,8 @@ list_in_copy(Scan *scan, const Adjacency *adjacency, const TermId *keys, int end
             adjacency_prefetch(adjacency, keys[self->row + PREFETCH_DISTANCE]);
         for (size_t i = 0; i < lengthof(outputs); i++)
             if (outputs[i] != NULL)
-                memcpy(*outputs[i] + self->batch.size, adjacency->columns[i] + start,
-                       count * sizeof(TermId));
+                copy_ids(*outputs[i] + self->batch.size, adjacency->columns[i] + start, count,
+                         Min(operator_room(self), adjacency->count - start));
         operator_add_rows(self, count);
         scan->position = start + count;
         self->resumes = scan->position < range.end;

@@ -154,8 +154,10 @@ plan_join(PlanBuilder *plan, JoinMember *members, int count, void (*after_each)(
         for (int i = 0; i <= step->closers; i++)
             note_joined(members, step[i].member);
         step += step->closers;
+        plan->next_fan_out = step + 1 < steps + count && step[1].closers == 0 ? step[1].fan_out : 0;
         if (after_each != NULL)
             after_each(plan);
+        plan->next_fan_out = 0;
         if (step->merged_rows > 0)
             plan_append(plan,
                         merge_create(bms_difference(plan->possible, plan->engine->parameters),

@@ -29,6 +29,7 @@ typedef struct PlanBuilder
     VariableSet *possible;
     VariableSet *newest; /* bound by the last operator that bound any */
     double rows;         /* expected in all */
+    double next_fan_out; /* between the members of a join: the next one's. Otherwise 0 */
     RowDemand demand;
 
     /* It has no operator, and is run for one row at a time. So it may sort, group and slice. */

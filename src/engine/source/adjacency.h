@@ -96,11 +96,15 @@ adjacency_prefetch(const Adjacency *adjacency, TermId key)
 {
     if (key - adjacency->least_key < adjacency->span)
     {
-        const TermId *ids = adjacency->columns[0] + adjacency->starts[key - adjacency->least_key];
+        AdjacencyRange range = adjacency_range(adjacency, key - adjacency->least_key);
+        const TermId *ids = adjacency->columns[0] + range.start;
 
-        __builtin_prefetch(ids);
-        __builtin_prefetch(ids + 8);
-        __builtin_prefetch(ids + 16);
+        /* Lines of the cache, in groups that need no test each. */
+        for (int line = 0; line < 4; line++)
+            __builtin_prefetch(ids + 8 * line);
+        if (range.end - range.start > 32)
+            for (int line = 4; line < 12; line++)
+                __builtin_prefetch(ids + 8 * line);
     }
 }
 
