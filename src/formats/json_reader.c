@@ -18,6 +18,7 @@ typedef struct JsonReader
 {
     JsonLexContext *lexer;
     Graph *graph;
+    bool is_plain;
     int depth;
 } JsonReader;
 
@@ -217,7 +218,8 @@ read_object(JsonReader *reader)
     } while (take(reader, JSON_TOKEN_COMMA));
     require(reader, take(reader, JSON_TOKEN_OBJECT_END), "expected \",\" or \"}\"");
 
-    Value *type = map_count(map) == 2 ? map_find(map, value_cstring("@type")) : NULL;
+    Value *type =
+        map_count(map) == 2 && !reader->is_plain ? map_find(map, value_cstring("@type")) : NULL;
     Value *content = type ? map_find(map, value_cstring("@value")) : NULL;
 
     if (content == NULL || type->type != VALUE_STRING)
@@ -258,11 +260,9 @@ read_value(JsonReader *reader)
     return value;
 }
 
-Value
-value_from_json(const char *text, Size length, Graph *graph)
+static Value
+read_whole(JsonReader reader)
 {
-    JsonReader reader = {json_lexer_create(text, (int) length), graph};
-
     advance(&reader);
 
     Value value = read_value(&reader);
@@ -270,6 +270,18 @@ value_from_json(const char *text, Size length, Graph *graph)
     require(&reader, reader.lexer->token_type == JSON_TOKEN_END, "expected the end");
     pfree(reader.lexer);
     return value;
+}
+
+Value
+value_from_json(const char *text, Size length, Graph *graph)
+{
+    return read_whole((JsonReader){json_lexer_create(text, (int) length), graph});
+}
+
+Value
+value_from_plain_json(const char *text, Size length)
+{
+    return read_whole((JsonReader){json_lexer_create(text, (int) length), .is_plain = true});
 }
 
 Value

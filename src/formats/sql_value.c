@@ -19,18 +19,20 @@ struct SqlConversion
     Oid type;
     bool is_geometry; /* ours, or another extension's */
     bool is_stored_form;
+    bool reads_graphson;
     FmgrInfo output;
     SqlConversion *element; /* for arrays */
 };
 
 SqlConversion *
-sql_conversion_create(Oid type)
+sql_conversion_create(Oid type, bool reads_graphson)
 {
     SqlConversion *conversion = palloc0(sizeof(SqlConversion));
     Oid output;
     bool varlena;
 
     check_stack_depth();
+    conversion->reads_graphson = reads_graphson;
     conversion->type = getBaseType(type);
     getTypeOutputInfo(conversion->type, &output, &varlena);
     fmgr_info(output, &conversion->output);
@@ -39,7 +41,7 @@ sql_conversion_create(Oid type)
 
     Oid element = get_element_type(conversion->type);
     if (OidIsValid(element))
-        conversion->element = sql_conversion_create(element);
+        conversion->element = sql_conversion_create(element, reads_graphson);
     return conversion;
 }
 
@@ -127,7 +129,8 @@ convert_by_text(SqlConversion *conversion, Datum datum, const char **problem)
     char *fault;
 
     if (conversion->type == JSONOID || conversion->type == JSONBOID)
-        return value_from_json(text, strlen(text), NULL);
+        return conversion->reads_graphson ? value_from_json(text, strlen(text), NULL)
+                                          : value_from_plain_json(text, strlen(text));
     if (!conversion->is_geometry)
         return value_cstring(text);
 

@@ -6,8 +6,8 @@
 
 typedef struct SqlConversion SqlConversion;
 
-/* In the current memory context. */
-extern SqlConversion *sql_conversion_create(Oid type);
+/* In the current memory context. JSON is plain, unless it may hold typed GraphSON. */
+extern SqlConversion *sql_conversion_create(Oid type, bool reads_graphson);
 
 /*
  * A type that graphs lack gives its text. So does a value that they lack, such as an infinite

@@ -32,6 +32,9 @@ extern void value_fill_record(Record *record, Value value, const ElementView *vi
 extern Value value_from_json(const char *text, Size length, Graph *graph);
 extern Value value_from_jsonb(Jsonb *json, Graph *graph);
 
+/* The same, but an object is a map even if it looks typed, as one of JSON-LD may. */
+extern Value value_from_plain_json(const char *text, Size length);
+
 /* Decodes the inside of a string that the server's lexer has passed. False for a lone surrogate. */
 extern bool json_unescape(Value *string);
 

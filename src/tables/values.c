@@ -82,7 +82,7 @@ column_value(MappedGraph *graph, SourceColumn *column, Datum datum)
     {
         MemoryContext caller = MemoryContextSwitchTo(graph->memory);
 
-        column->conversion = sql_conversion_create(column->type);
+        column->conversion = sql_conversion_create(column->type, false);
         MemoryContextSwitchTo(caller);
     }
 

@@ -136,6 +136,31 @@ def test_infinite_times_keep_their_order(mapped):
     ) == ["cy"]
 
 
+def test_values_that_a_graph_could_mistake(mapped):
+    mapped.execute(
+        """ALTER TABLE person ADD wealth numeric DEFAULT 1e400, ADD data jsonb DEFAULT '{"@type": "xsd:date", "@value": "x"}';
+           UPDATE person SET wealth = CASE id WHEN 1 THEN 0.1 WHEN 2 THEN 'NaN'::numeric END WHERE id < 3"""
+    )
+    assert cypher(
+        mapped, "g", "MATCH (p) WHERE p.wealth > 0.1 RETURN p.name AS n, p.data AS d"
+    ) == [{"n": "cy", "d": {"@type": "xsd:date", "@value": "x"}}]
+
+
+def test_keys_that_are_equal_but_spelt_differently(database):
+    database.execute(
+        """CREATE TABLE part (id numeric, at timestamp, PRIMARY KEY (id, at)) PARTITION BY RANGE (at);
+           CREATE TABLE parts PARTITION OF part DEFAULT;
+           CREATE TABLE note (id int PRIMARY KEY, part_id numeric, at timestamp, FOREIGN KEY (part_id, at) REFERENCES part);
+           INSERT INTO part VALUES (1.50, '2020-01-01'); INSERT INTO note VALUES (1, 1.5, '2020-01-01');
+           SELECT graph_create('g', 'tables'), graph_map_schema('g', 'public')"""
+    )
+    part = r"part:1.50:2020-01-01 00\:00\:00"
+    assert gremlin(database, "g", "g.V('note:1').out().id()") == [part]
+    assert gremlin(database, "g", "g.V(x).in().id()", x=part) == ["note:1"]
+    assert gremlin(database, "g", "g.V(x)", x=part.replace("1.50", "1.5")) == []
+    assert cypher(database, "g", "MATCH (:note)-->(p) RETURN id(p) AS p") == [{"p": part}]
+
+
 def test_a_worker_can_read(mapped):
     with mapped.transaction():
         force_parallel(mapped)

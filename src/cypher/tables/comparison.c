@@ -121,7 +121,7 @@ nearest_number(const SourceColumn *column, Value value, NearestDatum *nearest)
 {
     Family family = family_of(column);
 
-    if (value.type != VALUE_LONG && (value.type != VALUE_DOUBLE || !isfinite(value.real)))
+    if (value.type != VALUE_LONG && (value.type != VALUE_DOUBLE || !(fabs(value.real) < DBL_MAX)))
         return false;
 
     double real = number_to_double(value);
@@ -180,6 +180,37 @@ find_nearest(MappedGraph *graph, SourceColumn *column, Value value, NearestDatum
     }
 }
 
+static const char *
+compare_with_neighbour(SqlParameters *parameters, const char *name, const char *test, double real,
+                       double toward)
+{
+    return psprintf("%s %s %s", name, test,
+                    sql_parameter(parameters, NUMERICOID,
+                                  NumericGetDatum(decimal_from_double(nextafter(real, toward)))));
+}
+
+/* The doubles on either side decide for all other values, and can use an index as the cast cannot.
+ */
+static const char *
+compare_long_numeric(SqlParameters *parameters, ColumnOperand left, ExpressionKind kind,
+                     double real)
+{
+    const char *name = sql_column(left.alias, left.column);
+    const char *above = compare_with_neighbour(parameters, name, SQL_GREATER, real, -INFINITY);
+    const char *below = compare_with_neighbour(parameters, name, SQL_LESS, real, INFINITY);
+    const char *test = psprintf("%s %s %s", operand_sql(left, true),
+                                operators[kind == EXPRESSION_NOT_EQUAL ? EXPRESSION_EQUAL : kind],
+                                sql_parameter(parameters, FLOAT8OID, Float8GetDatum(real)));
+
+    if (kind >= EXPRESSION_GREATER)
+        return psprintf("(%s AND %s " SQL_NOT_EQUAL " 'NaN' AND (NOT %s OR %s))", above, name,
+                        below, test);
+    if (kind >= EXPRESSION_LESS)
+        return psprintf("(%s AND (NOT %s OR %s))", below, above, test);
+    return psprintf("(%s(%s AND %s AND %s))", kind == EXPRESSION_EQUAL ? "" : "NOT ", above, below,
+                    test);
+}
+
 const char *
 compare_with_value(MappedGraph *graph, SqlParameters *parameters, ColumnOperand left,
                    ExpressionKind kind, Value right)
@@ -202,6 +233,8 @@ compare_with_value(MappedGraph *graph, SqlParameters *parameters, ColumnOperand 
         kind = is_greater ? EXPRESSION_GREATER : EXPRESSION_LESS_OR_EQUAL;
     else if (nearest.order > 0)
         kind = is_greater ? EXPRESSION_GREATER_OR_EQUAL : EXPRESSION_LESS;
+    if (left.column->type == NUMERICOID && nearest.type == FLOAT8OID)
+        return compare_long_numeric(parameters, left, kind, DatumGetFloat8(nearest.datum));
     return psprintf("(%s %s %s%s)", name, operators[kind],
                     sql_parameter(parameters, nearest.type, nearest.datum),
                     is_greater && family_of(left.column) >= FAMILY_REAL

@@ -52,7 +52,7 @@ rows_rewind(QueryRows *rows, GraphBuilder *builder)
     {
         builder->position = (TextPosition){1, i + 1};
         rows->conversions[i] =
-            sql_conversion_create(TupleDescAttr(rows->row->tts_tupleDescriptor, i)->atttypid);
+            sql_conversion_create(TupleDescAttr(rows->row->tts_tupleDescriptor, i)->atttypid, true);
         if (!set_add(names, value_cstring(rows_column_name(rows, i))))
             builder_fail(builder, "there are two columns named \"%s\"", rows_column_name(rows, i));
     }
