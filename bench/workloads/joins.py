@@ -71,7 +71,9 @@ def nearest(targets: str, count: int) -> dict[str, str]:
 
 
 def everywhere(sql: str, library: str = "tg") -> dict[str, str]:
-    return {OURS: sql, "PostGIS": sql, "SedonaDB": f"{library} {sql.replace('unindexed_', '')}"}
+    """With no index PostGIS would test every pair, and run out of time."""
+    texts = {OURS: sql, "SedonaDB": f"{library} {sql.replace('unindexed_', '')}"}
+    return texts if "unindexed" in sql else texts | {"PostGIS": sql}
 
 
 # The name, the texts in SQL, the method of bench/peers/shapely_joins.py, and any ratio to reach.
@@ -98,7 +100,8 @@ QUERIES = [
      "pairs countries intersects rivers", None, "SedonaDB"),
     ("points near points", everywhere(pairs("points", "visits", "ST_DWithin(a.geom, b.geom, 0.2)")),
      "pairs visits dwithin points 0.2", None, "SedonaDB"),
-    ("points near rivers", everywhere(pairs("rivers", "points", "ST_DWithin(a.geom, b.geom, 0.2)")),
+    ("points near rivers",
+     everywhere(pairs("rivers", "points", "ST_DWithin(a.geom, b.geom, 0.2)"), "geos"),
      "pairs rivers dwithin points 0.2", None, "SedonaDB"),
     ("points in no country", everywhere("""SELECT count(*) FROM points p
         LEFT JOIN countries c ON ST_Intersects(c.geom, p.geom) WHERE c.geom IS NULL""", "geos"),
