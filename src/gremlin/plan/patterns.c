@@ -17,6 +17,7 @@ typedef struct Pattern
     List *steps;
     ValueSet *needs; /* the first is where it starts */
     ValueSet *reads; /* further labels, which it needs if other patterns bind them */
+    bool reads_any;  /* a parameter names a label */
     ValueSet *binds;
     Value end;
 } Pattern;
@@ -29,15 +30,17 @@ add_all(ValueSet *set, const ValueSet *more)
 }
 
 static void
-add_strings(ValueSet *set, const Value *values, int count)
+add_reads(Pattern *pattern, const Value *values, int count)
 {
     check_stack_depth();
     for (int i = 0; i < count; i++)
         if (values[i].type == VALUE_STRING)
-            set_add(set, values[i]);
+            set_add(pattern->reads, values[i]);
         else if (value_is_syntax(values[i], SYNTAX_CALL))
-            add_strings(set, ((const Call *) values[i].opaque)->arguments,
-                        ((const Call *) values[i].opaque)->count);
+            add_reads(pattern, ((const Call *) values[i].opaque)->arguments,
+                      ((const Call *) values[i].opaque)->count);
+        else
+            pattern->reads_any |= value_is_syntax(values[i], SYNTAX_VARIABLE);
 }
 
 static void
@@ -50,7 +53,7 @@ collect_reads(Traversal *traversal, void *context)
         const Step *step = lfirst(cell);
 
         if (step_is(step, "where") || step_is(step, "startAt") || step_is(step, "endAt"))
-            add_strings(context, step->arguments, step->count);
+            add_reads(context, step->arguments, step->count);
     }
 }
 
@@ -79,6 +82,7 @@ read_alternatives(Pattern *pattern, const Step *either, Variables *variables)
             const Pattern *inner = lfirst(cell);
 
             add_all(pattern->reads, inner->reads);
+            pattern->reads_any |= inner->reads_any;
             for (int j = 0; j < inner->needs->members.count; j++)
                 if (set_find(bound, inner->needs->members.items[j]) < 0)
                     set_add(pattern->needs, inner->needs->members.items[j]);
@@ -120,12 +124,13 @@ read_pattern(const Traversal *traversal, Variables *variables)
     bool has_barrier = false;
     ListCell *cell;
 
-    *pattern = (Pattern){list_copy(traversal->steps), set_create(0), set_create(0), set_create(0)};
+    *pattern =
+        (Pattern){list_copy(traversal->steps), set_create(0), set_create(0), false, set_create(0)};
     read_start(pattern, traversal, variables);
     if (pattern->steps != NIL)
         pattern->end =
             step_take_only_label(llast(pattern->steps), "end step of a match()-traversal");
-    traversal_walk(&(Traversal){pattern->steps}, collect_reads, pattern->reads);
+    traversal_walk(&(Traversal){pattern->steps}, collect_reads, pattern);
 
     /* A barrier would lose the labels, so it runs inside flatMap(). */
     foreach (cell, pattern->steps)
@@ -220,15 +225,12 @@ holds_all(const ValueSet *set, const ValueSet *members)
     return true;
 }
 
-/* Whether every pattern gets its turn, when only this label is bound at first. */
-static bool
-solves_from(List *patterns, Value start)
+/* Adds to bound what the patterns can bind from there, and returns those that get no turn. */
+static List *
+solve_as_far(List *left, ValueSet *bound)
 {
-    ValueSet *bound = set_create(0);
-    List *left = list_copy(patterns);
     ListCell *cell;
 
-    set_add(bound, start);
     for (int before = -1; before != list_length(left);)
     {
         before = list_length(left);
@@ -244,7 +246,41 @@ solves_from(List *patterns, Value start)
             }
         }
     }
-    return left == NIL;
+    return left;
+}
+
+/* Whether every pattern gets its turn, when only this label is bound at first. */
+static bool
+solves_from(List *patterns, Value start)
+{
+    ValueSet *bound = set_create(0);
+
+    set_add(bound, start);
+    return solve_as_far(list_copy(patterns), bound) == NIL;
+}
+
+/* A plan does not know its parameters, so such a pattern waits for all that need not wait for it.
+ */
+static void
+wait_for_any_label(List *patterns, Value start)
+{
+    ListCell *cell;
+
+    foreach (cell, patterns)
+    {
+        Pattern *pattern = lfirst(cell);
+
+        if (!pattern->reads_any)
+            continue;
+
+        ValueSet *bound = set_create(0);
+
+        set_add(bound, start);
+        solve_as_far(list_delete_ptr(list_copy(patterns), pattern), bound);
+        for (int i = 0; i < bound->members.count; i++)
+            if (set_find(pattern->binds, bound->members.items[i]) < 0)
+                set_add(pattern->needs, bound->members.items[i]);
+    }
 }
 
 /* Moves to the front the label that an unlabelled traverser is given. */
@@ -278,5 +314,7 @@ match_normalize(const Step *match)
     complete_needs(patterns, variables.all);
     value_list_add_all(starts, &variables.starts->members);
     choose_start(patterns, starts, variables.ends);
+    if (starts->count > 0)
+        wait_for_any_label(patterns, starts->items[0]);
     return solve_step(patterns, value_list(&variables.all->members), starts);
 }
