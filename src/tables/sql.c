@@ -217,9 +217,13 @@ receiver_stop(DestReceiver *self)
 {
 }
 
+/* NULL for none, as the server's own callers give. Citus crashes on an empty list. */
 static ParamListInfo
 parameter_list(const SqlParameters *parameters)
 {
+    if (parameters->types == NIL)
+        return NULL;
+
     ParamListInfo list = makeParamList(list_length(parameters->types));
 
     for (int i = 0; i < list->numParams; i++)
