@@ -27,6 +27,7 @@ CATALOG = """
 STATE = """
     SELECT ARRAY(SELECT (name, model, vertices, edges, properties, quads)::text FROM graphs ORDER BY 1)
         || ARRAY(SELECT gremlin('p', 'g.V().values("n").sum()')::text)
+        || ARRAY(SELECT label FROM graph_mapping_rows('t') ORDER BY 1)
         || ARRAY(SELECT graph_export('r', 'nquads') ORDER BY 1)
         || ARRAY(SELECT c::text FROM geometry_columns c WHERE f_table_name = 'places' ORDER BY 1)
         || ARRAY(SELECT relacl::text FROM pg_class WHERE oid IN ('p.blocks'::regclass, 'r.blocks'::regclass))"""
