@@ -9,6 +9,7 @@ from random import Random
 
 from bench.context import Context
 from bench.model import BEST, OURS, Arguments, Query, Table, Workload
+from bench.postgres import Sql
 from bench.worker import Worker, python_peer
 from bench.workloads import patterns
 from bench.workloads.cypher import Language
@@ -95,6 +96,16 @@ QUERIES = [
 ]  # fmt: skip
 
 
+# Short queries, in Cypher and in SQL on PostgreSQL's tables.
+SHORT_QUERIES = [
+    ("a look-up", f"MATCH {ONE} RETURN a.income AS n", "SELECT income FROM person WHERE id = $1"),
+    ("one hop", f"MATCH {ONE}-[:knows]->(b:person) RETURN b.income AS n",
+     "SELECT income FROM knows JOIN person ON person.id = target WHERE source = $1"),
+    ("an upsert", f"MERGE {ONE} SET a.income = coalesce(a.income, 0) + 1 RETURN a.income AS n",
+     """INSERT INTO person (id, income) VALUES ($1, 1)
+        ON CONFLICT (id) DO UPDATE SET income = person.income + 1 RETURNING income"""),
+]  # fmt: skip
+
 # Unless it is told to intersect, Ladybug takes 15 times as long for one, and fails on the other.
 LADYBUG_HINTS = {
     "triangles": "((a JOIN r0 JOIN b) MULTI_JOIN r1 MULTI_JOIN r2) JOIN c",
@@ -129,6 +140,16 @@ def ladybug_script(inputs: Path) -> list[str]:
     return script
 
 
+def tables_script(inputs: Path) -> list[str]:
+    return [
+        "CREATE SCHEMA tables",
+        "CREATE TABLE person (id int PRIMARY KEY, label text, number int, income int, name text, alias text)",
+        "CREATE TABLE knows (id int, source int, target int, label text)",
+        *(f"COPY {name} FROM '{inputs}/{name}.csv' CSV HEADER" for name in ("person", "knows")),
+        "CREATE INDEX ON knows (source, target)",
+    ]
+
+
 def arguments_of(cypher: str, numbers: list[int]) -> Callable[[int], list[Arguments]]:
     keys = re.findall(r"\$(\w+)", cypher)
 
@@ -155,6 +176,12 @@ def workload(context: Context) -> Workload:
         )
         for name, columns, cypher, sql in QUERIES
     ]
+    short_queries = [
+        Query(
+            name, {OURS: f"n int;{cypher}", "SQL": sql}, arguments_of(cypher, numbers), target=0.9
+        )
+        for name, cypher, sql in SHORT_QUERIES
+    ]
     return Workload(
         "The graph of the patterns above. Graticule and Ladybug run the same Cypher, with a label "
         "on every node. DuckDB has a table for each label, and its SQL reads no table of vertices "
@@ -163,6 +190,7 @@ def workload(context: Context) -> Workload:
             Language(context, OURS, "cypher_rows", patterns.loading_script(context)),
             Worker(context, "Ladybug", python_peer("ladybug", "", ladybug_script(inputs)), inputs),
             Worker(context, "DuckDB", python_peer("duckdb"), inputs),
+            Sql(context, "SQL", "tables", "", tables_script(inputs)),
         ],
-        Table("A social graph", queries, AIM).both_ways(),
+        [*Table("A social graph", queries, AIM).both_ways(), Table("Short queries", short_queries)],
     )
