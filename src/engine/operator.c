@@ -1,6 +1,8 @@
 /* operator.c: lays out, fills and times the batches of all operators. */
 #include "graticule.h"
 
+#include "port/pg_bswap.h"
+
 #include "engine/operator.h"
 
 #define FIRST_LIMIT 16
@@ -257,6 +259,7 @@ operator_gather(Operator *self, const Batch *source)
         if (keeps_rows)
             self->batch.columns[column] = from;
         else
+#pragma GCC unroll 4
             for (int row = 0; row < size; row++)
                 to[row] = from[parents[row]];
     }
@@ -309,6 +312,38 @@ operator_pass_next(Operator *self)
         return false;
     operator_keep_rows(self);
     return true;
+}
+
+/* Eight are read before any row is written, since a read waits to learn where the writes go. */
+int
+select_rows(const uint8 *verdicts, int size, uint8 wanted, RowNumber *rows)
+{
+    uint64 flip = wanted ? 0 : UINT64CONST(0x0101010101010101);
+    Size kept = 0;
+    int row = 0;
+
+    for (; row + 8 <= size; row += 8)
+    {
+        uint64 eight;
+
+        memcpy(&eight, verdicts + row, sizeof eight);
+#ifdef WORDS_BIGENDIAN
+        eight = pg_bswap64(eight);
+#endif
+        eight ^= flip;
+#pragma GCC unroll 8
+        for (int i = 0; i < 8; i++)
+        {
+            rows[kept] = row + i;
+            kept += (uint8) (eight >> 8 * i);
+        }
+    }
+    for (; row < size; row++)
+    {
+        rows[kept] = row;
+        kept += verdicts[row] == wanted;
+    }
+    return kept;
 }
 
 int64

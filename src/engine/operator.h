@@ -198,6 +198,9 @@ operator_add_rows(Operator *self, int count)
     self->batch.size += count;
 }
 
+/* Lists the rows whose verdict, which is 0 or 1, is the one wanted. Returns how many. */
+extern int select_rows(const uint8 *verdicts, int size, uint8 wanted, RowNumber *rows);
+
 /* For a batch that is not gathered: adds a row with a value for each column. */
 static inline void
 operator_put_row(Operator *self, const TermId *values, int64 count)

@@ -25,6 +25,8 @@ QUERIES = [
     "MATCH (a:Person) OPTIONAL MATCH (a)-[:IN]->(c) MATCH (a)-[:KNOWS]->(b) "
     "WHERE NOT (c)--(b) RETURN count(*)",
     "MATCH (a:Person)-[:KNOWS]->(b) RETURN a.n + b.n AS sum ORDER BY sum DESC LIMIT 3",
+    "MATCH (a:Person)-[:KNOWS]->(b) RETURN (a.id % 9) * (b.id % 3 - 1.0) AS x, a.id AS i "
+    "ORDER BY x, i LIMIT 200",
 ]
 CHANGES = [
     "MATCH (a {id: 0}) CREATE (a)-[:LIKES]->(:Film)",

@@ -47,6 +47,7 @@ read_only_values(Execution *execution, const FactCopy *copy, const TermId *eleme
     TermId least = copy->adjacency->least_key;
     uint64 span = copy->adjacency->span;
 
+#pragma GCC unroll 4
     for (int i = 0; i < count; i++)
         values[i] = stored[Min(elements[i] - least, span)];
     for (int i = 0; copy->has_fractions && i < count; i++)

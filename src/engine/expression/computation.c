@@ -68,14 +68,13 @@ computation_values(Computation *computation, int size)
 }
 
 static int
-select_by_verdict(const uint8 *verdicts, RowNumber *rows, int count, bool are_all)
+select_by_verdict(const uint8 *verdicts, RowNumber *rows, int count)
 {
-    const RowNumber *from = are_all ? all_rows : rows; /* to read what is being written is slow */
     int kept = 0;
 
     for (int i = 0; i < count; i++)
     {
-        RowNumber number = from[i];
+        RowNumber number = rows[i];
 
         rows[kept] = number;
         kept += verdicts[number];
@@ -103,5 +102,6 @@ computation_select(Computation *computation, int size, RowNumber *rows, int coun
             }
         engine_return_row(computation->engine, computation->reads);
     }
-    return select_by_verdict(verdicts, rows, count, count == size);
+    return count == size ? select_rows(verdicts, size, true, rows)
+                         : select_by_verdict(verdicts, rows, count);
 }

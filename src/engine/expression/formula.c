@@ -262,6 +262,13 @@ calculate(const Formula *formula, Vector *result, Exceptions *exceptions)
     return true;
 }
 
+VECTORIZED static void
+pack_integers(const int64 *digits, int size, TermId *restrict values)
+{
+    for (int i = 0; i < size; i++)
+        values[i] = term_from_integer(digits[i], WIDTH_UNBOUNDED);
+}
+
 bool
 formula_calculate(const Formula *formula, int size, TermId *values)
 {
@@ -273,10 +280,9 @@ formula_calculate(const Formula *formula, int size, TermId *values)
     if (formula->kind == FORMULA_TERM || !calculate(formula, &result, &exceptions) ||
         result.is_real || result.scale > 0)
         return false;
-    for (int i = 0; i < size; i++)
-        values[i] = exceptions.has_any && exceptions.rows[i]
-                        ? TERM_NONE
-                        : term_from_integer(result.digits[i], WIDTH_UNBOUNDED);
+    pack_integers(result.digits, size, values);
+    for (int i = 0; exceptions.has_any && i < size; i++)
+        values[i] = exceptions.rows[i] ? TERM_NONE : values[i];
     return true;
 }
 

@@ -165,19 +165,6 @@ answer_batch(SemiJoin *join)
             existence->settled[row] = existence->answers[numbers[row]];
 }
 
-static int
-select_rows(const bool *answers, int size, bool wanted, RowNumber *rows)
-{
-    int kept = 0;
-
-    for (int row = 0; row < size; row++)
-    {
-        rows[kept] = row;
-        kept += answers[row] == wanted;
-    }
-    return kept;
-}
-
 static bool
 semi_join_next(Operator *self)
 {
@@ -193,8 +180,8 @@ semi_join_next(Operator *self)
             answer_batch(join);
         else
             ask_for_all(join->existence, input);
-        self->batch.size =
-            select_rows(join->existence->settled, input->size, join->keeps_matches, self->parents);
+        self->batch.size = select_rows((const uint8 *) join->existence->settled, input->size,
+                                       join->keeps_matches, self->parents);
     } while (self->batch.size == 0);
     operator_gather(self, input);
     return true;

@@ -13,14 +13,22 @@ typedef struct Sort
     TermId *row; /* the keys, and then the columns */
 } Sort;
 
-/* Every language orders two integers, or two doubles, by value. That needs no keys. */
-static inline bool
-is_less_number(TermId a, TermId b)
+/*
+ * Ids that certainly come after the sorter's bound, and so need no keys. Every language orders two
+ * integers, or two doubles, as their ids are ordered, but for an integer's width and the sign of 0.
+ */
+static TermRange
+find_unwanted(const Sort *sort)
 {
-    if (term_tag(a) == TAG_INTEGER && term_tag(b) == TAG_INTEGER)
-        return term_integer(a) < term_integer(b);
-    return term_tag(a) == TAG_DOUBLE && term_tag(b) == TAG_DOUBLE &&
-           term_double(a) < term_double(b);
+    TermId bound = sorter_bound(sort->sorter);
+    TermTag tag = term_tag(bound);
+    TermId variants = tag == TAG_INTEGER ? TERM_VARIANT_MASK : 0;
+
+    if (tag != TAG_INTEGER && (tag != TAG_DOUBLE || term_double(bound) == 0))
+        return (TermRange){TERM_MAX, TERM_NONE};
+    if (sort->order.descending != NULL && sort->order.descending[0])
+        return (TermRange){term_tag_range(tag).first, (bound & ~variants) - 1};
+    return (TermRange){(bound | variants) + 1, term_tag_range(tag).last};
 }
 
 static void
@@ -29,16 +37,16 @@ take_batch(Sort *sort)
     Operator *self = &sort->base;
     const Batch *input = &self->input->batch;
     int key_count = sort->order.key_count;
-    TermId bound = sorter_bound(sort->sorter);
-    bool descends = sort->order.descending != NULL && sort->order.descending[0];
+    TermRange unwanted = find_unwanted(sort);
 
     for (int key = 0; key < key_count; key++)
         sort->key_values[key] = computation_values(list_nth(sort->keys, key), input->size);
-    for (int row = 0; row < input->size; row++)
-    {
-        TermId first = sort->key_values[0][row];
 
-        if (descends ? is_less_number(first, bound) : is_less_number(bound, first))
+    const TermId *firsts = sort->key_values[0];
+
+    for (int row = 0, size = input->size; row < size; row++)
+    {
+        if (firsts[row] >= unwanted.first && firsts[row] <= unwanted.last)
             continue;
         for (int key = 0; key < key_count; key++)
             sort->row[key] = sort->key_values[key][row];

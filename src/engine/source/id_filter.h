@@ -38,13 +38,27 @@ static inline int
 id_filter_select(const IdFilter *filter, const TermId *ids, int count, TermId *out)
 {
     Size kept = 0;
+    int i = 0;
 
-    for (const TermId *end = ids + count; ids < end; ids++)
+    /* Four are read before any is written, since a read waits to learn where the writes go. */
+    for (; i + 4 <= count; i += 4)
     {
-        TermId id = *ids;
+        TermId a = ids[i], b = ids[i + 1], c = ids[i + 2], d = ids[i + 3];
+        Size after_a = kept + id_filter_admits(filter, a);
+        Size after_b = after_a + id_filter_admits(filter, b);
+        Size after_c = after_b + id_filter_admits(filter, c);
+        Size after_d = after_c + id_filter_admits(filter, d);
 
-        out[kept] = id;
-        kept += id_filter_admits(filter, id);
+        out[kept] = a;
+        out[after_a] = b;
+        out[after_b] = c;
+        out[after_c] = d;
+        kept = after_d;
+    }
+    for (; i < count; i++)
+    {
+        out[kept] = ids[i];
+        kept += id_filter_admits(filter, ids[i]);
     }
     return kept;
 }
