@@ -1,6 +1,8 @@
 """Ladybug, in memory. The program's arguments are the statements that load it."""
 
 import sys
+import warnings
+from functools import cache
 from typing import Any
 
 import ladybug
@@ -13,8 +15,10 @@ def load(_: str) -> Ask:
     connection: Any = ladybug.Connection(database, THREADS)
     for statement in sys.argv[1:]:
         connection.execute(statement)
-    # It keeps the prepared form of a text that has parameters.
-    return lambda text, arguments: connection.execute(text, arguments).get_all()
+    # Its newer way plans a text without parameters anew in each call, which can take the longest.
+    warnings.simplefilter("ignore", DeprecationWarning)
+    prepared = cache(connection.prepare)
+    return lambda text, arguments: connection.execute(prepared(text), arguments).get_all()
 
 
 serve(str(ladybug.__version__), load, plain_rows)
