@@ -124,7 +124,7 @@ def our_engine(context: Context, inputs: Path, graph: str = "triples") -> Sparql
 
 def workload(context: Context) -> Workload:
     inputs = context.inputs(generate_rdf_graph, context.scale)
-    oxigraph, store = python_peer("oxigraph"), context.cluster.folder / "oxigraph"
+    oxigraph, store = python_peer("pyoxigraph", "oxigraph"), context.cluster.folder / "oxigraph"
     return Workload(
         f"A skewed graph of {TRIPLES:,} triples about people, cities and posts. The large result "
         "has about 200,000 rows. Virtuoso is compared on counts, which leaves out the writing of "

@@ -78,7 +78,8 @@ VARIABLE = {
         "n bigint",
         "MATCH (:person {id: $id})-[:knows*1..4]->(f) RETURN count(DISTINCT f) AS n",
         """WITH RECURSIVE walk(at, hops) AS (
-               SELECT b, 1 FROM knows WHERE a = $1 UNION SELECT b, hops + 1 FROM walk JOIN knows ON a = at WHERE hops < 4)
+               SELECT b, 1 FROM knows WHERE a = $1 UNION SELECT b, hops + 1 FROM walk JOIN knows ON
+                   a = at WHERE hops < 4)
            SELECT count(DISTINCT at) FROM walk""",
     ),
     "everyone reachable": (
@@ -92,7 +93,8 @@ VARIABLE = {
         """MATCH p = shortestPath((:person {id: $id})-[:knows*..5]->(:person {id: 7}))
            RETURN min(length(p)) AS hops""",
         """WITH RECURSIVE walk(at, hops) AS (
-               SELECT b, 1 FROM knows WHERE a = $1 UNION SELECT b, hops + 1 FROM walk JOIN knows ON a = at WHERE hops < 5)
+               SELECT b, 1 FROM knows WHERE a = $1 UNION SELECT b, hops + 1 FROM walk JOIN knows ON
+                   a = at WHERE hops < 5)
            SELECT min(hops) FROM (SELECT hops FROM walk WHERE at = 7 LIMIT 1) first""",
     ),
     "the chain of bosses": (
@@ -148,7 +150,8 @@ def workload(context: Context) -> Workload:
         f"""CREATE TABLE person AS SELECT i AS id, 'person ' || i AS name, 18 + i * 31 % 61 AS age,
                 i * 7 % {CITIES} AS city_id, CASE WHEN i > 0 THEN i / 3 END AS boss_id
             FROM generate_series(0, {people - 1}) i""",
-        "CREATE TABLE knows (id serial PRIMARY KEY, a int, b int, since int GENERATED ALWAYS AS (2000 + (a + b) % 25) STORED)",
+        "CREATE TABLE knows (id serial PRIMARY KEY, a int, b int, since int GENERATED ALWAYS AS "
+        "(2000 + (a + b) % 25) STORED)",
         f"COPY knows (a, b) FROM '{inputs}/knows.csv' (FORMAT csv)",
         "ALTER TABLE city ADD PRIMARY KEY (id); ALTER TABLE person ADD PRIMARY KEY (id)",
         "ALTER TABLE person ADD FOREIGN KEY (city_id) REFERENCES city, ADD FOREIGN KEY (boss_id) REFERENCES person",

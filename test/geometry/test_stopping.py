@@ -167,7 +167,7 @@ def test_many_points_alone_start_no_process(connection):
     ("call", "expected"),
     [
         ("ST_Relate(a, b)", "212101212"),
-        ("ST_Overlaps(a, b)", True),
+        ("ST_Relate(a, b, '2*2***2**')", True),
         ("ST_Area(ST_Intersection(a, b))", 100 * 100 / 4),
     ],
 )

@@ -18,8 +18,10 @@ CYPHER = [
     "MATCH (n) WHERE NOT n:person RETURN n",
     "MATCH (n:person) WHERE n.id < 30 RETURN n",
     "MATCH (n:person|item) WHERE n.price = 2.5 RETURN id(n) AS id",
-    "MATCH (n) WHERE id(n) IN ['person:7', 'person:07', 'person:-1', 'person:x', 'city:7', 'city:a:b', 'visit:2020-01-02',"
-    " 'visit:no', 'shelf:y\\\\::3', 'shelf:y::3', 'shelf:x', 'item:1', 'person:99999999999999999999', 'no'] RETURN id(n) AS id",
+    "MATCH (n) WHERE id(n) IN ['person:7', 'person:07', 'person:-1', 'person:x', 'city:7', "
+    "'city:a:b', 'visit:2020-01-02',"
+    " 'visit:no', 'shelf:y\\\\::3', 'shelf:y::3', 'shelf:x', 'item:1', "
+    "'person:99999999999999999999', 'no'] RETURN id(n) AS id",
     f"MATCH (n) WHERE id(n) IN ['item:{TOKEN}', 'item:{TOKEN.upper()}'] RETURN n.name",
     "MATCH (a:person {id: 5})-[r]-(b) RETURN type(r) AS t, r.weight AS w, id(b) AS b",
     "MATCH (a:person {id: 5})-[:knows]-(b)-[:knows]-(c) RETURN b.id, c.id",
@@ -47,7 +49,8 @@ CYPHER = [
     "MATCH (:person {id: 900})-[:boss*]->(b) RETURN b.id",
     "MATCH (:person {id: 5})-[:knows*1..3]->(b) RETURN count(*) AS n, count(DISTINCT b) AS d",
     "MATCH p = shortestPath((:person {id: 700})-[*]-(:visit {day: date('2020-01-05')})) RETURN length(p)",
-    "MATCH p = (:visit {place: 3})-->()-->() RETURN [n IN nodes(p) | id(n)] AS n, [r IN relationships(p) | properties(r)] AS r",
+    "MATCH p = (:visit {place: 3})-->()-->() RETURN [n IN nodes(p) | id(n)] AS n, [r IN "
+    "relationships(p) | properties(r)] AS r",
     "MATCH ()-[r:likes]->() WHERE r.a < 9 RETURN startNode(r).id, endNode(r).id",
     f"MATCH (p:person) WHERE geo.within(p.geom, geometry('{BOX}')) RETURN p.id",
     f"UNWIND ['{BOX}'] AS box MATCH (p:person) WHERE geo.intersects(geometry(box), p.geom) RETURN p.id",
@@ -79,11 +82,13 @@ GREMLIN = [
     "g.E().has('weight', gt(7)).outV().values('name')",
     "g.V().values('age').sum()",
     "g.V().order().by('score').by('id').limit(5).id()",
-    "g.V().match(as('a').out('likes').as('b'), as('b').out('boss').as('c'), as('c').has('age', lt(5))).select('a', 'c').by(id)",
+    "g.V().match(as('a').out('likes').as('b'), as('b').out('boss').as('c'), as('c').has('age', "
+    "lt(5))).select('a', 'c').by(id)",
     f"g.V().has('geom', geoWithin('{BOX}')).id()",
     "g.V().has('geom', geoWithinDistance('POINT(3 3)', 90000)).out('city').id()",
     "g.V('person:5').properties().where(key().is('id')).element().id()",
-    "g.V().connectedComponent().values('gremlin.connectedComponentVertexProgram.component').groupCount().select(values).unfold()",
+    "g.V().connectedComponent().values('gremlin.connectedComponentVertexProgram.component')"
+    ".groupCount().select(values).unfold()",
 ]
 
 SPARQL = [
@@ -95,7 +100,8 @@ SPARQL = [
     "SELECT ?n { ?p a :person; :name 'bob'; :city/:name ?n }",
     "SELECT ?b { v:person:900 :boss+ ?b }",
     "SELECT ?w { << v:person:5 :knows ?b >> :weight ?w }",
-    "SELECT ?p { ?p a :person; :age ?a; :born ?b FILTER(?a > 57 && ?b < '1990-06-01'^^<http://www.w3.org/2001/XMLSchema#date>) }",
+    "SELECT ?p { ?p a :person; :age ?a; :born ?b FILTER(?a > 57 && ?b < "
+    "'1990-06-01'^^<http://www.w3.org/2001/XMLSchema#date>) }",
     "SELECT ?p ?i { ?p a :person; :age 3 OPTIONAL { ?p :bought ?i } }",
     f"SELECT ?p {{ ?p a :person; :token <urn:uuid:{TOKEN}> }}",
     f"{GEOSPARQL} SELECT ?p {{ ?p a :person; :geom ?g FILTER(geof:sfWithin(?g, '{BOX}'^^geo:wktLiteral)) }}",
@@ -104,7 +110,8 @@ SPARQL = [
 
 ALGORITHMS = [
     "SELECT max(total) FROM graph_route(%s, 'person:5', 'person:40', 'weight', labels => '{knows}')",
-    "SELECT (source, target, total)::text FROM graph_cost_matrix(%s, '{person:5,person:9}', '{person:1,city:7,person:77}')",
+    "SELECT (source, target, total)::text FROM graph_cost_matrix(%s, '{person:5,person:9}', "
+    "'{person:1,city:7,person:77}')",
     "SELECT (vertex, total)::text FROM graph_reach(%s, '{person:5}', 4, 'weight', 'weight')",
     "SELECT (vertex, round(score::numeric, 12))::text FROM graph_pagerank(%s)",
     "SELECT count(*) FROM graph_components(%s, true) GROUP BY component",
@@ -119,8 +126,10 @@ KEYS = [
 COMMON = ["0", "7", "7.5", "1.25", "2.0", "12.3", "0.33333333", "-9007199254741", "9007199254741000", "1e300", "true",
           "'bob'", "'calm'", "'b'", "''", "[1, 1]"]  # fmt: skip
 CYPHER_VALUES = [
-    *COMMON, "null", "0.0 / 0.0", f"'{TOKEN}'", f"'{TOKEN.upper()}'", "date('1990-03-01')", "datetime('2024-01-03T00:00Z')",
-    "datetime('2024-01-03T01:00+01:00')", "datetime('2024-01-03T00:00:00.0000001Z')", "localdatetime('2024-01-01T00:10')",
+    *COMMON, "null", "0.0 / 0.0", f"'{TOKEN}'", f"'{TOKEN.upper()}'", "date('1990-03-01')",
+    "datetime('2024-01-03T00:00Z')",
+    "datetime('2024-01-03T01:00+01:00')", "datetime('2024-01-03T00:00:00.0000001Z')",
+    "localdatetime('2024-01-01T00:10')",
 ]  # fmt: skip
 GREMLIN_VALUES = [
     *COMMON,

@@ -43,7 +43,8 @@ def shards(module_database):
                 remote.execute(SHARD.format(rest=rest))
                 module_database.execute(
                     f"""CREATE SERVER s{rest} FOREIGN DATA WRAPPER postgres_fdw
-                        OPTIONS (host '{remote.info.host}', port '{remote.info.port}', dbname 'postgres', extensions 'graticule');
+                        OPTIONS (host '{remote.info.host}', port '{remote.info.port}', dbname
+                            'postgres', extensions 'graticule');
                         CREATE USER MAPPING FOR CURRENT_USER SERVER s{rest} OPTIONS (user '{remote.info.user}')"""
                 )
             for table in COLUMNS:

@@ -138,7 +138,8 @@ def test_infinite_times_keep_their_order(mapped):
 
 def test_values_that_a_graph_could_mistake(mapped):
     mapped.execute(
-        """ALTER TABLE person ADD wealth numeric DEFAULT 1e400, ADD data jsonb DEFAULT '{"@type": "xsd:date", "@value": "x"}';
+        """ALTER TABLE person ADD wealth numeric DEFAULT 1e400, ADD data jsonb DEFAULT '{"@type":
+            "xsd:date", "@value": "x"}';
            UPDATE person SET wealth = CASE id WHEN 1 THEN 0.1 WHEN 2 THEN 'NaN'::numeric END WHERE id < 3"""
     )
     assert cypher(
@@ -150,7 +151,8 @@ def test_keys_that_are_equal_but_spelt_differently(database):
     database.execute(
         """CREATE TABLE part (id numeric, at timestamp, PRIMARY KEY (id, at)) PARTITION BY RANGE (at);
            CREATE TABLE parts PARTITION OF part DEFAULT;
-           CREATE TABLE note (id int PRIMARY KEY, part_id numeric, at timestamp, FOREIGN KEY (part_id, at) REFERENCES part);
+           CREATE TABLE note (id int PRIMARY KEY, part_id numeric, at timestamp, FOREIGN KEY
+               (part_id, at) REFERENCES part);
            INSERT INTO part VALUES (1.50, '2020-01-01'); INSERT INTO note VALUES (1, 1.5, '2020-01-01');
            SELECT graph_create('g', 'tables'), graph_map_schema('g', 'public')"""
     )

@@ -1,6 +1,7 @@
 """What the caller may not read of the tables shows in no language, count, estimate or error."""
 
 import secrets
+from contextlib import suppress
 
 import psycopg
 import pytest
@@ -83,10 +84,8 @@ def as_reader(tables, role, language, query, before=""):
 )
 def test_hidden_rows_and_columns_are_absent(tables, role, language, query, expected):
     # The owner goes first, so that the reader meets whatever that call has kept.
-    try:
+    with suppress(psycopg.DataError):
         language(tables, "g", query)
-    except psycopg.DataError:
-        pass
     assert as_reader(tables, role, language, query) == expected
 
 
