@@ -156,7 +156,8 @@ def passages(results: dict[str, Record]) -> dict[str, str]:
         texts[f"benchmark {name}"] = text
         for table in result["tables"]:
             peers = peers_of(table)
-            leads = {peer: mean_ratio(table, peer) for peer in [*peers, BEST]}
+            peers += [BEST] if len(peers) > 1 else []
+            leads = {peer: mean_ratio(table, peer) for peer in peers}
             leads |= {row["name"]: ratio(row, rival_of(table, row)) for row in table["rows"]}
             way = ", in parallel" if table.get("parallel") else ""
             texts |= {
