@@ -8,12 +8,12 @@
 #include "catalog/pg_extension.h"
 #include "catalog/pg_namespace.h"
 #include "commands/extension.h"
-#include "executor/spi.h"
 #include "funcapi.h"
 #include "utils/acl.h"
 #include "utils/builtins.h"
 #include "utils/lsyscache.h"
 
+#include "base/sql_function.h"
 #include "store/cursor.h"
 #include "store/graph.h"
 #include "store/mapped.h"
@@ -34,22 +34,6 @@ static const AccessLevel access_levels[] = {
 
 static const char *const model_names[] = {
     [MODEL_PROPERTY] = "property", [MODEL_RDF] = "rdf", [MODEL_TABLES] = "tables"};
-
-static char *
-text_argument(FunctionCallInfo fcinfo, int index, const char *name)
-{
-    if (PG_ARGISNULL(index))
-        fail(ERRCODE_INVALID_PARAMETER_VALUE, "%s must not be null", name);
-    return text_to_cstring(PG_GETARG_TEXT_PP(index));
-}
-
-static void
-run_sql(const char *statement)
-{
-    SPI_connect();
-    SPI_execute(statement, false, 0);
-    SPI_finish();
-}
 
 static GraphModel
 model_named(const char *name)
@@ -171,8 +155,7 @@ SQL_FUNCTION(graph_grant)
     char *graph = text_argument(fcinfo, 0, "graph");
     const AccessLevel *level = access_level_named(text_argument(fcinfo, 2, "access"));
 
-    if (PG_ARGISNULL(1))
-        fail(ERRCODE_INVALID_PARAMETER_VALUE, "role must not be null");
+    require_argument(fcinfo, 1, "role");
 
     const char *role = quote_identifier(NameStr(*PG_GETARG_NAME(1)));
     const char *schema = quote_identifier(graph);
@@ -192,8 +175,7 @@ SQL_FUNCTION(graph_set_owner)
 {
     char *graph = text_argument(fcinfo, 0, "graph");
 
-    if (PG_ARGISNULL(1))
-        fail(ERRCODE_INVALID_PARAMETER_VALUE, "role must not be null");
+    require_argument(fcinfo, 1, "role");
 
     const char *role = quote_identifier(NameStr(*PG_GETARG_NAME(1)));
 

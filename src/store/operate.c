@@ -10,23 +10,16 @@
 #include "utils/lsyscache.h"
 #include "utils/timestamp.h"
 
+#include "base/sql_function.h"
 #include "store/compaction/compaction.h"
 #include "store/compaction/sweep.h"
 #include "store/graph.h"
 #include "store/log/append.h"
 #include "store/log/replay.h"
 
-static char *
-graph_argument(FunctionCallInfo fcinfo)
-{
-    if (PG_ARGISNULL(0))
-        fail(ERRCODE_INVALID_PARAMETER_VALUE, "graph must not be null");
-    return text_to_cstring(PG_GETARG_TEXT_PP(0));
-}
-
 SQL_FUNCTION(graph_lock)
 {
-    graph_lock_writers(graph_argument(fcinfo));
+    graph_lock_writers(text_argument(fcinfo, 0, "graph"));
     PG_RETURN_VOID();
 }
 
@@ -50,7 +43,7 @@ open_for_packing(const char *name)
 
 SQL_FUNCTION(graph_pack)
 {
-    Graph *graph = open_for_packing(graph_argument(fcinfo));
+    Graph *graph = open_for_packing(text_argument(fcinfo, 0, "graph"));
 
     graph_compact(graph, MERGE_FOLD);
     graph_sweep(graph);
@@ -61,7 +54,7 @@ SQL_FUNCTION(graph_pack)
 
 SQL_FUNCTION(graph_backlog)
 {
-    Graph *graph = graph_open(graph_argument(fcinfo), GRAPH_READ);
+    Graph *graph = graph_open(text_argument(fcinfo, 0, "graph"), GRAPH_READ);
     const GraphCache *cache = graph->cache;
     Datum values[] = {
         Int64GetDatum(cache->recent.change_count),

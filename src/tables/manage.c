@@ -6,7 +6,6 @@
 #include "catalog/pg_class.h"
 #include "catalog/pg_type.h"
 #include "commands/defrem.h"
-#include "executor/spi.h"
 #include "funcapi.h"
 #include "storage/lmgr.h"
 #include "utils/acl.h"
@@ -17,6 +16,7 @@
 #include "utils/snapmgr.h"
 
 #include "base/spelling.h"
+#include "base/sql_function.h"
 #include "store/graph.h"
 #include "store/heap/tables.h"
 #include "tables/review.h"
@@ -28,20 +28,6 @@ typedef struct OwnedGraph
     MappingDefinition *definitions;
     int count;
 } OwnedGraph;
-
-static void
-require_argument(FunctionCallInfo fcinfo, int index, const char *name)
-{
-    if (PG_ARGISNULL(index))
-        fail(ERRCODE_INVALID_PARAMETER_VALUE, "%s must not be null", name);
-}
-
-static char *
-text_argument(FunctionCallInfo fcinfo, int index, const char *name)
-{
-    require_argument(fcinfo, index, name);
-    return text_to_cstring(PG_GETARG_TEXT_PP(index));
-}
 
 static Graph *
 open_mapped(const char *name)
@@ -71,14 +57,6 @@ lock_owned_graph(FunctionCallInfo fcinfo)
     LockRelationOid(table, ShareUpdateExclusiveLock);
     graph.definitions = catalog_read(graph.schema, &graph.count);
     return graph;
-}
-
-static void
-run_sql(const char *statement)
-{
-    SPI_connect();
-    SPI_execute(statement, false, 0);
-    SPI_finish();
 }
 
 static void
