@@ -14,12 +14,6 @@
 #define EQUAL_SHARE 0.005
 #define RANGE_SHARE 0.2
 
-static bool
-meets_tag(TermRange range, TermTag tag)
-{
-    return range.first <= term_tag_range(tag).last && range.last >= term_tag_range(tag).first;
-}
-
 /* Whether a column may be one of a mapping's elements. */
 static bool
 admits(const Selection *selection, FactColumn column, const Mapping *mapping)
@@ -27,8 +21,8 @@ admits(const Selection *selection, FactColumn column, const Mapping *mapping)
     if (range_is_one(selection->ranges[column]))
         return selection->owners[column] == mapping &&
                term_tag(selection->ranges[column].first) != TAG_PROPERTY;
-    return meets_tag(selection->ranges[column],
-                     mapping_is_edge(mapping) ? TAG_NAMED_EDGE : TAG_NAMED_VERTEX);
+    return range_meets_tag(selection->ranges[column],
+                           mapping_is_edge(mapping) ? TAG_NAMED_EDGE : TAG_NAMED_VERTEX);
 }
 
 static bool
@@ -52,14 +46,14 @@ admits_properties(const Selection *selection, const Mapping *mapping)
 {
     const TermRange *ranges = selection->ranges;
 
-    if (!meets_tag(ranges[FACT_PREDICATE], TAG_KEY) || selection->owners[FACT_OBJECT] != NULL ||
-        !admits(selection, FACT_SUBJECT, mapping))
+    if (!range_meets_tag(ranges[FACT_PREDICATE], TAG_KEY) ||
+        selection->owners[FACT_OBJECT] != NULL || !admits(selection, FACT_SUBJECT, mapping))
         return false;
     if (mapping_is_edge(mapping))
         return !(selection->wanted & WANT_NO_EDGES) && range_holds(ranges[FACT_EXTRA], TERM_NONE);
     return !(selection->wanted & WANT_NO_VERTICES) &&
            (range_is_one(ranges[FACT_EXTRA]) ? selection->owners[FACT_EXTRA] == mapping
-                                             : meets_tag(ranges[FACT_EXTRA], TAG_PROPERTY));
+                                             : range_meets_tag(ranges[FACT_EXTRA], TAG_PROPERTY));
 }
 
 static void
@@ -160,7 +154,7 @@ selection_resolve(Selection *selection)
 
     Mapping *only = selection->owners[FACT_EXTRA];
 
-    if (only == NULL && !meets_tag(selection->ranges[FACT_PREDICATE], TAG_EDGE_LABEL))
+    if (only == NULL && !range_meets_tag(selection->ranges[FACT_PREDICATE], TAG_EDGE_LABEL))
         only = selection->owners[FACT_SUBJECT];
     if (only != NULL)
         add_parts_of(selection, only, &refused);

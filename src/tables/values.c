@@ -122,13 +122,6 @@ terms_of_type(Oid type)
     return (TypeTerms){type, type_is_array(type) ? TAG_VALUE : TAG_STRING};
 }
 
-static bool
-meets_tag(TermRange terms, TermTag tag)
-{
-    return tag != TAG_RESERVED && terms.first <= term_tag_range(tag).last &&
-           terms.last >= term_tag_range(tag).first;
-}
-
 bool
 column_may_hold(const SourceColumn *column, TermRange terms)
 {
@@ -136,8 +129,10 @@ column_may_hold(const SourceColumn *column, TermRange terms)
 
     if (terms.last < term_make(TAG_STRING, 0))
         return false;
-    return type.usual == TAG_RESERVED || meets_tag(terms, type.usual) ||
-           meets_tag(terms, type.rare[0]) || meets_tag(terms, type.rare[1]);
+    for (size_t i = 0; i < lengthof(type.rare); i++)
+        if (type.rare[i] != TAG_RESERVED && range_meets_tag(terms, type.rare[i]))
+            return true;
+    return type.usual == TAG_RESERVED || range_meets_tag(terms, type.usual);
 }
 
 bool

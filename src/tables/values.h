@@ -4,6 +4,12 @@
 
 #include "tables/sql.h"
 
+static inline bool
+range_meets_tag(TermRange range, TermTag tag)
+{
+    return range.first <= term_tag_range(tag).last && range.last >= term_tag_range(tag).first;
+}
+
 /* An infinite date or timestamp is the first or the last that a graph can hold. */
 extern Value column_value(MappedGraph *graph, SourceColumn *column, Datum datum);
 

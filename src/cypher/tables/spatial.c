@@ -6,9 +6,8 @@
 #include "cypher/tables/spatial.h"
 #include "geometry/geometry.h"
 #include "geometry/typmod.h"
+#include "store/spatial/spatial.h"
 #include "tables/values.h"
-
-#define FULL_TURN 360
 
 static bool
 geometry_at(const Translation *translation, const Expression *call, int number,
@@ -70,18 +69,14 @@ translate_relation(const Translation *translation, const Expression *call)
 static const char *
 meets_region(const Translation *translation, ColumnOperand operand, PointRegion region)
 {
+    Box boxes[MOST_TURNED_BOXES] = {region.box};
+    int count = region.is_on_earth ? spatial_turn_box(region.box, boxes) : 1;
     const char *test = NULL;
 
-    for (int turn = -FULL_TURN; turn <= FULL_TURN; turn += FULL_TURN)
+    for (int i = 0; i < count; i++)
     {
-        Box box = {region.box.xmin + turn, region.box.ymin, region.box.xmax + turn,
-                   region.box.ymax};
-
-        if (turn != 0 && (!region.is_on_earth || box.xmin > FULL_TURN || box.xmax < -FULL_TURN))
-            continue;
-
         const char *meets =
-            column_meets_box(translation->parameters, operand.alias, operand.column, box);
+            column_meets_box(translation->parameters, operand.alias, operand.column, boxes[i]);
 
         test = test == NULL ? meets : psprintf("%s OR %s", test, meets);
     }

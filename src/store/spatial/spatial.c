@@ -193,17 +193,25 @@ spatial_find(SpatialSearch *search, Box box, int64 limit, const TermId **terms)
     return take_found(search, limit, terms);
 }
 
+int
+spatial_turn_box(Box box, Box *turned)
+{
+    int count = 0;
+
+    for (int turn = -FULL_TURN; turn <= FULL_TURN; turn += FULL_TURN)
+        if (turn == 0 || (box.xmin + turn <= FULL_TURN && box.xmax + turn >= -FULL_TURN))
+            turned[count++] = (Box){box.xmin + turn, box.ymin, box.xmax + turn, box.ymax};
+    return count;
+}
+
 int64
 spatial_find_on_earth(SpatialSearch *search, Box box, int64 limit, const TermId **terms)
 {
-    search->count = 0;
-    for (int turn = -FULL_TURN; turn <= FULL_TURN; turn += FULL_TURN)
-    {
-        Box turned = {box.xmin + turn, box.ymin, box.xmax + turn, box.ymax};
+    Box turned[MOST_TURNED_BOXES];
 
-        if (turned.xmin <= FULL_TURN && turned.xmax >= -FULL_TURN)
-            search_box(search, turned, limit);
-    }
+    search->count = 0;
+    for (int i = 0, count = spatial_turn_box(box, turned); i < count; i++)
+        search_box(search, turned[i], limit);
     return take_found(search, limit, terms);
 }
 

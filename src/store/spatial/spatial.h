@@ -29,6 +29,11 @@ extern int64 spatial_find(SpatialSearch *search, Box box, int64 limit, const Ter
 extern int64 spatial_find_on_earth(SpatialSearch *search, Box box, int64 limit,
                                    const TermId **terms);
 
+#define MOST_TURNED_BOXES 3
+
+/* The box, and those a whole turn from it that such data may meet. Returns how many there are. */
+extern int spatial_turn_box(Box box, Box *turned);
+
 /* The SRIDs that the terms are written in, as integers, with 4326 for 0 too; -1 for any. */
 extern List *spatial_srids(SpatialSearch *search);
 
