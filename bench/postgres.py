@@ -159,6 +159,13 @@ class Gremlin(Sql):
         return f"SELECT gremlin('{self.schema}', $1, $2)", [text, json.dumps(arguments)]
 
 
+class Cypher(Sql):
+    """The same in Cypher."""
+
+    def statement(self, text: str, arguments: Arguments) -> tuple[str, list[str]]:
+        return f"SELECT cypher('{self.schema}', $1, $2)", [text, json.dumps(arguments)]
+
+
 class Sparql(Sql):
     """Graticule asked in SPARQL. Arguments are written into the text, as for every peer."""
 

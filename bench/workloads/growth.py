@@ -1,4 +1,4 @@
-"""Graticule alone: on more data, after many small writes, with two readers, and under a LIMIT."""
+"""Graticule alone: on more data than before or than its cache, under writes, and when dropping."""
 
 import os
 import time
@@ -11,15 +11,18 @@ from typing import Any, NamedTuple
 import numpy
 
 from bench.context import Context
-from bench.measure import Trial, time_in_rotation
+from bench.measure import Trial, compare_answers, time_in_rotation
 from bench.model import OURS, Arguments, NoAnswer, Query
-from bench.postgres import Sql
-from bench.workloads import SEED, formatted, gremlin, sparql, write
+from bench.postgres import Cypher, Gremlin, Sql
+from bench.workloads import SEED, formatted, gremlin, skewed_edges, sparql, write
+from support.database import value
 
 FACTOR = 10
 EDGES_A_TRANSACTION = 5
 READING_SECONDS = 2
 HUB_EDGES = 450_000
+DROPPED_EDGES = 2_000_000
+SMALL_MEMORY = {"maintenance_work_mem": "16MB", "work_mem": "4MB", "graticule.cache_size": "4MB"}
 
 Comparison = dict[str, Any]
 
@@ -187,15 +190,132 @@ def stopping_early(context: Context) -> Iterator[Comparison]:
         )
 
 
+def configure(engine: Sql, settings: dict[str, str]) -> None:
+    for setting in settings.items():
+        engine.session().execute("SELECT set_config(%s, %s, false)", setting)
+
+
+PERSON = "MATCH (p:person {name: $who})"
+
+# The name, the Gremlin and the Cypher.
+BEYOND_THE_CACHE = [
+    ("point query", f"{gremlin.START}.values('age')", f"{PERSON} RETURN p.age"),
+    ("one hop", f"{gremlin.START}.out('knows').values('name')",
+     f"{PERSON}-[:knows]->(f) RETURN f.name"),
+    ("two hops", f"{gremlin.START}.out('knows').out('knows').values('age').sum()",
+     f"{PERSON}-[:knows]->()-[:knows]->(f) RETURN sum(f.age)"),
+    ("filtered hops",
+     f"{gremlin.START}.bothE('knows').has('weight', gt(50)).otherV().out('knows').values('name')",
+     f"{PERSON}-[k:knows]-()-[:knows]->(f) WHERE k.weight > 50 RETURN f.name"),
+    ("edge scan", "g.E().hasLabel('knows').values('weight').sum()",
+     "MATCH ()-[k:knows]->() RETURN sum(k.weight)"),
+    ("large join",
+     "g.V().has('age', lt(30)).outE('knows').has('weight', gt(50)).inV().groupCount().by('city')",
+     """MATCH (p:person)-[k:knows]->(f) WHERE p.age < 30 AND k.weight > 50
+        RETURN f.city, count(*)"""),
+]  # fmt: skip
+
+
+def beyond_the_cache(context: Context) -> Iterator[Comparison]:
+    inputs = context.inputs(gremlin.generate_property_graph, context.scale)
+    people = MODELS["property"].people(context.scale)
+    with closing(gremlin.our_engine(context, inputs, "cached")) as loader:
+        loader.load()
+        tenth = f"{loader.disk_bytes() // FACTOR // 1024}kB"
+    for name, *texts in BEYOND_THE_CACHE:
+        for language, text in zip((Gremlin, Cypher), texts, strict=True):
+            with (
+                closing(language(context, OURS, "cached", "graticule", [])) as roomy,
+                closing(language(context, OURS, "cached", "graticule", [])) as cramped,
+            ):
+                configure(cramped, {"graticule.cache_size": tenth})
+                trials = [
+                    about_anyone(engine, text, people)
+                    if "who" in text
+                    else Trial(engine, Query("", {OURS: text}))
+                    for engine in (roomy, cramped)
+                ]
+                compare_answers(trials)
+                label = f"cache a tenth of the graph: {name}, {language.__name__}"
+                yield side_by_side(label, *trials, most=3)
+
+
+def generate_bare_edges(folder: Path, scale: float) -> None:
+    """The same edges in both models."""
+    count = int(DROPPED_EDGES * scale)
+    ends = skewed_edges(numpy.random.default_rng(SEED), count // 10, count)
+    write(folder / "vertices.csv", ["~id\n"], formatted("%d\n", numpy.arange(count // 10)))
+    write(folder / "edges.csv", ["~from,~to,~label\n"], formatted("%d,%d,knows\n", *ends))
+    write(folder / "edges.nt", formatted("<urn:%d> <urn:knows> <urn:%d> .\n", *ends))
+
+
+# The function, and its text.
+DROPS = {
+    "Cypher's DELETE": ("cypher", "MATCH ()-[r]->() DELETE r RETURN count(r)"),
+    "Cypher's DETACH DELETE": ("cypher", "MATCH (n) DETACH DELETE n"),
+    "Gremlin's drop()": ("gremlin", "g.E().drop()"),
+    "SPARQL's DELETE WHERE": ("sparql_update", "DELETE WHERE { ?s <urn:knows> ?o }"),
+}
+
+
+class Dropped(NamedTuple):
+    load_seconds: float
+    seconds: float
+    megabytes: float
+
+
+def load_and_drop(context: Context, name: str, scale: float, settings: dict[str, str]) -> Dropped:
+    """A new connection drops them, so that it has nothing cached and no memory to use again."""
+    function, text = DROPS[name]
+    inputs, is_rdf = context.inputs(generate_bare_edges, scale), "SPARQL" in name
+    script = [
+        f"SELECT graph_create('dropped', '{'rdf' if is_rdf else 'property'}')",
+        *(
+            f"SELECT graph_load_file('dropped', '{inputs / file}')"
+            for file in (["edges.nt"] if is_rdf else ["vertices.csv", "edges.csv"])
+        ),
+    ]
+    with closing(Sql(context, OURS, "dropped", "graticule", script)) as loader:
+        load_seconds = loader.load()
+    with closing(Sql(context, OURS, "dropped", "graticule", [])) as engine:
+        configure(engine, settings)
+        with engine.watching_memory():
+            seconds, _ = engine.run(f"SELECT {function}('dropped', $${text}$$)", [{}], answer=False)
+        any_edge = "SELECT count(*) FROM sparql('dropped', $1)"
+        pattern = f"SELECT * {{ ?s {'<urn:knows>' if is_rdf else ':knows'} ?o }} LIMIT 1"
+        if engine.run(any_edge, [{"query": pattern}], answer=True)[1] != [[0]]:
+            raise NoAnswer("differs", f"{name} left some edges")
+        value(engine.session(), "SELECT graph_drop('dropped')")
+    return Dropped(load_seconds, seconds, engine.peak_memory / 1e6)
+
+
+def dropping(context: Context) -> Iterator[Comparison]:
+    for name in DROPS:
+        run = load_and_drop(context, name, context.scale, {})
+        label = f"loading {DROPPED_EDGES:,} edges, then {name}, s"
+        yield {"name": label, "before": run.load_seconds, "after": run.seconds, "most": 1}
+    for name in DROPS:
+        small, large = (
+            load_and_drop(context, name, scale, SMALL_MEMORY).megabytes
+            for scale in (context.scale / FACTOR, context.scale)
+        )
+        label = f"{name} of {DROPPED_EDGES // FACTOR:,} edges, then {DROPPED_EDGES:,}: memory, MB"
+        yield {"name": label, "before": small, "after": large, "most": 2}
+
+
 def measure(context: Context) -> dict[str, Any]:
     return {
         "description": "The graphs of the Gremlin and SPARQL workloads. The new edges come "
         f"{EDGES_A_TRANSACTION} to a transaction, and nothing is packed by hand afterwards. "
         "Point queries and writes go to random places all over the graph. The rows with "
-        f"{HUB_EDGES:,} in their names are of a graph in which one vertex has that many edges.",
+        f"{HUB_EDGES:,} in their names are of a graph in which one vertex has that many edges. "
+        "A tenth of the graph is a tenth of its tables' size on disk. The memory of dropping is "
+        "measured with " + ", ".join(f"`{k}` at {v}" for k, v in SMALL_MEMORY.items()) + ".",
         "comparisons": [
             *under_use(context),
             *stopping_early(context),
+            *beyond_the_cache(context),
+            *dropping(context),
             *tenfold(context, "property"),
             *tenfold(context, "RDF"),
         ],

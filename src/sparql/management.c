@@ -50,7 +50,7 @@ static int64
 clear_graph(Graph *graph, TermId name, const TermId *spared)
 {
     FactCursor *cursor = open_quads(graph, name);
-    int64 removed = 0;
+    FactLoader *loader = loader_begin_removing(graph);
     Fact fact;
 
     while (next_quad(cursor, name, &fact))
@@ -59,27 +59,27 @@ clear_graph(Graph *graph, TermId name, const TermId *spared)
 
         twin.extra = spared != NULL ? *spared : TERM_NONE;
         if (spared == NULL || !graph_contains(graph, &twin))
-            removed += graph_remove(graph, &fact);
+            loader_add(loader, &fact);
     }
     cursor_close(cursor);
-    return removed;
+    return loader_finish(loader);
 }
 
 static int64
 clear_named_graphs(Graph *graph)
 {
     FactCursor *cursor = cursor_open(graph, ORDER_XSPO, WANT_ALL);
-    int64 removed = 0;
+    FactLoader *loader = loader_begin_removing(graph);
     Fact fact;
 
     cursor_seek(cursor, &(Fact){0}, 0);
     while (cursor_next_fact(cursor, &fact))
     {
         query_tick();
-        removed += graph_remove(graph, &fact);
+        loader_add(loader, &fact);
     }
     cursor_close(cursor);
-    return removed;
+    return loader_finish(loader);
 }
 
 static int64

@@ -13,6 +13,9 @@
 /* From this many quads on, it pays to add them through the loader. */
 #define BULK_INSERT 1000
 
+/* An operation that only deletes hands its quads to the loader so many at a time. */
+#define DELETED_AT_ONCE 8192
+
 struct Modification
 {
     const Update *update;
@@ -45,20 +48,21 @@ modification_execution(const Modification *modification)
     return modification->execution;
 }
 
-static int64
-delete_quads(Graph *graph, const Template *deleted, const Template *inserted)
+/* The graph stays as it is until the loader finishes. */
+static void
+hand_over_deleted(Modification *modification, FactLoader *loader)
 {
-    int64 removed = 0;
+    Template *deleted = &modification->deleted;
 
     for (int64 i = 0; i < deleted->made.count; i++)
     {
         Fact fact = template_quad(deleted, i);
 
         query_tick();
-        if (row_set_find(&inserted->made, fact.term) < 0)
-            removed += graph_remove(graph, &fact);
+        if (row_set_find(&modification->inserted.made, fact.term) < 0)
+            loader_add(loader, &fact);
     }
-    return removed;
+    row_set_clear(&deleted->made);
 }
 
 static int64
@@ -87,9 +91,11 @@ modification_apply(Modification *modification)
 {
     Execution *execution = modification->execution;
     Graph *graph = execution->graph;
+    const Update *update = modification->update;
+    FactLoader *removal = update->deleted != NIL ? loader_begin_removing(graph) : NULL;
+    int64 removed = 0;
 
-    require_bound_replacements(modification->update,
-                               bms_union(execution->parameters, execution->nulls));
+    require_bound_replacements(update, bms_union(execution->parameters, execution->nulls));
     evaluator_set_for_update(execution->evaluator);
     execution_start(execution);
     for (SolutionReader solution = solutions_begin(execution, modification->variables);
@@ -97,11 +103,15 @@ modification_apply(Modification *modification)
     {
         template_fill(&modification->deleted, solution.row, solution.count);
         template_fill(&modification->inserted, solution.row, solution.count);
+        if (update->inserted == NIL && modification->deleted.made.count >= DELETED_AT_ONCE)
+            hand_over_deleted(modification, removal);
     }
     engine_close(execution->engine);
-
-    int64 removed = delete_quads(graph, &modification->deleted, &modification->inserted);
-
+    if (removal != NULL)
+    {
+        hand_over_deleted(modification, removal);
+        removed = loader_finish(removal);
+    }
     return removed + insert_quads(graph, &modification->inserted);
 }
 

@@ -4,6 +4,7 @@
 #include "base/memory_limit.h"
 #include "base/text.h"
 #include "cypher/exec/elements.h"
+#include "cypher/exec/removed_edges.h"
 #include "cypher/functions/points.h"
 #include "cypher/temporal/components.h"
 #include "formats/element_view.h"
@@ -136,10 +137,15 @@ cypher_whole_relationship(Execution *execution, TermId id)
 {
     Fact fact;
 
-    if (cypher_is_deleted(execution, id))
+    if (cypher_is_deleted_singly(execution, id))
         return value_edge_at(
             list_nth(execution->deleted_edges, id_map_get(&execution->deleted, id) - 1));
-    if (!element_fact(execution->graph, id, &fact))
+
+    bool is_known = element_fact(execution->graph, id, &fact);
+
+    for (int i = 0; !is_known && i < list_length(execution->removed_edges); i++)
+        is_known = removed_edges_find(list_nth(execution->removed_edges, i), id, &fact);
+    if (!is_known)
         cypher_fail(DELETED_ENTITY, "the relationship has been deleted");
     return value_edge(fact.subject, fact.predicate, fact.object, id);
 }

@@ -11,9 +11,19 @@
 #include "store/model/elements.h"
 
 static inline bool
-cypher_is_deleted(const Execution *execution, TermId element)
+cypher_is_deleted_singly(const Execution *execution, TermId element)
 {
     return execution->deleted.count > 0 && id_map_get(&execution->deleted, element) != 0;
+}
+
+static inline bool
+cypher_is_deleted(const Execution *execution, TermId element)
+{
+    bool may_be_absent =
+        term_is_vertex(element) ? execution->has_removed_nodes : execution->removed_edges != NIL;
+
+    return cypher_is_deleted_singly(execution, element) ||
+           (may_be_absent && !element_exists(execution->graph, element));
 }
 
 /* Whatever the id, which in a damaged graph may be anything, the result is an element. */

@@ -69,10 +69,12 @@ typedef struct Execution
     List *value_indexes;    /* see index_stored_values */
     List *pools;
 
-    IdMap deleted; /* elements; a relationship has its place in deleted_edges, from 1 */
+    IdMap deleted; /* one by one; a relationship has its place in deleted_edges, from 1 */
     List *deleted_edges;
-    ValueList *connected; /* deleted nodes that wait for their relationships to go */
-    int connected_seen;   /* how many of them outlived their clause */
+    bool has_removed_nodes; /* together, so that only their absence tells */
+    List *removed_edges;    /* of RemovedEdges, for those that went together */
+    ValueList *connected;   /* deleted nodes that wait for their relationships to go */
+    int connected_seen;     /* how many of them outlived their clause */
 } Execution;
 
 /* In a memory context of its own, which it switches to. */

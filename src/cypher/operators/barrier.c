@@ -7,47 +7,25 @@
 #include "graticule.h"
 
 #include "cypher/operators/operators.h"
-
-/* Each row is a count and then the columns. */
-typedef struct RowBuffer
-{
-    TermId *ids;
-    int64 size;
-    int64 capacity;
-} RowBuffer;
+#include "engine/spill/row_buffer.h"
 
 typedef struct Barrier
 {
     Operator base;
     OperatorClass class;
     RowAction *action;
-    RowBuffer taken;
+    RowBuffer taken; /* in both, each row is a count and then the columns */
     RowBuffer made;
     int64 position; /* in that; -1 until the action has run */
 } Barrier;
 
 static TermId *
-add_row(const Operator *self, RowBuffer *buffer, int width, int64 count)
+add_row(RowBuffer *buffer, int64 count)
 {
-    MemoryContext outer = MemoryContextSwitchTo(self->engine->context);
+    TermId *ids = row_buffer_append(buffer);
 
-    buffer->ids =
-        array_grow(buffer->ids, &buffer->capacity, buffer->size + width + 1, sizeof(TermId));
-    MemoryContextSwitchTo(outer);
-    buffer->ids[buffer->size] = count;
-    buffer->size += width + 1;
-    return buffer->ids + buffer->size - width;
-}
-
-static void
-clear(RowBuffer *buffer)
-{
-    buffer->size = 0;
-    if (buffer->capacity > BATCH_ROWS)
-    {
-        pfree(buffer->ids);
-        *buffer = (RowBuffer){0};
-    }
+    ids[0] = count;
+    return ids + 1;
 }
 
 void
@@ -55,13 +33,13 @@ barrier_put(Operator *self, const TermId *row, int64 count)
 {
     RowBuffer *made = &((Barrier *) self)->made;
 
-    if (self->width == 0 && made->size > 0)
+    if (self->width == 0 && made->count > 0)
     {
-        made->ids[0] = count_plus(made->ids[0], count);
+        made->rows[0] = count_plus(made->rows[0], count);
         return;
     }
 
-    TermId *ids = add_row(self, made, self->width, count);
+    TermId *ids = add_row(made, count);
 
     foreach_variable (variable, self->layout)
         *ids++ = row[variable];
@@ -75,8 +53,7 @@ take_input(Barrier *barrier)
     while (operator_next(input))
         for (int row = 0; row < input->batch.size; row++)
         {
-            TermId *ids =
-                add_row(&barrier->base, &barrier->taken, input->width, input->batch.counts[row]);
+            TermId *ids = add_row(&barrier->taken, input->batch.counts[row]);
 
             for (int column = 0; column < input->width; column++)
                 ids[column] = input->batch.columns[column][row];
@@ -90,23 +67,25 @@ act(Barrier *barrier)
     RowAction *action = barrier->action;
     TermId *row = engine_borrow_row(self->engine);
 
-    for (int64 position = 0; position < barrier->taken.size;)
+    for (int64 position = 0; position < barrier->taken.count; position++)
     {
-        int64 count = barrier->taken.ids[position++];
+        const TermId *ids = row_buffer_row(&barrier->taken, position);
+        int64 count = *ids++;
 
         foreach_variable (variable, self->input->layout)
-            row[variable] = barrier->taken.ids[position++];
+            row[variable] = *ids++;
         for (; count > 0; count--)
         {
             query_tick();
             action->run(action, self, row);
         }
     }
+    row_buffer_clear(&barrier->taken);
     engine_return_row(self->engine, self->input->layout);
     engine_borrow_row(self->engine);
     engine_return_row(self->engine, action->binds);
     if (action->finish != NULL)
-        action->finish(action);
+        action->finish(action, self);
 }
 
 static bool
@@ -119,15 +98,17 @@ barrier_next(Operator *self)
     {
         take_input(barrier);
         act(barrier);
-        clear(&barrier->taken);
         barrier->position = 0;
     }
     operator_begin_batch(self, 0);
-    for (; barrier->position < made->size && operator_room(self) > 0;
-         barrier->position += self->width + 1)
-        operator_put_row(self, made->ids + barrier->position + 1, made->ids[barrier->position]);
+    while (barrier->position < made->count && operator_room(self) > 0)
+    {
+        const TermId *ids = row_buffer_row(made, barrier->position++);
+
+        operator_put_row(self, ids + 1, ids[0]);
+    }
     if (self->batch.size == 0)
-        clear(&barrier->made);
+        row_buffer_clear(&barrier->made);
     return self->batch.size > 0;
 }
 
@@ -136,18 +117,21 @@ barrier_reset(Operator *self)
 {
     Barrier *barrier = (Barrier *) self;
 
-    clear(&barrier->made);
+    row_buffer_clear(&barrier->made);
     barrier->position = -1;
 }
 
 static void
 barrier_prepare(Operator *self, const VariableSet *needed)
 {
-    const RowAction *action = ((Barrier *) self)->action;
+    Barrier *barrier = (Barrier *) self;
+    const RowAction *action = barrier->action;
 
     operator_prepare(self->input, bms_del_members(bms_union(needed, action->reads), action->binds));
     operator_set_layout(self, NULL,
                         bms_int_members(bms_union(self->input->layout, action->binds), needed));
+    barrier->taken = (RowBuffer){self->engine, self->input->width + 1};
+    barrier->made = (RowBuffer){self->engine, self->width + 1};
 }
 
 Operator *

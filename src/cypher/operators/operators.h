@@ -41,7 +41,9 @@ typedef struct RowAction
 
     /* row is indexed by Variable. Calls barrier_put for each row that comes of it. */
     void (*run)(struct RowAction *self, Operator *barrier, TermId *row);
-    void (*finish)(struct RowAction *self); /* optional: after the last row */
+
+    /* Optional: after the last row. */
+    void (*finish)(struct RowAction *self, const Operator *barrier);
 } RowAction;
 
 extern Operator *barrier_create(RowAction *action);

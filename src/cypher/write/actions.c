@@ -108,16 +108,16 @@ run_update(RowAction *self, Operator *barrier, TermId *row)
     barrier_put(barrier, row, 1);
 }
 
-/* Whether a DELETE reads nothing as it goes, and no row holds what it has deleted afterwards. */
+/* Whether a DELETE reads nothing as it goes, and runs once. */
 static bool
-may_defer(const WriteAction *action, const Operator *barrier)
+may_defer(const WriteAction *action)
 {
     const Query *query = action->execution->statement->query;
 
     for (int i = 0; i < list_length(action->targets); i++)
         if (((const Expression *) list_nth(action->targets, i))->kind != EXPRESSION_VARIABLE)
             return false;
-    return barrier->width == 0 && barrier->engine->optimize &&
+    return action->execution->engine->optimize &&
            list_member_ptr(linitial(query->parts), action->clause);
 }
 
@@ -126,20 +126,14 @@ run_delete(RowAction *self, Operator *barrier, TermId *row)
 {
     WriteAction *action = (WriteAction *) self;
     Execution *execution = action->execution;
-    bool defers = may_defer(action, barrier);
     bool detaches = action->clause->detaches;
 
     for (int i = 0; i < list_length(action->targets); i++)
     {
         const Expression *target = list_nth(action->targets, i);
-        TermId id = defers ? row[target->variable] : TERM_NONE;
 
-        if ((term_is_edge(id) || (detaches && term_is_vertex(id))) &&
-            !cypher_is_deleted(execution, id))
-        {
-            removal_add(&action->removal, id);
+        if (action->bulk != NULL && bulk_delete_take(action->bulk, row[target->variable]))
             continue;
-        }
 
         MemoryContext outer = execution_enter(execution);
 
@@ -152,15 +146,13 @@ run_delete(RowAction *self, Operator *barrier, TermId *row)
 }
 
 static void
-finish_deleting(RowAction *self)
+finish_deleting(RowAction *self, const Operator *barrier)
 {
     WriteAction *action = (WriteAction *) self;
-    Execution *execution = action->execution;
-    RemovalCounts removed = removal_finish(&action->removal, execution->graph);
 
-    execution->call->counts.nodes_deleted += removed.vertices;
-    execution->call->counts.relationships_deleted += removed.edges;
-    cypher_finish_deleting(execution, false);
+    if (action->bulk != NULL)
+        bulk_delete_finish(action->bulk, barrier->width > 0);
+    cypher_finish_deleting(action->execution, false);
 }
 
 /* Runs the branch to its end. Returns how many ids it left in matches. */
@@ -248,7 +240,8 @@ write_action_finish(WriteAction *action)
     };
     const RowAction *kind = &actions[action->clause->kind];
 
-    action->removal.memory = action->execution->memory;
+    if (action->clause->kind == CLAUSE_DELETE && may_defer(action))
+        action->bulk = bulk_delete_create(action->execution, action->clause->detaches);
     action->base.name = kind->name;
     action->base.run = kind->run;
     action->base.finish = kind->finish;

@@ -3,7 +3,7 @@
 #define CYPHER_ACTIONS_H
 
 #include "cypher/operators/operators.h"
-#include "store/model/removal.h"
+#include "cypher/write/bulk_delete.h"
 
 /* One step of creating a pattern: a node, a relationship, or the value of a named path. */
 typedef struct Creation
@@ -26,7 +26,7 @@ typedef struct WriteAction
     List *changes; /* of Change; for MERGE, those on a match */
     List *on_create;
     List *targets;
-    Removal removal; /* of those that go together, at the clause's end */
+    BulkDelete *bulk; /* of those that go together, at the clause's end; or NULL */
 
     /* For an action with a branch, which gives the variables of base.binds. */
     InputRef *columns;

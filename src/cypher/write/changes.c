@@ -159,6 +159,12 @@ visit_relationships(Execution *execution, TermId node, bool deletes)
     return true;
 }
 
+bool
+cypher_has_relationships(Execution *execution, TermId node)
+{
+    return !visit_relationships(execution, node, false);
+}
+
 static void
 delete_node(Execution *execution, TermId node, bool detaches)
 {
@@ -196,7 +202,7 @@ cypher_finish_deleting(Execution *execution, bool ends_statement)
     for (int i = kept; i < nodes->count; i++)
     {
         query_tick();
-        if (visit_relationships(execution, nodes->items[i].vertex, false))
+        if (!cypher_has_relationships(execution, nodes->items[i].vertex))
             editor_drop(&execution->editor, nodes->items[i]);
         else
             nodes->items[kept++] = nodes->items[i];

@@ -22,6 +22,8 @@ extern void cypher_change_label(Execution *execution, TermId node, const char *l
 /* A node, a relationship or a path. A node that still has relationships waits for them to go. */
 extern void cypher_delete(Execution *execution, Value target, bool detaches);
 
+extern bool cypher_has_relationships(Execution *execution, TermId node);
+
 /* Removes the nodes that no longer wait. At the statement's end, any other is an error. */
 extern void cypher_finish_deleting(Execution *execution, bool ends_statement);
 

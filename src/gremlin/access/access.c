@@ -302,7 +302,8 @@ access_terms(Access *access, Value element, const TermId **terms)
 static inline bool
 streams(const Access *access)
 {
-    return access->tag == TAG_EDGE_LABEL && !access->run->writes && !access->run->view->is_rdf;
+    return access->tag == TAG_EDGE_LABEL && (!access->run->writes || access->run->only_drops) &&
+           !access->run->view->is_rdf;
 }
 
 static inline bool

@@ -309,17 +309,19 @@ finds_many_edges(const Lookup *lookup)
 bool
 lookup_each(const Lookup *lookup, bool in_order, TermVisitor visit, void *context)
 {
+    const Run *run = lookup->condition->run;
+
     /* The rows of a table have no order to keep, and one value under each key. */
-    bool ranges_suffice = !in_order || view_is_mapped(lookup->condition->run) ||
+    bool ranges_suffice = !in_order || run->only_drops || view_is_mapped(run) ||
                           lookup->estimate <= 1 || is_one_term(lookup);
     bool by_subject =
         lookup->range_count < 0 ||
         (!ranges_suffice && !finds_edge_facts(lookup) && lookup->estimate > FACT_BATCH_SIZE &&
          lookup->estimate * SELECTIVE_SHARE > count_under_predicate(lookup));
 
-    if (lookup->estimate == 0 && !graph_tracks_reads(lookup->condition->run->graph))
+    if (lookup->estimate == 0 && !graph_tracks_reads(run->graph))
         return true;
-    if (!lookup->condition->run->writes && (by_subject || ranges_suffice))
+    if ((!run->writes || run->only_drops) && (by_subject || ranges_suffice))
         return read_facts(lookup, by_subject, visit, context);
     if (finds_many_edges(lookup))
         return view_each(lookup->condition->run, VALUE_EDGE, visit_labelled_edge,

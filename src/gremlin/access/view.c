@@ -160,7 +160,7 @@ view_each(Run *run, ValueType type, ValueVisitor visit, void *context)
 {
     if (run->view->is_rdf)
         return rdf_view_each(run, type, visit, context);
-    if (!run->writes)
+    if (!run->writes || run->only_drops)
         return each_stored(run, type, visit, context);
 
     ValueList *elements = value_list_create(16);

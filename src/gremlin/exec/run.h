@@ -27,8 +27,9 @@ typedef struct Run
     Value (*evaluate)(struct Run *outer, const Statement *statement);
 
     bool writes;
-    bool only_plans;           /* see Session */
-    bool explains;             /* stages list their children */
+    bool only_drops; /* all at once, at its end; so it may read lazily, and in any order */
+    bool only_plans; /* see Session */
+    bool explains;   /* stages list their children */
     struct Profiler *profiler; /* NULL unless stages count their work */
 
     Value initial_sack;

@@ -42,6 +42,15 @@ may_defer(const Stage *stage)
     return false;
 }
 
+static bool
+is_last(const Stage *stage)
+{
+    const List *steps = stage->run->statement->traversal->steps;
+    int last = list_length(steps) - 1;
+
+    return list_nth(steps, last - step_is(llast(steps), "discard")) == stage->step;
+}
+
 static void
 drop_finish(Stage *stage)
 {
@@ -53,9 +62,11 @@ drop_create(Stage *stage)
 {
     STAGE_STATE(Drop, drop, stage);
 
-    *drop = (Drop){run_editor(stage->run), may_defer(stage), {stage->run->memory}};
-    if (drop->defers)
-        stage->finish = drop_finish;
+    *drop = (Drop){run_editor(stage->run), may_defer(stage), removal_make(stage->run->memory)};
+    if (!drop->defers)
+        return;
+    stage->finish = drop_finish;
+    stage->run->only_drops = is_last(stage);
 }
 
 static bool

@@ -5,6 +5,7 @@
 
 #include "base/memory_limit.h"
 #include "base/settings.h"
+#include "store/load/id_sorter.h"
 #include "store/load/key_sort.h"
 #include "store/load/loader.h"
 #include "store/load/runs.h"
@@ -12,10 +13,11 @@
 #include "store/compaction/suspects.h"
 #include "store/log/base_row.h"
 #include "store/write/alone.h"
-#include "value/id_set.h"
 
 #define FIRST_CAPACITY 1024
 #define LEAST_RUN (64 * 1024)
+#define RECENT_SUSPECTS 256
+#define SUSPECTS_AT_ONCE (32 * 1024)
 
 struct FactLoader
 {
@@ -26,11 +28,8 @@ struct FactLoader
     int64 run_size;
     Runs runs;
 
-    int weight;       /* 1 to add, or -1 to remove */
-    IdSet *seen;      /* of the suspects */
-    TermId *suspects; /* the dictionary's terms in the facts that are removed */
-    int64 suspect_count;
-    int64 suspect_capacity;
+    int weight;        /* 1 to add, or -1 to remove */
+    IdSorter suspects; /* the dictionary's terms in the facts that are removed */
 };
 
 FactLoader *
@@ -46,9 +45,12 @@ loader_begin(Graph *graph)
     loader->weight = 1;
     loader->capacity = FIRST_CAPACITY;
     loader->facts.keys = MemoryContextAlloc(context, FIRST_CAPACITY * sizeof(Key));
+    loader->suspects.memory = context;
 
     /* Half the memory, since the other half is for new terms, and sorting needs two arrays. */
-    loader->run_size = Max((int64) maintenance_work_mem * 1024 / 4 / sizeof(Key), LEAST_RUN);
+    int64 kilobytes = Min(maintenance_work_mem, setting_memory_limit / 2);
+
+    loader->run_size = Max(kilobytes * 1024 / 4 / sizeof(Key), LEAST_RUN);
     return loader;
 }
 
@@ -58,7 +60,6 @@ loader_begin_removing(Graph *graph)
     FactLoader *loader = loader_begin(graph);
 
     loader->weight = -1;
-    loader->seen = id_set_create(loader->context);
     return loader;
 }
 
@@ -72,18 +73,34 @@ packing_threshold(const FactLoader *loader)
 static void
 note_suspects(FactLoader *loader)
 {
-    for (int64 i = 0; loader->weight < 0 && i < loader->facts.count; i++)
+    TermId recent[RECENT_SUSPECTS] = {0}; /* keeps out most repeats of labels and keys */
+
+    for (int64 i = 0; i < loader->facts.count; i++)
         for (int column = 0; column < FACT_COLUMNS; column++)
         {
             TermId id = loader->facts.keys[i].part[column];
 
-            if (!term_in_dictionary(id) || !id_set_add(loader->seen, id))
+            if (!term_in_dictionary(id) || recent[id % RECENT_SUSPECTS] == id)
                 continue;
-            query_tick();
-            loader->suspects = array_grow(loader->suspects, &loader->suspect_capacity,
-                                          loader->suspect_count + 1, sizeof(TermId));
-            loader->suspects[loader->suspect_count++] = id;
+            recent[id % RECENT_SUSPECTS] = id;
+            id_sorter_add(&loader->suspects, id);
         }
+}
+
+static void
+store_suspects(FactLoader *loader)
+{
+    TermId *ids = palloc(SUSPECTS_AT_ONCE * sizeof(TermId));
+
+    while (!id_sorter_is_empty(&loader->suspects))
+    {
+        int count = 0;
+
+        while (count < SUSPECTS_AT_ONCE && id_sorter_next(&loader->suspects, &ids[count]))
+            count++;
+        if (count > 0)
+            suspects_add(loader->graph, ids, count);
+    }
 }
 
 /* Hands the facts, which are sorted in this order, to its tree or its runs. */
@@ -110,7 +127,8 @@ emit_all_orders(FactLoader *loader, bool spill)
 
     if (facts->scratch == NULL)
         facts->scratch = MemoryContextAllocHuge(loader->context, loader->capacity * sizeof(Key));
-    note_suspects(loader);
+    if (loader->weight < 0)
+        note_suspects(loader);
     keys_sort(facts);
     emit(loader, ORDER_SPOX, spill);
     keys_sort_by(facts, FACT_PREDICATE);
@@ -174,6 +192,26 @@ apply_as_changes(FactLoader *loader)
     return changed;
 }
 
+/* The arrays make way for a block of each run. */
+static void
+merge_runs(FactLoader *loader)
+{
+    MemoryContext merging =
+        AllocSetContextCreate(loader->context, "graph runs", ALLOCSET_DEFAULT_SIZES);
+    MemoryContext caller = MemoryContextSwitchTo(merging);
+
+    pfree(loader->facts.keys);
+    pfree(loader->facts.scratch);
+    for (FactOrder order = 0; order < FACT_ORDERS; order++)
+    {
+        tree_merge(loader->graph, order, runs_merge(&loader->runs, order, loader->weight),
+                   MERGE_REWRITE);
+        MemoryContextReset(merging);
+    }
+    MemoryContextSwitchTo(caller);
+    runs_close(&loader->runs);
+}
+
 static int64
 apply_as_blocks(FactLoader *loader)
 {
@@ -187,11 +225,9 @@ apply_as_blocks(FactLoader *loader)
 
     base_begin(graph->cache);
     emit_all_orders(loader, spill);
-    for (FactOrder order = 0; spill && order < FACT_ORDERS; order++)
-        runs_merge_into_tree(&loader->runs, order, graph, loader->weight);
-    runs_close(&loader->runs);
-    if (loader->suspect_count > 0)
-        suspects_add(graph, loader->suspects, loader->suspect_count);
+    if (spill)
+        merge_runs(loader);
+    store_suspects(loader);
     compaction_store_base(graph, ENTRY_HIDES_CHANGES);
     return (root->count - before) * loader->weight;
 }

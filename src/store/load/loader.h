@@ -1,5 +1,6 @@
 /*
- * loader.h: adds or removes many facts at once, within maintenance_work_mem.
+ * loader.h: adds or removes many facts at once, within maintenance_work_mem and half of
+ * graticule.memory_limit.
  *
  * Cursors do not see the facts before loader_finish. Terms come from dictionary_add as usual. A
  * small load joins the recent changes. A large one is sorted and written as packed blocks, for

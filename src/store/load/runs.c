@@ -134,26 +134,25 @@ next_in_runs(ChangeStream *stream, Change *change)
     return true;
 }
 
-void
-runs_merge_into_tree(Runs *runs, FactOrder order, Graph *graph, int weight)
+ChangeStream *
+runs_merge(Runs *runs, FactOrder order, int weight)
 {
     int count = list_length(runs->lists[order]);
-    RunStream merge = {
-        {next_in_runs}, runs->file, NULL, binaryheap_allocate(count, compare_runs, NULL), weight};
+    RunStream *merge = palloc(sizeof(RunStream));
     Key *keys = MemoryContextAllocHuge(CurrentMemoryContext, count * sizeof(Key) * BLOCK_ROWS);
 
+    *merge = (RunStream){
+        {next_in_runs}, runs->file, NULL, binaryheap_allocate(count, compare_runs, NULL), weight};
     for (int i = 0; i < count; i++)
     {
         SortedRun *run = list_nth(runs->lists[order], i);
 
         run->keys = keys + (Size) i * BLOCK_ROWS;
         read_next_block(runs->file, run);
-        binaryheap_add(merge.others, PointerGetDatum(run));
+        binaryheap_add(merge->others, PointerGetDatum(run));
     }
-    merge.current = take_least(merge.others);
-    tree_merge(graph, order, &merge.stream, MERGE_REWRITE);
-    binaryheap_free(merge.others);
-    pfree(keys);
+    merge->current = take_least(merge->others);
+    return &merge->stream;
 }
 
 void

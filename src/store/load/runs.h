@@ -16,8 +16,11 @@ typedef struct Runs
 /* Appends a sorted run for an order. It keeps a few bytes in the current memory context. */
 extern void runs_write(Runs *runs, FactOrder order, const Key *keys, int64 count);
 
-/* Merges an order's runs into its tree, with a weight of 1 to add their keys or -1 to remove. */
-extern void runs_merge_into_tree(Runs *runs, FactOrder order, Graph *graph, int weight);
+/*
+ * Merges an order's runs, with a weight of 1 to add their keys or -1 to remove. The stream lies in
+ * the current memory context.
+ */
+extern ChangeStream *runs_merge(Runs *runs, FactOrder order, int weight);
 
 extern void runs_close(Runs *runs);
 
