@@ -33,6 +33,7 @@ from bench.workloads import (
     spatial,
     tables,
     tiles,
+    workers,
     writers,
 )
 from support import CHECKOUT, Missing
@@ -49,6 +50,7 @@ WORKLOADS: dict[str, Callable[[Context], Workload]] = {
     "social": social.workload,
     "lsqb": lsqb.workload,
     "lsqb-people": lsqb.people_workload,
+    "workers": workers.workload,
     "routes": routes.workload,
     "sparql": sparql.workload,
     "sparql-small": sparql.small_workload,

@@ -111,12 +111,12 @@ open_output(SqlCall *sql, Action action)
         ereport(ERROR, errkind(UNSUPPORTED),
                 errmsg("graph \"%s\" holds RDF, which Cypher cannot read", sql->graph_name),
                 errhint("Use SPARQL or Gremlin."));
-    *output =
-        (Output){.sql = sql,
-                 .action = action,
-                 .call = {graph, script, read_parameters(members, graph), access == GRAPH_WRITE},
-                 .view = element_view_of_graph(graph),
-                 .row = {&output->datum, &output->is_null}};
+    *output = (Output){
+        .sql = sql,
+        .action = action,
+        .call = {graph, script, read_parameters(members, graph), access == GRAPH_WRITE, .sql = sql},
+        .view = element_view_of_graph(graph),
+        .row = {&output->datum, &output->is_null}};
     return output;
 }
 
@@ -464,4 +464,14 @@ estimate_rows(SqlCall *sql, FunctionCallInfo fcinfo, bool knows_params)
 SQL_FUNCTION(cypher_support)
 {
     return sql_rows_support(fcinfo, estimate_rows);
+}
+
+WORKER_ENTRY(graticule_cypher_worker)
+{
+    Worker *worker = worker_begin(segment, toc);
+
+    if (worker == NULL)
+        return;
+    cypher_statement_assist(&open_output(worker->call, ACTION_READ)->call, worker);
+    worker_end(worker);
 }

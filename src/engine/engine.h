@@ -21,6 +21,7 @@ typedef struct Engine
     MemoryContext context; /* holds the plan and all that it keeps; operators run in it */
     bool optimize;
     bool source_changes; /* the query writes, so no operator may keep what it has read */
+    bool is_volatile;    /* it numbers its rows, for expressions that may differ each time */
     Profiler *profiler;  /* if not NULL, operators count their rows and time */
 
     int width; /* the number of variables */
@@ -35,6 +36,9 @@ typedef struct Engine
 
     /* While a pipeline is prepared: by origin, whether its rows are no longer wanted. Or NULL. */
     const bool *settled;
+
+    struct Exchange *exchange; /* NULL unless parallel workers could share the query */
+    List *verdicts;            /* of relations.c, that the plan rests on */
 
     List *copies; /* of FactCopy: those made so far, for any operator to use */
     List *files;  /* the temporary ones that are open */

@@ -33,6 +33,15 @@ operator_create(const OperatorClass *class, Size size)
     return self;
 }
 
+Operator *
+operator_after(Operator *input, Operator *step)
+{
+    step->engine = input->engine;
+    step->input = input;
+    step->estimate = input->estimate;
+    return step;
+}
+
 void
 operator_prepare(Operator *self, const VariableSet *needed)
 {

@@ -63,6 +63,16 @@ typedef struct OperatorClass
 
     /* Optional. How the operator does its work, for a plan's listing; or NULL. */
     const char *(*note)(const Operator *self);
+
+    /* What it gives for a row depends on no other row. operator_join_next implies this. */
+    bool is_rowwise;
+
+    /*
+     * For an operator that reads all its input before it gives a row. Makes what a parallel
+     * worker puts after that input instead, which gives the same columns and no more rows than
+     * this one needs. Gives NULL if the rows must come in their order.
+     */
+    Operator *(*reducer)(const Operator *self);
 } OperatorClass;
 
 /* The first member of every operator. */
@@ -111,6 +121,9 @@ extern const RowNumber all_rows[BATCH_ROWS]; /* 0, 1, 2... */
 
 /* size is that of the struct that starts with the Operator; the rest of it is zeroed. */
 extern void *operator_create(const OperatorClass *class, Size size);
+
+/* Makes step follow input, with as many rows expected. Returns step. */
+extern Operator *operator_after(Operator *input, Operator *step);
 
 /* Works out which columns each operator of a chain must make. Call it once, on the last. */
 extern void operator_prepare(Operator *self, const VariableSet *needed);

@@ -65,12 +65,12 @@ find_request(Graph *graph, const RequestText *request)
 
 /* Arrays become part of the algebra, so a text that has some is parsed again for each call. */
 static void
-read_request(SparqlCall *call, RequestKind kind, const char *base_iri)
+read_request(SparqlCall *call, RequestKind kind)
 {
     const text *source = call->sql->query;
     RequestText request =
         request_text(call->graph, kind, (RdfText){VARDATA_ANY(source), VARSIZE_ANY_EXHDR(source)},
-                     iri_from_argument(base_iri, "base_iri"));
+                     iri_from_argument(call->base_iri, "base_iri"));
 
     call->request = find_request(call->graph, &request);
     call->parameters = parameters_from_json(call->sql->params, call->request);
@@ -103,17 +103,23 @@ sparql_call_reopen_alone(SparqlCall *call)
 }
 
 SparqlCall *
-sparql_call_create(SqlCall *sql, FunctionCallInfo fcinfo, int base_iri, RequestKind kind)
+sparql_call_with_base(SqlCall *sql, const char *base_iri, RequestKind kind)
 {
     SparqlCall *call = palloc(sizeof(SparqlCall));
 
-    *call = (SparqlCall){.sql = sql, .context = sql->memory};
+    *call = (SparqlCall){.sql = sql, .context = sql->memory, .base_iri = base_iri};
     sparql_call_open(call, kind == REQUEST_QUERY    ? GRAPH_READ_STABLE
                            : kind == REQUEST_UPDATE ? GRAPH_WRITE
                                                     : GRAPH_READ);
-    read_request(call, kind,
-                 PG_ARGISNULL(base_iri) ? NULL : text_to_cstring(PG_GETARG_TEXT_PP(base_iri)));
+    read_request(call, kind);
     return call;
+}
+
+SparqlCall *
+sparql_call_create(SqlCall *sql, FunctionCallInfo fcinfo, int base_iri, RequestKind kind)
+{
+    return sparql_call_with_base(
+        sql, PG_ARGISNULL(base_iri) ? NULL : text_to_cstring(PG_GETARG_TEXT_PP(base_iri)), kind);
 }
 
 SparqlCall *

@@ -14,6 +14,7 @@ typedef struct SparqlCall
     Graph *graph;
     BlankNodes *blank_nodes;
     uint64 solution_number; /* runs on through an update, so BNODE(text) never repeats a node */
+    const char *base_iri;   /* or NULL */
     const Request *request;
     List *parameters;      /* for parameters_find */
     DatasetClause dataset; /* if it names any graph, it replaces the one in the text */
@@ -23,7 +24,10 @@ typedef struct SparqlCall
     bool measured;       /* count the rows and the time of each operator */
 } SparqlCall;
 
-/* Opens the graph and parses the text. The base IRI is the function's argument of that number. */
+/* Opens the graph and parses the text. */
+extern SparqlCall *sparql_call_with_base(SqlCall *sql, const char *base_iri, RequestKind kind);
+
+/* The same. The base IRI is the function's argument of that number. */
 extern SparqlCall *sparql_call_create(SqlCall *sql, FunctionCallInfo fcinfo, int base_iri,
                                       RequestKind kind);
 

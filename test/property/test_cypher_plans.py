@@ -8,6 +8,7 @@ import pytest
 
 from support.database import column, value
 from support.graphs import cypher, gremlin, problems
+from support.workers import rows_for_workers, with_workers
 
 PARAMETERS = {"one": 1, "some": [0, 2.0, "s1", None, 7, 8, 9, 10, 11]}
 VALUES = [0, 1, 1.0, 2, 2.5, -0.0, 2**60, float(2**60), "s1", "s2", True, [1, 2], None]
@@ -168,6 +169,21 @@ def test_the_planner_changes_no_answer(database, long, seed, nodes, edges):
     assert answered > count / 5
     for operator in ("Lookup", "Property", "Anti join", "breadth first", "counted"):
         assert operator in plans
+
+
+def test_workers_change_no_answer(database, long):
+    random = Random(4)
+    fill(database, random, 100, 160)
+    shared = 0
+    count = 3000 if long else 80
+    for _ in range(count):
+        writer = Writer(random, 2)
+        query = f"{writer.reading()} {writer.result()}"
+        expected = rows(database, query, "on")
+        with with_workers(database):
+            assert rows(database, query, "on") == expected, query
+            shared += rows_for_workers(database, "cypher", query, **PARAMETERS) > 0
+    assert shared > count / 4
 
 
 WRITES = [

@@ -6,6 +6,7 @@ from random import Random
 import pytest
 
 from support.database import column, value
+from support.workers import rows_for_workers, with_workers
 
 PREFIX = "PREFIX : <urn:x:> "
 NODES = 60
@@ -136,3 +137,17 @@ def test_optimizer_changes_no_answer(database, seed):
         plan = column(database, "SELECT sparql_explain('g', %s, run => true)", query)
         operators.update(word for word in ("[hashed]", "Hash join") if word in "".join(plan))
     assert len(operators) == 2
+
+
+def test_workers_change_no_answer(database, long):
+    random = Random(4)
+    value(database, "SELECT graph_create('g', 'rdf')")
+    value(database, "SELECT graph_load('g', %s, 'trig')", random_graph(random))
+    shared = 0
+    count = 2000 if long else 50
+    for query in (Queries(random).query() for _ in range(count)):
+        expected = answer(database, query, "on")
+        with with_workers(database):
+            assert answer(database, query, "on") == expected, query
+            shared += rows_for_workers(database, "sparql", query) > 0
+    assert shared > count / 3

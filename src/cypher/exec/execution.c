@@ -177,6 +177,14 @@ held_key(Execution *execution, TermId term)
     return *key = stored != TERM_NONE ? stored : term;
 }
 
+const Value *
+execution_class_member(const Execution *execution, TermId key)
+{
+    uint64 number = TERM_PAYLOAD_MAX - term_payload(key);
+
+    return number < execution->classes.index.count ? &execution->classes.members[number] : NULL;
+}
+
 TermId
 execution_find_key(Execution *execution, TermId term)
 {

@@ -35,6 +35,7 @@ typedef struct CypherCall
     bool may_write;             /* the graph is open for that */
     bool explains;              /* so operators need their details */
     UpdateCounts counts;
+    const struct SqlCall *sql;
 } CypherCall;
 
 /* See pool.h. An id has the pool's number, plus one, above the value's. */
@@ -128,6 +129,9 @@ execution_key(Execution *execution, TermId term)
         return term & ~(TermId) TERM_VARIANT_MASK;
     return tag <= TAG_STRING || tag == TAG_BOOLEAN ? term : execution_find_key(execution, term);
 }
+
+/* For an id under TAG_HELD: a value whose key it is, if it is nothing but a key. Else NULL. */
+extern const Value *execution_class_member(const Execution *execution, TermId key);
 
 /* The term of a label, a type or a key in the text, which holds even if a write brings it. */
 extern TermId execution_name(Execution *execution, TermTag tag, const char *name);

@@ -66,6 +66,12 @@ finish_term(const Aggregation *self, AggregateValue value)
 }
 
 static void
+summarize_term(const Aggregation *self, AggregateValue value, StandIn *stand_ins)
+{
+    stand_ins[0] = (StandIn){value.term, 1};
+}
+
+static void
 add_extreme(const Aggregation *self, AggregateValue *value, TermId argument, int64 count)
 {
     int sign = kind_of(self) == AGGREGATE_MINIMUM ? -1 : 1;
@@ -223,6 +229,42 @@ sum_of(const Accumulator *total, bool is_real)
     return value_long((int64) total->sum.integers);
 }
 
+/* A sum of integers may be too large for one, so it is spread evenly. */
+static void
+spread_integers(Execution *execution, const Accumulator *total, StandIn *stand_ins)
+{
+    int64 share = (int64) (total->sum.integers / total->count);
+    int64 rest = (int64) (total->sum.integers % total->count);
+    int64 other = share + (rest > 0) - (rest < 0);
+
+    rest = rest < 0 ? -rest : rest;
+    stand_ins[0] = (StandIn){execution_term(execution, value_long(share)), total->count - rest};
+    stand_ins[1] = (StandIn){execution_term(execution, value_long(other)), rest};
+}
+
+static void
+summarize_sum(const Aggregation *self, AggregateValue value, StandIn *stand_ins)
+{
+    Execution *execution = self->state;
+    const Accumulator *total = value.pointer;
+
+    if (total == NULL || total->count == 0)
+        return;
+
+    MemoryContext outer = execution_enter(execution);
+
+    if (total->sum.durations == NULL && !total->sum.has_reals)
+        spread_integers(execution, total, stand_ins);
+    else
+    {
+        Value zero = total->sum.durations != NULL ? value_duration((Duration){0}) : value_long(0);
+
+        stand_ins[0] = (StandIn){execution_term(execution, sum_of(total, false)), 1};
+        stand_ins[1] = (StandIn){execution_term(execution, zero), total->count - 1};
+    }
+    execution_leave(execution, outer);
+}
+
 static ValueList *
 kept_values(Execution *execution, const Accumulator *total)
 {
@@ -307,9 +349,13 @@ cypher_aggregation(Execution *execution, const Expression *call)
     if (kind == AGGREGATE_COUNT)
         *aggregation = (Aggregation){.is_distinct = call->is_distinct, .finish = finish_count};
     else if (kind <= AGGREGATE_MAXIMUM)
-        *aggregation = (Aggregation){.add = add_extreme, .finish = finish_term};
+        *aggregation =
+            (Aggregation){.add = add_extreme, .finish = finish_term, .summarize = summarize_term};
     else
         *aggregation = (Aggregation){.add = accumulate, .finish = finish_accumulator};
+    if ((kind == AGGREGATE_SUM || kind == AGGREGATE_AVERAGE) && !call->is_distinct)
+        aggregation->summarize = summarize_sum;
+    aggregation->is_ordered = kind == AGGREGATE_COLLECT;
     aggregation->state = execution;
     aggregation->definition = call;
     return aggregation;
@@ -320,7 +366,8 @@ cypher_first_value(void)
 {
     Aggregation *aggregation = palloc(sizeof(Aggregation));
 
-    *aggregation = (Aggregation){.add = add_first, .finish = finish_term};
+    *aggregation =
+        (Aggregation){.add = add_first, .finish = finish_term, .summarize = summarize_term};
     return aggregation;
 }
 

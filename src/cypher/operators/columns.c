@@ -153,9 +153,9 @@ property_note(const Operator *self)
 }
 
 static const OperatorClass property_class = {"Property", column_prepare, column_next,
-                                             .note = property_note};
-static const OperatorClass pooled_class = {"Bind", column_prepare, column_next};
-static const OperatorClass key_class = {NULL, column_prepare, column_next};
+                                             .note = property_note, .is_rowwise = true};
+static const OperatorClass pooled_class = {"Bind", column_prepare, column_next, .is_rowwise = true};
+static const OperatorClass key_class = {NULL, column_prepare, column_next, .is_rowwise = true};
 
 static Column *
 column_create(const OperatorClass *class, Execution *execution, Variable result,

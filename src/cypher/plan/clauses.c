@@ -1,9 +1,11 @@
 /* clauses.c: plans statements, unions and subqueries, a clause at a time. */
 #include "graticule.h"
 
+#include "cypher/exec/held.h"
 #include "cypher/functions/aggregation.h"
 #include "cypher/plan/plan.h"
 #include "cypher/plan/planning.h"
+#include "engine/parallel/placement.h"
 
 #define USUAL_LIST_LENGTH 10
 
@@ -351,6 +353,17 @@ plan_inner_existence(const Chain *outer, const Query *query, Operator **last)
                                                  bms_overlap(query->imports, outer->pooled));
 }
 
+static void
+allow_workers(Execution *execution, Operator *last)
+{
+    const CypherCall *call = execution->call;
+
+    if (list_length(call->script->statements) == 1 && !call->script->writes &&
+        !execution->statement->query->is_volatile)
+        plan_parallel(last, &(Job){call->sql, "graticule_cypher_worker", NULL, cypher_write_held,
+                                   cypher_read_held, execution});
+}
+
 StatementPlan
 cypher_plan(Execution *execution)
 {
@@ -370,6 +383,7 @@ cypher_plan(Execution *execution)
         plan.reads = cypher_add_reads(plan.reads, list_nth(plan.results, i));
     plan.last = chain.plan.last;
     plan.rows = query->columns != NIL ? chain.plan.rows : 0;
+    allow_workers(execution, plan.last);
     operator_prepare(plan.last, plan.reads);
     branch_run_row(plan.last, NULL);
     return plan;

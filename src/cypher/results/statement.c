@@ -90,6 +90,18 @@ cypher_statement_drain(RunningStatement *running)
 }
 
 void
+cypher_statement_assist(CypherCall *call, Worker *worker)
+{
+    Execution *execution =
+        cypher_statement_begin(call, linitial(call->script->statements), false)->execution;
+    ErrorContextCallback context = {error_context_stack, describe_place, execution};
+
+    error_context_stack = &context;
+    worker_run(worker, execution->engine);
+    error_context_stack = context.previous;
+}
+
+void
 cypher_statement_end(RunningStatement *running)
 {
     lazy_copies_leave(running->execution->engine);

@@ -3,6 +3,7 @@
 #define CYPHER_STATEMENT_H
 
 #include "cypher/plan/plan.h"
+#include "engine/parallel/worker.h"
 
 typedef struct RunningStatement
 {
@@ -25,6 +26,9 @@ extern int64 cypher_statement_next(RunningStatement *running, Value *values);
 
 /* Runs it to its end, and drops the rows. */
 extern void cypher_statement_drain(RunningStatement *running);
+
+/* Plans a call's only statement, and does a parallel worker's share of it. */
+extern void cypher_statement_assist(CypherCall *call, Worker *worker);
 
 /* Frees it. */
 extern void cypher_statement_end(RunningStatement *running);

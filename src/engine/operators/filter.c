@@ -63,7 +63,8 @@ filter_prepare(Operator *self, const VariableSet *needed)
     computations_bind(conditions, self->input);
 }
 
-static const OperatorClass filter_class = {"Filter", filter_prepare, filter_next};
+static const OperatorClass filter_class = {"Filter", filter_prepare, filter_next,
+                                           .is_rowwise = true};
 
 Operator *
 filter_create(List *computations)
@@ -139,8 +140,8 @@ extend_prepare(Operator *self, const VariableSet *needed)
     extend->output = operator_output(self, extend->variable);
 }
 
-static const OperatorClass extend_class = {"Bind", extend_prepare, extend_next, extend_start,
-                                           extend_expand};
+static const OperatorClass extend_class = {"Bind",       extend_prepare, extend_next,
+                                           extend_start, extend_expand,  .is_rowwise = true};
 
 Operator *
 extend_create(Variable variable, Computation *value, bool may_be_bound)
@@ -174,7 +175,7 @@ unroll_prepare(Operator *self, const VariableSet *needed)
 
     operator_prepare_join(self, needed, NULL, bms_make_singleton(unroll->number));
     unroll->output = operator_output(self, unroll->number);
-    self->drops_counts = true;
+    self->drops_counts = self->engine->is_volatile = true;
 }
 
 static const OperatorClass unroll_class = {NULL, unroll_prepare, operator_join_next,

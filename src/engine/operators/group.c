@@ -361,8 +361,37 @@ group_note(const Operator *self)
     return has_spilled ? "on disk" : NULL;
 }
 
-static const OperatorClass group_class = {"Group", group_prepare, group_next, .reset = group_reset,
-                                          .note = group_note};
+/* A merge is idle unless it is told of a variable that nothing reads, as the origin is here. */
+static Operator *
+group_reducer(const Operator *self)
+{
+    const Group *group = (const Group *) self;
+    List *with_arguments = NIL;
+    bool summarizes = true;
+
+    for (int i = 0; i < group->aggregate_count; i++)
+    {
+        const Aggregation *aggregation = group->aggregates[i].aggregation;
+
+        if (aggregation->is_ordered)
+            return NULL;
+        summarizes &= !aggregation->is_distinct &&
+                      (aggregation->add == NULL || aggregation->summarize != NULL);
+        if (aggregation->argument != NULL)
+            with_arguments = lappend(with_arguments, unconstify(Aggregation *, aggregation));
+    }
+    if (summarizes && with_arguments != NIL)
+        return summary_create(self->input, group->key_variables, with_arguments);
+    return operator_after(self->input, merge_create(bms_make_singleton(self->engine->origin), false,
+                                                    self->input->estimate));
+}
+
+static const OperatorClass group_class = {"Group",
+                                          group_prepare,
+                                          group_next,
+                                          .reset = group_reset,
+                                          .note = group_note,
+                                          .reducer = group_reducer};
 
 Operator *
 group_create(const VariableSet *keys, List *aggregations, bool is_total)
@@ -373,4 +402,26 @@ group_create(const VariableSet *keys, List *aggregations, bool is_total)
     group->aggregations = aggregations;
     group->is_total = is_total;
     return &group->base;
+}
+
+void
+group_bind_arguments(Operator *step)
+{
+    const List *aggregations = step->class == &group_class ? ((Group *) step)->aggregations : NIL;
+
+    for (int i = 0; i < list_length(aggregations); i++)
+    {
+        Aggregation *aggregation = list_nth(aggregations, i);
+
+        if (aggregation->argument == NULL)
+            continue;
+
+        Variable variable = engine_add_variable(step->engine);
+
+        step->input =
+            operator_after(step->input, extend_create(variable, aggregation->argument, false));
+        step->input->is_idle = true;
+        aggregation->argument = palloc(sizeof(Computation));
+        *aggregation->argument = (Computation){bms_make_singleton(variable), variable};
+    }
 }

@@ -130,6 +130,11 @@ take_batch(Merge *merge)
     bool may_widen = ids != NULL;
 
     merge->rows_seen += input->size;
+    if (self->width == 0 && !merge->ignores_counts && merge->hashed.count > 0)
+    {
+        merge->counts[0] = count_plus(merge->counts[0], batch_total_count(input));
+        return;
+    }
     for (int row = 0; row < input->size; row++)
     {
         if (ids != NULL && !merge->ignores_counts &&
@@ -221,7 +226,8 @@ merge_prepare(Operator *self, const VariableSet *needed)
     merge->hashed = row_set_make(self->width);
 }
 
-static const OperatorClass merge_class = {"Merge", merge_prepare, merge_next, .reset = merge_reset};
+static const OperatorClass merge_class = {"Merge", merge_prepare, merge_next, .reset = merge_reset,
+                                          .is_rowwise = true};
 
 Operator *
 merge_create(const VariableSet *bound, bool ignores_counts, double rows)
@@ -233,4 +239,10 @@ merge_create(const VariableSet *bound, bool ignores_counts, double rows)
     merge->expected_rows = rows;
     merge->base.reorders = !ignores_counts;
     return &merge->base;
+}
+
+bool
+operator_merges(const Operator *step)
+{
+    return step->class == &merge_class;
 }

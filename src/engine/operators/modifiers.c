@@ -35,7 +35,8 @@ project_prepare(Operator *self, const VariableSet *needed)
     operator_prepare_join(self, bms_intersect(((Project *) self)->kept, needed), NULL, NULL);
 }
 
-static const OperatorClass project_class = {NULL, project_prepare, operator_pass_next};
+static const OperatorClass project_class = {NULL, project_prepare, operator_pass_next,
+                                            .is_rowwise = true};
 
 Operator *
 project_create(const VariableSet *kept)

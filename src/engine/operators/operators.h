@@ -94,6 +94,7 @@ extern const DifferencePlan *difference_plan(const Operator *step); /* NULL for 
  * ignored it holds no row back. It is idle unless one of bound is unread.
  */
 extern Operator *merge_create(const VariableSet *bound, bool ignores_counts, double rows);
+extern bool operator_merges(const Operator *step);
 
 /* path.c: joins rows with the pairs of nodes that a path connects, each pair once. */
 typedef enum PathKind
@@ -193,18 +194,34 @@ typedef union AggregateValue
     void *pointer;
 } AggregateValue;
 
+/* So many rows with one argument. */
+typedef struct StandIn
+{
+    TermId argument;
+    int64 count;
+} StandIn;
+
+#define MOST_STAND_INS 2
+
 /* A language's aggregate function, as one group has it applied. A value starts as zero. */
 typedef struct Aggregation
 {
     Variable result;
     Computation *argument; /* NULL to take whole rows, each as TERM_MAX */
     bool is_distinct;
+    bool is_ordered;       /* its result shows the order of the rows */
     VariableSet *compared; /* what tells whole rows apart */
 
     /* Runs in memory that lasts as long as the value. If NULL, bound arguments are counted. */
     void (*add)(const struct Aggregation *self, AggregateValue *value, TermId argument,
                 int64 count);
     TermId (*finish)(const struct Aggregation *self, AggregateValue value);
+
+    /*
+     * Optional. Sets some of MOST_STAND_INS, which start with counts of 0, to arguments that would
+     * have the same effect as those that made the value. There must be no more of them.
+     */
+    void (*summarize)(const struct Aggregation *self, AggregateValue value, StandIn *stand_ins);
     void *state;
     const void *definition;
 } Aggregation;
@@ -212,9 +229,16 @@ typedef struct Aggregation
 /* If is_total, there is one group even of no rows. aggregations are pointers. */
 extern Operator *group_create(const VariableSet *keys, List *aggregations, bool is_total);
 
+/* If the step groups, has operators before it bind each argument to a new variable. */
+extern void group_bind_arguments(Operator *step);
+
+/* summary.c: the reducer of such a step. Each aggregation has an argument, and can summarize. */
+extern Operator *summary_create(Operator *input, const VariableSet *keys, const List *aggregations);
+
 /* sort.c: gives at least the first wanted rows, or all for NO_LIMIT. keys are Computations. */
 extern Operator *sort_create(List *keys, const bool *descending, const TermOrder *terms,
                              int64 wanted);
+extern bool operator_sorts(const Operator *step);
 
 /* modifiers.c. Each keeps the order of its rows, and DISTINCT the first of each kind. */
 extern Operator *project_create(const VariableSet *kept);

@@ -197,8 +197,10 @@ semi_join_prepare(Operator *self, const VariableSet *needed)
     join->keys = operator_columns(self->input, join->existence->reads);
 }
 
-static const OperatorClass semi_join_class = {"Semi join", semi_join_prepare, semi_join_next};
-static const OperatorClass anti_join_class = {"Anti join", semi_join_prepare, semi_join_next};
+static const OperatorClass semi_join_class = {"Semi join", semi_join_prepare, semi_join_next,
+                                              .is_rowwise = true};
+static const OperatorClass anti_join_class = {"Anti join", semi_join_prepare, semi_join_next,
+                                              .is_rowwise = true};
 
 Operator *
 semi_join_create(Existence *existence, bool keeps_matches)

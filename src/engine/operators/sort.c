@@ -110,8 +110,22 @@ sort_note(const Operator *self)
                                           : psprintf("top %lld", (long long) sort->order.wanted);
 }
 
-static const OperatorClass sort_class = {"Order", sort_prepare, sort_next, .reset = sort_reset,
-                                         .note = sort_note};
+static Operator *
+sort_reducer(const Operator *self)
+{
+    const Sort *sort = (const Sort *) self;
+
+    if (sort->sorter == NULL)
+        return NULL;
+    if (sort->order.wanted == NO_LIMIT)
+        return self->input;
+    return operator_after(self->input, sort_create(sort->keys, sort->order.descending,
+                                                   sort->order.terms, sort->order.wanted));
+}
+
+static const OperatorClass sort_class = {"Order",           sort_prepare,
+                                         sort_next,         .reset = sort_reset,
+                                         .note = sort_note, .reducer = sort_reducer};
 
 Operator *
 sort_create(List *keys, const bool *descending, const TermOrder *terms, int64 wanted)
@@ -122,4 +136,10 @@ sort_create(List *keys, const bool *descending, const TermOrder *terms, int64 wa
     sort->order = (SortOrder){
         .key_count = list_length(keys), .descending = descending, .terms = terms, .wanted = wanted};
     return &sort->base;
+}
+
+bool
+operator_sorts(const Operator *step)
+{
+    return step->class == &sort_class;
 }

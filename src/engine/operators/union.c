@@ -73,7 +73,8 @@ union_prepare(Operator *self, const VariableSet *needed)
     }
 }
 
-static const OperatorClass union_class = {"Union", union_prepare, union_next, .reset = union_reset};
+static const OperatorClass union_class = {"Union", union_prepare, union_next, .reset = union_reset,
+                                          .is_rowwise = true};
 
 Operator *
 union_create(List *branches)

@@ -3,6 +3,8 @@
 
 #include <math.h>
 
+#include "libpq/pqformat.h"
+
 #include "engine/plan/estimate.h"
 #include "engine/row_set.h"
 
@@ -115,4 +117,16 @@ estimate_distinct(Engine *engine, const FactPattern *pattern, double size, FactC
     if (known->fingerprint != fingerprint || known->degree == 0 || facts <= FACT_BATCH_SIZE)
         *known = (Degree){fingerprint, sample_degree(engine, pattern->extra, all, column)};
     return Max(facts / known->degree, 1);
+}
+
+void
+estimate_degrees_write(StringInfo message)
+{
+    pq_sendbytes(message, (const char *) known_degrees, sizeof known_degrees);
+}
+
+void
+estimate_degrees_read(StringInfo message)
+{
+    pq_copymsgbytes(message, (char *) known_degrees, sizeof known_degrees);
 }

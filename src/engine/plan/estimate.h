@@ -14,4 +14,8 @@ extern double estimate_facts(Engine *engine, const FactPattern *pattern, bool is
 extern double estimate_distinct(Engine *engine, const FactPattern *pattern, double size,
                                 FactColumn column);
 
+/* These pass the backend's samples to a parallel worker, which must make the same plan. */
+extern void estimate_degrees_write(StringInfo message);
+extern void estimate_degrees_read(StringInfo message);
+
 #endif

@@ -1,6 +1,7 @@
 /* relations.c: looks through a relation for an edge that breaks a rule, and keeps the verdict. */
 #include "graticule.h"
 
+#include "libpq/pqformat.h"
 #include "utils/memutils.h"
 
 #include "base/memory_limit.h"
@@ -13,6 +14,12 @@ typedef struct EdgeRule
     FactColumn end;
     TermId label; /* that this end has; or TERM_NONE, for the rule that the ends differ */
 } EdgeRule;
+
+typedef struct Verdict
+{
+    const char *rule; /* its name among the graph's derived items */
+    bool holds;
+} Verdict;
 
 /* A label's vertices, read in ascending order. */
 typedef struct Labelled
@@ -74,6 +81,23 @@ has_unlabelled_end(Graph *graph, SourceScan *edges, EdgeRule rule)
     return false;
 }
 
+static bool *
+verdict_create(bool holds)
+{
+    bool *verdict = MemoryContextAlloc(
+        AllocSetContextCreate(CurrentMemoryContext, "graph rule", ALLOCSET_SMALL_SIZES),
+        sizeof(bool));
+
+    *verdict = holds;
+    return verdict;
+}
+
+static void
+verdict_leave(Graph *graph, const char *rule, bool *verdict)
+{
+    derived_leave(graph, rule, verdict, GetMemoryChunkContext(verdict));
+}
+
 static bool
 rule_holds(Engine *engine, EdgeRule rule, double most_edges)
 {
@@ -96,17 +120,16 @@ rule_holds(Engine *engine, EdgeRule rule, double most_edges)
         edges->seek(edges, &(Fact){.predicate = rule.relation}, NULL);
         if (edges->estimate(edges, &exact) > most_edges)
             return false;
-        verdict = MemoryContextAlloc(
-            AllocSetContextCreate(CurrentMemoryContext, "graph rule", ALLOCSET_SMALL_SIZES),
-            sizeof(bool));
-        *verdict =
-            !(rule.label != TERM_NONE ? has_unlabelled_end(graph, edges, rule) : has_loop(edges));
+        verdict = verdict_create(
+            !(rule.label != TERM_NONE ? has_unlabelled_end(graph, edges, rule) : has_loop(edges)));
     }
 
-    bool holds = *verdict;
+    Verdict *used = palloc(sizeof(Verdict));
 
-    derived_leave(graph, name, verdict, GetMemoryChunkContext(verdict));
-    return holds;
+    *used = (Verdict){name, *verdict};
+    engine->verdicts = lappend(engine->verdicts, used);
+    verdict_leave(graph, name, verdict);
+    return used->holds;
 }
 
 bool
@@ -120,4 +143,28 @@ relation_implies_label(Engine *engine, TermId relation, FactColumn end, TermId l
                        double most_edges)
 {
     return label != TERM_NONE && rule_holds(engine, (EdgeRule){relation, end, label}, most_edges);
+}
+
+void
+relation_verdicts_write(const Engine *engine, StringInfo message)
+{
+    pq_sendint32(message, list_length(engine->verdicts));
+    for (int i = 0; i < list_length(engine->verdicts); i++)
+    {
+        const Verdict *verdict = list_nth(engine->verdicts, i);
+
+        pq_sendbytes(message, verdict->rule, (int) strlen(verdict->rule) + 1);
+        pq_sendint8(message, verdict->holds);
+    }
+}
+
+void
+relation_verdicts_read(Graph *graph, StringInfo message)
+{
+    for (uint32 count = pq_getmsgint(message, 4); count > 0; count--)
+    {
+        const char *rule = pq_getmsgrawstring(message);
+
+        verdict_leave(graph, rule, verdict_create(pq_getmsgint(message, 1)));
+    }
 }

@@ -7,6 +7,8 @@
 #ifndef ENGINE_RELATIONS_H
 #define ENGINE_RELATIONS_H
 
+#include "lib/stringinfo.h"
+
 #include "engine/engine.h"
 
 extern bool relation_lacks_loops(Engine *engine, TermId relation, double most_edges);
@@ -14,5 +16,9 @@ extern bool relation_lacks_loops(Engine *engine, TermId relation, double most_ed
 /* Whether the vertex at one end, FACT_SUBJECT or FACT_OBJECT, always has a label. */
 extern bool relation_implies_label(Engine *engine, TermId relation, FactColumn end, TermId label,
                                    double most_edges);
+
+/* These pass the answers that a plan rests on to a parallel worker, which must make the same. */
+extern void relation_verdicts_write(const Engine *engine, StringInfo message);
+extern void relation_verdicts_read(Graph *graph, StringInfo message);
 
 #endif

@@ -204,6 +204,31 @@ finish_value(const Aggregation *aggregation, AggregateValue value)
     return id;
 }
 
+/* For SUM, AVG, MIN and MAX. With no stand-in the rows have no value, which fails them too. */
+static void
+summarize_value(const Aggregation *aggregation, AggregateValue value, StandIn *stand_ins)
+{
+    Evaluator *evaluator = aggregation->state;
+    const Accumulator *accumulator = value.pointer;
+    AggregateKind kind = accumulator->aggregate->kind;
+    Operand sum;
+
+    if (accumulator->count == FAILED)
+        return;
+    if (kind == AGGREGATE_MIN || kind == AGGREGATE_MAX)
+    {
+        stand_ins[0] = (StandIn){accumulator->best.id, accumulator->count};
+        return;
+    }
+
+    MemoryContext caller = MemoryContextSwitchTo(evaluator->scratch);
+
+    operand_set_number(&sum, accumulator->sum);
+    stand_ins[0] = (StandIn){operand_id(evaluator->graph, &sum), 1};
+    stand_ins[1] = (StandIn){term_from_integer(0, WIDTH_UNBOUNDED), accumulator->count - 1};
+    MemoryContextReset(MemoryContextSwitchTo(caller));
+}
+
 static TermId
 finish_count(const Aggregation *aggregation, AggregateValue value)
 {
@@ -236,6 +261,7 @@ aggregation_create(Evaluator *evaluator, const Aggregate *aggregate)
 
     *aggregation = (Aggregation){.result = aggregate->result,
                                  .is_distinct = aggregate->distinct,
+                                 .is_ordered = aggregate->kind >= AGGREGATE_SAMPLE,
                                  .finish = finish_count,
                                  .state = evaluator,
                                  .definition = aggregate};
@@ -243,6 +269,7 @@ aggregation_create(Evaluator *evaluator, const Aggregate *aggregate)
     {
         aggregation->add = aggregate->kind == AGGREGATE_SAMPLE ? add_sample : add_value;
         aggregation->finish = aggregate->kind == AGGREGATE_SAMPLE ? finish_sample : finish_value;
+        aggregation->summarize = aggregation->is_ordered ? NULL : summarize_value;
     }
     return aggregation;
 }

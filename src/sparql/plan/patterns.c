@@ -7,6 +7,7 @@
  */
 #include "graticule.h"
 
+#include "engine/parallel/placement.h"
 #include "sparql/plan/planner.h"
 #include "sparql/plan/planning.h"
 
@@ -425,6 +426,17 @@ plan_pattern(Planner *planner, const Algebra *node)
     apply_ready_filters(planner);
 }
 
+/* A worker knows the call's text, parameters and base IRI, but not a dataset beside them. */
+static void
+allow_workers(const Execution *execution)
+{
+    const SparqlCall *call = execution->call;
+
+    if (execution->query == call->request->query && !dataset_is_chosen(&call->dataset))
+        plan_parallel(execution->plan,
+                      &(Job){call->sql, "graticule_sparql_worker", call->base_iri});
+}
+
 void
 plan_query(Execution *execution, const VariableSet *needed)
 {
@@ -437,5 +449,6 @@ plan_query(Execution *execution, const VariableSet *needed)
         execution->query->form == QUERY_ASK;
     plan_pattern(&planner, execution->query->pattern);
     execution->plan = planner.plan.last;
+    allow_workers(execution);
     operator_prepare(execution->plan, needed);
 }

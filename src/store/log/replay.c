@@ -61,7 +61,7 @@ adopt_empty_base(Graph *graph)
 }
 
 static void
-start_from_base(Graph *graph)
+start_from_base(Graph *graph, TermSeeder seed, void *argument)
 {
     RowScan scan =
         row_scan_begin(&graph->tables, TABLE_RECENT, 0, PG_INT64_MAX, BackwardScanDirection);
@@ -75,6 +75,8 @@ start_from_base(Graph *graph)
     else
         adopt_empty_base(graph);
     row_scan_end(&scan);
+    if (seed != NULL)
+        seed(&graph->cache->recent.terms, argument);
     recent_add_mark(graph, graph->cache->base.row, found ? origin.writer : InvalidTransactionId);
 }
 
@@ -210,6 +212,14 @@ declare_serializable_read(Graph *graph)
     row_scan_end(&scan);
 }
 
+static void
+replay_all(Graph *graph, TermSeeder seed, void *argument)
+{
+    start_from_base(graph, seed, argument);
+    if (!holes_read(&graph->cache->recent.holes, &graph->tables, apply_row, graph))
+        fail_damaged("table \"recent\" has two bases");
+}
+
 void
 log_replay(Graph *graph)
 {
@@ -229,13 +239,17 @@ log_replay(Graph *graph)
         recent_rewind(cache, kept);
     if (kept == 0 ||
         (!is_same_view && !holes_read(&recent->holes, &graph->tables, apply_row, graph)))
-    {
-        start_from_base(graph);
-        if (!holes_read(&recent->holes, &graph->tables, apply_row, graph))
-            fail_damaged("table \"recent\" has two bases");
-    }
+        replay_all(graph, NULL, NULL);
     recent->read_with = stamp;
     recent->is_torn = false;
     if (IsolationIsSerializable())
         declare_serializable_read(graph);
+}
+
+void
+log_replay_after(Graph *graph, TermSeeder seed, void *argument)
+{
+    replay_all(graph, seed, argument);
+    graph->cache->recent.read_with = tables_view_stamp(&graph->tables);
+    graph->cache->recent.is_torn = false;
 }

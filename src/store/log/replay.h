@@ -7,4 +7,9 @@
 /* Leaves the cache with just the rows that the snapshot sees, and drops any unstored changes. */
 extern void log_replay(Graph *graph);
 
+/* Does it all again from the base, with some recent terms added before any row's. */
+typedef void (*TermSeeder)(TermTable *terms, void *argument);
+
+extern void log_replay_after(Graph *graph, TermSeeder seed, void *argument);
+
 #endif
