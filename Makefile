@@ -2,10 +2,14 @@ EXTENSION = graticule
 EXTVERSION = 0.2.0
 
 MODULE_big = graticule
+# Only these two are linked to GEOS and PROJ: see library.h in their folder.
+MODULES = graticule_geos graticule_proj
+MODULES_FOLDER = src/geometry/libraries
+vpath graticule_%.c $(MODULES_FOLDER)
 # One source is a program, whose output is compiled into the library: see system_list.h.
 LIST_WRITER = src/geometry/earth/write_system_list
 SYSTEM_LIST = src/geometry/earth/system_list
-SOURCES := $(filter-out $(LIST_WRITER).c,$(sort $(shell find src -name '*.c')))
+SOURCES := $(filter-out $(LIST_WRITER).c $(MODULES:%=$(MODULES_FOLDER)/%.c),$(sort $(shell find src -name '*.c')))
 OBJS = $(SYSTEM_LIST).o $(SOURCES:.c=.o)
 
 # A script is the files of one folder, in the order of their names: sql/extension to install, and
@@ -20,7 +24,8 @@ REGRESS = $(sort $(basename $(notdir $(wildcard sql/*.sql))))
 REGRESS_OPTS = --load-extension=$(EXTENSION) --encoding=UTF8 --no-locale
 
 PKG_CONFIG ?= pkg-config
-LIBRARIES = geos proj libpcre2-32 expat libutf8proc libprotobuf-c zlib
+LINKED_LIBRARIES = libpcre2-32 expat libutf8proc libprotobuf-c zlib
+LIBRARIES = geos proj $(LINKED_LIBRARIES)
 
 # PostGIS may share the process, so only what is marked PGDLLEXPORT leaves the library.
 # Servers before 16 leave that mark empty.
@@ -28,9 +33,9 @@ PG_CPPFLAGS := -Isrc '-DPGDLLEXPORT=__attribute__((visibility("default")))' \
 	$(patsubst -I%,-isystem %,$(shell $(PKG_CONFIG) --cflags $(LIBRARIES)))
 # Exact orientation tests need each product rounded on its own, hence no contraction.
 PG_CFLAGS = -std=gnu11 -fvisibility=hidden -ffp-contract=off -Wno-declaration-after-statement -MMD -MP
-SHLIB_LINK := $(shell $(PKG_CONFIG) --libs $(LIBRARIES)) -lm
+SHLIB_LINK += $(shell $(PKG_CONFIG) --libs $(LINKED_LIBRARIES)) -lm
 
-EXTRA_CLEAN = $(OBJS:.o=.d) $(LIST_WRITER) $(SYSTEM_LIST).inc
+EXTRA_CLEAN = $(OBJS:.o=.d) $(MODULES:=.d) $(LIST_WRITER) $(SYSTEM_LIST).inc
 
 # The JIT cannot inline functions that call hidden symbols, so bitcode would go unused.
 override with_llvm = no
@@ -38,6 +43,8 @@ override with_llvm = no
 PG_CONFIG ?= pg_config
 PGXS := $(shell $(PG_CONFIG) --pgxs)
 include $(PGXS)
+
+$(MODULES:=$(DLSUFFIX)): override LDFLAGS_SL += $(shell $(PKG_CONFIG) --libs $(@:graticule_%$(DLSUFFIX)=%))
 
 # Its loops are written for the compiler to turn into vector instructions.
 src/engine/expression/formula.o: override CFLAGS += -O3
@@ -87,4 +94,4 @@ dist:
 include-flags:
 	@echo -D_GNU_SOURCE -Isrc -isystem $(includedir_server) $(shell $(PKG_CONFIG) --cflags $(LIBRARIES))
 
--include $(OBJS:.o=.d)
+-include $(OBJS:.o=.d) $(MODULES:=.d)

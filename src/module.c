@@ -4,6 +4,7 @@
 #include "base/settings.h"
 #include "engine/sql/scan.h"
 #include "geometry/join/planner.h"
+#include "geometry/libraries/library.h"
 #include "tables/tables.h"
 
 PG_MODULE_MAGIC;
@@ -19,4 +20,11 @@ _PG_init(void)
 
     /* A parallel worker is handed plans that it has not made. */
     RegisterCustomScanMethods(&query_scan_methods);
+
+    /* What the postmaster loads, every backend has for nothing. */
+    if (process_shared_preload_libraries_in_progress)
+    {
+        library_load(LIBRARY_GEOS);
+        library_load(LIBRARY_PROJ);
+    }
 }

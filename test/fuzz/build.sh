@@ -19,7 +19,7 @@ echo "$made/driver.o $runtime.fuzzer_no_main-$(uname -m).a -lstdc++ -Wl,-Bsymbol
 # C forbids adding even 0 to NULL, but empty arrays do so throughout, PostgreSQL's too.
 checks="-fsanitize=address,undefined,fuzzer-no-link -fno-sanitize=pointer-overflow"
 rm -f "$made/source/graticule.so"
-CC=clang MAKEFLAGS="LDFLAGS_SL=@$made/link with_gateway=no" COPT="-O1 -w $checks -fno-sanitize-recover=all \
+CC=clang SHLIB_LINK=@$made/link MAKEFLAGS=with_gateway=no COPT="-O1 -w $checks -fno-sanitize-recover=all \
     -fno-omit-frame-pointer -include $PWD/test/fuzz/tight_contexts.h" scripts/server build
 
 # Instrumented frames are larger, and nesting within the stated limits must still fit.

@@ -1,10 +1,9 @@
 /* ellipsoid.c: courses, distances and areas on an ellipsoid. */
 #include "graticule.h"
 
-#include <geodesic.h>
-
 #include "geometry/earth/ellipsoid.h"
 #include "geometry/earth/user_systems.h"
+#include "geometry/libraries/proj.h"
 
 Ellipsoid
 ellipsoid_of_srid(int32 srid)

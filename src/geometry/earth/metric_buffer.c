@@ -7,13 +7,12 @@
  */
 #include "graticule.h"
 
-#include <geodesic.h>
-
 #include "geometry/earth/geodesic.h"
 #include "geometry/earth/projection.h"
 #include "geometry/earth/vector.h"
 #include "geometry/functions/library.h"
 #include "geometry/functions/rewrite.h"
+#include "geometry/libraries/proj.h"
 #include "geometry/operations.h"
 
 /* Across a piece this wide, the map's scale is true to 1 part in 10,000. */

@@ -1,8 +1,6 @@
 /* projection.c: what PROJ's database knows of reference systems. */
 #include "graticule.h"
 
-#include <proj_experimental.h>
-
 #include "utils/builtins.h"
 
 #include "geometry/earth/projection.h"

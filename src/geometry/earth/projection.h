@@ -7,9 +7,8 @@
 #ifndef GEOMETRY_PROJECTION_H
 #define GEOMETRY_PROJECTION_H
 
-#include <proj.h>
-
 #include "geometry/geometry.h"
+#include "geometry/libraries/proj.h"
 
 typedef struct Ellipsoid
 {

@@ -1,12 +1,11 @@
 /* system_rows.c: the functions behind the built-in rows of spatial_ref_sys. */
 #include "graticule.h"
 
-#include <proj.h>
-
 #include "funcapi.h"
 #include "utils/builtins.h"
 
 #include "geometry/earth/system_list.h"
+#include "geometry/libraries/proj.h"
 
 SQL_FUNCTION(reference_systems)
 {

@@ -235,6 +235,8 @@ call_in_child(ChildCall call, const void *argument)
 {
     StringInfoData message;
 
+    /* Otherwise each child would load it anew, and out of its own allowance of memory. */
+    library_load(LIBRARY_GEOS);
     initStringInfo(&message);
 
     Child child = start_child(call, argument);

@@ -2,8 +2,7 @@
 #ifndef GEOS_COMPAT_H
 #define GEOS_COMPAT_H
 
-#define GEOS_USE_ONLY_R_API
-#include <geos_c.h>
+#include "geometry/libraries/geos.h"
 
 #define GEOS_AT_LEAST(minor) (GEOS_VERSION_MAJOR > 3 || GEOS_VERSION_MINOR >= (minor))
 

@@ -17,27 +17,29 @@ typedef struct Pair
     double grid_size;
 } Pair;
 
-static const struct
-{
-    GEOSGeometry *(*floating)(GEOSContextHandle_t, const GEOSGeometry *, const GEOSGeometry *);
-    GEOSGeometry *(*on_grid)(GEOSContextHandle_t, const GEOSGeometry *, const GEOSGeometry *,
-                             double);
-} overlays[] = {
-    [OVERLAY_INTERSECTION] = {GEOSIntersection_r, GEOSIntersectionPrec_r},
-    [OVERLAY_UNION] = {GEOSUnion_r, GEOSUnionPrec_r},
-    [OVERLAY_DIFFERENCE] = {GEOSDifference_r, GEOSDifferencePrec_r},
-    [OVERLAY_SYMMETRIC_DIFFERENCE] = {GEOSSymDifference_r, GEOSSymDifferencePrec_r},
-};
-
 static GEOSGeometry *
 overlay_task(const GeosTask *task, GeosScope *scope)
 {
     const Pair *pair = task->other;
     GEOSGeometry *a = geos_from(scope, pair->a);
     GEOSGeometry *b = geos_from(scope, pair->b);
+    double grid = pair->grid_size;
 
-    return pair->grid_size >= 0 ? overlays[pair->overlay].on_grid(geos, a, b, pair->grid_size)
-                                : overlays[pair->overlay].floating(geos, a, b);
+    switch (pair->overlay)
+    {
+        case OVERLAY_INTERSECTION:
+            return grid >= 0 ? GEOSIntersectionPrec_r(geos, a, b, grid)
+                             : GEOSIntersection_r(geos, a, b);
+        case OVERLAY_UNION:
+            return grid >= 0 ? GEOSUnionPrec_r(geos, a, b, grid) : GEOSUnion_r(geos, a, b);
+        case OVERLAY_DIFFERENCE:
+            return grid >= 0 ? GEOSDifferencePrec_r(geos, a, b, grid)
+                             : GEOSDifference_r(geos, a, b);
+        case OVERLAY_SYMMETRIC_DIFFERENCE:
+            return grid >= 0 ? GEOSSymDifferencePrec_r(geos, a, b, grid)
+                             : GEOSSymDifference_r(geos, a, b);
+    }
+    pg_unreachable();
 }
 
 Geometry *

@@ -17,22 +17,46 @@ plain_contains_properly(GEOSContextHandle_t handle, const GEOSGeometry *a, const
     return GEOSRelatePattern_r(handle, a, b, "T**FF*FF*");
 }
 
-/* The rest are these, turned round or negated. Those that are not containments are symmetric. */
-static const struct
+typedef struct GeosTests
 {
-    bool is_containment;
     PlainTest plain;
-    PreparedTest prepared;
-} tests[] = {
-    [RELATE_INTERSECTS] = {false, GEOSIntersects_r, GEOSPreparedIntersects_r},
-    [RELATE_TOUCHES] = {false, GEOSTouches_r, GEOSPreparedTouches_r},
-    [RELATE_CROSSES] = {false, GEOSCrosses_r, GEOSPreparedCrosses_r},
-    [RELATE_OVERLAPS] = {false, GEOSOverlaps_r, GEOSPreparedOverlaps_r},
-    [RELATE_EQUALS] = {false, GEOSEquals_r, NULL},
-    [RELATE_CONTAINS] = {true, GEOSContains_r, GEOSPreparedContains_r},
-    [RELATE_CONTAINS_PROPERLY] = {true, plain_contains_properly, GEOSPreparedContainsProperly_r},
-    [RELATE_COVERS] = {true, GEOSCovers_r, GEOSPreparedCovers_r},
-};
+    PreparedTest prepared; /* may be NULL */
+} GeosTests;
+
+/* The other relationships are these, turned round or negated. */
+static GeosTests
+geos_tests(Relationship relationship)
+{
+    switch (relationship)
+    {
+        case RELATE_INTERSECTS:
+            return (GeosTests){GEOSIntersects_r, GEOSPreparedIntersects_r};
+        case RELATE_TOUCHES:
+            return (GeosTests){GEOSTouches_r, GEOSPreparedTouches_r};
+        case RELATE_CROSSES:
+            return (GeosTests){GEOSCrosses_r, GEOSPreparedCrosses_r};
+        case RELATE_OVERLAPS:
+            return (GeosTests){GEOSOverlaps_r, GEOSPreparedOverlaps_r};
+        case RELATE_EQUALS:
+            return (GeosTests){GEOSEquals_r, NULL};
+        case RELATE_CONTAINS:
+            return (GeosTests){GEOSContains_r, GEOSPreparedContains_r};
+        case RELATE_CONTAINS_PROPERLY:
+            return (GeosTests){plain_contains_properly, GEOSPreparedContainsProperly_r};
+        case RELATE_COVERS:
+            return (GeosTests){GEOSCovers_r, GEOSPreparedCovers_r};
+        default:
+            elog(ERROR, "GEOS has no test for relationship %d", relationship);
+    }
+}
+
+/* The others that geos_tests knows are symmetric. */
+static bool
+is_containment(Relationship relationship)
+{
+    return relationship == RELATE_CONTAINS || relationship == RELATE_CONTAINS_PROPERLY ||
+           relationship == RELATE_COVERS;
+}
 
 typedef enum Answer
 {
@@ -121,12 +145,10 @@ relate_meeting_paths(Relationship relationship, const Operand *a, const Operand 
 static Answer
 relate_quickly(Relationship relationship, Operand *a, Operand *b)
 {
-    bool is_containment = tests[relationship].is_containment;
-
     if (has_type_or_multi(a, GEOMETRY_POLYGON) && has_type_or_multi(b, GEOMETRY_POINT))
         return relate_area_to_points(relationship, a, b);
     if (has_type_or_multi(a, GEOMETRY_POINT) && has_type_or_multi(b, GEOMETRY_POLYGON) &&
-        !is_containment)
+        !is_containment(relationship))
         return relate_area_to_points(relationship, b, a);
 
     const Geometry *first = operand_geometry(a);
@@ -144,9 +166,10 @@ relate_quickly(Relationship relationship, Operand *a, Operand *b)
         case PLACEMENT_APART:
             return ANSWER_NO;
         case PLACEMENT_INSIDE:
-            return is_containment;
+            return is_containment(relationship);
         case PLACEMENT_OTHER:
-            return is_containment || relationship == RELATE_TOUCHES ? ANSWER_NO : ANSWER_UNKNOWN;
+            return is_containment(relationship) || relationship == RELATE_TOUCHES ? ANSWER_NO
+                                                                                  : ANSWER_UNKNOWN;
         default:
             return relate_meeting_paths(relationship, a, b);
     }
@@ -168,11 +191,11 @@ ask_predicate(void *argument, GeosScope *scope)
     char answer;
 
     if (question->prepared == NULL)
-        answer =
-            tests[question->relationship].plain(geos, geos_form(a, scope), geos_form(b, scope));
+        answer = geos_tests(question->relationship)
+                     .plain(geos, geos_form(a, scope), geos_form(b, scope));
     else
-        answer =
-            tests[question->relationship].prepared(geos, question->prepared, geos_form(b, scope));
+        answer = geos_tests(question->relationship)
+                     .prepared(geos, question->prepared, geos_form(b, scope));
     if (answer > 1)
         operand_forget_prepared(a);
     question->holds = geos_truth(answer);
@@ -181,11 +204,10 @@ ask_predicate(void *argument, GeosScope *scope)
 static bool
 relate_in_geos(Relationship relationship, Operand *a, Operand *b)
 {
-    bool swap =
-        !tests[relationship].is_containment && operand_point_count(b) > operand_point_count(a);
+    bool swap = !is_containment(relationship) && operand_point_count(b) > operand_point_count(a);
     Question question = {relationship, a, b};
 
-    if (setting_fast_paths && tests[relationship].prepared != NULL)
+    if (setting_fast_paths && geos_tests(relationship).prepared != NULL)
         question.prepared = operand_prepared(swap ? b : a);
     if (question.prepared != NULL && swap)
         question = (Question){relationship, b, a, question.prepared};
@@ -198,7 +220,7 @@ boxes_allow(Relationship relationship, Box a, Box b)
 {
     if (relationship == RELATE_EQUALS)
         return box_covers(a, b) && box_covers(b, a);
-    return tests[relationship].is_containment ? box_covers(a, b) : box_intersects(a, b);
+    return is_containment(relationship) ? box_covers(a, b) : box_intersects(a, b);
 }
 
 static bool
