@@ -86,3 +86,37 @@ def test_an_implied_label_is_not_tested_until_an_edge_breaks_the_rule(people):
     cypher(people, "g", CHANGES[0])
     assert plan(QUERIES[1]).count("Scan") == 2
     assert "Difference" in plan(QUERIES[8])
+
+
+WHOLE_SCANS = [
+    "MATCH (a)-[:K]->(b) RETURN a.n, b.n",
+    "MATCH (a)-[e:K]-(b) RETURN e.n, b.n",
+    "MATCH ()-[e:K|L]->() RETURN sum(e.n)",
+    "MATCH ()-[:K]->(b) RETURN b.n, count(*)",
+    "UNWIND [1, 2, 3] AS i MATCH (a)-[:L]->() RETURN i, a.n, count(*)",
+    "MATCH (c)<-[:L]-(a)-[:K]->(b)-[:L]->(c) RETURN a.n, count(*)",
+    "MATCH (a)-[:L]->(c) OPTIONAL MATCH (a)-[:K]->(b) WHERE b.n < 99 RETURN a.n, b.n, c.n",
+    "MATCH (a)-[:K]->(b) RETURN sum(a.n * b.n * 3), sum(a.n * 1000000000 * b.n)",
+]
+
+
+@pytest.mark.parametrize("spacing", [1, 1000003])
+def test_edges_that_were_read_whole_are_walked_in_a_copy(database, spacing):
+    random = Random(2)
+    value(database, "SELECT graph_create('g')")
+    nodes = "".join(f"{i * spacing},N,{i - 9}\n" for i in range(900))
+    edges = "".join(
+        f"{random.randrange(900) * spacing},{random.randrange(ends) * spacing},{kind},{i}\n"
+        for kind, ends in (("K", 900), ("L", 20))
+        for i in range(2500)
+    )
+    for text in (f"~id,~label,n:Int\n{nodes}", f"~from,~to,~label,n:Int\n{edges}"):
+        value(database, "SELECT graph_load('g', %s, 'csv')", text)
+    for query in WHOLE_SCANS:
+        database.execute("SET graticule.optimize = off")
+        expected = Counter(map(str, cypher(database, "g", query)))
+        database.execute("RESET graticule.optimize")
+        for _ in range(2):
+            assert Counter(map(str, cypher(database, "g", query))) == expected, query
+        plan = column(database, "SELECT cypher_explain('g', %s, run => true)", query)
+        assert "[from a copy]" in "".join(plan), query

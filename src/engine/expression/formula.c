@@ -1,6 +1,8 @@
 /* formula.c: unpacks columns into vectors of one number type, and works on those in tight loops. */
 #include "graticule.h"
 
+#include "port/pg_bitutils.h"
+
 #include "base/powers_of_ten.h"
 #include "engine/expression/formula.h"
 
@@ -94,6 +96,7 @@ unpack(const Formula *term, Vector *vector, Exceptions *exceptions)
     int size = term->column != NULL ? exceptions->size : 1;
     int first = 0;
     uint64 strays = 0;
+    uint64 magnitudes = 1;
 
     while (first < size - 1 && ids[first] == TERM_NONE)
         first++;
@@ -103,7 +106,6 @@ unpack(const Formula *term, Vector *vector, Exceptions *exceptions)
     vector->is_constant = term->column == NULL;
     vector->is_real = tag == TAG_DOUBLE;
     vector->scale = tag == TAG_DECIMAL ? TERM_DECIMAL_MAX_SCALE : 0;
-    vector->bits = DOUBLE_BITS - 1;
     if (tag == TAG_DOUBLE)
         for (int i = 0; i < size; i++)
         {
@@ -115,9 +117,11 @@ unpack(const Formula *term, Vector *vector, Exceptions *exceptions)
         {
             strays |= ids[i] >> TERM_PAYLOAD_BITS ^ tag;
             vector->digits[i] = term_integer(ids[i]);
+            magnitudes |= vector->digits[i] < 0 ? ~vector->digits[i] : vector->digits[i];
         }
     else
         return false;
+    vector->bits = pg_leftmost_one_pos64(magnitudes) + 1;
     for (int i = 0; strays != 0 && i < size; i++)
         excepted_rows(exceptions)[i] |= term_tag(ids[i]) != tag;
     return true;
@@ -209,7 +213,10 @@ combine_exact(FormulaKind kind, Vector *left, const Vector *right, Exceptions *e
 
     if (kind == FORMULA_MULTIPLY)
     {
-        multiply_exact(left, right->digits, !right->is_constant, exceptions);
+        if ((left->bits += right->bits) <= PRODUCT_BITS)
+            FOR_EACH_PAIR(left->digits, left, *, right, digits);
+        else
+            multiply_exact(left, right->digits, !right->is_constant, exceptions);
         left->scale += right->scale;
         return left->scale <= MAX_SCALE;
     }

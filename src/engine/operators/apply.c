@@ -3,6 +3,8 @@
 
 #include "engine/operators/operators.h"
 
+#define NO_PARTNER (-1)
+
 typedef struct Apply
 {
     Operator base;
@@ -19,7 +21,8 @@ typedef struct Apply
 
     int position; /* in the branch's batch */
     bool *matched;
-    bool *settled; /* inside an Existence: by the input's rows, for the branch to see */
+    int16 *partners; /* by row made: its place in the branch's batch */
+    bool *settled;   /* inside an Existence: by the input's rows, for the branch to see */
 } Apply;
 
 static void
@@ -50,31 +53,68 @@ advance_branch(Apply *apply)
     return operator_next(apply->branch);
 }
 
-/* position is -1 for a row without a match. */
-static inline void
-add_joined(Apply *apply, int row, int position)
-{
-    Operator *self = &apply->base;
-    int number = operator_add_row(self, position < 0 ? 1 : apply->branch->batch.counts[position]);
-
-    self->parents[number] = row;
-    for (int i = 0; i < apply->width; i++)
-    {
-        TermId value = position < 0 ? TERM_NONE : (*apply->inner[i])[position];
-
-        (*apply->outputs[i])[number] = value != TERM_NONE ? value : (*apply->outer[i])[row];
-    }
-}
-
 /* Finishes the input's rows before end, as far as there is room. */
-static inline void
+static void
 finish_rows(Apply *apply, int end)
 {
     Operator *self = &apply->base;
 
     for (; self->row < end && operator_room(self) > 0; operator_finish_row(self))
         if (apply->plan.is_optional && !apply->matched[self->row])
-            add_joined(apply, self->row, -1);
+            apply->partners[operator_add_row(self, 1)] = NO_PARTNER;
+}
+
+/* Adds rows for the branch's, up to the first that an unmatched row of the input must precede. */
+static void
+add_matches(Apply *apply)
+{
+    Operator *self = &apply->base;
+    const Batch *inner = &apply->branch->batch;
+    const TermId *origins = apply->plan.runs_by_row ? NULL : *apply->origins;
+    bool stops_at_gaps = apply->keeps_order && apply->plan.is_optional;
+    RowNumber *parents = self->parents + self->batch.size;
+    int16 *partners = apply->partners + self->batch.size;
+    bool *matched = apply->matched;
+    int first = apply->position;
+    int most = Min(inner->size - first, operator_room(self));
+    int row = self->row;
+    int count = 0;
+
+    for (; count < most; count++)
+    {
+        int next = origins != NULL ? (int) origins[first + count] : row;
+
+        if (unlikely(next > row + 1) && stops_at_gaps)
+            break;
+        matched[parents[count] = row = next] = true;
+        partners[count] = (int16) (first + count);
+    }
+    if (inner->counts != counts_of_one)
+    {
+        memcpy(self->factors + self->batch.size, inner->counts + first, count * sizeof(int64));
+        self->has_factors = true;
+    }
+    self->batch.size += count;
+    apply->position += count;
+    if (apply->keeps_order)
+        self->row = row;
+}
+
+/* A variable that the branch leaves unbound keeps the input's value. */
+static void
+fill_outputs(const Apply *apply, int first)
+{
+    const Operator *self = &apply->base;
+
+    for (int i = 0; i < apply->width; i++)
+        for (int number = first; number < self->batch.size; number++)
+        {
+            int partner = apply->partners[number];
+            TermId value = partner == NO_PARTNER ? TERM_NONE : (*apply->inner[i])[partner];
+
+            (*apply->outputs[i])[number] =
+                value != TERM_NONE ? value : (*apply->outer[i])[self->parents[number]];
+        }
 }
 
 static void
@@ -83,23 +123,20 @@ apply_expand(Operator *self)
     Apply *apply = (Apply *) self;
     const Batch *inner = &apply->branch->batch;
     bool by_row = apply->plan.runs_by_row;
+    int first = self->batch.size;
 
     if (by_row && !self->resumes)
         run_branch(apply, self->row, 1);
     self->resumes = true;
     if (apply->position == inner->size && !advance_branch(apply))
         finish_rows(apply, by_row ? self->row + 1 : self->input->batch.size);
-    for (; apply->position < inner->size; apply->position++)
+    while (apply->position < inner->size && operator_room(self) > 0)
     {
-        int row = by_row ? self->row : (int) (*apply->origins)[apply->position];
-
-        if (apply->keeps_order)
-            finish_rows(apply, row);
-        if (operator_room(self) == 0)
-            return;
-        apply->matched[row] = true;
-        add_joined(apply, row, apply->position);
+        if (apply->keeps_order && !by_row)
+            finish_rows(apply, (int) (*apply->origins)[apply->position]);
+        add_matches(apply);
     }
+    fill_outputs(apply, first);
 }
 
 static void
@@ -138,6 +175,7 @@ apply_prepare(Operator *self, const VariableSet *needed)
     apply->outer = operator_columns(self->input, binds);
     apply->outputs = operator_outputs(self, binds);
     apply->matched = palloc(BATCH_ROWS);
+    apply->partners = palloc(BATCH_ROWS * sizeof(int16));
 }
 
 static const OperatorClass apply_class = {"Lateral", apply_prepare, operator_join_next, apply_start,

@@ -47,6 +47,7 @@ typedef struct Group
     int64 current;          /* the group of the last row, which the next is likely to share */
     AggregateValue *values; /* by group, then aggregate */
     int64 value_capacity;
+    int64 ready; /* so many groups have room in the set, and values */
     MemoryContext value_memory;
     int64 position; /* of the next group to give; -1 while the input is read */
 
@@ -62,27 +63,42 @@ static bool
 has_room_for_group(const Group *group)
 {
     Engine *engine = group->base.engine;
-    int64 count = group->groups.count;
 
-    if (count > 0 && count % GROUPS_PER_MEMORY_CHECK == 0 &&
+    if (group->groups.count >= GROUPS_PER_MEMORY_CHECK &&
         !engine_has_room(engine, MemoryContextMemAllocated(group->value_memory, false)))
         return false;
     return row_set_has_room(&group->groups, engine,
                             group->aggregate_count * sizeof(AggregateValue));
 }
 
-static pg_noinline bool
-add_group(Group *group, const TermId *keys)
+/* For the group that has just been added, and for some more. */
+static void
+grow_values(Group *group)
 {
-    int count = group->aggregate_count;
+    int64 first = (group->groups.count - 1) * group->aggregate_count;
+    int64 end = Min(group->groups.capacity, group->groups.count + GROUPS_PER_MEMORY_CHECK);
 
-    group->is_full = group->is_full || !has_room_for_group(group);
-    if (group->is_full)
-        return false;
-    group->current = row_set_number(&group->groups, keys);
     group->values = array_grow(group->values, &group->value_capacity,
-                               group->groups.count * count + 1, sizeof(AggregateValue));
-    memset(&group->values[group->current * count], 0, count * sizeof(AggregateValue));
+                               end * group->aggregate_count + 1, sizeof(AggregateValue));
+    memset(&group->values[first], 0,
+           (end * group->aggregate_count - first) * sizeof(AggregateValue));
+    group->ready = end;
+}
+
+static pg_noinline bool
+find_group_slowly(Group *group, const TermId *keys)
+{
+    int64 number = row_set_find(&group->groups, keys);
+
+    if (number < 0)
+    {
+        group->is_full = group->is_full || !has_room_for_group(group);
+        if (group->is_full)
+            return false;
+        number = row_set_number(&group->groups, keys);
+        grow_values(group);
+    }
+    group->current = number;
     return true;
 }
 
@@ -93,12 +109,9 @@ find_group(Group *group, const TermId *keys)
     if (group->groups.count > 0 &&
         rows_equal(row_set_row(&group->groups, group->current), keys, group->key_count))
         return true;
-
-    int64 number = row_set_find(&group->groups, keys);
-
-    if (number < 0)
-        return add_group(group, keys);
-    group->current = number;
+    if (unlikely(group->groups.count == group->ready))
+        return find_group_slowly(group, keys);
+    group->current = row_set_number(&group->groups, keys);
     return true;
 }
 
@@ -210,6 +223,7 @@ forget_groups(Group *group)
     id_set_clear(&group->elements);
     MemoryContextReset(group->value_memory);
     group->is_full = false;
+    group->ready = 0;
     group->position = -1;
 }
 
@@ -225,7 +239,7 @@ make_groups(Group *group)
     while (operator_next(input))
         take_batch(group);
     if (is_first && group->is_total && group->groups.count == 0)
-        add_group(group, memset(group->row, 0, group->key_count * sizeof(TermId)));
+        find_group(group, memset(group->row, 0, group->key_count * sizeof(TermId)));
     if (is_first && group->overflow != NULL)
         group->waiting = sorter_next(group->overflow, &group->waiting_count);
     while (!is_first && group->waiting != NULL &&

@@ -26,6 +26,7 @@ typedef struct Merge
     TermId *row;
     int64 rows_seen;
     bool has_given_up;
+    TermId last; /* of a single column, while its ids have only ascended */
 
     TermId least; /* the id that is counted first in window */
     uint64 span;
@@ -120,6 +121,24 @@ count_in_window(Merge *merge, const TermId *ids, const Batch *input, int row)
     return row;
 }
 
+/* Such rows, which a scan often gives, have nothing to be merged with. */
+static bool
+keeps_ascending(Merge *merge)
+{
+    int size = merge->base.input->batch.size;
+
+    if (merge->base.width != 1 || merge->rows_seen > 0)
+        return false;
+
+    const TermId *ids = *merge->columns[0];
+    bool ascends = ids[0] >= merge->last;
+
+    for (int row = 1; row < size; row++)
+        ascends &= ids[row] > ids[row - 1];
+    merge->last = ids[size - 1];
+    return ascends;
+}
+
 /* Counts the input's rows. Those that go on at once are left as the parents of the batch. */
 static void
 take_batch(Merge *merge)
@@ -183,6 +202,7 @@ merge_reset(Operator *self)
         pfree(merge->window);
     merge->window = NULL;
     merge->least = merge->span = merge->position = merge->rows_seen = merge->hash_probes = 0;
+    merge->last = TERM_NONE;
     merge->has_given_up = merge->is_emitting = false;
     row_set_free(&merge->hashed);
 }
@@ -196,6 +216,11 @@ merge_next(Operator *self)
         return operator_pass_next(self);
     while (!merge->is_emitting && operator_next(self->input))
     {
+        if (keeps_ascending(merge))
+        {
+            operator_keep_rows(self);
+            return true;
+        }
         operator_begin_batch(self, self->input->batch.size);
         take_batch(merge);
         if (self->batch.size > 0)

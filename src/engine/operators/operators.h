@@ -57,9 +57,10 @@ typedef struct ScanPlan
     int given;
     int optional; /* here it matches anything, and is bound */
 
-    int key;             /* the end to look up by, if a variable there is expected bound; or -1 */
-    double lookups;      /* how many rows are expected */
-    bool ignores_counts; /* where it binds nothing, one match is as good as all */
+    int key;              /* the end to look up by, if a variable there is expected bound; or -1 */
+    double lookups;       /* how many rows are expected */
+    bool leads_by_object; /* with no key, it had better not go by subject */
+    bool ignores_counts;  /* where it binds nothing, one match is as good as all */
 } ScanPlan;
 
 extern Operator *scan_create(const ScanPlan *plan);

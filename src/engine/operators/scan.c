@@ -3,6 +3,7 @@
 
 #include "port/pg_bitutils.h"
 
+#include "engine/operators/copy_walk.h"
 #include "engine/operators/operators.h"
 #include "engine/source/id_filter.h"
 #include "engine/source/lazy_copy.h"
@@ -15,6 +16,9 @@
 
 #define SHORT_LIST 8
 
+/* A scan of fewer facts would not gain what it costs to look for a copy of them. */
+#define LEAST_WALKED 2000
+
 typedef struct Scan
 {
     Operator base;
@@ -26,6 +30,7 @@ typedef struct Scan
     OutputRef outputs[FACT_COLUMNS]; /* NULL where it binds nothing */
     bool repeats_variable;
     LazyCopy lazy;
+    bool may_walk;    /* it gives all the facts that lazy names */
     IdFilter *filter; /* empty between calls */
 
     /* The current row's matches. */
@@ -35,6 +40,7 @@ typedef struct Scan
     int range;
     FactBatch batch;
     int64 position; /* in that batch, or in the copy */
+    CopyWalk walk;
 } Scan;
 
 static bool
@@ -385,10 +391,36 @@ join_with_copy(Scan *scan, const FactCopy *copy)
 }
 
 static void
+expand_whole(Scan *scan)
+{
+    Operator *self = &scan->base;
+    LazyCopy *lazy = &scan->lazy;
+    FactColumn key = lazy->name.key;
+    OutputRef outputs[] = {scan->outputs[key], scan->outputs[other_end(key)],
+                           scan->outputs[FACT_EXTRA]};
+
+    if (!self->resumes && lazy_copy_for_walk(lazy, self->engine) != NULL)
+        scan->walk = (CopyWalk){lazy->copy->adjacency};
+    else if (!self->resumes)
+        seek_row(scan);
+    self->resumes = true;
+    if (lazy->copy != NULL ? !copy_walk_add_rows(&scan->walk, self, outputs)
+                           : !add_sought_facts(scan))
+        return;
+    lazy_copy_note_walk(lazy, self->engine);
+    operator_finish_row(self);
+}
+
+static void
 scan_expand(Operator *self)
 {
     Scan *scan = (Scan *) self;
 
+    if (scan->may_walk)
+    {
+        expand_whole(scan);
+        return;
+    }
     if (!self->resumes)
         scan->is_seeking = lazy_copy_get(&scan->lazy, self->engine) == NULL ||
                            (*scan->inputs[scan->plan.key])[self->row] == TERM_NONE;
@@ -424,26 +456,48 @@ choose_wanted_columns(Scan *scan, const VariableSet *needed)
     }
 }
 
-static LazyCopy
-plan_copy(const Scan *scan)
+static FactColumn
+lead_of(const Scan *scan)
+{
+    return scan->wanted == WANT_OBJECT || scan->plan.leads_by_object ? FACT_OBJECT : FACT_SUBJECT;
+}
+
+static bool
+lists_all_edges(const Scan *scan)
+{
+    const ScanPlan *plan = &scan->plan;
+    const Place *places = plan->pattern.places;
+
+    return scan->base.estimate >= LEAST_WALKED && plan->lookups > 0 && scan->wanted != 0 &&
+           (plan->given | plan->optional) == 0 && plan->pattern.range_count == 0 &&
+           places[FACT_SUBJECT].variable != NO_VARIABLE &&
+           places[FACT_OBJECT].variable != NO_VARIABLE && scan->base.engine->optimize &&
+           scan->base.engine->source->graph != NULL;
+}
+
+static void
+plan_copy(Scan *scan)
 {
     const ScanPlan *plan = &scan->plan;
     const FactPattern *pattern = &plan->pattern;
     int bound = plan->given | plan->optional;
-    int other = 1 << other_end(plan->key);
+    int key = lists_all_edges(scan) ? (int) lead_of(scan) : plan->key;
+    int other = 1 << other_end(key);
 
-    if (plan->key < 0 || scan->repeats_variable || (plan->optional & other) ||
+    scan->lazy = NEVER_COPIED;
+    if (key < 0 || scan->repeats_variable || (plan->optional & other) ||
         pattern->places[FACT_PREDICATE].variable != NO_VARIABLE ||
         (pattern->places[FACT_EXTRA].variable != NO_VARIABLE &&
          (pattern->extra != EXTRA_EDGE || (bound & WANT_EXTRA))))
-        return NEVER_COPIED;
+        return;
 
     CopyDetail detail = scan->wanted & WANT_EXTRA        ? COPY_EDGES
                         : (scan->wanted | bound) & other ? COPY_ENDS
                                                          : COPY_COUNT;
 
-    return lazy_copy_make((CopyName){pattern_constants(pattern), pattern->extra, plan->key, detail},
-                          plan->lookups);
+    scan->may_walk = plan->key < 0;
+    scan->lazy = lazy_copy_make((CopyName){pattern_constants(pattern), pattern->extra, key, detail},
+                                plan->lookups);
 }
 
 static void
@@ -471,10 +525,9 @@ scan_prepare(Operator *self, const VariableSet *needed)
             scan->inputs[column] = operator_column(self->input, places[column].variable);
         scan->outputs[column] = operator_output(self, places[column].variable);
     }
-    scan->lazy = plan_copy(scan);
-    scan->facts = source->open(
-        source, (ScanOptions){scan->plan.pattern.extra, scan->wanted,
-                              scan->wanted == WANT_OBJECT ? FACT_OBJECT : FACT_SUBJECT});
+    plan_copy(scan);
+    scan->facts =
+        source->open(source, (ScanOptions){scan->plan.pattern.extra, scan->wanted, lead_of(scan)});
 }
 
 static const char *
@@ -483,6 +536,8 @@ scan_note(const Operator *self)
     const Scan *scan = (const Scan *) self;
     const FactCopy *copy = scan->lazy.copy;
 
+    if (copy != NULL && scan->may_walk)
+        return "from a copy";
     if (copy != NULL)
         return scan->lazy.name.detail == COPY_COUNT && copy->bitmap ? "by bitmap" : "hashed";
     if (scan->plan.pattern.range_count > 0)

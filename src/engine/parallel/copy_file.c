@@ -170,6 +170,7 @@ map_copy(char **next)
     for (int i = 0; i < ADJACENCY_COLUMNS; i++)
         adjacency->columns[i] = *start++;
     heading->copy.adjacency = adjacency;
+    heading->copy.is_indexed = true;
     heading->copy.memory = adjacency->keys.context = NULL;
     return &heading->copy;
 }

@@ -35,7 +35,8 @@ typedef struct Split
     bool has_decided;
     int64 rows_passed;
     int64 rows_before_trial;
-    double trial_ms; /* spent on those since, in the operators that follow */
+    double trial_ms;   /* spent on those since, in the operators that follow */
+    double longest_ms; /* of one morsel, which is left out: it may have met a hub, or been paused */
     int copy_count;
 } Split;
 
@@ -65,7 +66,8 @@ pace(Split *split)
 {
     double took = split->base.batch.size > 0 ? clock_ms() - split->morsel_start : 0;
 
-    split->trial_ms += took;
+    split->trial_ms += Min(took, split->longest_ms);
+    split->longest_ms = Max(took, split->longest_ms);
     if (split->base.batch.size >= split->morsel && took < MORSEL_MS)
         split->morsel = Min(split->morsel * 2, split->base.most_rows);
     else if (took > 4 * MORSEL_MS)
@@ -84,7 +86,7 @@ remaining_ms(Split *split)
     {
         split->copy_count = list_length(split->base.engine->copies);
         split->rows_before_trial = split->rows_passed;
-        split->trial_ms = 0;
+        split->trial_ms = split->longest_ms = 0;
     }
     if (split->trial_ms < TRIAL_MS * exchange_reluctance())
         return 0;

@@ -4,6 +4,8 @@
 #include "engine/plan/estimate.h"
 #include "engine/plan/join.h"
 
+#define FEWER_TO_LEAD 4
+
 JoinMember
 join_member_of_pattern(Engine *engine, const FactPattern *pattern)
 {
@@ -41,13 +43,15 @@ choose_key(const PlanBuilder *plan, const Place *places)
 }
 
 static void
-append_scan(PlanBuilder *plan, const JoinMember *member, double fan_out, double lookups)
+append_scan(PlanBuilder *plan, const JoinMember *member, double fan_out, double lookups,
+            bool leads_by_object)
 {
     const Place *places = member->pattern.places;
     VariableSet *variables = NULL;
     ScanPlan scan = {.pattern = member->pattern,
                      .key = choose_key(plan, places),
                      .lookups = plan->demand.stops_early ? 0 : lookups,
+                     .leads_by_object = leads_by_object,
                      .ignores_counts = plan->demand.ignores_counts && plan->engine->optimize};
 
     for (int column = 0; column < FACT_COLUMNS; column++)
@@ -67,9 +71,22 @@ append_scan(PlanBuilder *plan, const JoinMember *member, double fan_out, double 
     plan_append(plan, scan_create(&scan), member->detail);
     plan_bind(plan, variables, variables, fan_out);
 
-    /* A scan of both ends goes by subject, which so changes less often than the object. */
-    if (scan.key < 0 && places[FACT_OBJECT].variable != NO_VARIABLE)
-        plan->newest = bms_make_singleton(places[FACT_OBJECT].variable);
+    /* In a scan of both ends, the one that leads changes less often. */
+    Variable follower = places[leads_by_object ? FACT_SUBJECT : FACT_OBJECT].variable;
+
+    if (scan.key < 0 && follower != NO_VARIABLE)
+        plan->newest = bms_make_singleton(follower);
+}
+
+/* An intersection does least where one of its keys stays for many rows. */
+static bool
+should_lead_by_object(const JoinStep *step, const JoinStep *end)
+{
+    const double *distinct = step->member->distinct;
+
+    return step + 1 < end && step[1].closers > 0 && step->lookups <= 1 &&
+           distinct[FACT_OBJECT] > 0 &&
+           distinct[FACT_OBJECT] * FEWER_TO_LEAD < distinct[FACT_SUBJECT];
 }
 
 static inline bool
@@ -106,7 +123,7 @@ append_intersection(PlanBuilder *plan, const JoinStep *step)
     plan_bind(plan, bound, bound, fan_out);
     for (int i = 0; i < count; i++)
         if (binds_edge(step[i].member))
-            append_scan(plan, step[i].member, 1, step->lookups * fan_out);
+            append_scan(plan, step[i].member, 1, step->lookups * fan_out, false);
     pfree(legs);
 }
 
@@ -150,7 +167,8 @@ plan_join(PlanBuilder *plan, JoinMember *members, int count, void (*after_each)(
         else if (step->closers > 0)
             append_intersection(plan, step);
         else
-            append_scan(plan, step->member, step->fan_out, step->lookups);
+            append_scan(plan, step->member, step->fan_out, step->lookups,
+                        should_lead_by_object(step, steps + count));
         for (int i = 0; i <= step->closers; i++)
             note_joined(members, step[i].member);
         step += step->closers;

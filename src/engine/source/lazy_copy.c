@@ -4,12 +4,14 @@
 #include "utils/memutils.h"
 
 #include "base/memory_limit.h"
+#include "base/settings.h"
 #include "engine/source/lazy_copy.h"
 #include "store/derived.h"
 
 #define SEEKS_BEFORE_PRICING 32
-#define FACTS_PER_SEEK 32 /* copying this many costs about one seek */
-#define KEYS_PER_LOOKUP 8 /* indexing this many costs what the index saves in one lookup */
+#define FACTS_PER_SEEK 32       /* copying this many costs about one seek */
+#define KEYS_PER_LOOKUP 8       /* indexing this many costs what the index saves in one lookup */
+#define CACHE_PER_WALKED_COPY 4 /* one that is only walked may take this share of the cache */
 
 LazyCopy
 lazy_copy_make(CopyName name, double expected_seeks)
@@ -123,7 +125,7 @@ lazy_copies_leave(Engine *engine)
     engine->copies = NIL;
 }
 
-static const FactCopy *
+static FactCopy *
 find_copy(const Engine *engine, const CopyName *name)
 {
     ListCell *cell;
@@ -174,19 +176,75 @@ make_copy(LazyCopy *lazy, Engine *engine)
 void
 lazy_copy_decide(LazyCopy *lazy, Engine *engine)
 {
-    lazy->copy = find_copy(engine, &lazy->name);
-    if (lazy->copy != NULL || engine->source_changes || engine->source->reads_sparingly ||
+    if (engine->source_changes || engine->source->reads_sparingly ||
         !source_is_stated(engine->source, lazy->name.pattern.predicate))
         return;
 
-    FactCopy *copy = take_copy(engine, lazy->name);
-    bool is_reused = copy != NULL;
+    FactCopy *copy = find_copy(engine, &lazy->name);
+    bool is_reused = copy != NULL || (copy = take_copy(engine, lazy->name)) != NULL;
 
     if (!is_reused && (copy = make_copy(lazy, engine)) == NULL)
         return;
     if (!copy->is_indexed &&
         (is_reused || lazy->expected_seeks * KEYS_PER_LOOKUP >= (double) copy->adjacency->span))
         index_single_facts(copy);
-    engine->copies = lappend(engine->copies, copy);
+    engine->copies = list_append_unique_ptr(engine->copies, copy);
     lazy->copy = copy;
+}
+
+static const char *
+walk_mark_name(Engine *engine, const CopyName *name)
+{
+    return psprintf("walked %s", lasting_name(engine->source, name));
+}
+
+/* Making it costs more than one walk saves, so it takes a mark that an earlier walk left. */
+static FactCopy *
+make_copy_if_walked(const CopyName *name, Engine *engine)
+{
+    void *mark = derived_take(engine->source->graph, walk_mark_name(engine, name));
+    bool exact;
+
+    if (mark == NULL)
+        return NULL;
+    MemoryContextDelete(GetMemoryChunkContext(mark));
+
+    SourceScan *scan = select_all(engine->source, name);
+    int64 facts = scan->estimate(scan, &exact);
+    double bytes = adjacency_peak_bytes(name->detail, facts);
+
+    return bytes * CACHE_PER_WALKED_COPY < setting_cache_size * 1024.0 &&
+                   engine_has_room(engine, bytes)
+               ? copy_facts(engine, name, scan, facts)
+               : NULL;
+}
+
+const FactCopy *
+lazy_copy_for_walk(LazyCopy *lazy, Engine *engine)
+{
+    if (lazy->is_priced)
+        return lazy->copy;
+    lazy->is_priced = true;
+    if ((lazy->copy = find_copy(engine, &lazy->name)) != NULL)
+        return lazy->copy;
+
+    FactCopy *copy = take_copy(engine, lazy->name);
+
+    if (copy != NULL || (copy = make_copy_if_walked(&lazy->name, engine)) != NULL)
+        engine->copies = lappend(engine->copies, copy);
+    return lazy->copy = copy;
+}
+
+void
+lazy_copy_note_walk(LazyCopy *lazy, Engine *engine)
+{
+    if (lazy->copy != NULL || lazy->countdown < 0)
+        return;
+
+    MemoryContext memory =
+        AllocSetContextCreate(CurrentMemoryContext, "graph walk", ALLOCSET_SMALL_SIZES);
+
+    derived_leave(engine->source->graph, walk_mark_name(engine, &lazy->name),
+                  MemoryContextAlloc(memory, 1), memory);
+    lazy->countdown = -1;
 }

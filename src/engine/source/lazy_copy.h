@@ -59,6 +59,14 @@ typedef struct LazyCopy
 extern LazyCopy lazy_copy_make(CopyName name, double expected_seeks);
 extern void lazy_copy_decide(LazyCopy *lazy, Engine *engine);
 
+/*
+ * For an operator that reads all the facts, from a source that keeps its copies. The first gives a
+ * copy if there is one, or if the facts have been read whole before. The second says that they
+ * have.
+ */
+extern const FactCopy *lazy_copy_for_walk(LazyCopy *lazy, Engine *engine);
+extern void lazy_copy_note_walk(LazyCopy *lazy, Engine *engine);
+
 /* Leaves the query's copies with the graph, for later calls. */
 extern void lazy_copies_leave(Engine *engine);
 
