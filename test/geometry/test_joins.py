@@ -63,6 +63,37 @@ def test_an_index_serves_few_searches_and_the_tree_many(tables):
     assert not spatial_nodes(tables, f"{near} WHERE a.id < 10")
 
 
+@pytest.fixture(scope="module")
+def scattered(module_database):
+    """Each disc holds about one in 12,000 of the points, which are in no order."""
+    module_database.execute("""
+        SELECT setseed(0);
+        CREATE TABLE dots AS SELECT ST_Point(random(), random()) AS geom FROM generate_series(1, 200000);
+        CREATE TABLE discs AS SELECT id, ST_Buffer(ST_Point(random(), random()), 0.005, 2) AS geom
+        FROM generate_series(1, 5000) id;
+        CREATE INDEX ON dots USING gist (geom);
+        ANALYZE dots, discs""")
+    return module_database
+
+
+@pytest.mark.parametrize("page_cost", [1.1, 4])
+@pytest.mark.parametrize("join", ["JOIN", "LEFT JOIN"])
+@pytest.mark.parametrize(("discs", "has_tree"), [(20, False), (200, False), (2000, True)])
+def test_the_choice_of_an_index_holds_at_either_page_cost(
+    scattered, page_cost, join, discs, has_tree
+):
+    query = f"""SELECT count(d.geom) FROM discs c {join} dots d ON ST_Intersects(c.geom, d.geom)
+                WHERE c.id <= {discs}"""
+    with settings(scattered, {"random_page_cost": page_cost}):
+        assert bool(spatial_nodes(scattered, query)) == has_tree
+
+
+def test_a_table_too_large_to_stay_in_memory_is_scanned_sooner(scattered):
+    query = "SELECT 1 FROM discs c JOIN dots d ON ST_Intersects(c.geom, d.geom) WHERE c.id <= 200"
+    with settings(scattered, {"effective_cache_size": "4MB"}):
+        assert spatial_nodes(scattered, query)
+
+
 @pytest.mark.parametrize(
     "query",
     [

@@ -160,6 +160,32 @@ file_cost(const Path *input)
     return 2 * (seq_page_cost * pages + cpu_tuple_cost * input->rows);
 }
 
+/*
+ * A loop over an index pays random_page_cost for each page of the table that it reads, and a scan
+ * only seq_page_cost. For a table that stays in memory they cost the same. So where such a loop is
+ * the rival and the difference may decide, this returns it, for the scan to pay as well.
+ */
+static Cost
+cached_scan_surcharge(const Path *join, const Path *scan, const RelOptInfo *other)
+{
+    const RelOptInfo *table = scan->parent;
+    Cost surcharge = Max(random_page_cost - seq_page_cost, 0) * table->pages;
+    ListCell *cell;
+
+    if (scan->pathtype != T_SeqScan || table->pages > (BlockNumber) effective_cache_size)
+        return 0;
+    foreach (cell, table->cheapest_parameterized_paths)
+    {
+        const Path *search = lfirst(cell);
+        Cost loop = other->cheapest_total_path->total_cost + other->rows * search->total_cost;
+
+        if (search->param_info != NULL && bms_is_subset(PATH_REQ_OUTER(search), other->relids) &&
+            loop < join->total_cost + surcharge)
+            return surcharge;
+    }
+    return 0;
+}
+
 static void
 estimate_costs(const Proposal *proposal, Path *path, const Path *probes, const Path *rows)
 {
@@ -193,6 +219,8 @@ estimate_costs(const Proposal *proposal, Path *path, const Path *probes, const P
         path->startup_cost += files + probing;
         path->total_cost += files;
     }
+    path->total_cost += fmax(cached_scan_surcharge(path, probes, proposal->tree),
+                             cached_scan_surcharge(path, rows, proposal->probes));
     path_add_disabled(path, probes);
     path_add_disabled(path, rows);
 }
