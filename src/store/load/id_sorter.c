@@ -9,8 +9,13 @@
 
 #define FIRST_CAPACITY 16
 
-/* Small enough for the processor's cache, where a longer run would only be slower to sort. */
-#define RUN_SIZE (32 * 1024)
+#define LEAST_RUN (32 * 1024)
+
+/* Longer runs would outgrow the processor's caches, and be slower to sort than to merge. */
+#define LONGEST_RUN (256 * 1024)
+
+/* Of the memory for sorting, since a removal has a few sorters beside its loader. */
+#define MEMORY_SHARE 8
 
 #define ONLY_LIST ORDER_SPOX
 
@@ -35,6 +40,16 @@ sort_begin(MemoryContext parent)
     *sort = (IdSort){
         memory, {MemoryContextAlloc(memory, FIRST_CAPACITY * sizeof(Key))}, FIRST_CAPACITY};
     return sort;
+}
+
+static bool
+may_grow(const IdSort *sort)
+{
+    Size bytes = 2 * sizeof(Key) * 2 * sort->capacity;
+
+    return sort->runs.file == NULL &&
+           (sort->capacity < LEAST_RUN ||
+            (sort->capacity < LONGEST_RUN && bytes <= sorting_memory() / MEMORY_SHARE));
 }
 
 static void
@@ -65,7 +80,7 @@ id_sorter_add(IdSorter *sorter, TermId id)
     IdSort *sort = sorter->sort;
 
     Assert(!sort->is_sorted);
-    if (sort->ids.count == RUN_SIZE)
+    if (sort->ids.count == sort->capacity && !may_grow(sort))
         write_run(sort);
     else if (sort->ids.count == sort->capacity)
     {

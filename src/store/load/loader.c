@@ -48,9 +48,7 @@ loader_begin(Graph *graph)
     loader->suspects.memory = context;
 
     /* Half the memory, since the other half is for new terms, and sorting needs two arrays. */
-    int64 kilobytes = Min(maintenance_work_mem, setting_memory_limit / 2);
-
-    loader->run_size = Max(kilobytes * 1024 / 4 / sizeof(Key), LEAST_RUN);
+    loader->run_size = Max(sorting_memory() / 4 / sizeof(Key), LEAST_RUN);
     return loader;
 }
 

@@ -2,8 +2,8 @@
 #include "graticule.h"
 
 #include "commands/tablespace.h"
-#include "lib/binaryheap.h"
 
+#include "base/settings.h"
 #include "store/load/runs.h"
 
 typedef struct SortedRun
@@ -16,14 +16,32 @@ typedef struct SortedRun
     int next;
 } SortedRun;
 
+/* A run's next key, or past_all. */
+typedef struct Entrant
+{
+    const Key *key;
+    int64 run;
+} Entrant;
+
+/* A tournament, in which run r comes in at node (count + r) / 2, and node n leads to n / 2. */
 typedef struct RunStream
 {
     ChangeStream stream;
     BufFile *file;
-    SortedRun *current; /* has the least key; NULL at the end */
-    binaryheap *others;
+    SortedRun *runs;
+    int count;
+    Entrant *losers; /* by node; the first is the winner */
+    int64 remaining;
     int weight;
 } RunStream;
+
+static const Key past_all = {{PG_UINT64_MAX, PG_UINT64_MAX, PG_UINT64_MAX, PG_UINT64_MAX}};
+
+Size
+sorting_memory(void)
+{
+    return (Size) Min(maintenance_work_mem, setting_memory_limit / 2) * 1024;
+}
 
 void
 runs_write(Runs *runs, FactOrder order, const Key *keys, int64 count)
@@ -88,50 +106,71 @@ read_next_block(BufFile *file, SortedRun *run)
     pfree(data);
 }
 
-static inline const Key *
-next_key(Datum run)
+static inline Entrant
+entrant_of(RunStream *merge, int64 number)
 {
-    const SortedRun *sorted = (const SortedRun *) DatumGetPointer(run);
+    SortedRun *run = &merge->runs[number];
 
-    return &sorted->keys[sorted->next];
+    if (unlikely(run->next >= run->count))
+    {
+        if (run->unread == 0)
+            return (Entrant){&past_all, number};
+        read_next_block(merge->file, run);
+    }
+    return (Entrant){&run->keys[run->next], number};
 }
 
-/* Reversed, because the heap gives its greatest item first. */
-static int
-compare_runs(Datum left, Datum right, void *unused)
+/* With no branch on the first two columns, whose outcome the processor could not predict. */
+static inline bool
+precedes(const Key *left, const Key *right)
 {
-    return key_compare(next_key(right), next_key(left));
+    if (unlikely(((left->part[0] ^ right->part[0]) | (left->part[1] ^ right->part[1])) == 0))
+        return key_compare(left, right) < 0;
+    return (left->part[0] < right->part[0]) |
+           ((left->part[0] == right->part[0]) & (left->part[1] < right->part[1]));
 }
 
-static SortedRun *
-take_least(binaryheap *runs)
+/* Leaves the loser at the node. */
+static inline Entrant
+play(Entrant *node, Entrant challenger)
 {
-    return binaryheap_empty(runs) ? NULL
-                                  : (SortedRun *) DatumGetPointer(binaryheap_remove_first(runs));
+    Entrant both[2] = {challenger, *node};
+    int winner = precedes(node->key, challenger.key);
+
+    *node = both[1 - winner];
+    return both[winner];
 }
 
-/* A file has long stretches in order, so most keys cost one comparison and no work in the heap. */
 static bool
 next_in_runs(ChangeStream *stream, Change *change)
 {
     RunStream *merge = (RunStream *) stream;
-    SortedRun *run = merge->current;
-    binaryheap *others = merge->others;
 
-    if (run == NULL)
+    if (merge->remaining == 0)
         return false;
-    *change = (Change){run->keys[run->next++], merge->weight};
-    if (run->next == run->count && run->unread > 0)
-        read_next_block(merge->file, run);
-    if (run->next == run->count)
-        merge->current = take_least(others);
-    else if (!binaryheap_empty(others) &&
-             key_compare(next_key(others->bh_nodes[0]), &run->keys[run->next]) < 0)
-    {
-        merge->current = (SortedRun *) DatumGetPointer(binaryheap_first(others));
-        binaryheap_replace_first(others, PointerGetDatum(run));
-    }
+
+    Entrant entrant = merge->losers[0];
+
+    *change = (Change){*entrant.key, merge->weight};
+    merge->remaining--;
+    merge->runs[entrant.run].next++;
+    entrant = entrant_of(merge, entrant.run);
+    for (int64 node = (merge->count + entrant.run) / 2; node > 0; node /= 2)
+        entrant = play(&merge->losers[node], entrant);
+    merge->losers[0] = entrant;
     return true;
+}
+
+/* The first of two to reach a node waits there for the other. */
+static void
+enter_run(RunStream *merge, int number)
+{
+    Entrant entrant = entrant_of(merge, number);
+    int node = (merge->count + number) / 2;
+
+    for (; node > 0 && merge->losers[node].key != NULL; node /= 2)
+        entrant = play(&merge->losers[node], entrant);
+    merge->losers[node] = entrant;
 }
 
 ChangeStream *
@@ -141,17 +180,19 @@ runs_merge(Runs *runs, FactOrder order, int weight)
     RunStream *merge = palloc(sizeof(RunStream));
     Key *keys = MemoryContextAllocHuge(CurrentMemoryContext, count * sizeof(Key) * BLOCK_ROWS);
 
-    *merge = (RunStream){
-        {next_in_runs}, runs->file, NULL, binaryheap_allocate(count, compare_runs, NULL), weight};
+    *merge = (RunStream){{next_in_runs},
+                         runs->file,
+                         palloc(count * sizeof(SortedRun)),
+                         count,
+                         palloc0(count * sizeof(Entrant)),
+                         .weight = weight};
     for (int i = 0; i < count; i++)
     {
-        SortedRun *run = list_nth(runs->lists[order], i);
-
-        run->keys = keys + (Size) i * BLOCK_ROWS;
-        read_next_block(runs->file, run);
-        binaryheap_add(merge->others, PointerGetDatum(run));
+        merge->runs[i] = *(SortedRun *) list_nth(runs->lists[order], i);
+        merge->runs[i].keys = keys + (Size) i * BLOCK_ROWS;
+        merge->remaining += merge->runs[i].unread;
+        enter_run(merge, i);
     }
-    merge->current = take_least(merge->others);
     return &merge->stream;
 }
 

@@ -13,6 +13,9 @@ typedef struct Runs
     List *lists[FACT_ORDERS];
 } Runs;
 
+/* How many bytes a load or a removal may use in all. */
+extern Size sorting_memory(void);
+
 /* Appends a sorted run for an order. It keeps a few bytes in the current memory context. */
 extern void runs_write(Runs *runs, FactOrder order, const Key *keys, int64 count);
 
