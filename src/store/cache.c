@@ -6,6 +6,7 @@
 #include "utils/rel.h"
 
 #include "store/cache.h"
+#include "store/heap/row_places.h"
 
 /* Nothing tells a backend that a graph was dropped; its cache just grows old. */
 #define KEPT_CACHES 16
@@ -16,6 +17,12 @@
 /* A row that a later call asks for again outlasts scans of eight times the cache. */
 #define CREDIT_ACROSS_CALLS (8 * EVICTED_SHARE)
 #define CREDIT_WITHIN_A_CALL 1
+
+/* It also gives up to one part in so many to remembering where the rows are. */
+#define PLACES_SHARE 16
+
+/* A derived item this small frees next to nothing, and may have taken a whole scan to work out. */
+#define SMALL_DERIVED_BYTES 8192
 
 /* A prime above any count of rows, so that steps of this length visit each row once. */
 #define SCATTER UINT64CONST(2654435761)
@@ -31,6 +38,8 @@ typedef struct CachedRow
 
 uint64 cache_generation = 1;
 Size cache_bytes;
+
+static Size place_bytes; /* of cache_bytes */
 
 /* The most recently used is first. */
 static dlist_head caches = DLIST_STATIC_INIT(caches);
@@ -126,11 +135,11 @@ cache_clear(GraphCache *cache)
 }
 
 static Size
-drop_oldest_derived(GraphCache *cache)
+drop_derived(Derived *derived)
 {
-    Derived *derived = dlist_container(Derived, node, dlist_pop_head_node(&cache->derived));
     Size bytes = derived->bytes;
 
+    dlist_delete(&derived->node);
     cache_bytes -= bytes;
     MemoryContextDelete(derived->memory);
     return bytes;
@@ -140,24 +149,38 @@ void
 cache_drop_derived(GraphCache *cache)
 {
     while (!dlist_is_empty(&cache->derived))
-        drop_oldest_derived(cache);
+        drop_derived(dlist_head_element(Derived, node, &cache->derived));
+}
+
+/* Drops items of over least bytes, oldest first, and returns how much is still in excess. */
+static int64
+shed_derived(int64 excess, Size least)
+{
+    dlist_iter each;
+    dlist_mutable_iter item;
+
+    dlist_reverse_foreach (each, &caches)
+        dlist_foreach_modify (item, &dlist_container(GraphCache, node, each.cur)->derived)
+        {
+            Derived *derived = dlist_container(Derived, node, item.cur);
+
+            if (excess <= 0)
+                return 0;
+            if (derived->bytes > least)
+                excess -= (int64) drop_derived(derived);
+        }
+    return excess;
 }
 
 void
 cache_limit_derived(Size bytes)
 {
-    Size held = cache_bytes;
+    Size held = cache_bytes - place_bytes;
     dlist_iter each;
 
     dlist_foreach (each, &caches)
         held -= dlist_container(GraphCache, node, each.cur)->cached_bytes;
-    dlist_reverse_foreach (each, &caches)
-    {
-        GraphCache *cache = dlist_container(GraphCache, node, each.cur);
-
-        while (held > bytes && !dlist_is_empty(&cache->derived))
-            held -= drop_oldest_derived(cache);
-    }
+    (void) shed_derived(shed_derived((int64) held - (int64) bytes, SMALL_DERIVED_BYTES), 0);
 }
 
 /* In scattered order, so that a scan of a little more than fits still finds most of its rows. */
@@ -212,6 +235,9 @@ cache_evict(void)
     Size target = limit - limit / EVICTED_SHARE;
     dlist_iter each;
 
+    cache_bytes -= place_bytes;
+    place_bytes = row_places_resize(limit / PLACES_SHARE);
+    cache_bytes += place_bytes;
     cache_limit_derived(limit / 2);
     cache_generation++;
     dlist_foreach (each, &caches)

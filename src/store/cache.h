@@ -40,7 +40,7 @@ extern void cache_put(GraphCache *cache, TableKind kind, int64 id, void *item, C
 
 extern void cache_clear(GraphCache *cache);
 
-/* Drops derived items, first those of the graphs opened longest ago, until the rest fit. */
+/* Drops derived items, the smallest last and otherwise the oldest first, until the rest fit. */
 extern void cache_limit_derived(Size bytes);
 
 /* Frees a share of the cached rows, first those that have not been used lately. */

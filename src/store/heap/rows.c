@@ -1,6 +1,7 @@
 /* rows.c: reads and writes the rows of a graph's tables. */
 #include "graticule.h"
 
+#include "access/heapam.h"
 #include "access/htup_details.h"
 #include "access/tableam.h"
 #include "access/xact.h"
@@ -12,6 +13,7 @@
 #include "utils/rel.h"
 #include "utils/snapmgr.h"
 
+#include "store/heap/row_places.h"
 #include "store/heap/tables.h"
 
 #define CHECKSUM_SIZE 4
@@ -193,14 +195,43 @@ fetch_row(Tables *tables, TableKind kind, int64 id, bool delete)
 
     if (delete)
         delete_row(tables, kind, scan.tuple);
+    else
+        row_places_note(RelationGetRelid(scan.heap), id, scan.tuple->t_self);
     row_scan_end(&scan);
     return row;
+}
+
+/* Vacuum cannot shorten a table while it is open, but may have done so since the row was there. */
+static bool
+read_at_known_place(Tables *tables, TableKind kind, int64 id, Row *row)
+{
+    HeapTupleData tuple;
+    RowScan found = {.tuple = &tuple, .heap = tables->heap[kind]};
+    Buffer buffer;
+
+    CHECK_FOR_INTERRUPTS();
+    if (!row_places_guess(RelationGetRelid(found.heap), id, &tuple.t_self))
+        return false;
+    if (tables->pages[kind] == 0)
+        tables->pages[kind] = RelationGetNumberOfBlocks(found.heap);
+    if (ItemPointerGetBlockNumber(&tuple.t_self) >= tables->pages[kind] ||
+        !heap_fetch(found.heap, tables->snapshot, &tuple, &buffer, false))
+        return false;
+
+    bool is_there = DatumGetInt64(column_of(&found, 1)) == id;
+
+    if (is_there)
+        *row = row_read(&found);
+    ReleaseBuffer(buffer);
+    return is_there;
 }
 
 Row
 tables_get(Tables *tables, TableKind kind, int64 id)
 {
-    return fetch_row(tables, kind, id, false);
+    Row row;
+
+    return read_at_known_place(tables, kind, id, &row) ? row : fetch_row(tables, kind, id, false);
 }
 
 Row

@@ -46,6 +46,7 @@ typedef struct Tables
     SnapshotAge age;
     Moment moment;
     SnapshotData any_writer; /* sees each row that may yet matter to someone, committed or not */
+    BlockNumber pages[TABLE_KINDS]; /* that each has at least */
     uint64 deleted_bytes[TABLE_KINDS];
 } Tables;
 
