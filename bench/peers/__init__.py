@@ -5,6 +5,7 @@ import os
 import sys
 import time
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any
 
 Ask = Callable[[str, dict[str, Any]], Any]
@@ -15,6 +16,21 @@ THREADS = int(os.environ["PEER_THREADS"])
 def plain_rows(rows: list[Any]) -> list[Any]:
     """A row of one column is its value."""
     return [row[0] if len(row) == 1 else list(row) for row in rows]
+
+
+def methods_of(make_queries: Callable[[Path], Any]) -> Callable[[str], Ask]:
+    """A load for serve, where a query's text is the name of a method and its first arguments."""
+
+    def load(inputs: str) -> Ask:
+        queries = make_queries(Path(inputs))
+
+        def ask(text: str, arguments: dict[str, Any]) -> Any:
+            name, *words = text.split()
+            return getattr(queries, name)(*words, **arguments)
+
+        return ask
+
+    return load
 
 
 def serve(version: str, load: Callable[..., Ask], plain: Callable[[Any], Any]) -> None:

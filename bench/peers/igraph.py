@@ -6,12 +6,10 @@ from typing import Any
 import igraph
 import numpy
 
-from bench.peers import Ask, serve
+from bench.peers import methods_of, serve
 
 
 class Queries:
-    """A query's text is the name of a method."""
-
     def __init__(self, inputs: Path) -> None:
         roads = numpy.loadtxt(inputs / "roads.csv", delimiter=",", skiprows=1)
         arcs = numpy.concatenate([roads[:, [1, 2, 3]], roads[:, [2, 1, 4]]])
@@ -46,14 +44,4 @@ class Queries:
         return [run * max(self.links.betweenness(sources=sources))]
 
 
-def load(inputs: str) -> Ask:
-    queries = Queries(Path(inputs))
-
-    def ask(text: str, arguments: dict[str, Any]) -> Any:
-        name, *words = text.split()
-        return getattr(queries, name)(*words, **arguments)
-
-    return ask
-
-
-serve(igraph.__version__, load, list)
+serve(igraph.__version__, methods_of(Queries), list)

@@ -6,7 +6,7 @@ from typing import Any
 import numpy
 import shapely
 
-from bench.peers import Ask, serve
+from bench.peers import methods_of, serve
 
 
 def totals(keys: Any, weights: Any = None) -> list[list[float]]:
@@ -15,8 +15,6 @@ def totals(keys: Any, weights: Any = None) -> list[list[float]]:
 
 
 class Queries:
-    """A query's text is the name of a method."""
-
     def __init__(self, inputs: Path) -> None:
         def cells(name: str, column: int) -> Any:
             lines = (inputs / f"{name}.tsv").read_text().splitlines()
@@ -79,14 +77,4 @@ class Queries:
         return [float(shapely.area(shapely.buffer(self.tables["rivers"], 0.1, quad_segs=8)).sum())]
 
 
-def load(inputs: str) -> Ask:
-    queries = Queries(Path(inputs))
-
-    def ask(text: str, arguments: dict[str, Any]) -> Any:
-        name, *words = text.split()
-        return getattr(queries, name)(*words, **arguments)
-
-    return ask
-
-
-serve(f"{shapely.__version__}, GEOS {shapely.geos_version_string}", load, list)
+serve(f"{shapely.__version__}, GEOS {shapely.geos_version_string}", methods_of(Queries), list)

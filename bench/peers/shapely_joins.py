@@ -6,12 +6,10 @@ from typing import Any
 import numpy
 import shapely
 
-from bench.peers import Ask, serve
+from bench.peers import methods_of, serve
 
 
 class Joins:
-    """A query's text is the name of a method, and its arguments."""
-
     def __init__(self, inputs: Path) -> None:
         self.tables = {
             path.stem: shapely.from_wkb(path.read_text().split()[1::2])
@@ -40,14 +38,4 @@ class Joins:
         return [float(shapely.distance(one, other[shapely.STRtree(other).nearest(one)]).sum())]
 
 
-def load(inputs: str) -> Ask:
-    joins = Joins(Path(inputs))
-
-    def ask(text: str, _: object) -> Any:
-        name, *words = text.split()
-        return getattr(joins, name)(*words)
-
-    return ask
-
-
-serve(f"{shapely.__version__}, GEOS {shapely.geos_version_string}", load, list)
+serve(f"{shapely.__version__}, GEOS {shapely.geos_version_string}", methods_of(Joins), list)
