@@ -17,8 +17,6 @@ from bench.model import Engine, NoAnswer, Query, Workload
 from bench.report import describe_load, describe_row
 from support import Missing
 
-WARM_UP_SECONDS = 0.15
-JIT_WARM_UP_SECONDS = {"TinkerGraph": 1.0, "Comunica": 0.5, "Gremlin Server": 40.0, "Neo4j": 40.0}
 TURN_SECONDS = 0.04
 # A slow engine takes fewer turns: (seconds a run, turns).
 TURNS = [(0.25, 5), (2.0, 3), (math.inf, 1)]
@@ -61,7 +59,8 @@ class Trial:
 
     def warm_up(self) -> None:
         spent = self.first_seconds
-        while spent < JIT_WARM_UP_SECONDS.get(self.engine.name, WARM_UP_SECONDS):
+        enough = self.engine.warm_up_seconds(self.query.texts[self.engine.name])
+        while spent < enough:
             spent += max(self.run()[0], 0.001)
 
     def take_turn(self) -> None:

@@ -14,9 +14,12 @@ from typing import Any
 from support.process import cpu_seconds, memory
 
 OURS = "Graticule"
-BEST = "the better peer"  # as a rival: whichever is fastest on each query
+NEO4J = "Neo4j"
+BEST = "the better peer"  # as a rival: the fastest on each query but Neo4j, which has its own aim
 TIMEOUT_SECONDS = 30
 LOAD_TIMEOUT_SECONDS = 600
+WARM_UP_SECONDS = 0.15
+JIT_WARM_UP_SECONDS = {"TinkerGraph": 1.0, "Comunica": 0.5, "Gremlin Server": 40.0, NEO4J: 40.0}
 
 Arguments = dict[str, Any]
 
@@ -89,6 +92,10 @@ class Engine(ABC):
     def set_parallel(self, parallel: bool) -> None:
         """Gives it all the cores, or one again."""
         raise NotImplementedError(f"{self.name} runs on one core only")
+
+    def warm_up_seconds(self, text: str) -> float:
+        """How long a query must now run before it is timed."""
+        return JIT_WARM_UP_SECONDS.get(self.name, WARM_UP_SECONDS)
 
     def disk_bytes(self) -> int | None:
         return None

@@ -5,7 +5,7 @@ import statistics
 from typing import Any
 
 from bench.chart import Bar, draw_chart
-from bench.model import BEST, OURS
+from bench.model import BEST, NEO4J, OURS
 from support import CHECKOUT
 from support.figures import markdown_table, write_passages
 
@@ -28,7 +28,8 @@ def ratio_text(ratio: float) -> str:
 def ratio(row: Record, peer: str) -> float | None:
     """How many times as fast as a peer we are, if both have a time."""
     if peer == BEST:
-        return min(filter(None, (ratio(row, n) for n in row["cells"] if n != OURS)), default=None)
+        leads = (ratio(row, name) for name in row["cells"] if name not in (OURS, NEO4J))
+        return min(filter(None, leads), default=None)
     ours, theirs = (row["cells"].get(name, {}).get("seconds") for name in (OURS, peer))
     return theirs / ours if ours and theirs else None
 
@@ -102,12 +103,14 @@ def query_table(table: Record) -> str:
         rows.append(
             ["**geometric mean**", "", *(ratio_text(m) if m else "" for m in means.values())]
         )
-        rows.append(
-            ["aim", "", *(against_target(means[p], table["targets"].get(p)) for p in peers)]
-        )
+        aims = [against_target(means[peer], table["targets"].get(peer)) for peer in peers]
+        if any(aims) or BEST not in table["targets"]:
+            rows.append(["aim", "", *aims])
         if BEST in table["targets"] and (best := mean_ratio(table, BEST)):
             aim = against_target(best, table["targets"][BEST])
-            rows[-1] = [f"**against {BEST}**", f"{ratio_text(best)}; aim {aim}", *[""] * len(peers)]
+            rows.append(
+                [f"**against {BEST}**", f"{ratio_text(best)}; aim {aim}", *[""] * len(peers)]
+            )
     return f"\n\n{table['title']}:{markdown_table(header, rows)}".rstrip("\n")
 
 

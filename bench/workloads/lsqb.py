@@ -8,7 +8,8 @@ from functools import partial
 from pathlib import Path
 
 from bench.context import Context
-from bench.model import BEST, OURS, Query, Table, Workload
+from bench.model import BEST, NEO4J, OURS, Query, Table, Workload
+from bench.neo4j import Neo4j
 from bench.worker import Worker, python_peer
 from bench.workloads.cypher import Language
 from bench.workloads.social import AIM
@@ -69,6 +70,17 @@ def duckdb_script(scale: str, inputs: Path) -> list[str]:
     ]
 
 
+def neo4j_script(files: list[Path]) -> list[str]:
+    script = ["--id-type=integer", "--delimiter=|"]
+    for path in files:
+        label = lsqb.label(path.stem, "cypher") or [path.stem]
+        if isinstance(label, list):
+            script.append(f"--nodes={':'.join(label)}={path}")
+        else:
+            script.append(f"--relationships={label}={path}")
+    return script
+
+
 def query(number: int) -> Query:
     cypher = lsqb.query(number, "cypher")
     texts = {
@@ -76,6 +88,7 @@ def query(number: int) -> Query:
         # A node has one label in Ladybug, where two labels mean either.
         "Ladybug": re.sub(r":Message\b", ":Post:Comment", cypher),
         "DuckDB": shared_path(f"{SUITE}/sql/q{number}.sql").read_text(),
+        NEO4J: cypher,
     }
     return Query(f"query {number}", texts, rival=BEST)
 
@@ -92,6 +105,7 @@ def workload_at(scale: str, description: str, context: Context) -> Workload:
             Worker(
                 context, "DuckDB", python_peer("duckdb", "", duckdb_script(scale, inputs)), inputs
             ),
+            Neo4j(context, neo4j_script(files), inputs),
         ],
         Table(f"Subgraph queries at scale {scale}", queries, AIM).both_ways(),
     )

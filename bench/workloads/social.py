@@ -1,4 +1,4 @@
-"""Cypher as its users write it, beside Ladybug's Cypher and DuckDB's SQL."""
+"""Cypher as its users write it, beside Ladybug's and Neo4j's Cypher and DuckDB's SQL."""
 
 import csv
 import re
@@ -8,13 +8,14 @@ from pathlib import Path
 from random import Random
 
 from bench.context import Context
-from bench.model import BEST, OURS, Arguments, Query, Table, Workload
+from bench.model import BEST, NEO4J, OURS, Arguments, Query, Table, Workload
+from bench.neo4j import Neo4j
 from bench.postgres import Sql
 from bench.worker import Worker, python_peer
 from bench.workloads import patterns
 from bench.workloads.cypher import Language
 
-AIM = {BEST: 5.0}
+AIM = {BEST: 5.0, NEO4J: 10.0}
 CALLS = 10
 
 COUNT = "RETURN count(*) AS n"
@@ -140,6 +141,22 @@ def ladybug_script(inputs: Path) -> list[str]:
     return script
 
 
+def neo4j_script(inputs: Path, copies: Path) -> list[str]:
+    """Its importer reads copies of the files, with its own names in their headers."""
+    headers = {
+        "~id,~label": ":ID,:LABEL",
+        "~id,~from,~to,~label": ":IGNORE,:START_ID,:END_ID,:TYPE",
+    }
+    script = ["--id-type=integer"]
+    for path in sorted(inputs.glob("*.csv")):
+        text = path.read_text()
+        ours = next(header for header in headers if text.startswith(header))
+        (copies / path.name).write_text(text.replace(ours, headers[ours], 1))
+        kind = "nodes" if path.stem in patterns.VERTICES else "relationships"
+        script.append(f"--{kind}={copies / path.name}")
+    return [*script, "CREATE CONSTRAINT FOR (a:person) REQUIRE a.number IS UNIQUE"]
+
+
 def tables_script(inputs: Path) -> list[str]:
     return [
         "CREATE SCHEMA tables",
@@ -170,7 +187,12 @@ def workload(context: Context) -> Workload:
     queries = [
         Query(
             name,
-            {OURS: f"{columns};{cypher}", "Ladybug": for_ladybug(name, cypher), "DuckDB": sql},
+            {
+                OURS: f"{columns};{cypher}",
+                "Ladybug": for_ladybug(name, cypher),
+                "DuckDB": sql,
+                NEO4J: cypher,
+            },
             arguments_of(cypher, numbers),
             rival=BEST,
         )
@@ -183,13 +205,15 @@ def workload(context: Context) -> Workload:
         for name, cypher, sql in SHORT_QUERIES
     ]
     return Workload(
-        "The graph of the patterns above. Graticule and Ladybug run the same Cypher, with a label "
-        "on every node. DuckDB has a table for each label, and its SQL reads no table of vertices "
+        "The graph of the patterns above. Graticule, Ladybug and Neo4j run the same Cypher, with a "
+        "label on every node. The better peer is Ladybug or DuckDB. DuckDB has a table for each "
+        "label, and its SQL reads no table of vertices "
         f"that it can do without. A query about one person is asked for {CALLS} people.",
         [
             Language(context, OURS, "cypher_rows", patterns.loading_script(context)),
             Worker(context, "Ladybug", python_peer("ladybug", "", ladybug_script(inputs)), inputs),
             Worker(context, "DuckDB", python_peer("duckdb"), inputs),
+            Neo4j(context, neo4j_script(inputs, context.cluster.folder), inputs),
             Sql(context, "SQL", "tables", "", tables_script(inputs)),
         ],
         [*Table("A social graph", queries, AIM).both_ways(), Table("Short queries", short_queries)],
