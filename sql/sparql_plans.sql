@@ -8,6 +8,9 @@ SELECT graph_load('kb', 'PREFIX : <x:> ' || string_agg(format(
      :t%3$s :name "town %3$s" .', i, i % 100, i % 50, (i + 1) % 2000, (i + 7) % 2000, i % 50, i / 50), ' '), 'turtle')
 FROM generate_series(0, 1999) i;
 
+-- A compaction in the background would drop the copies that later plans show.
+SELECT graph_pack('kb');
+
 -- Shows how many rows each operator gave.
 CREATE FUNCTION pg_temp.plan(query text) RETURNS TABLE (line text) BEGIN ATOMIC
     SELECT regexp_replace(line, '  \(estimate=\d+\)| time=[\d.]+ ms', '', 'g')

@@ -6,6 +6,7 @@
 #include "sparql/mistakes.h"
 #include "sparql/parameters.h"
 #include "sparql/source/entailment.h"
+#include "store/dictionary/dictionary.h"
 
 static GraphNames
 graph_names(Graph *graph, const List *iris)
@@ -35,6 +36,26 @@ make_dataset(Graph *graph, const DatasetClause *clause, const RdfTerm *with)
                      .all_named = true};
 }
 
+/* In a property graph, rdf:type and its like are in no dictionary, and so go by their text. */
+static const char *
+name_predicate(Source *source, TermId predicate)
+{
+    if (term_is_local(predicate))
+        return psprintf("triples <%s>", dictionary_peek(source->graph, predicate).data);
+    return psprintf("triples " UINT64_FORMAT, predicate);
+}
+
+/* Copies are kept only of the facts as they are stored, which most queries read. */
+static void
+keep_copies(Source *source, const Execution *execution)
+{
+    if (execution->query != execution->call->request->query || !execution->dataset.all_named ||
+        execution->dataset.merges_all || source->is_mapped || source->reads_sparingly)
+        return;
+    source->graph = execution->graph;
+    source->name_predicate = name_predicate;
+}
+
 static Source *
 open_source(Execution *execution)
 {
@@ -44,7 +65,10 @@ open_source(Execution *execution)
                          : viewed_source_create(graph, &execution->dataset);
 
     if (setting_entailment == ENTAILMENT_NONE)
+    {
+        keep_copies(source, execution);
         return source;
+    }
     if (setting_entailment == ENTAILMENT_RDFS)
         return rdfs_source_create(graph, source, NULL);
     if (setting_entailment == ENTAILMENT_OWL)

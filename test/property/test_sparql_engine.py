@@ -258,3 +258,35 @@ def test_lateral_agrees_with_oxigraph(social, pattern):
 def test_lateral_runs_for_each_solution(social):
     query = "SELECT DISTINCT ?id { ?a :v 1; :p [] LATERAL { SELECT (STRUUID() AS ?id) {} } }"
     assert len(rows(social, query)) == len(rows(social, "SELECT ?a { ?a :v 1; :p [] }"))
+
+
+def test_kept_copies_follow_the_dataset_and_every_change(database):
+    load(database, "g", [f":n{i} :p :n{i * 7 % 2500}; :q {i % 9} ." for i in range(2500)])
+    update = "SELECT sparql_update('g', %s)"
+    value(database, update, PREFIX + "INSERT DATA { GRAPH :h { :n1 :p :n2 . :n2 :q 100 } }")
+    total = "SELECT (SUM(?v) AS ?sum) %s { ?a :p ?b . ?b :q ?v }"
+    seen = set()
+    for change in ("INSERT DATA {}", "DELETE WHERE { ?a :q 3 }", "INSERT DATA { :n1 :p :n8 }"):
+        value(database, update, PREFIX + change)
+        for source, graphs in [("", "default")] * 3 + [("FROM :h", "default"), ("", "union")]:
+            settings = {"default_graph": graphs} if graphs == "union" else {}
+            expected = rows(database, total % source, optimize="off", **settings)
+            assert rows(database, total % source, **settings) == expected
+            seen.add(expected[0])
+    assert len(seen) == 7
+
+
+def test_kept_copies_hold_nothing_that_a_call_made_up(database):
+    """SPARQL sees a property graph's types and lists as terms that last for one call."""
+    value(database, "SELECT graph_create('g')")
+    create = "UNWIND range(1, 2500) AS i CREATE (:A {v: [i % 5]})-[:to]->(:B {v: [i % 3]})"
+    column(database, "SELECT cypher('g', %s)", create)
+    pattern = "?a a ?t; :v ?v; :to ?b . ?b :v ?w; a :B"
+    for noise in range(4):
+        made_up = " ".join(f"BIND(<urn:other:{i}> AS ?x{i})" for i in range(noise))
+        query = f"SELECT ?t ?v ?w (COUNT(*) AS ?n) {{ {made_up} {pattern} }} GROUP BY ?t ?v ?w"
+        answers = []
+        for optimize in ("off", "on"):
+            database.execute(f"SET graticule.optimize = {optimize}")
+            answers.append(sorted(column(database, "SELECT sparql('g', %s)::text", query)))
+        assert answers[0] == answers[1] and len(answers[0]) == 15

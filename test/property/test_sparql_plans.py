@@ -3,6 +3,7 @@
 from collections import Counter
 from random import Random
 
+import psycopg
 import pytest
 
 from support.database import column, value
@@ -146,7 +147,11 @@ def test_workers_change_no_answer(database, long):
     shared = 0
     count = 2000 if long else 50
     for query in (Queries(random).query() for _ in range(count)):
-        expected = answer(database, query, "on")
+        try:
+            expected = answer(database, query, "on")
+        except psycopg.errors.SyntaxError as error:
+            assert "LATERAL cannot assign" in str(error)
+            continue
         with with_workers(database):
             assert answer(database, query, "on") == expected, query
             shared += rows_for_workers(database, "sparql", query) > 0

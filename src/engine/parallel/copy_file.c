@@ -10,7 +10,6 @@
 #include "utils/wait_event.h"
 
 #include "engine/parallel/copy_file.h"
-#include "engine/parallel/transfer.h"
 #include "engine/source/lazy_copy.h"
 
 #define BYTES_PER_WRITE (16 * 1024 * 1024)
@@ -75,23 +74,6 @@ copy_file_size(const Engine *engine)
     return size;
 }
 
-/* Entailment can give facts with ids of its own making. A source that keeps its copies cannot. */
-static bool
-is_portable(const Engine *engine, const FactCopy *copy)
-{
-    const Adjacency *adjacency = copy->adjacency;
-    TermId ends[] = {adjacency->least_key, adjacency->least_key + Max(adjacency->span, 1) - 1};
-
-    if (engine->source->graph != NULL)
-        return true;
-    for (int i = 0; i < adjacency->width; i++)
-        if (!ids_are_portable(adjacency->columns[i], adjacency->count))
-            return false;
-    return ids_are_portable(copy->name.pattern.term, FACT_COLUMNS) &&
-           ids_are_portable(ends, lengthof(ends)) &&
-           ids_are_portable(adjacency->keys.rows, adjacency->keys.count);
-}
-
 static bool
 write_extent(File file, off_t *offset, Extent extent)
 {
@@ -136,7 +118,7 @@ copy_file_write(const Engine *engine)
     {
         const FactCopy *copy = list_nth(engine->copies, i);
 
-        if (is_portable(engine, copy) && !write_copy(file, &offset, copy))
+        if (!copy->has_local_ids && !write_copy(file, &offset, copy))
         {
             FileClose(file);
             return -1;

@@ -7,6 +7,7 @@
 #include "base/settings.h"
 #include "engine/source/lazy_copy.h"
 #include "store/derived.h"
+#include "store/dictionary/dictionary.h"
 
 #define SEEKS_BEFORE_PRICING 32
 #define FACTS_PER_SEEK 32       /* copying this many costs about one seek */
@@ -54,6 +55,37 @@ index_single_facts(FactCopy *copy)
                                term_tag(adjacency->columns[0][i]) == TAG_FLOAT;
 }
 
+static bool
+has_local_id(const TermId *ids, int count)
+{
+    TermId all = 0;
+
+    for (int i = 0; i < count; i++)
+        all |= ids[i];
+    for (int i = 0; (all & LOCAL_TERM_FLAG) && i < count; i++)
+        if (term_is_local(ids[i]))
+            return true;
+    return false;
+}
+
+static bool
+batch_has_local_id(const FactBatch *batch, const CopyName *name)
+{
+    return has_local_id(batch->column[name->key], batch->count) ||
+           (name->detail >= COPY_ENDS &&
+            has_local_id(batch->column[other_end(name->key)], batch->count));
+}
+
+/* A source can name a predicate in a lasting way, but not the other constants. */
+static bool
+has_lasting_name(const Source *source, const CopyName *name)
+{
+    const Fact *pattern = &name->pattern;
+
+    return source->graph != NULL && !term_is_local(pattern->subject) &&
+           !term_is_local(pattern->object) && !term_is_local(pattern->extra);
+}
+
 static FactCopy *
 copy_facts(Engine *engine, const CopyName *name, SourceScan *scan, int64 expected)
 {
@@ -62,6 +94,7 @@ copy_facts(Engine *engine, const CopyName *name, SourceScan *scan, int64 expecte
     MemoryContext outer = MemoryContextSwitchTo(memory);
     FactCopy *copy = palloc0(sizeof(FactCopy));
     AdjacencyBuilder *builder = adjacency_begin(name->detail, expected);
+    bool has_local_ids = false;
     FactBatch batch;
 
     /* What the source allocates as it reads is not the copy's. */
@@ -70,11 +103,12 @@ copy_facts(Engine *engine, const CopyName *name, SourceScan *scan, int64 expecte
         const TermId *columns[] = {batch.column[other_end(name->key)], batch.column[FACT_EXTRA]};
 
         query_tick();
+        has_local_ids |= engine->source->makes_terms && batch_has_local_id(&batch, name);
         MemoryContextSwitchTo(memory);
         adjacency_add(builder, batch.column[name->key], columns, batch.count);
     }
     MemoryContextSwitchTo(memory);
-    *copy = (FactCopy){*name, adjacency_finish(builder), memory};
+    *copy = (FactCopy){*name, adjacency_finish(builder), memory, has_local_ids};
     MemoryContextSwitchTo(outer);
     return copy;
 }
@@ -95,7 +129,7 @@ take_copy(Engine *engine, CopyName name)
 {
     Source *source = engine->source;
 
-    for (; source->graph != NULL && name.detail <= COPY_EDGES; name.detail++)
+    for (; has_lasting_name(source, &name) && name.detail <= COPY_EDGES; name.detail++)
     {
         const char *text = lasting_name(source, &name);
         FactCopy *copy = derived_take(source->graph, text);
@@ -116,11 +150,12 @@ lazy_copies_leave(Engine *engine)
 {
     Source *source = engine->source;
 
-    for (int i = 0; i < list_length(engine->copies) && source->graph != NULL; i++)
+    for (int i = 0; i < list_length(engine->copies); i++)
     {
         FactCopy *copy = list_nth(engine->copies, i);
 
-        derived_leave(source->graph, lasting_name(source, &copy->name), copy, copy->memory);
+        if (has_lasting_name(source, &copy->name) && !copy->has_local_ids)
+            derived_leave(source->graph, lasting_name(source, &copy->name), copy, copy->memory);
     }
     engine->copies = NIL;
 }

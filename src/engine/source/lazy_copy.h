@@ -33,6 +33,7 @@ typedef struct FactCopy
     CopyName name;
     Adjacency *adjacency;
     MemoryContext memory; /* of all this */
+    bool has_local_ids;   /* so it is good for this call and process alone */
     bool is_indexed;      /* it has been given the two below, if it can have them */
 
     /*

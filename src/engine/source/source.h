@@ -63,6 +63,9 @@ struct Source
     /* All that is read counts against concurrent writers, so read no more than the answer needs. */
     bool reads_sparingly;
 
+    /* Its facts may hold local ids. */
+    bool makes_terms;
+
     /* Its facts are rows of tables, whose number is a guess, so they are not sampled or copied. */
     bool is_mapped;
 

@@ -115,9 +115,9 @@ derived_graph_from(Source *base, TermId from)
 void
 derived_source_init(DerivedSource *source, Graph *graph, Source *inner)
 {
-    source->base =
-        (Source){derived_open, derived_graph_from, derived_is_stated,
-                 .reads_sparingly = inner->reads_sparingly, .is_mapped = inner->is_mapped};
+    source->base = (Source){derived_open,        derived_graph_from,
+                            derived_is_stated,   .reads_sparingly = inner->reads_sparingly,
+                            .makes_terms = true, .is_mapped = inner->is_mapped};
     source->graph = graph;
     source->inner = inner;
     source->context = CurrentMemoryContext;

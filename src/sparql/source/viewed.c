@@ -72,6 +72,7 @@ viewed_source_create(Graph *graph, const Dataset *dataset)
 
     *source = (ViewedSource){{.open = viewed_open,
                               .graph_from = viewed_graph_from,
+                              .makes_terms = true,
                               .is_mapped = graph_mapped(graph) != NULL},
                              graph,
                              dataset};
