@@ -13,6 +13,8 @@
 #include "storage/lmgr.h"
 #include "tcop/utility.h"
 #include "utils/acl.h"
+#include "utils/builtins.h"
+#include "utils/inval.h"
 #include "utils/rel.h"
 #include "utils/snapmgr.h"
 #include "utils/syscache.h"
@@ -29,6 +31,64 @@ typedef struct Opening
     TableKind kind;
     Tables *tables;
 } Opening;
+
+/* An opening that passed all checks of the catalogs, and so would again until they change. */
+typedef struct Clearance
+{
+    uint64 as_of;
+    Oid user;
+    GraphAccess access;
+    NameData graph;
+    Oid tables[TABLE_KINDS];
+} Clearance;
+
+static Clearance clearances[8];
+static uint64 catalog_changes; /* from 1, once they are counted */
+
+static void
+count_catalog_change(Datum argument, int catalog, uint32 hash)
+{
+    catalog_changes++;
+}
+
+/* The owner of the database is a member of the role pg_database_owner. */
+static void
+watch_catalogs(void)
+{
+    static const int catalogs[] = {NAMESPACEOID, RELOID,         INDEXRELID, TYPEOID,
+                                   AUTHOID,      AUTHMEMROLEMEM, DATABASEOID};
+
+    catalog_changes = 1;
+    for (size_t i = 0; i < lengthof(catalogs); i++)
+        CacheRegisterSyscacheCallback(catalogs[i], count_catalog_change, 0);
+}
+
+/* One that is out of date if there is none. */
+static Clearance
+find_clearance(const char *graph, GraphAccess access)
+{
+    Oid user = GetUserId();
+
+    if (catalog_changes == 0)
+        watch_catalogs();
+    for (const Clearance *known = clearances; known < clearances + lengthof(clearances); known++)
+        if (known->as_of == catalog_changes && known->user == user && known->access == access &&
+            strcmp(NameStr(known->graph), graph) == 0)
+            return *known;
+    return (Clearance){0};
+}
+
+static void
+add_clearance(const Tables *tables, const char *graph, GraphAccess access, uint64 as_of)
+{
+    static unsigned count;
+    Clearance *clearance = &clearances[count++ % lengthof(clearances)];
+
+    *clearance = (Clearance){as_of, GetUserId(), access};
+    namestrcpy(&clearance->graph, graph);
+    for (TableKind kind = 0; kind < TABLE_KINDS; kind++)
+        clearance->tables[kind] = RelationGetRelid(tables->heap[kind]);
+}
 
 Oid
 graph_row_type(void)
@@ -140,12 +200,16 @@ tables_index(Tables *tables, TableKind kind)
         return tables->index[kind];
 
     Relation heap = tables->heap[kind];
+    ResourceOwner current = CurrentResourceOwner;
 
+    /* It stays open with the table, beyond any subtransaction that the call is in. */
     list_free(RelationGetIndexList(heap));
+    CurrentResourceOwner = tables->locks.owner;
 
     Relation index =
         OidIsValid(heap->rd_pkindex) ? index_open(heap->rd_pkindex, tables->lock) : NULL;
 
+    CurrentResourceOwner = current;
     if (index == NULL || !is_plain_index(index) || !index->rd_index->indisvalid)
         fail_indexes(kind);
     return tables->index[kind] = index;
@@ -187,11 +251,27 @@ check_writable(Tables *tables, TableKind kind, const char *graph)
                     graph_table_names[kind], graph),
              errhint("Use ALTER TABLE ... SET LOGGED.")));
     CheckCmdReplicaIdentity(heap, CMD_DELETE);
-    check_other_indexes(tables, kind);
 }
 
-static Relation
-open_table(Opening *opening, LOCKMODE lock)
+/* Taking a lock is when a backend hears of changes to the catalogs. */
+static bool
+lock_cleared_table(const Opening *opening, const Clearance *clearance, LOCKMODE lock)
+{
+    Oid relation = clearance->tables[opening->kind];
+
+    if (clearance->as_of != catalog_changes)
+        return false;
+    if (opening->access == GRAPH_WRITE && opening->kind == TABLE_RECENT)
+        join_writers(opening, relation);
+    LockRelationOid(relation, lock);
+    if (clearance->as_of == catalog_changes)
+        return true;
+    UnlockRelationOid(relation, lock);
+    return false;
+}
+
+static Oid
+lock_table_by_name(Opening *opening, LOCKMODE lock)
 {
     const char *table = graph_table_names[opening->kind];
     RangeVar *name = makeRangeVar((char *) opening->graph, (char *) table, -1);
@@ -204,7 +284,14 @@ open_table(Opening *opening, LOCKMODE lock)
             fail_no_graph(opening->graph);
         fail_damaged("table \"%s\" is missing or has been altered", table);
     }
+    return relation;
+}
 
+static Relation
+open_table(Opening *opening, const Clearance *clearance, LOCKMODE lock)
+{
+    Oid relation = lock_cleared_table(opening, clearance, lock) ? clearance->tables[opening->kind]
+                                                                : lock_table_by_name(opening, lock);
     Relation heap = table_open(relation, NoLock);
 
     check_shape(heap, opening->graph);
@@ -245,7 +332,7 @@ static Snapshot
 choose_snapshot(const Tables *tables, Snapshot active, bool is_writer, bool is_stable)
 {
     /* Such a transaction has made sure that only compactions came after its own snapshot. */
-    if (!is_stable && lock_holds(tables->locks, LOCK_WRITERS, ExclusiveLock) &&
+    if (is_writer && !is_stable && lock_holds(tables->locks, LOCK_WRITERS, ExclusiveLock) &&
         lock_holds(tables->locks, LOCK_PACKING, ExclusiveLock))
         return GetLatestSnapshot();
 
@@ -288,14 +375,24 @@ tables_open(Tables *tables, const char *graph, GraphAccess access, LOCKMODE writ
 
     if (strlen(graph) >= NAMEDATALEN)
         fail_no_graph(graph);
+
+    Clearance clearance = find_clearance(graph, access);
+    uint64 as_of = catalog_changes;
+
     *tables = (Tables){.locks.owner = CurrentResourceOwner,
                        .lock = writes ? RowExclusiveLock : AccessShareLock};
     for (TableKind kind = 0; kind < TABLE_KINDS; kind++)
         tables->heap[kind] =
-            open_table(&(Opening){graph, access, writers, kind, tables}, tables->lock);
+            open_table(&(Opening){graph, access, writers, kind, tables}, &clearance, tables->lock);
     tables->id = tables->locks.table = RelationGetRelid(tables->heap[TABLE_RECENT]);
     for (TableKind kind = 0; writes && kind < TABLE_KINDS; kind++)
+    {
         check_writable(tables, kind, graph);
+        if (clearance.as_of != catalog_changes)
+            check_other_indexes(tables, kind);
+    }
+    if (clearance.as_of != catalog_changes)
+        add_clearance(tables, graph, access, as_of);
     take_snapshot(tables, access);
     InitNonVacuumableSnapshot(tables->any_writer, GlobalVisTestFor(tables->heap[TABLE_RECENT]));
 }
