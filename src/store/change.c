@@ -35,6 +35,18 @@ graph_changed_elements(const Graph *graph, const TermId **elements)
     return graph->changed_count;
 }
 
+static void
+record_change(Graph *graph, const Fact *fact, int weight)
+{
+    for (int i = 0; i < FACT_COLUMNS; i++)
+        Assert(!term_is_local(fact->term[i]));
+    graph_require_write(graph);
+    recent_append(graph->cache, &(Change){key_from_fact(ORDER_SPOX, fact->term), weight});
+    graph->version++;
+    note_element(graph, fact, weight);
+    compact_if_full(graph);
+}
+
 /* A change is recorded only if it has an effect, which keeps the cursor's counts exact. */
 static bool
 change_fact(Graph *graph, const Fact *fact, int weight)
@@ -42,18 +54,13 @@ change_fact(Graph *graph, const Fact *fact, int weight)
     graph_require_write(graph);
     if (graph_contains(graph, fact) == (weight > 0))
         return false;
-    recent_append(graph->cache, &(Change){key_from_fact(ORDER_SPOX, fact->term), weight});
-    graph->version++;
-    note_element(graph, fact, weight);
-    compact_if_full(graph);
+    record_change(graph, fact, weight);
     return true;
 }
 
 bool
 graph_add(Graph *graph, const Fact *fact)
 {
-    for (int i = 0; i < FACT_COLUMNS; i++)
-        Assert(!term_is_local(fact->term[i]));
     return change_fact(graph, fact, 1);
 }
 
@@ -61,4 +68,16 @@ bool
 graph_remove(Graph *graph, const Fact *fact)
 {
     return change_fact(graph, fact, -1);
+}
+
+void
+graph_add_new(Graph *graph, const Fact *fact)
+{
+    record_change(graph, fact, 1);
+}
+
+void
+graph_remove_found(Graph *graph, const Fact *fact)
+{
+    record_change(graph, fact, -1);
 }

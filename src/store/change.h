@@ -8,6 +8,11 @@
 extern bool graph_add(Graph *graph, const Fact *fact);
 extern bool graph_remove(Graph *graph, const Fact *fact);
 
+/* The same without a search: for the first fact of a new element, and for one that was just read.
+ */
+extern void graph_add_new(Graph *graph, const Fact *fact);
+extern void graph_remove_found(Graph *graph, const Fact *fact);
+
 /* The call's new elements, and those that it gave a label or whose properties it changed. They may
  * repeat. */
 extern int64 graph_changed_elements(const Graph *graph, const TermId **elements);

@@ -22,6 +22,7 @@ struct FactCursor
     uint64 range_start; /* of the column after those, for skipping back */
     bool resumed;       /* low is a whole key, just after the last fact returned */
     bool finished;
+    bool seeks_kind; /* it is a range of one predicate's objects, which have one tag */
 
     /* Where low is. Worked out on the first read, and again if the graph or the cache changes. */
     bool placed;
@@ -98,6 +99,9 @@ cursor_seek_range(FactCursor *cursor, const Fact *key, int bound, TermRange rang
     cursor->range_start = range.first;
     cursor->finished = range.first > range.last;
     cursor->placed = cursor->resumed = false;
+    cursor->seeks_kind = bound == 1 && cursor->walker.tree == ORDER_POSX &&
+                         range.first < range.last && range.last <= TERM_MAX &&
+                         term_tag(range.first) == term_tag(range.last);
 }
 
 void
@@ -292,6 +296,40 @@ placed_scan(FactCursor *cursor)
     return cursor->mapped;
 }
 
+/*
+ * A number is sought under each type that it might have, of which most keys use one. False if
+ * there is no telling without a search.
+ */
+static pg_noinline bool
+kind_is_absent(const FactCursor *cursor)
+{
+    Graph *graph = cursor->walker.graph;
+    Fact fact = {.predicate = cursor->high.part[0]};
+    ObjectKinds *kinds = recent_object_kinds(&graph->cache->recent, fact.predicate);
+    uint64 kind = object_kind(cursor->range_start);
+
+    if (graph->cache->recent.is_torn)
+        return false;
+    if (kinds->predicate != fact.predicate)
+        *kinds = (ObjectKinds){fact.predicate};
+    if ((kinds->known & kind) == 0)
+    {
+        FactCursor all = {.walker = cursor->walker};
+
+        cursor_seek_range(&all, &fact, 1, term_tag_range(term_tag(cursor->range_start)));
+        all.seeks_kind = false;
+        kinds->absent |= cursor_estimate(&all) == 0 ? kind : 0;
+        kinds->known |= kind;
+    }
+    return (kinds->absent & kind) != 0;
+}
+
+static inline bool
+is_known_empty(const FactCursor *cursor)
+{
+    return cursor->seeks_kind && !cursor->placed && kind_is_absent(cursor);
+}
+
 /* Reads up to room facts into the columns of out that are not NULL. */
 static pg_attribute_always_inline int
 read_facts(FactCursor *cursor, uint64 *const *out, int room)
@@ -303,6 +341,13 @@ read_facts(FactCursor *cursor, uint64 *const *out, int room)
         return 0;
     if (unlikely(cursor->mapped != NULL))
         return mapped_methods->scan_read(placed_scan(cursor), out, room);
+    if (is_known_empty(cursor))
+    {
+        if (cursor->is_tracked)
+            note_read(cursor, &cursor->low, &cursor->high);
+        cursor->finished = true;
+        return 0;
+    }
     ensure_placed(cursor);
 
     Key start = cursor->low;
@@ -369,6 +414,8 @@ cursor_estimate(FactCursor *cursor)
         return 0;
     if (unlikely(cursor->mapped != NULL))
         return mapped_methods->scan_estimate(placed_scan(cursor));
+    if (is_known_empty(cursor))
+        return 0;
     ensure_placed(cursor);
 
     int64 count = cursor->span.end - cursor->span.start;

@@ -23,11 +23,26 @@
 #include "store/write/read_set.h"
 #include "store/write/storing.h"
 
+/* One is free while it has no context. Calls that nest deeper get theirs from palloc. */
+static Graph handles[4];
+
+static Graph *
+allocate_handle(void)
+{
+    for (Graph *graph = handles; graph < handles + lengthof(handles); graph++)
+        if (graph->context == NULL)
+            return memset(graph, 0, sizeof(Graph));
+    return palloc0(sizeof(Graph));
+}
+
 /* Runs when the handle's memory goes, as after an error. The next call undoes what it left. */
 static void
 abandon(void *argument)
 {
-    cache_release(argument);
+    Graph *graph = argument;
+
+    cache_release(graph);
+    graph->context = NULL;
 }
 
 /* Its rows would take the ids of those still to come from the publisher. */
@@ -84,15 +99,15 @@ open_graph(const char *name, GraphAccess access, LOCKMODE writers)
     MemoryContext context =
         AllocSetContextCreate(CurrentMemoryContext, "graph", ALLOCSET_DEFAULT_SIZES);
     MemoryContext caller = MemoryContextSwitchTo(context);
-    Graph *graph = palloc0(sizeof(Graph));
+    Graph *graph = allocate_handle();
 
     graph->context = graph->local_terms.context = context;
-    graph->name = pstrdup(name);
     graph->access = access;
     graph->upgrade = upgrade_facts;
     graph->subtransaction = GetCurrentSubTransactionId();
     graph->on_reset = (MemoryContextCallback){.func = abandon, .arg = graph};
     MemoryContextRegisterResetCallback(context, &graph->on_reset);
+    graph->name = pstrdup(name);
 
     tables_open(&graph->tables, name, access, writers);
     cache_acquire(graph);

@@ -14,7 +14,8 @@
  * Any SQL may run while a handle for reading is open, other calls on the same graph included.
  *
  * The handle lives in a child of the current memory context. An error needs no clean-up, and
- * discards the call's changes.
+ * discards the call's changes. Calls that follow each other get handles at the same address, so a
+ * cursor can serve a later call, if it seeks first and graph_tracks_reads has not changed.
  */
 extern Graph *graph_open(const char *name, GraphAccess access);
 

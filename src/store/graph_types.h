@@ -23,6 +23,14 @@ typedef enum GraphAccess
     GRAPH_COMPACT /* for the background worker, which changes no fact and so bars no writer */
 } GraphAccess;
 
+/* How far a backend's copy of a graph has moved. Only editions of one epoch can be compared. */
+typedef struct GraphEdition
+{
+    uint64 epoch;      /* no other copy has it, nor this one after its next compaction */
+    uint64 changes;    /* of facts, made or undone */
+    uint64 lost_terms; /* rises whenever an id ceases to stand for its term */
+} GraphEdition;
+
 typedef struct Prefix
 {
     const char *name; /* without the colon */

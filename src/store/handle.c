@@ -34,6 +34,12 @@ graph_version(const Graph *graph)
     return graph->version;
 }
 
+GraphEdition
+graph_edition(const Graph *graph)
+{
+    return graph->cache->recent.edition;
+}
+
 void
 graph_require_model(const Graph *graph, GraphModel model)
 {

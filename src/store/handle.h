@@ -24,6 +24,9 @@ extern void graph_require_write(const Graph *graph);
 /* Rises with every change that this handle makes, so that callers can tell stale caches. */
 extern uint64 graph_version(const Graph *graph);
 
+/* Tells a later call what still holds of the ids and facts that this one sees. */
+extern GraphEdition graph_edition(const Graph *graph);
+
 /*
  * Whether what the call reads will be checked against other writers. It should then read no more
  * than its answer depends on, and so do without short cuts that ask about the whole graph.

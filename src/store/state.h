@@ -67,6 +67,34 @@ typedef struct Unsorted
     int64 count;
 } Unsorted;
 
+/* Which kinds of object a predicate has, by object_kind, as far as anyone has asked. */
+typedef struct ObjectKinds
+{
+    TermId predicate;
+    uint64 known;
+    uint64 absent;
+} ObjectKinds;
+
+#define OBJECT_KINDS_SLOTS 32
+
+/* A bit for each tag. Doubles and date-times take those of tags that no term has. */
+static inline uint64
+object_kind(TermId object)
+{
+    TermTag tag = term_tag(object);
+
+    return UINT64CONST(1) << (tag >= TAG_DATETIME ? 63 : Min(tag, 62));
+}
+
+/* A term that was found in the packed dictionary. */
+typedef struct FoundTerm
+{
+    uint32 hash;
+    TermId term;
+} FoundTerm;
+
+#define FOUND_TERM_SLOTS 128
+
 /* What has happened since the base. Whatever is past the last mark is not in the table. */
 typedef struct Recent
 {
@@ -89,11 +117,17 @@ typedef struct Recent
     bool is_local; /* the last row was written in this database, not copied to it */
     bool is_torn;  /* an error may have left it half updated */
     ViewStamp read_with;
+    Forecast forecast; /* if the last mark is for a row that the last call wrote */
+    GraphEdition edition;
     struct Screen *screen; /* of the rows in some holes; NULL if none */
 
     Key *late_keys; /* see late_keys.h */
     int64 late_count;
     int64 late_applied;
+
+    /* Short cuts, each by hash. They are not used while it is torn, as the base may be changing. */
+    ObjectKinds object_kinds[OBJECT_KINDS_SLOTS];
+    FoundTerm found_terms[FOUND_TERM_SLOTS];
 } Recent;
 
 /* See derived.h. It lies in its own memory. */
@@ -183,6 +217,13 @@ static inline const LogMark *
 recent_last_mark(const Recent *recent)
 {
     return &recent->marks[recent->mark_count - 1];
+}
+
+/* The slot may be another predicate's. */
+static inline ObjectKinds *
+recent_object_kinds(Recent *recent, TermId predicate)
+{
+    return &recent->object_kinds[term_hash(predicate) % OBJECT_KINDS_SLOTS];
 }
 
 /* Whether the call has changed facts or declared prefixes that are in no row yet. */

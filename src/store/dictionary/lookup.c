@@ -42,6 +42,28 @@ find_packed(Graph *graph, const TermProbe *probe)
     return TERM_NONE;
 }
 
+/* Every call looks up the labels and keys of its text, which are the same few each time. */
+static TermId
+find_packed_again(Graph *graph, const TermProbe *probe)
+{
+    Recent *recent = &graph->cache->recent;
+    FoundTerm *found = &recent->found_terms[probe->hash % FOUND_TERM_SLOTS];
+
+    if (found->hash == probe->hash && found->term != TERM_NONE && !recent->is_torn)
+    {
+        TermEntry candidate = term_pages_get(graph, term_payload(found->term));
+
+        if (term_entry_equal(&candidate, &probe->entry))
+            return found->term;
+    }
+
+    TermId term = find_packed(graph, probe);
+
+    if (term != TERM_NONE)
+        *found = (FoundTerm){probe->hash, term};
+    return term;
+}
+
 TermId
 term_find_recent(const Graph *graph, const TermProbe *probe)
 {
@@ -57,7 +79,7 @@ term_find(Graph *graph, const TermProbe *probe)
 {
     TermId id = term_find_recent(graph, probe);
 
-    return id != TERM_NONE ? id : find_packed(graph, probe);
+    return id != TERM_NONE ? id : find_packed_again(graph, probe);
 }
 
 TermEntry

@@ -24,7 +24,24 @@ typedef struct ViewStamp
     CommandId command;
 } ViewStamp;
 
+/* How things will look if this transaction commits with no further write, and no other ends. */
+typedef struct Forecast
+{
+    SnapshotAge age;
+    TransactionId transaction; /* invalid if there is no telling */
+    CommandId command;
+} Forecast;
+
 extern SnapshotAge snapshot_age(Snapshot snapshot);
+
+/* Whether no other transaction can have written anything, anywhere, that it does not see. */
+extern bool snapshot_misses_nothing(Snapshot snapshot);
+
+/* Just after a write, whose command has ended. */
+extern Forecast forecast_make(Snapshot snapshot);
+
+/* If so, the stamp's view is that of the snapshot behind the forecast, with that write. */
+extern bool forecast_came_true(const Forecast *forecast, const ViewStamp *stamp);
 
 /* If false, the first sees every commit that the second does. */
 static inline bool

@@ -107,6 +107,16 @@ scan_newest(Graph *graph)
                         BackwardScanDirection);
 }
 
+/* False if the cache's last mark is certainly for the table's last row. */
+static bool
+may_have_newer_rows(const Graph *graph)
+{
+    const Recent *recent = &graph->cache->recent;
+
+    return recent->holes.count > 0 || recent->holes.last_known != recent_last_mark(recent)->row ||
+           !snapshot_misses_nothing(graph->tables.snapshot);
+}
+
 /* Returns the id of the table's last row, or 0. */
 static int64
 inspect_newest(Inspection *inspection)
@@ -130,8 +140,6 @@ inspect_newest(Inspection *inspection)
         inspect(inspection, &scan, &origin);
     }
     row_scan_end(&scan);
-    if (last > TERM_INTEGER_MAX)
-        fail_damaged("a row of table \"recent\" has an id out of range");
     return last;
 }
 
@@ -149,7 +157,13 @@ log_append(Graph *graph, StringInfo row, EntryKind kind, int flags, RowCheck che
     if (!TransactionIdIsValid(inspection.obstacle))
     {
         lock_take(tables->locks, LOCK_APPEND, ExclusiveLock);
-        id = inspect_newest(&inspection) + 1;
+
+        int64 last = may_have_newer_rows(graph) ? inspect_newest(&inspection)
+                                                : graph->cache->recent.holes.last_known;
+
+        if (last > TERM_INTEGER_MAX)
+            fail_damaged("a row of table \"recent\" has an id out of range");
+        id = last + 1;
         if (!TransactionIdIsValid(inspection.obstacle))
         {
             entry_set_head(row, &(EntryHead){.kind = kind,
@@ -171,6 +185,9 @@ log_append(Graph *graph, StringInfo row, EntryKind kind, int flags, RowCheck che
 uint64
 log_next_serial(Graph *graph)
 {
+    if (!may_have_newer_rows(graph))
+        return graph->cache->next_serial;
+
     RowScan scan = scan_newest(graph);
     RowOrigin origin;
     uint64 next = row_scan_step(&scan, &origin) && row_is_unseen(&origin, graph->tables.snapshot)

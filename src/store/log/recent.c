@@ -20,9 +20,12 @@ const uint8 fact_order_columns[TREE_COUNT][FACT_COLUMNS] = {
 void
 recent_clear(GraphCache *cache)
 {
+    static uint64 last_epoch;
+
     cache_drop_derived(cache);
-    cache->recent =
-        (Recent){.terms.context = cache->recent_context, .holes.memory = cache->recent_context};
+    cache->recent = (Recent){.terms.context = cache->recent_context,
+                             .holes.memory = cache->recent_context,
+                             .edition.epoch = ++last_epoch};
     MemoryContextReset(cache->recent_context);
 }
 
@@ -49,6 +52,12 @@ recent_append(GraphCache *cache, const Change *change)
     recent->changes = make_room(cache, recent->changes, recent->change_count,
                                 &recent->change_capacity, sizeof(Change));
     recent->changes[recent->change_count++] = *change;
+    recent->edition.changes++;
+
+    ObjectKinds *kinds = recent_object_kinds(recent, change->key.part[FACT_PREDICATE]);
+
+    if (kinds->predicate == change->key.part[FACT_PREDICATE])
+        kinds->absent &= ~object_kind(change->key.part[FACT_OBJECT]);
 }
 
 void
@@ -96,7 +105,12 @@ recent_rewind(GraphCache *cache, int64 mark_count)
             recent_fall_back(cache, tree, kept);
     }
     if (recent->change_count > point->change_count)
+    {
         cache_drop_derived(cache);
+        memset(recent->object_kinds, 0, sizeof recent->object_kinds);
+    }
+    recent->edition.changes += recent->change_count - point->change_count;
+    recent->edition.lost_terms += recent->terms.count - point->term_count;
     recent->change_count = point->change_count;
     recent->row_flags = point->row_flags;
     term_table_truncate(&recent->terms, point->term_count);

@@ -220,12 +220,30 @@ replay_all(Graph *graph, TermSeeder seed, void *argument)
         fail_damaged("table \"recent\" has two bases");
 }
 
+/* A lone writer need not read back what it has itself committed. */
+static void
+use_forecast(Graph *graph, const ViewStamp *stamp)
+{
+    Recent *recent = &graph->cache->recent;
+
+    if (!recent->is_torn && stamp->file == recent->read_with.file &&
+        forecast_came_true(&recent->forecast, stamp))
+    {
+        note_standing(graph, recent->last_own_mark, recent->mark_count);
+        recent->read_with = *stamp;
+    }
+    recent->forecast = (Forecast){0};
+}
+
 void
 log_replay(Graph *graph)
 {
     GraphCache *cache = graph->cache;
     Recent *recent = &cache->recent;
     ViewStamp stamp = tables_view_stamp(&graph->tables);
+
+    use_forecast(graph, &stamp);
+
     bool is_same_view = memcmp(&stamp, &recent->read_with, sizeof stamp) == 0;
     int64 kept = recent->is_torn ? 0
                  : is_same_view  ? recent->mark_count

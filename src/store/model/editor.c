@@ -97,7 +97,7 @@ editor_add_vertex(Editor *editor, Value id, Value label)
     TermId name = label_term(editor, TAG_VERTEX_LABEL, label, DEFAULT_VERTEX_LABEL);
     TermId vertex = new_element(editor, TAG_VERTEX, id, "Vertex");
 
-    graph_add(editor->graph, &(Fact){{vertex, TERM_LABEL, name}});
+    graph_add_new(editor->graph, &(Fact){{vertex, TERM_LABEL, name}});
     return value_vertex(vertex);
 }
 
@@ -111,7 +111,7 @@ editor_add_labelled_vertex(Editor *editor, const Value *labels, int count)
     else
     {
         vertex = value_vertex(element_term_new(editor->graph, TAG_VERTEX));
-        graph_add(editor->graph, &(Fact){{vertex.vertex, TERM_LABEL, TERM_NO_LABEL}});
+        graph_add_new(editor->graph, &(Fact){{vertex.vertex, TERM_LABEL, TERM_NO_LABEL}});
     }
     for (int i = 1; i < count; i++)
         editor_add_label(editor, vertex.vertex, labels[i]);
@@ -142,7 +142,7 @@ editor_add_edge(Editor *editor, Value id, Value label, TermId from, TermId to)
     TermId name = label_term(editor, TAG_EDGE_LABEL, label, "edge");
     TermId edge = new_element(editor, TAG_EDGE, id, "Edge");
 
-    graph_add(editor->graph, &(Fact){{from, name, to, edge}});
+    graph_add_new(editor->graph, &(Fact){{from, name, to, edge}});
     return value_edge(from, name, to, edge);
 }
 
@@ -228,7 +228,7 @@ editor_set(Editor *editor, Value element, Token cardinality, Value key, Value va
 
         fact.extra =
             new_element(editor, TAG_PROPERTY, id != NULL ? *id : value_null(), "Vertex property");
-        graph_add(graph, &fact);
+        graph_add_new(graph, &fact);
     }
     set_meta_properties(editor, value_property(element, fact.predicate, fact.object, fact.extra),
                         meta);

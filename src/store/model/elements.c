@@ -190,7 +190,9 @@ remove_matches(Graph *graph, FactOrder order, const Fact *key, int bound)
     while (cursor_next_fact(cursor, &fact))
     {
         CHECK_FOR_INTERRUPTS();
-        element_remove(graph, &fact);
+        graph_remove_found(graph, &fact);
+        if (fact.extra != TERM_NONE)
+            remove_matches(graph, ORDER_SPOX, &(Fact){.subject = fact.extra}, 1);
     }
     cursor_close(cursor);
 }
@@ -212,5 +214,6 @@ vertex_remove(Graph *graph, TermId vertex)
 void
 properties_remove(Graph *graph, TermId owner, TermId key)
 {
-    remove_matches(graph, ORDER_SPOX, &(Fact){.subject = owner, .predicate = key}, 2);
+    /* A key's values lie closer together than its owners do, and were most likely just read. */
+    remove_matches(graph, ORDER_PSOX, &(Fact){.subject = owner, .predicate = key}, 2);
 }

@@ -129,6 +129,8 @@ note_own_row(Graph *graph, int64 id, int flags)
     recent_add_mark(graph, id, GetCurrentTransactionId());
     recent->is_local = true;
     recent->read_with.age = (SnapshotAge){0};
+    if (recent->holes.count == 0)
+        recent->forecast = forecast_make(graph->tables.snapshot);
     recent->is_torn = false;
     graph->writing.prefixes = (PrefixTable){0};
 }
