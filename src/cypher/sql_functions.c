@@ -10,6 +10,7 @@
 #include "cypher/check/check.h"
 #include "cypher/parse/parse.h"
 #include "cypher/results/json.h"
+#include "cypher/results/shelf.h"
 #include "cypher/results/statement.h"
 #include "engine/explain.h"
 #include "engine/sql/rows.h"
@@ -55,6 +56,8 @@ parse_and_check(const char *text, int length)
     Script *script = cypher_parse(text, length);
 
     cypher_check(script);
+    if (list_length(script->statements) == 1)
+        script->shelf = shelf_create();
     return script;
 }
 
@@ -78,9 +81,8 @@ read_parameters(const List *members, Graph *graph)
 
         query_tick();
         map_put(parameters, value_string(member->key.val.string.val, member->key.val.string.len),
-                item->type == jbvString
-                    ? value_string(item->val.string.val, item->val.string.len)
-                    : cypher_value(value_from_jsonb(JsonbValueToJsonb(item), graph)));
+                item->type == jbvString ? value_string(item->val.string.val, item->val.string.len)
+                                        : cypher_value(value_from_jsonb(item, graph)));
     }
     return parameters;
 }
@@ -142,12 +144,21 @@ begin_output(SqlCall *sql, Action action, void (*convert)(Output *output))
     return output;
 }
 
+static void
+keep_plan(void *state)
+{
+    cypher_statement_keep(((Output *) state)->running);
+}
+
 /* Runs all the statements but the last, whose rows are the result. */
 static void
 start_script(Output *output)
 {
     const List *statements = output->call.script->statements;
 
+    output->call.keeps_plan = true;
+    output->sql->on_end = keep_plan;
+    output->sql->end_state = output;
     for (int i = 0; i < list_length(statements); i++)
     {
         if (output->running != NULL)
@@ -225,11 +236,21 @@ convert_to_record(Output *output)
     record_finish(record);
 }
 
+static int
+hint_at_column(const char *name, const List *columns)
+{
+    Spelling nearest = spelling_start(name);
+
+    for (int i = 0; i < list_length(columns); i++)
+        spelling_consider(&nearest, ((const Item *) list_nth(columns, i))->name);
+    return nearest.nearest != NULL ? errhint_spelling(&nearest)
+                                   : errhint("Name it in RETURN with AS.");
+}
+
 /* The declared column "name" takes the query's name, or failing that its only x.name. */
 static int
 find_source(const RecordColumn *column, const List *columns)
 {
-    Spelling nearest = spelling_start(column->name);
     int best = -1;
     int best_match = 0;
     bool is_tied = false;
@@ -246,15 +267,13 @@ find_source(const RecordColumn *column, const List *columns)
         is_tied = match > best_match ? false : is_tied || match == best_match;
         best = match > best_match ? i : best;
         best_match = Max(match, best_match);
-        spelling_consider(&nearest, name);
     }
     if (best < 0 || is_tied)
         ereport(ERROR,
                 errkind(ERROR_KIND(ERRCODE_UNDEFINED_COLUMN, SyntaxError, UndefinedVariable)),
                 errmsg("the query returns %s column named \"%s\"",
                        best < 0 ? "no" : "more than one", column->name),
-                best < 0 && nearest.nearest != NULL ? errhint_spelling(&nearest)
-                                                    : errhint("Name it in RETURN with AS."));
+                hint_at_column(column->name, best < 0 ? columns : NIL));
     return best;
 }
 

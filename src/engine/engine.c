@@ -8,6 +8,12 @@
 #include "base/settings.h"
 #include "engine/engine.h"
 
+typedef struct Renewal
+{
+    bool (*renew)(void *state);
+    void *state;
+} Renewal;
+
 Engine *
 engine_create(Source *source, int width, bool optimize)
 {
@@ -28,7 +34,33 @@ engine_close(Engine *engine)
 
     foreach (cell, engine->files)
         FileClose(lfirst_int(cell));
+    engine->is_reusable &= engine->files == NIL;
     engine->files = NIL;
+}
+
+void
+engine_add_renewal(Engine *engine, bool (*renew)(void *state), void *state)
+{
+    if (!engine->is_reusable)
+        return;
+
+    Renewal *renewal = palloc(sizeof(Renewal));
+
+    *renewal = (Renewal){renew, state};
+    engine->renewals = lappend(engine->renewals, renewal);
+}
+
+bool
+engine_renew(Engine *engine)
+{
+    for (int i = 0; i < list_length(engine->renewals); i++)
+    {
+        const Renewal *renewal = list_nth(engine->renewals, i);
+
+        if (!renewal->renew(renewal->state))
+            return false;
+    }
+    return true;
 }
 
 Variable

@@ -45,6 +45,11 @@ typedef struct Engine
     List *rows;   /* the first few are borrowed */
     int borrowed;
     SourceScan *estimators[SCAN_EXTRAS][2]; /* the second index: whether they lead by object */
+
+    /* A language that may run the plan in a later call sets this. Any part of it may object. */
+    bool is_reusable;
+    bool rests_on_facts; /* the plan is right only until one of them changes */
+    List *renewals;
 } Engine;
 
 /* In the current memory context. The language's variables are those below width. */
@@ -52,6 +57,15 @@ extern Engine *engine_create(Source *source, int width, bool optimize);
 
 /* Removes the query's temporary files. After an error the server does that. */
 extern void engine_close(Engine *engine);
+
+/*
+ * Has a function called before each later run of a reusable plan, to drop or work out again what
+ * held only for one call. It returns false if the plan does not suit the new call.
+ */
+extern void engine_add_renewal(Engine *engine, bool (*renew)(void *state), void *state);
+
+/* Calls them in the order in which they were added. If false, the plan must not run. */
+extern bool engine_renew(Engine *engine);
 
 /* A variable for the planner's own use. All must be added before the first operator runs. */
 extern Variable engine_add_variable(Engine *engine);

@@ -8,6 +8,9 @@
 #define FIRST_LIMIT 16
 #define GROWTH 4
 
+/* Beside making more rows than this, planning again costs nothing. */
+#define MOST_REUSED_ROWS 10000
+
 /* A wide batch has fewer rows, so that a long chain of them fits in memory. */
 #define MOST_IDS (8 * BATCH_ROWS)
 
@@ -47,6 +50,7 @@ operator_prepare(Operator *self, const VariableSet *needed)
 {
     check_stack_depth();
     query_tick();
+    self->engine->is_reusable &= self->class->is_reusable && self->estimate <= MOST_REUSED_ROWS;
     self->class->prepare(self, needed);
 }
 

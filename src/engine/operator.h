@@ -73,6 +73,9 @@ typedef struct OperatorClass
      * this one needs. Gives NULL if the rows must come in their order.
      */
     Operator *(*reducer)(const Operator *self);
+
+    /* Once reset and renewed, it holds nothing that it has read, so a later call may run it. */
+    bool is_reusable;
 } OperatorClass;
 
 /* The first member of every operator. */

@@ -12,6 +12,7 @@
 #include "formats/json_types.h"
 #include "formats/value_json.h"
 #include "value/property/number.h"
+#include "value/scalar/decimal.h"
 #include "value/scalar/real.h"
 
 typedef struct JsonReader
@@ -285,8 +286,15 @@ value_from_plain_json(const char *text, Size length)
 }
 
 Value
-value_from_jsonb(Jsonb *json, Graph *graph)
+value_from_jsonb(JsonbValue *item, Graph *graph)
 {
+    const char *digits = item->type == jbvNumeric ? decimal_to_cstring(item->val.numeric) : NULL;
+    Value number;
+
+    if (digits != NULL && number_parse(digits, strlen(digits), VALUE_LONG, &number))
+        return value_whole(number.integer);
+
+    Jsonb *json = JsonbValueToJsonb(item);
     char *text = JsonbToCString(NULL, &json->root, VARSIZE(json));
     Value value = value_from_json(text, strlen(text), graph);
 

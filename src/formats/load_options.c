@@ -34,7 +34,7 @@ read_on_conflict(LoadOptions *options, JsonbValue *value)
 static void
 read_label(LoadOptions *options, JsonbValue *value)
 {
-    options->label = value_from_jsonb(JsonbValueToJsonb(value), NULL);
+    options->label = value_from_jsonb(value, NULL);
 
     const ValueList *labels = value_items(options->label);
     bool is_valid = !value_is_map(options->label);
@@ -72,7 +72,7 @@ read_base_iri(LoadOptions *options, JsonbValue *value)
 static void
 read_prefixes(LoadOptions *options, JsonbValue *value)
 {
-    Value prefixes = value_from_jsonb(JsonbValueToJsonb(value), NULL);
+    Value prefixes = value_from_jsonb(value, NULL);
     bool is_valid = prefixes.type == VALUE_MAP;
 
     for (int i = 0; is_valid && i < map_count(prefixes.map); i++)

@@ -30,7 +30,7 @@ extern void value_fill_record(Record *record, Value value, const ElementView *vi
  * does not point into the input.
  */
 extern Value value_from_json(const char *text, Size length, Graph *graph);
-extern Value value_from_jsonb(Jsonb *json, Graph *graph);
+extern Value value_from_jsonb(JsonbValue *item, Graph *graph);
 
 /* The same, but an object is a map even if it looks typed, as one of JSON-LD may. */
 extern Value value_from_plain_json(const char *text, Size length);

@@ -81,7 +81,8 @@ put_line(void *context, Run *run, Value line, int64 bulk)
     put_datum(context, cstring_to_text_with_len(line.string, line.length), bulk);
 }
 
-/* Each value but a string stays a Jsonb until the graph is open, since it may name an element. */
+/* Each value but a string stays a JsonbValue until the graph is open, since it may name an element.
+ */
 static ValueMap *
 split_parameters(Jsonb *json)
 {
@@ -97,7 +98,7 @@ split_parameters(Jsonb *json)
         query_tick();
         map_put(parameters, value_string(member->key.val.string.val, member->key.val.string.len),
                 item->type == jbvString ? value_string(item->val.string.val, item->val.string.len)
-                                        : value_opaque(0, JsonbValueToJsonb(item)));
+                                        : value_opaque(0, item));
     }
     return parameters;
 }

@@ -4,6 +4,7 @@
 #include <math.h>
 
 #include "access/htup_details.h"
+#include "access/transam.h"
 #include "catalog/pg_type.h"
 #include "utils/array.h"
 #include "utils/builtins.h"
@@ -40,6 +41,8 @@ kind_of_type(Oid type)
         return RECORD_TEXT;
     if (type == JSONBOID || type == JSONOID)
         return RECORD_JSON;
+    if (type == BOOLOID || type == INT4OID || type == INT8OID || type == FLOAT8OID)
+        return RECORD_SCALAR;
 
     /* Types such as oidvector have elements too, but rules of their own. */
     if (get_array_type(get_element_type(type)) == type)
@@ -50,15 +53,12 @@ kind_of_type(Oid type)
 static void
 describe_column(RecordColumn *column, const char *name, Oid type, int32 modifier)
 {
-    Oid input;
-
     column->name = name;
     column->type = type;
     column->modifier = modifier;
-    column->base_type = getBaseTypeAndTypmod(type, &modifier);
+    column->base_type = type < FirstGenbkiObjectId ? type : getBaseTypeAndTypmod(type, &modifier);
     column->kind = kind_of_type(column->base_type);
-    getTypeInputInfo(type, &input, &column->input_parameter);
-    fmgr_info(input, &column->input);
+    column->input.fn_mcxt = CurrentMemoryContext;
     if (column->kind == RECORD_ARRAY)
     {
         column->item = palloc0(sizeof(RecordColumn));
@@ -110,12 +110,24 @@ takes(const RecordColumn *column, Oid type)
     return column->type == type && column->modifier < 0;
 }
 
+/* Most values go in as they are, so it is looked up only when one does not. */
+static void
+find_input(RecordColumn *column)
+{
+    Oid input;
+
+    getTypeInputInfo(column->type, &input, &column->input_parameter);
+    fmgr_info_cxt(input, &column->input, column->input.fn_mcxt);
+}
+
 /* text may be NULL. The type's own error is kept, under a message that names the column. */
 static void
 set_by_input(RecordColumn *column, char *text)
 {
     MemoryContext context = CurrentMemoryContext;
 
+    if (!OidIsValid(column->input.fn_oid))
+        find_input(column);
     PG_TRY();
     {
         *column->value =

@@ -13,6 +13,12 @@
 #include "store/model/value_terms.h"
 #include "value/property/number.h"
 
+typedef struct BoundName
+{
+    const char *name;
+    TermId term;
+} BoundName;
+
 Execution *
 execution_begin(CypherCall *call, const Statement *statement)
 {
@@ -40,6 +46,23 @@ execution_begin(CypherCall *call, const Statement *statement)
     };
     execution->engine->source_changes = statement->query->writes;
     return execution;
+}
+
+void
+execution_renew(Execution *execution, CypherCall *call)
+{
+    execution->call = call;
+    execution->offset = -1;
+    if (execution->held->members.count > 0)
+    {
+        execution->held = set_create(0);
+        execution->classes = (EquivalenceSet){execution->memory};
+    }
+    execution->value_indexes = NIL;
+    if (execution->deleted.count > 0)
+        id_map_clear(&execution->deleted);
+    execution->deleted_edges = NIL;
+    execution->connected->count = execution->connected_seen = 0;
 }
 
 MemoryContext
@@ -203,12 +226,41 @@ execution_find_key(Execution *execution, TermId term)
     return term_is_held(term) ? held_key(execution, term) : term;
 }
 
-TermId
-execution_name(Execution *execution, TermTag tag, const char *name)
+static TermId
+term_of_name(Execution *execution, TermTag tag, const char *name)
 {
     bool may_come = execution->call->may_write && execution->statement->query->writes;
 
     return term_retag((may_come ? dictionary_add : dictionary_find_or_local)(
                           execution->graph, TAG_STRING, name, strlen(name)),
                       tag);
+}
+
+TermId
+execution_name(Execution *execution, TermTag tag, const char *name)
+{
+    TermId term = term_of_name(execution, tag, name);
+
+    if (execution->engine->is_reusable)
+    {
+        BoundName *bound = palloc(sizeof(BoundName));
+
+        *bound = (BoundName){name, term};
+        execution->names = lappend(execution->names, bound);
+        execution->has_local_names |= term_is_local(term);
+    }
+    return term;
+}
+
+bool
+execution_names_stand(Execution *execution)
+{
+    for (int i = 0; i < list_length(execution->names); i++)
+    {
+        const BoundName *bound = list_nth(execution->names, i);
+
+        if (term_of_name(execution, term_tag(bound->term), bound->name) != bound->term)
+            return false;
+    }
+    return true;
 }

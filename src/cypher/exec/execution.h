@@ -34,6 +34,7 @@ typedef struct CypherCall
     const ValueMap *parameters; /* NULL if they are not known, and the plan will not be run */
     bool may_write;             /* the graph is open for that */
     bool explains;              /* so operators need their details */
+    bool keeps_plan;            /* it will hand the statement to cypher_statement_keep */
     UpdateCounts counts;
     const struct SqlCall *sql;
 } CypherCall;
@@ -58,6 +59,10 @@ typedef struct Execution
     Editor editor;
     int offset; /* in the text, of what is being worked out; for errors */
 
+    /* For a plan that is reusable. */
+    List *names;          /* that it holds the terms of */
+    bool has_local_names; /* the graph lacked some of them */
+
     Value *locals; /* by Variable */
     List *scratch; /* a memory context for each level of evaluation */
     int depth;
@@ -80,6 +85,9 @@ typedef struct Execution
 
 /* In a memory context of its own, which it switches to. */
 extern Execution *execution_begin(CypherCall *call, const Statement *statement);
+
+/* Drops the values of the last run, before another. */
+extern void execution_renew(Execution *execution, CypherCall *call);
 
 /* Switches to memory that execution_leave frees. Calls nest. */
 extern MemoryContext execution_enter(Execution *execution);
@@ -135,5 +143,8 @@ extern const Value *execution_class_member(const Execution *execution, TermId ke
 
 /* The term of a label, a type or a key in the text, which holds even if a write brings it. */
 extern TermId execution_name(Execution *execution, TermTag tag, const char *name);
+
+/* Whether each name that was asked for has the same term in this call. */
+extern bool execution_names_stand(Execution *execution);
 
 #endif

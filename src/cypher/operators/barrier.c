@@ -139,8 +139,8 @@ barrier_create(RowAction *action)
 {
     Barrier *barrier = operator_create(NULL, sizeof(Barrier));
 
-    barrier->class =
-        (OperatorClass){action->name, barrier_prepare, barrier_next, .reset = barrier_reset};
+    barrier->class = (OperatorClass){action->name, barrier_prepare, barrier_next,
+                                     .reset = barrier_reset, .is_reusable = true};
     barrier->base.class = &barrier->class;
     barrier->base.branches = action->branch != NULL ? list_make1(action->branch) : NIL;
     barrier->action = action;

@@ -152,10 +152,13 @@ property_note(const Operator *self)
     return ((const Column *) self)->lazy.copy != NULL ? "hashed" : NULL;
 }
 
-static const OperatorClass property_class = {"Property", column_prepare, column_next,
-                                             .note = property_note, .is_rowwise = true};
-static const OperatorClass pooled_class = {"Bind", column_prepare, column_next, .is_rowwise = true};
-static const OperatorClass key_class = {NULL, column_prepare, column_next, .is_rowwise = true};
+static const OperatorClass property_class = {"Property",         column_prepare,
+                                             column_next,        .note = property_note,
+                                             .is_rowwise = true, .is_reusable = true};
+static const OperatorClass pooled_class = {"Bind", column_prepare, column_next, .is_rowwise = true,
+                                           .is_reusable = true};
+static const OperatorClass key_class = {NULL, column_prepare, column_next, .is_rowwise = true,
+                                        .is_reusable = true};
 
 static Column *
 column_create(const OperatorClass *class, Execution *execution, Variable result,
@@ -178,6 +181,7 @@ property_create(Execution *execution, Variable result, Variable element, TermId 
     column->key = key;
     column->lazy = lazy_copy_make(
         (CopyName){{.predicate = key}, EXTRA_NONE, FACT_SUBJECT, COPY_ENDS}, lookups);
+    engine_add_renewal(execution->engine, lazy_copy_renew, &column->lazy);
     return &column->base;
 }
 

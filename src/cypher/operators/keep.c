@@ -96,8 +96,9 @@ keep_prepare(Operator *self, const VariableSet *needed)
     keep->best = binaryheap_allocate(keep->bound.wanted, compare_keys, keep);
 }
 
-static const OperatorClass keep_class = {NULL,        keep_prepare, keep_next,         NULL,
-                                         keep_expand, keep_reset,   .is_rowwise = true};
+static const OperatorClass keep_class = {
+    NULL,        keep_prepare, keep_next,          NULL,
+    keep_expand, keep_reset,   .is_rowwise = true, .is_reusable = true};
 
 Operator *
 keep_create(Execution *execution, const VariableSet *pooled, SortBound bound)

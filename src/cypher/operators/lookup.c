@@ -145,8 +145,12 @@ lookup_note(const Operator *self)
     return NULL;
 }
 
-static const OperatorClass lookup_class = {"Lookup", lookup_prepare, operator_join_next,
-                                           .expand = lookup_expand, .note = lookup_note};
+static const OperatorClass lookup_class = {"Lookup",
+                                           lookup_prepare,
+                                           operator_join_next,
+                                           .expand = lookup_expand,
+                                           .note = lookup_note,
+                                           .is_reusable = true};
 
 Operator *
 index_lookup_create(Execution *execution, Variable element, List *probes)

@@ -287,19 +287,45 @@ probe_aim(Probe *probe, Execution *execution, const TermId *row)
     merge_ranges(probe);
 }
 
+static int64
+count_range(const Probe *probe, Execution *execution, TermRange range)
+{
+    FactCursor *cursor = editor_cursor(&execution->editor, ORDER_POSX);
+
+    query_tick();
+    cursor_seek_range(cursor, &(Fact){.predicate = probe->key}, 1, range);
+    return cursor_estimate(cursor);
+}
+
 int64
 probe_count(const Probe *probe, Execution *execution, int64 enough)
 {
-    FactCursor *cursor = editor_cursor(&execution->editor, ORDER_POSX);
     int64 count = 0;
 
     if (probe_finds_elements(probe))
         return probe->count;
     for (int64 i = 0; i < probe->count && count <= enough; i++)
-    {
-        query_tick();
-        cursor_seek_range(cursor, &(Fact){.predicate = probe->key}, 1, probe->ranges[i]);
-        count += cursor_estimate(cursor);
-    }
+        count += count_range(probe, execution, probe->ranges[i]);
     return count;
+}
+
+/* A writer must read even an empty range, to learn of what others put there. */
+int64
+probe_narrow(Probe *probe, Execution *execution)
+{
+    int64 total = 0;
+    int64 kept = 0;
+
+    if (probe_finds_elements(probe) || graph_tracks_reads(execution->graph))
+        return probe_count(probe, execution, PG_INT64_MAX);
+    for (int64 i = 0; i < probe->count; i++)
+    {
+        int64 count = count_range(probe, execution, probe->ranges[i]);
+
+        probe->ranges[kept] = probe->ranges[i];
+        kept += count > 0;
+        total += count;
+    }
+    probe->count = kept;
+    return total;
 }

@@ -70,6 +70,9 @@ extern void probe_aim(Probe *probe, Execution *execution, const TermId *row);
 /* For choosing among probes: how many facts are in them, or some number above enough. */
 extern int64 probe_count(const Probe *probe, Execution *execution, int64 enough);
 
+/* The same with no limit, for a fixed probe, which may drop the ranges that have none. */
+extern int64 probe_narrow(Probe *probe, Execution *execution);
+
 /* lookup.c: binds an element to what the rarest of some probes finds for each row. */
 extern Operator *index_lookup_create(Execution *execution, Variable element, List *probes);
 

@@ -98,7 +98,7 @@ unwind_prepare(Operator *self, const VariableSet *needed)
 }
 
 static const OperatorClass unwind_class = {"Unwind", unwind_prepare, operator_join_next,
-                                           .expand = unwind_expand};
+                                           .expand = unwind_expand, .is_reusable = true};
 
 Operator *
 unwind_create(Execution *execution, Variable item, const Expression *list)

@@ -354,6 +354,8 @@ typedef struct Script
     const char *text;
     List *statements;
     bool writes; /* checked */
+
+    struct PlanShelf *shelf; /* all that changes: see statement.c. It may be NULL */
 } Script;
 
 /* A node with these operands, of which either may be NULL. It holds what they hold. */

@@ -11,6 +11,25 @@ typedef struct Binding
     bool is_constant; /* inside an expression that is worked out only once */
 } Binding;
 
+/* A part of a reusable plan that depends on the parameters. */
+typedef struct Dependent
+{
+    Execution *execution;
+    const Expression *expression;
+    Expression *constant; /* that stands for a parameter */
+    int64 number;         /* of that list's items, or of rows */
+} Dependent;
+
+static void
+add_dependent(bool (*renew)(void *state), Dependent dependent)
+{
+    Engine *engine = dependent.execution->engine;
+
+    if (engine->is_reusable)
+        engine_add_renewal(engine, renew,
+                           memcpy(palloc(sizeof dependent), &dependent, sizeof dependent));
+}
+
 static Value
 parameter_value(const Execution *execution, const Expression *parameter)
 {
@@ -27,6 +46,57 @@ parameter_value(const Execution *execution, const Expression *parameter)
     cypher_fail_at(ERROR_KIND(ERRCODE_INVALID_PARAMETER_VALUE, ParameterMissing, MissingParameter),
                    execution->call->script->text, parameter->span.start, &nearest,
                    "params has no \"%s\" for the parameter", parameter->name);
+}
+
+static int64
+count_items(Value value)
+{
+    return value.type == VALUE_LIST ? value.list->count : 0;
+}
+
+static bool
+renew_parameter(void *state)
+{
+    const Dependent *parameter = state;
+    Value value = parameter_value(parameter->execution, parameter->expression);
+    bool suits = value.type == parameter->constant->value.type &&
+                 count_is_alike(parameter->number, count_items(value));
+
+    parameter->constant->value = value;
+    return suits;
+}
+
+static Expression *
+bind_parameter(Execution *execution, const Expression *parameter)
+{
+    Expression *constant = cypher_constant(parameter->span, parameter_value(execution, parameter));
+
+    add_dependent(renew_parameter,
+                  (Dependent){execution, parameter, constant, count_items(constant->value)});
+    return constant;
+}
+
+static bool
+forget_value(void *state)
+{
+    ((KeptValue *) state)->is_known = false;
+    return true;
+}
+
+static bool
+forget_list(void *state)
+{
+    ((ListIndex *) state)->list = NULL;
+    return true;
+}
+
+static void *
+create_state(Execution *execution, Size size, bool (*forget)(void *state))
+{
+    void *state = palloc0(size);
+
+    engine_add_renewal(execution->engine, forget, state);
+    return state;
 }
 
 static LabelExpression *
@@ -169,7 +239,7 @@ bind_part(Binding binding, const Expression *expression)
     if (kind == EXPRESSION_PARAMETER && execution->call->parameters == NULL)
         return cypher_variable(expression->span, execution->engine->origin, TYPE_ANY);
     if (kind == EXPRESSION_PARAMETER)
-        return cypher_constant(expression->span, parameter_value(execution, expression));
+        return bind_parameter(execution, expression);
     if (kind <= EXPRESSION_LOCAL)
         return unconstify(Expression *, expression);
     if (expression->holds == 0 && !binding.is_constant && chain_optimizes(binding.chain))
@@ -179,7 +249,7 @@ bind_part(Binding binding, const Expression *expression)
         Expression *once = cypher_expression(EXPRESSION_ONCE, expression->span,
                                              bind_part(binding, expression), NULL);
 
-        once->state = palloc0(sizeof(KeptValue));
+        once->state = create_state(execution, sizeof(KeptValue), forget_value);
         return once;
     }
 
@@ -198,7 +268,7 @@ bind_part(Binding binding, const Expression *expression)
     else if (kind == EXPRESSION_LABELS)
         bound->labels = bind_labels(execution, expression->labels);
     else if (kind == EXPRESSION_IN && chain_optimizes(binding.chain))
-        bound->state = palloc0(sizeof(ListIndex));
+        bound->state = create_state(execution, sizeof(ListIndex), forget_list);
     else if (kind >= EXPRESSION_EXISTS && kind <= EXPRESSION_COLLECT)
         bound->state = plan_subplan(binding.chain, expression);
     return bound;
@@ -226,6 +296,15 @@ chain_bind_columns(Chain *chain, const Expression *expression)
     return expression != NULL ? bind_part((Binding){chain, true}, expression) : NULL;
 }
 
+static bool
+renew_row_count(void *state)
+{
+    const Dependent *count = state;
+    Value number = cypher_evaluate(count->execution, count->expression, NULL);
+
+    return number.type == VALUE_LONG && number.integer == count->number;
+}
+
 int64
 chain_row_count(Chain *chain, const Expression *count, int64 otherwise)
 {
@@ -245,5 +324,8 @@ chain_row_count(Chain *chain, const Expression *count, int64 otherwise)
         cypher_fail_at(
             ERROR_KIND(ERRCODE_INVALID_PARAMETER_VALUE, SyntaxError, NegativeIntegerArgument), text,
             count->span.start, NULL, "a number of rows cannot be negative");
+    if (count->kind != EXPRESSION_CONSTANT)
+        add_dependent(renew_row_count,
+                      (Dependent){chain->execution, bound, .number = number.integer});
     return number.integer;
 }

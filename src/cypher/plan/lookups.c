@@ -17,6 +17,8 @@ typedef struct PlannedProbe
     Probe probe;
     const Expression *first; /* these as they were before they were bound */
     const Expression *second;
+    Execution *execution;
+    int64 count; /* of what it finds, if no row has a say in that; or else -1 */
 } PlannedProbe;
 
 /* The probes for one element that can be aimed once the same variables are bound. */
@@ -101,7 +103,7 @@ add_probe(ProbeSearch *search, const Expression *subject, Probe probe)
 
     PlannedProbe *planned = palloc(sizeof(PlannedProbe));
 
-    *planned = (PlannedProbe){.first = probe.first, .second = probe.second};
+    *planned = (PlannedProbe){probe, probe.first, probe.second, chain->execution, -1};
     probe.first = chain_bind(chain, probe.first);
     probe.second = chain_bind(chain, probe.second);
     search->condition->selectivity = 1;
@@ -273,23 +275,55 @@ find_probes(ProbeSearch *search, const Expression *condition)
     }
 }
 
+/* What every row of a write asks for may soon be common. */
+static int
+growth_of_probe(const Engine *engine)
+{
+    return engine->source_changes ? 2 : 0;
+}
+
+static int64
+aim_and_count(Probe *probe, Execution *execution)
+{
+    probe_aim(probe, execution, NULL);
+    return probe->is_fixed ? probe_narrow(probe, execution)
+                           : probe_count(probe, execution, PG_INT64_MAX);
+}
+
+/* Another value may be so much rarer or more common that another plan is better. */
+static bool
+renew_probe(void *state)
+{
+    PlannedProbe *planned = state;
+
+    planned->probe.unordered = 0;
+    if (planned->count < 0)
+        return true;
+
+    int allowance = growth_of_probe(planned->execution->engine);
+
+    return count_is_alike(planned->count + allowance,
+                          aim_and_count(&planned->probe, planned->execution) + allowance);
+}
+
 /* How many elements it finds, and of how many. */
 static double
-estimate_probe(const PatternJoin *join, Probe *probe, double *total)
+estimate_probe(PlannedProbe *planned, double *total)
 {
-    Execution *execution = join->chain->execution;
+    Execution *execution = planned->execution;
+    Probe *probe = &planned->probe;
     Engine *engine = execution->engine;
     FactPattern pattern = {.places[FACT_PREDICATE].id = probe->key};
     double items = probe->is_list ? ITEMS_OF_A_LIST : 1;
 
+    engine->is_reusable &= !probe_is_spatial(probe) && probe->kind != PROBE_COMPUTED;
+    engine_add_renewal(engine, renew_probe, planned);
     *total = Max(estimate_facts(engine, &pattern, false), 1);
     if (probe_add_reads(NULL, probe) == NULL)
     {
-        probe_aim(probe, execution, NULL);
         probe->is_fixed = !engine->source_changes;
-
-        /* What every row of a write asks for may soon be common. */
-        return probe_count(probe, execution, PG_INT64_MAX) + 2 * engine->source_changes;
+        planned->count = aim_and_count(probe, execution);
+        return planned->count + growth_of_probe(engine);
     }
     if (probe_finds_elements(probe))
         return items;
@@ -403,7 +437,7 @@ add_lookup(PatternJoin *join, LookupPlan *lookup)
     {
         Probe *probe = list_nth(lookup->probes, i);
         double total;
-        double size = estimate_probe(join, probe, &total);
+        double size = estimate_probe(list_nth(lookup->probes, i), &total);
 
         if (size >= member.size)
             probes = probe->is_fixed ? probes : lappend(probes, probe);

@@ -51,6 +51,8 @@ join_relation(const PatternJoin *join, const ElementPattern *edge)
         query_tick();
         types[i] = execution_name(execution, TAG_EDGE_LABEL, list_nth(edge->types, i));
     }
+    /* Any type stands for those that the graph has now. */
+    execution->engine->rests_on_facts |= count == 0 && !execution->engine->source_changes;
     return element_source_relation(execution->engine->source, types,
                                    count > 0 ? ids_sort_distinct(types, count) : -1,
                                    edge->direction == DIRECTION_BOTH);

@@ -73,6 +73,13 @@ extern void chain_fetch_ahead(Chain *chain, const Expression *expression);
 
 extern void chain_note_column(Chain *chain, Variable owner, TermId key, Variable column);
 
+/* Whether a plan that expected so many of something will do for another number. */
+static inline bool
+count_is_alike(double planned, double count)
+{
+    return count <= 2 * planned && planned <= 4 * count + 8;
+}
+
 /* The value of SKIP, LIMIT or the number of a selector; otherwise if there is none. */
 extern int64 chain_row_count(Chain *chain, const Expression *count, int64 otherwise);
 

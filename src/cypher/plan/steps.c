@@ -11,6 +11,14 @@
 #define WHERE_SELECTIVITY 0.5
 #define USUAL_KINDS 200 /* as PostgreSQL guesses */
 
+/* A constant or a parameter in a formula, whose id holds for one call. */
+typedef struct ConstantTerm
+{
+    Execution *execution;
+    const Expression *expression;
+    Formula *formula;
+} ConstantTerm;
+
 const char *
 chain_detail(const Chain *chain, Span span)
 {
@@ -39,16 +47,37 @@ chain_declare(Chain *chain, const VariableSet *variables, double fan_out)
 }
 
 /* A string has one id only while nothing is written. */
-static Formula *
-formula_of_constant(Execution *execution, Value value)
+static TermId
+term_of_constant(Execution *execution, Value value)
 {
-    TermId term = TERM_NONE;
-
     if (value.type == VALUE_STRING && !execution->engine->source_changes)
-        term = dictionary_find_or_local(execution->graph, TAG_STRING, value.string, value.length);
-    else if (value.type == VALUE_LONG || value.type == VALUE_DOUBLE)
-        term = execution_term(execution, value);
-    return term != TERM_NONE ? formula_of_term((Place){NO_VARIABLE, term}) : NULL;
+        return dictionary_find_or_local(execution->graph, TAG_STRING, value.string, value.length);
+    return value.type == VALUE_LONG || value.type == VALUE_DOUBLE ? execution_term(execution, value)
+                                                                  : TERM_NONE;
+}
+
+static bool
+renew_constant(void *state)
+{
+    const ConstantTerm *constant = state;
+
+    constant->formula->term.id = term_of_constant(constant->execution, constant->expression->value);
+    return true;
+}
+
+static Formula *
+formula_of_constant(Execution *execution, const Expression *expression)
+{
+    TermId term = term_of_constant(execution, expression->value);
+
+    if (term == TERM_NONE)
+        return NULL;
+
+    ConstantTerm *constant = palloc(sizeof(ConstantTerm));
+
+    *constant = (ConstantTerm){execution, expression, formula_of_term((Place){NO_VARIABLE, term})};
+    engine_add_renewal(execution->engine, renew_constant, constant);
+    return constant->formula;
 }
 
 /* NULL if the engine cannot work it out. */
@@ -73,7 +102,7 @@ formula_of(Execution *execution, const Expression *expression, int depth)
     if (kind == EXPRESSION_VARIABLE)
         return formula_of_term((Place){expression->variable});
     if (kind == EXPRESSION_CONSTANT)
-        return formula_of_constant(execution, expression->value);
+        return formula_of_constant(execution, expression);
     if (kinds[kind] == FORMULA_TERM || depth == FORMULA_MAX_DEPTH ||
         list_length(expression->operands) != 2)
         return NULL;

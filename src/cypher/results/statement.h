@@ -12,9 +12,13 @@ typedef struct RunningStatement
     InputRef *columns; /* of plan.reads */
     TermId *row;
     int position; /* of the next row in the batch */
+
+    /* When it was planned. */
+    GraphEdition edition;
+    bool tracked_reads;
 } RunningStatement;
 
-/* Plans it, in a new child of the current memory context. */
+/* Plans it, or takes the plan that an earlier call kept. Its memory is a child of the current. */
 extern RunningStatement *cypher_statement_begin(CypherCall *call, const Statement *statement,
                                                 bool measures);
 
@@ -29,6 +33,9 @@ extern void cypher_statement_drain(RunningStatement *running);
 
 /* Plans a call's only statement, and does a parallel worker's share of it. */
 extern void cypher_statement_assist(CypherCall *call, Worker *worker);
+
+/* Once its engine is closed: leaves a short statement's plan with the script, if it is reusable. */
+extern void cypher_statement_keep(RunningStatement *running);
 
 /* Frees it. */
 extern void cypher_statement_end(RunningStatement *running);

@@ -178,10 +178,10 @@ apply_prepare(Operator *self, const VariableSet *needed)
     apply->partners = palloc(BATCH_ROWS * sizeof(int16));
 }
 
-static const OperatorClass apply_class = {"Lateral", apply_prepare, operator_join_next, apply_start,
-                                          apply_expand};
-static const OperatorClass optional_class = {"Optional", apply_prepare, operator_join_next,
-                                             apply_start, apply_expand};
+static const OperatorClass apply_class = {"Lateral",   apply_prepare, operator_join_next,
+                                          apply_start, apply_expand,  .is_reusable = true};
+static const OperatorClass optional_class = {"Optional",  apply_prepare, operator_join_next,
+                                             apply_start, apply_expand,  .is_reusable = true};
 
 Operator *
 apply_create(const ApplyPlan *plan, Operator *branch)

@@ -34,7 +34,8 @@ argument_next(Operator *self)
     return self->batch.size > 0;
 }
 
-static const OperatorClass argument_class = {NULL, argument_prepare, argument_next};
+static const OperatorClass argument_class = {NULL, argument_prepare, argument_next,
+                                             .is_reusable = true};
 
 Operator *
 argument_create(const VariableSet *available)

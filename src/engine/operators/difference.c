@@ -147,9 +147,9 @@ difference_note(const Operator *self)
     return ((const Difference *) self)->output == NULL ? "counted" : NULL;
 }
 
-static const OperatorClass difference_class = {"Difference",       difference_prepare,
-                                               operator_join_next, .expand = difference_expand,
-                                               difference_reset,   difference_note};
+static const OperatorClass difference_class = {
+    "Difference",     difference_prepare, operator_join_next, .expand = difference_expand,
+    difference_reset, difference_note,    .is_reusable = true};
 
 Operator *
 difference_create(const DifferencePlan *plan)

@@ -64,7 +64,7 @@ filter_prepare(Operator *self, const VariableSet *needed)
 }
 
 static const OperatorClass filter_class = {"Filter", filter_prepare, filter_next,
-                                           .is_rowwise = true};
+                                           .is_rowwise = true, .is_reusable = true};
 
 Operator *
 filter_create(List *computations)
@@ -140,8 +140,9 @@ extend_prepare(Operator *self, const VariableSet *needed)
     extend->output = operator_output(self, extend->variable);
 }
 
-static const OperatorClass extend_class = {"Bind",       extend_prepare, extend_next,
-                                           extend_start, extend_expand,  .is_rowwise = true};
+static const OperatorClass extend_class = {
+    "Bind",        extend_prepare,     extend_next,        extend_start,
+    extend_expand, .is_rowwise = true, .is_reusable = true};
 
 Operator *
 extend_create(Variable variable, Computation *value, bool may_be_bound)
@@ -179,7 +180,7 @@ unroll_prepare(Operator *self, const VariableSet *needed)
 }
 
 static const OperatorClass unroll_class = {NULL, unroll_prepare, operator_join_next,
-                                           .expand = unroll_expand};
+                                           .expand = unroll_expand, .is_reusable = true};
 
 Operator *
 unroll_create(Variable number, uint64 *counter)

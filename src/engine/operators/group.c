@@ -405,7 +405,8 @@ static const OperatorClass group_class = {"Group",
                                           group_next,
                                           .reset = group_reset,
                                           .note = group_note,
-                                          .reducer = group_reducer};
+                                          .reducer = group_reducer,
+                                          .is_reusable = true};
 
 Operator *
 group_create(const VariableSet *keys, List *aggregations, bool is_total)

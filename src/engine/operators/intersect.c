@@ -64,8 +64,9 @@ intersect_reset(Operator *self)
     intersection_reset(&((Intersect *) self)->shared);
 }
 
-static const OperatorClass intersect_class = {"Intersect", intersect_prepare, operator_join_next,
-                                              .expand = intersect_expand, intersect_reset};
+static const OperatorClass intersect_class = {"Intersect",        intersect_prepare,
+                                              operator_join_next, .expand = intersect_expand,
+                                              intersect_reset,    .is_reusable = true};
 
 Operator *
 intersect_create(Variable variable, const IntersectLeg *legs, int count, double lookups)

@@ -241,6 +241,23 @@ intersection_add_reads(VariableSet *set, const Intersection *intersection)
     return set;
 }
 
+/* The marked neighbours may have been in a copy that is gone. */
+static bool
+renew_intersection(void *state)
+{
+    Intersection *intersection = state;
+
+    if (intersection->marked != NULL)
+        memset(intersection->filter, 0, sizeof(IdFilter));
+    intersection->marked = NULL;
+    for (Leg *leg = intersection->legs; leg < intersection->legs + intersection->leg_count; leg++)
+    {
+        move_leg(intersection, leg, TERM_NONE);
+        lazy_copy_renew(&leg->lazy);
+    }
+    return true;
+}
+
 void
 intersection_prepare(Intersection *intersection)
 {
@@ -255,6 +272,7 @@ intersection_prepare(Intersection *intersection)
         leg->lazy = lazy_copy_make(name, intersection->lookups);
         leg->scan = source->open(source, (ScanOptions){name.extra, 1 << other_end(name.key)});
     }
+    engine_add_renewal(intersection->owner->engine, renew_intersection, intersection);
 }
 
 void

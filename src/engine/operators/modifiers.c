@@ -116,8 +116,12 @@ distinct_note(const Operator *self)
     return ((const Distinct *) self)->seen.deferred != NULL ? "on disk" : NULL;
 }
 
-static const OperatorClass distinct_class = {"Distinct", distinct_prepare, distinct_next,
-                                             .reset = distinct_reset, .note = distinct_note};
+static const OperatorClass distinct_class = {"Distinct",
+                                             distinct_prepare,
+                                             distinct_next,
+                                             .reset = distinct_reset,
+                                             .note = distinct_note,
+                                             .is_reusable = true};
 
 Operator *
 distinct_create(const VariableSet *variables)
@@ -188,8 +192,12 @@ slice_note(const Operator *self)
     return psprintf("offset %lld, limit %lld", (long long) slice->offset, (long long) slice->limit);
 }
 
-static const OperatorClass slice_class = {"Slice", slice_prepare, slice_next, .reset = slice_reset,
-                                          .note = slice_note};
+static const OperatorClass slice_class = {"Slice",
+                                          slice_prepare,
+                                          slice_next,
+                                          .reset = slice_reset,
+                                          .note = slice_note,
+                                          .is_reusable = true};
 
 Operator *
 slice_create(int64 offset, int64 limit)

@@ -266,6 +266,7 @@ plan_copy(Scan *scan)
     scan->may_walk = plan->key < 0;
     scan->lazy = lazy_copy_make((CopyName){pattern_constants(pattern), pattern->extra, key, detail},
                                 plan->lookups);
+    engine_add_renewal(scan->base.engine, lazy_copy_renew, &scan->lazy);
 }
 
 static void
@@ -313,8 +314,12 @@ scan_note(const Operator *self)
     return scan->wanted == 0 ? "counted" : NULL;
 }
 
-static const OperatorClass scan_class = {"Scan", scan_prepare, operator_join_next,
-                                         .expand = scan_expand, .note = scan_note};
+static const OperatorClass scan_class = {"Scan",
+                                         scan_prepare,
+                                         operator_join_next,
+                                         .expand = scan_expand,
+                                         .note = scan_note,
+                                         .is_reusable = true};
 
 Operator *
 scan_create(const ScanPlan *plan)

@@ -43,6 +43,17 @@ typedef struct Trickle
                      */
 } Trickle;
 
+static bool
+forget_answers(void *state)
+{
+    Existence *existence = state;
+
+    row_set_clear(&existence->keys);
+    existence->reuses = 0;
+    existence->remembers = true;
+    return true;
+}
+
 Existence *
 existence_create(Operator *branch, bool is_volatile)
 {
@@ -62,6 +73,8 @@ existence_create(Operator *branch, bool is_volatile)
     existence->remembers = engine->optimize && !is_volatile && !is_cheap;
     existence->keys = row_set_make(bms_num_members(existence->reads));
     existence->key = palloc(existence->keys.width * sizeof(TermId));
+    if (existence->remembers)
+        engine_add_renewal(engine, forget_answers, existence);
     return existence;
 }
 
@@ -198,9 +211,9 @@ semi_join_prepare(Operator *self, const VariableSet *needed)
 }
 
 static const OperatorClass semi_join_class = {"Semi join", semi_join_prepare, semi_join_next,
-                                              .is_rowwise = true};
+                                              .is_rowwise = true, .is_reusable = true};
 static const OperatorClass anti_join_class = {"Anti join", semi_join_prepare, semi_join_next,
-                                              .is_rowwise = true};
+                                              .is_rowwise = true, .is_reusable = true};
 
 Operator *
 semi_join_create(Existence *existence, bool keeps_matches)
@@ -265,7 +278,7 @@ trickle_prepare(Operator *self, const VariableSet *needed)
 }
 
 static const OperatorClass trickle_class = {NULL, trickle_prepare, trickle_next,
-                                            .reset = trickle_reset};
+                                            .reset = trickle_reset, .is_reusable = true};
 
 Operator *
 trickle_create(void)

@@ -123,9 +123,13 @@ sort_reducer(const Operator *self)
                                                    sort->order.terms, sort->order.wanted));
 }
 
-static const OperatorClass sort_class = {"Order",           sort_prepare,
-                                         sort_next,         .reset = sort_reset,
-                                         .note = sort_note, .reducer = sort_reducer};
+static const OperatorClass sort_class = {"Order",
+                                         sort_prepare,
+                                         sort_next,
+                                         .reset = sort_reset,
+                                         .note = sort_note,
+                                         .reducer = sort_reducer,
+                                         .is_reusable = true};
 
 Operator *
 sort_create(List *keys, const bool *descending, const TermOrder *terms, int64 wanted)

@@ -73,8 +73,12 @@ union_prepare(Operator *self, const VariableSet *needed)
     }
 }
 
-static const OperatorClass union_class = {"Union", union_prepare, union_next, .reset = union_reset,
-                                          .is_rowwise = true};
+static const OperatorClass union_class = {"Union",
+                                          union_prepare,
+                                          union_next,
+                                          .reset = union_reset,
+                                          .is_rowwise = true,
+                                          .is_reusable = true};
 
 Operator *
 union_create(List *branches)

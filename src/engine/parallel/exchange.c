@@ -38,6 +38,8 @@ typedef struct Split
     double trial_ms;   /* spent on those since, in the operators that follow */
     double longest_ms; /* of one morsel, which is left out: it may have met a hub, or been paused */
     int copy_count;
+
+    bool is_renewed; /* its plan is an earlier call's, and a worker might make another */
 } Split;
 
 typedef struct Gathering
@@ -126,8 +128,9 @@ consider_workers(Split *split)
     if (workers == 0)
         return;
     split->has_decided = true;
-    if (!team_is_possible(consumer->engine) || split->base.width > RING_MOST_COLUMNS ||
-        consumer->class->reducer(consumer) == NULL)
+    consumer->engine->is_reusable = false;
+    if (split->is_renewed || !team_is_possible(consumer->engine) ||
+        split->base.width > RING_MOST_COLUMNS || consumer->class->reducer(consumer) == NULL)
         return;
     exchange->team = team_launch(&exchange->job, consumer->input, split->base.width, workers);
     if (exchange->team == NULL)
@@ -240,6 +243,16 @@ split_next(Operator *self)
     return has_rows;
 }
 
+static bool
+split_renew(void *state)
+{
+    Split *split = state;
+
+    *split = (Split){split->base, split->exchange,
+                     .morsel = Min(FIRST_MORSEL, split->base.most_rows), .is_renewed = true};
+    return true;
+}
+
 /* It has all the columns of its input, in the same order. */
 static void
 split_prepare(Operator *self, const VariableSet *needed)
@@ -247,6 +260,7 @@ split_prepare(Operator *self, const VariableSet *needed)
     operator_prepare(self->input, needed);
     operator_set_layout(self, self->input->layout, NULL);
     ((Split *) self)->morsel = Min(FIRST_MORSEL, self->most_rows);
+    engine_add_renewal(self->engine, split_renew, self);
 }
 
 static void
@@ -294,8 +308,10 @@ split_note(const Operator *self)
                     exchange->workers == 1 ? "worker" : "workers");
 }
 
-static const OperatorClass split_class = {"Split", split_prepare, split_next, .note = split_note};
-static const OperatorClass gather_class = {"Gather", gather_prepare, gather_next};
+static const OperatorClass split_class = {"Split", split_prepare, split_next, .note = split_note,
+                                          .is_reusable = true};
+static const OperatorClass gather_class = {"Gather", gather_prepare, gather_next,
+                                           .is_reusable = true};
 
 static Operator *
 insert_before(Operator *later, Operator *step)

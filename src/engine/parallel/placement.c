@@ -23,6 +23,22 @@ typedef struct Stretch
     double work;
 } Stretch;
 
+/* Those under which a reusable plan was made. */
+typedef struct ParallelSettings
+{
+    int most_workers;
+    double reluctance;
+} ParallelSettings;
+
+static bool
+settings_stand(void *state)
+{
+    const ParallelSettings *settings = state;
+
+    return settings->most_workers == max_parallel_workers_per_gather &&
+           settings->reluctance == exchange_reluctance();
+}
+
 static bool
 is_rowwise(const Operator *step)
 {
@@ -52,7 +68,10 @@ plan_parallel(Operator *last, const Job *job)
 {
     Engine *engine = last->engine;
     Stretch best = {.work = -1};
+    ParallelSettings *settings = palloc(sizeof(ParallelSettings));
 
+    *settings = (ParallelSettings){max_parallel_workers_per_gather, exchange_reluctance()};
+    engine_add_renewal(engine, settings_stand, settings);
     if (max_parallel_workers_per_gather == 0 || !engine->optimize || engine->source->is_mapped ||
         engine->source->reads_sparingly)
         return;

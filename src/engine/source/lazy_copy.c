@@ -21,6 +21,15 @@ lazy_copy_make(CopyName name, double expected_seeks)
         .countdown = SEEKS_BEFORE_PRICING, .expected_seeks = expected_seeks, .name = name};
 }
 
+bool
+lazy_copy_renew(void *state)
+{
+    LazyCopy *lazy = state;
+
+    *lazy = lazy_copy_make(lazy->name, lazy->expected_seeks);
+    return true;
+}
+
 static bool
 has_single_facts(const Adjacency *adjacency)
 {

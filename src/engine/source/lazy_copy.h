@@ -68,6 +68,9 @@ extern void lazy_copy_decide(LazyCopy *lazy, Engine *engine);
 extern const FactCopy *lazy_copy_for_walk(LazyCopy *lazy, Engine *engine);
 extern void lazy_copy_note_walk(LazyCopy *lazy, Engine *engine);
 
+/* A renewal, for the LazyCopy of an operator that is reusable. */
+extern bool lazy_copy_renew(void *state);
+
 /* Leaves the query's copies with the graph, for later calls. */
 extern void lazy_copies_leave(Engine *engine);
 

@@ -129,6 +129,7 @@ rule_holds(Engine *engine, EdgeRule rule, double most_edges)
     *used = (Verdict){name, *verdict};
     engine->verdicts = lappend(engine->verdicts, used);
     verdict_leave(graph, name, verdict);
+    engine->rests_on_facts |= used->holds;
     return used->holds;
 }
 

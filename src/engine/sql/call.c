@@ -65,6 +65,8 @@ close_engine(SqlCall *call)
     lazy_copies_leave(call->engine);
     engine_close(call->engine);
     call->engine = NULL;
+    if (call->on_end != NULL)
+        call->on_end(call->end_state);
 }
 
 typedef struct CallChange

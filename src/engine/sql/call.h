@@ -20,6 +20,10 @@ typedef struct SqlCall
     bool writes;    /* to the graph or elsewhere, so it must run to its end */
     bool writes_graph;
 
+    /* Optional. Runs once the engine is closed, unless the call fails. */
+    void (*on_end)(void *state);
+    void *end_state;
+
     MemoryContext memory; /* counts against the memory limit */
     MemoryContext outer;
     MemoryWatch *watch;

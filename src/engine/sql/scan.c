@@ -20,22 +20,21 @@
 #endif
 
 #include "engine/sql/scan.h"
+#include "engine/sql/set_call.h"
 
 typedef struct QueryScan
 {
     CustomScanState node;
-    SetExprState *function;
-    ExprContext *context; /* the node's own is shut down at each rescan, and a call would be too */
-    MemoryContext arguments;
-    Bitmapset *parameters; /* those that the arguments read */
-    TupleDesc declared;    /* NULL for a scalar */
-    TupleDesc row;         /* with any ordinality */
-    int64 count;           /* of rows that the call has given */
+    SetCall *call;
+    int width;     /* of its rows */
+    TupleDesc row; /* with any ordinality */
+    int64 count;   /* of rows that the call has given */
     bool finished;
 
     /* Those rows, if they may be read again. A call is never repeated with the same arguments. */
     Tuplestorestate *kept;
     TupleTableSlot *kept_slot;
+    Bitmapset *parameters; /* that those read */
 } QueryScan;
 
 static void *
@@ -75,51 +74,34 @@ scan_begin(CustomScanState *node, EState *estate, int flags)
     QueryScan *scan = (QueryScan *) node;
     List *names = plan_item(node, QUERY_SCAN_NAMES);
     List *declared = plan_item(node, QUERY_SCAN_DECLARED);
+    TupleDesc columns = scan->row = node->ss.ss_ScanTupleSlot->tts_tupleDescriptor;
 
-    scan->context = CreateExprContext(estate);
-    scan->arguments =
-        AllocSetContextCreate(CurrentMemoryContext, "graph query arguments", ALLOCSET_SMALL_SIZES);
-    scan->function =
-        ExecInitFunctionResultSet((Expr *) plan_call(node), scan->context, &node->ss.ps);
-    scan->parameters = pull_paramids((Expr *) plan_call(node));
-    scan->row = node->ss.ss_ScanTupleSlot->tts_tupleDescriptor;
+    scan->width = Max(list_length(declared), 1);
+    if (columns->natts > scan->width)
+        columns = describe_columns(node, declared != NIL ? declared : list_make1(linitial(names)));
+    scan->call = set_call_create(plan_call(node), columns, &node->ss.ps);
     if (scan->row->natts > list_length(names))
         scan->row = BlessTupleDesc(describe_columns(node, names));
-    if (declared != NIL)
-        scan->declared = scan->function->funcResultDesc = describe_columns(node, declared);
     if (may_read_again(estate, flags))
     {
+        scan->parameters = pull_paramids((Expr *) plan_call(node));
         scan->kept = tuplestore_begin_heap((flags & EXEC_FLAG_BACKWARD) != 0, false, work_mem);
         scan->kept_slot = ExecInitExtraTupleSlot(estate, scan->row, &TTSOpsMinimalTuple);
     }
 }
 
-static void
-spread_record(const QueryScan *scan, Datum record, TupleTableSlot *slot)
-{
-    HeapTupleHeader header = DatumGetHeapTupleHeader(record);
-    HeapTupleData tuple = {.t_len = HeapTupleHeaderGetDatumLength(header), .t_data = header};
-
-    heap_deform_tuple(&tuple, scan->declared, slot->tts_values, slot->tts_isnull);
-}
-
 static bool
 read_new_row(QueryScan *scan, TupleTableSlot *slot)
 {
-    int width = scan->declared != NULL ? scan->declared->natts : 1;
-    ExprDoneCond progress;
+    int width = scan->width;
 
     if (scan->finished)
         return false;
-    ResetExprContext(scan->context);
 
-    MemoryContext outer = MemoryContextSwitchTo(scan->context->ecxt_per_tuple_memory);
+    MemoryContext outer =
+        MemoryContextSwitchTo(scan->node.ss.ps.ps_ExprContext->ecxt_per_tuple_memory);
 
-    slot->tts_values[0] = ExecMakeFunctionResultSet(scan->function, scan->context, scan->arguments,
-                                                    &slot->tts_isnull[0], &progress);
-    scan->finished = progress == ExprEndResult;
-    if (!scan->finished && scan->declared != NULL)
-        spread_record(scan, slot->tts_values[0], slot);
+    scan->finished = !set_call_next(scan->call, slot->tts_values, slot->tts_isnull);
     MemoryContextSwitchTo(outer);
     if (scan->finished)
         return false;
@@ -206,8 +188,7 @@ scan_again(CustomScanState *node)
         tuplestore_rescan(scan->kept);
         return;
     }
-    ReScanExprContext(scan->context);
-    MemoryContextReset(scan->arguments);
+    set_call_stop(scan->call);
     if (scan->kept != NULL)
         tuplestore_clear(scan->kept);
     scan->count = 0;
@@ -219,7 +200,7 @@ scan_end(CustomScanState *node)
 {
     QueryScan *scan = (QueryScan *) node;
 
-    FreeExprContext(scan->context, true);
+    set_call_stop(scan->call);
     if (scan->kept != NULL)
         tuplestore_end(scan->kept);
 }

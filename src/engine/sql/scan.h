@@ -7,6 +7,7 @@
 /*
  * A plan of these methods scans no relation. Its custom_exprs hold the FuncExpr, and its
  * custom_scan_tlist the function's columns, then any ordinality, then perhaps a whole-row Var.
+ * The first have their declared names.
  */
 extern const CustomScanMethods query_scan_methods;
 

@@ -20,11 +20,14 @@ static List *enabled_functions;
 static set_rel_pathlist_hook_type next_hook;
 
 static List *
-scan_columns(PlannerInfo *root, RelOptInfo *rel, List *conditions)
+scan_columns(PlannerInfo *root, RelOptInfo *rel, List *declared, List *conditions)
 {
     List *columns = build_physical_tlist(root, rel);
     Bitmapset *read = NULL;
 
+    /* The function is given the scan's columns as those that were declared. */
+    for (int i = 0; i < list_length(declared); i++)
+        list_nth_node(TargetEntry, columns, i)->resname = strVal(list_nth(declared, i));
     pull_varattnos((Node *) list_make2(rel->reltarget->exprs, conditions), rel->relid, &read);
     if (!bms_is_member(InvalidAttrNumber - FirstLowInvalidHeapAttributeNumber, read))
         return columns;
@@ -46,7 +49,7 @@ plan_scan(PlannerInfo *root, RelOptInfo *rel, CustomPath *path, List *targets, L
     plan->scan.plan.qual = extract_actual_clauses(clauses, false);
     plan->flags = path->flags;
     plan->custom_exprs = list_make1(function->funcexpr);
-    plan->custom_scan_tlist = scan_columns(root, rel, plan->scan.plan.qual);
+    plan->custom_scan_tlist = scan_columns(root, rel, function->funccolnames, plan->scan.plan.qual);
     plan->custom_private = list_make3(makeString(entry->eref->aliasname), entry->eref->colnames,
                                       function->funccolnames);
     plan->methods = &query_scan_methods;
