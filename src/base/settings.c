@@ -110,7 +110,7 @@ settings_define(void)
                   &setting_fast_paths);
     define_switch("graticule.spatial_join", "Lets the planner join geometries through a tree.",
                   &setting_spatial_join);
-    define_switch("graticule.optimize", "Lets the Gremlin and SPARQL planners rewrite queries.",
+    define_switch("graticule.optimize", "Lets the planners of graph queries rewrite them.",
                   &setting_optimize);
     DefineCustomIntVariable(
         "graticule.fold_threshold", "Recent changes that a graph gathers before they are packed.",
