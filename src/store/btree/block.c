@@ -103,7 +103,6 @@ try_one_base(ColumnLayout *layout, const uint64 *numbers, int count, int stride)
         return choose_bases(layout, numbers, count, stride);
     layout->base_count = 1;
     layout->bases[0] = least;
-    layout->selectors[group_of(least)] = 0;
     return (greatest - least) | (differing & -differing);
 }
 
@@ -118,17 +117,18 @@ choose_layout(ColumnLayout *layout, const uint64 *numbers, int count, int stride
         *layout = (ColumnLayout){.base_count = 1, .distance_bits = 64};
 }
 
-static void
+static pg_attribute_always_inline void
 write_codes(StringInfo out, const ColumnLayout *layout, const uint64 *numbers, int count,
-            int stride)
+            int stride, bool has_one_base)
 {
     /* Copied, since the compiler must assume that each byte written could change the layout. */
     int distance_bits = layout->distance_bits & 63;
     int distance_shift = layout->distance_shift;
+    uint64 first_base = layout->bases[0];
     int width = layout_width(layout);
     Size length = code_bytes(count, width);
     uint64 pending = 0;
-    int pending_bits = 0;
+    unsigned pending_bits = 0;
 
     enlargeStringInfo(out, length + sizeof(uint64));
 
@@ -137,8 +137,9 @@ write_codes(StringInfo out, const ColumnLayout *layout, const uint64 *numbers, i
     for (int row = 0; row < count && width > 0; row++)
     {
         uint64 number = numbers[row * stride];
-        uint64 selector = layout->selectors[group_of(number)];
-        uint64 distance = (number - layout->bases[selector]) >> distance_shift;
+        uint64 selector = has_one_base ? 0 : layout->selectors[group_of(number)];
+        uint64 distance =
+            (number - (has_one_base ? first_base : layout->bases[selector])) >> distance_shift;
 
         pending |= (selector << distance_bits | distance) << pending_bits;
         pending_bits += width;
@@ -147,7 +148,7 @@ write_codes(StringInfo out, const ColumnLayout *layout, const uint64 *numbers, i
 
         memcpy(next, &little_endian, sizeof little_endian);
         next += pending_bits / 8;
-        pending = pending_bits == 64 ? 0 : pending >> (pending_bits & ~7);
+        pending = pending_bits == 64 ? 0 : pending >> (pending_bits & ~7U);
         pending_bits %= 8;
     }
     out->len += length;
@@ -167,7 +168,10 @@ block_write(StringInfo out, const uint64 *rows, int count, int columns)
         pq_sendint8(out, layout.distance_shift);
         for (int base = 0; base < layout.base_count; base++)
             pq_sendint64(out, layout.bases[base]);
-        write_codes(out, &layout, rows + column, count, columns);
+        if (layout.base_count == 1)
+            write_codes(out, &layout, rows + column, count, columns, true);
+        else
+            write_codes(out, &layout, rows + column, count, columns, false);
     }
 }
 
@@ -237,40 +241,41 @@ block_read(ByteReader *bytes, int columns, Size header, MemoryContext context)
     return memory;
 }
 
-void
-column_unpack(const PackedColumn *column, int start, int count, uint64 *restrict out)
+static pg_attribute_always_inline void
+unpack_rows(const PackedColumn *column, int start, int count, uint64 *restrict out, int stride)
 {
     PackedColumn copy = *column;
 
     if (copy.width == 0)
     {
         for (int i = 0; i < count; i++)
-            out[i] = copy.bases[0];
+            out[i * stride] = copy.bases[0];
     }
     else if (copy.selector_mask == 0)
     {
         /* The same loop as below, where the compiler knows that there is one base. */
         copy.selector_mask = 0;
         for (int i = 0; i < count; i++)
-            out[i] = column_get(&copy, start + i);
+            out[i * stride] = column_get(&copy, start + i);
     }
     else
     {
         for (int i = 0; i < count; i++)
-            out[i] = column_get(&copy, start + i);
+            out[i * stride] = column_get(&copy, start + i);
     }
+}
+
+void
+column_unpack(const PackedColumn *column, int start, int count, uint64 *restrict out)
+{
+    unpack_rows(column, start, count, out, 1);
 }
 
 void
 block_unpack(const PackedBlock *block, int columns, uint64 *rows)
 {
     for (int column = 0; column < columns; column++)
-    {
-        PackedColumn copy = block->column[column];
-
-        for (int row = 0; row < block->count; row++)
-            rows[row * columns + column] = column_get(&copy, row);
-    }
+        unpack_rows(&block->column[column], 0, block->count, rows + column, columns);
 }
 
 /* Where a column has one base, its distances are in the order of its numbers and quicker to get. */

@@ -17,6 +17,7 @@
 /* Of the memory for sorting, since a removal has a few sorters beside its loader. */
 #define MEMORY_SHARE 8
 
+/* In this order, a key is its fact. */
 #define ONLY_LIST ORDER_SPOX
 
 typedef struct IdSort

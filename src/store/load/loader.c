@@ -107,13 +107,15 @@ emit(FactLoader *loader, FactOrder order, bool spill)
 {
     const KeyArray *facts = &loader->facts;
 
+    if (spill)
+    {
+        runs_write(&loader->runs, order, facts->keys, facts->count);
+        return;
+    }
     for (int64 i = 0; i < facts->count; i++)
         facts->scratch[i] = key_from_fact(order, facts->keys[i].part);
-    if (spill)
-        runs_write(&loader->runs, order, facts->scratch, facts->count);
-    else
-        tree_merge_keys(loader->graph, order, facts->scratch, facts->count, loader->weight,
-                        MERGE_REWRITE);
+    tree_merge_keys(loader->graph, order, facts->scratch, facts->count, loader->weight,
+                    MERGE_REWRITE);
 }
 
 /* The sort is stable, so each order follows from the one before by sorting on a column or two. */

@@ -10,18 +10,9 @@ typedef struct SortedRun
 {
     int file_number;
     off_t offset;
-    int64 unread; /* keys still in the file */
-    Key *keys;    /* the current block */
-    int count;
-    int next;
+    int64 unread;   /* keys still in the file */
+    const Key *end; /* of the current block */
 } SortedRun;
-
-/* A run's next key, or past_all. */
-typedef struct Entrant
-{
-    const Key *key;
-    int64 run;
-} Entrant;
 
 /* A tournament, in which run r comes in at node (count + r) / 2, and node n leads to n / 2. */
 typedef struct RunStream
@@ -30,11 +21,14 @@ typedef struct RunStream
     BufFile *file;
     SortedRun *runs;
     int count;
-    Entrant *losers; /* by node; the first is the winner */
+    Key *blocks;        /* one for each run, so that a key's place tells its run */
+    const Key **losers; /* by node; the first is the winner */
+    int sure_wins;      /* that the winner's run has ahead of it */
     int64 remaining;
     int weight;
 } RunStream;
 
+/* The only key of a run that has ended. */
 static const Key past_all = {{PG_UINT64_MAX, PG_UINT64_MAX, PG_UINT64_MAX, PG_UINT64_MAX}};
 
 Size
@@ -44,9 +38,10 @@ sorting_memory(void)
 }
 
 void
-runs_write(Runs *runs, FactOrder order, const Key *keys, int64 count)
+runs_write(Runs *runs, FactOrder order, const Key *facts, int64 count)
 {
     StringInfoData block;
+    Key keys[BLOCK_ROWS];
 
     if (count == 0)
         return;
@@ -64,9 +59,13 @@ runs_write(Runs *runs, FactOrder order, const Key *keys, int64 count)
     initStringInfo(&block);
     for (int64 done = 0; done < count; done += BLOCK_ROWS)
     {
+        int rows = Min(count - done, BLOCK_ROWS);
+
         CHECK_FOR_INTERRUPTS();
+        for (int i = 0; i < rows; i++)
+            keys[i] = key_from_fact(order, facts[done + i].part);
         resetStringInfo(&block);
-        block_write(&block, keys[done].part, Min(count - done, BLOCK_ROWS), FACT_COLUMNS);
+        block_write(&block, (const uint64 *) keys, rows, FACT_COLUMNS);
         BufFileWrite(runs->file, &block.len, sizeof block.len);
         BufFileWrite(runs->file, block.data, block.len);
     }
@@ -81,7 +80,7 @@ read_exactly(BufFile *file, void *into, Size length)
 }
 
 static void
-read_next_block(BufFile *file, SortedRun *run)
+read_next_block(BufFile *file, SortedRun *run, Key *keys)
 {
     int length;
 
@@ -98,47 +97,76 @@ read_next_block(BufFile *file, SortedRun *run)
     PackedBlock *block =
         block_read(&(ByteReader){data, data + length}, FACT_COLUMNS, 0, CurrentMemoryContext);
 
-    block_unpack(block, FACT_COLUMNS, (uint64 *) run->keys);
-    run->count = block->count;
+    block_unpack(block, FACT_COLUMNS, (uint64 *) keys);
+    run->end = keys + block->count;
     run->unread -= block->count;
-    run->next = 0;
     pfree(block);
     pfree(data);
 }
 
-static inline Entrant
-entrant_of(RunStream *merge, int64 number)
+/* Returns the block's first key. */
+static const Key *
+refill(RunStream *merge, Size number)
 {
     SortedRun *run = &merge->runs[number];
+    Key *keys = merge->blocks + number * BLOCK_ROWS;
 
-    if (unlikely(run->next >= run->count))
+    if (run->unread > 0)
+        read_next_block(merge->file, run, keys);
+    else
     {
-        if (run->unread == 0)
-            return (Entrant){&past_all, number};
-        read_next_block(merge->file, run);
+        *keys = past_all;
+        run->end = keys + 1;
     }
-    return (Entrant){&run->keys[run->next], number};
+    return keys;
 }
 
-/* With no branch on the first two columns, whose outcome the processor could not predict. */
+/* With no branch, whose outcome the processor could not predict. */
 static inline bool
 precedes(const Key *left, const Key *right)
 {
-    if (unlikely(((left->part[0] ^ right->part[0]) | (left->part[1] ^ right->part[1])) == 0))
-        return key_compare(left, right) < 0;
-    return (left->part[0] < right->part[0]) |
-           ((left->part[0] == right->part[0]) & (left->part[1] < right->part[1]));
+    bool is_less = left->part[3] < right->part[3];
+
+    for (int i = 2; i >= 0; i--)
+        is_less = (left->part[i] < right->part[i]) | ((left->part[i] == right->part[i]) & is_less);
+    return is_less;
 }
 
-/* Leaves the loser at the node. */
-static inline Entrant
-play(Entrant *node, Entrant challenger)
+/* Leaves the loser at the node, again with no branch. */
+static inline const Key *
+play(const Key **node, const Key *challenger)
 {
-    Entrant both[2] = {challenger, *node};
-    int winner = precedes(node->key, challenger.key);
+    ptrdiff_t step = (*node - challenger) & -(ptrdiff_t) precedes(*node, challenger);
 
-    *node = both[1 - winner];
-    return both[winner];
+    *node -= step;
+    return challenger + step;
+}
+
+/* A file has long stretches in order, in which a whole block comes before all other runs. */
+static bool
+block_wins(const RunStream *merge, Size number)
+{
+    for (Size node = (merge->count + number) / 2; node > 0; node /= 2)
+        if (precedes(merge->losers[node], merge->runs[number].end - 1))
+            return false;
+    return true;
+}
+
+static pg_noinline void
+replace_winner(RunStream *merge)
+{
+    Size number = (Size) (merge->losers[0] - merge->blocks) / BLOCK_ROWS;
+    const Key *key = merge->losers[0] + 1;
+
+    if (unlikely(key == merge->runs[number].end))
+    {
+        key = refill(merge, number);
+        if (block_wins(merge, number))
+            merge->sure_wins = (int) (merge->runs[number].end - key) - 1;
+    }
+    for (Size node = (merge->count + number) / 2; node > 0; node /= 2)
+        key = play(&merge->losers[node], key);
+    merge->losers[0] = key;
 }
 
 static bool
@@ -148,16 +176,15 @@ next_in_runs(ChangeStream *stream, Change *change)
 
     if (merge->remaining == 0)
         return false;
-
-    Entrant entrant = merge->losers[0];
-
-    *change = (Change){*entrant.key, merge->weight};
     merge->remaining--;
-    merge->runs[entrant.run].next++;
-    entrant = entrant_of(merge, entrant.run);
-    for (int64 node = (merge->count + entrant.run) / 2; node > 0; node /= 2)
-        entrant = play(&merge->losers[node], entrant);
-    merge->losers[0] = entrant;
+    *change = (Change){*merge->losers[0], merge->weight};
+    if (merge->sure_wins > 0)
+    {
+        merge->sure_wins--;
+        merge->losers[0]++;
+    }
+    else
+        replace_winner(merge);
     return true;
 }
 
@@ -165,12 +192,12 @@ next_in_runs(ChangeStream *stream, Change *change)
 static void
 enter_run(RunStream *merge, int number)
 {
-    Entrant entrant = entrant_of(merge, number);
+    const Key *key = refill(merge, number);
     int node = (merge->count + number) / 2;
 
-    for (; node > 0 && merge->losers[node].key != NULL; node /= 2)
-        entrant = play(&merge->losers[node], entrant);
-    merge->losers[node] = entrant;
+    for (; node > 0 && merge->losers[node] != NULL; node /= 2)
+        key = play(&merge->losers[node], key);
+    merge->losers[node] = key;
 }
 
 ChangeStream *
@@ -178,18 +205,18 @@ runs_merge(Runs *runs, FactOrder order, int weight)
 {
     int count = list_length(runs->lists[order]);
     RunStream *merge = palloc(sizeof(RunStream));
-    Key *keys = MemoryContextAllocHuge(CurrentMemoryContext, count * sizeof(Key) * BLOCK_ROWS);
 
-    *merge = (RunStream){{next_in_runs},
-                         runs->file,
-                         palloc(count * sizeof(SortedRun)),
-                         count,
-                         palloc0(count * sizeof(Entrant)),
-                         .weight = weight};
+    *merge =
+        (RunStream){{next_in_runs},
+                    runs->file,
+                    palloc(count * sizeof(SortedRun)),
+                    count,
+                    MemoryContextAllocHuge(CurrentMemoryContext, count * sizeof(Key) * BLOCK_ROWS),
+                    palloc0(count * sizeof(Key *)),
+                    .weight = weight};
     for (int i = 0; i < count; i++)
     {
         merge->runs[i] = *(SortedRun *) list_nth(runs->lists[order], i);
-        merge->runs[i].keys = keys + (Size) i * BLOCK_ROWS;
         merge->remaining += merge->runs[i].unread;
         enter_run(merge, i);
     }

@@ -16,8 +16,8 @@ typedef struct Runs
 /* How many bytes a load or a removal may use in all. */
 extern Size sorting_memory(void);
 
-/* Appends a sorted run for an order. It keeps a few bytes in the current memory context. */
-extern void runs_write(Runs *runs, FactOrder order, const Key *keys, int64 count);
+/* Appends facts, which are sorted in the order. It keeps a few bytes in the current context. */
+extern void runs_write(Runs *runs, FactOrder order, const Key *facts, int64 count);
 
 /*
  * Merges an order's runs, with a weight of 1 to add their keys or -1 to remove. The stream lies in
