@@ -140,6 +140,14 @@ def test_a_plan_outlasts_a_call_that_is_cut_short_but_not_one_that_fails(databas
         cypher(database, "g", query)
 
 
+@pytest.mark.parametrize(("limit", "kept"), [("512kB", 0), ("1MB", 1)])
+def test_no_plan_is_kept_that_could_count_against_a_low_limit(database, limit, kept):
+    value(database, "SELECT graph_create('g')")
+    database.execute(f"SET graticule.memory_limit = '{limit}'")
+    assert [cypher(database, "g", "RETURN $n AS n", n=n)[0]["n"] for n in range(3)] == [0, 1, 2]
+    assert value(database, KEPT) == kept
+
+
 def test_calls_of_one_text_may_be_open_together(database):
     fill(database, "g", 1)
     call = "cypher_rows('g', %s, jsonb_build_object('id', {})) AS {}(id int)"

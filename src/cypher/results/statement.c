@@ -18,11 +18,14 @@
 /* After so many changes to facts, the estimates behind a plan may be far out. */
 #define MOST_CHANGES 256
 
+/* In kB. Under a lower limit, what earlier runs have left in a plan could make a call fail. */
+#define LEAST_MEMORY_LIMIT 1024
+
 static bool
 may_reuse(const CypherCall *call)
 {
     return call->script->shelf != NULL && call->keeps_plan && setting_optimize &&
-           graph_mapped(call->graph) == NULL;
+           setting_memory_limit >= LEAST_MEMORY_LIMIT && graph_mapped(call->graph) == NULL;
 }
 
 static void
