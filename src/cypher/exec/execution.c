@@ -61,7 +61,8 @@ execution_renew(Execution *execution, CypherCall *call)
     execution->value_indexes = NIL;
     if (execution->deleted.count > 0)
         id_map_clear(&execution->deleted);
-    execution->deleted_edges = NIL;
+    execution->deleted_edges = execution->removed_edges = NIL;
+    execution->has_removed_nodes = false;
     execution->connected->count = execution->connected_seen = 0;
 }
 
