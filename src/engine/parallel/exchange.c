@@ -1,6 +1,8 @@
 /* exchange.c: paces the rows, decides when workers would pay, and brings their rows back. */
 #include "graticule.h"
 
+#include <unistd.h>
+
 #include "access/parallel.h"
 #include "optimizer/cost.h"
 #include "optimizer/optimizer.h"
@@ -95,6 +97,15 @@ remaining_ms(Split *split)
     return split->trial_ms / tried * (passed < estimate ? estimate - passed : passed);
 }
 
+/* Beyond one process for each processor, workers would only add the cost of starting them. */
+static long
+most_workers(void)
+{
+    if (exchange_reluctance() == 0)
+        return max_parallel_workers_per_gather;
+    return Min(max_parallel_workers_per_gather, sysconf(_SC_NPROCESSORS_ONLN) - 1);
+}
+
 static int
 workers_for(const Engine *engine, double remaining)
 {
@@ -103,7 +114,7 @@ workers_for(const Engine *engine, double remaining)
 
     if (remaining >= least)
         least += (double) copy_file_size(engine) / LENT_BYTES_PER_MS * exchange_reluctance();
-    for (; workers < max_parallel_workers_per_gather && remaining >= least; workers++)
+    for (; remaining >= least && workers < most_workers(); workers++)
         least *= WORK_PER_WORKER;
     return workers;
 }
