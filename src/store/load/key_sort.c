@@ -66,7 +66,13 @@ sort_by_digit(KeyArray *array, int column, Digit digit)
     {
         CHECK_FOR_INTERRUPTS();
         for (int64 i = start, end = Min(count, start + KEYS_BETWEEN_CHECKS); i < end; i++)
-            to[places[digit_of(digit, from[i].part[column])]++] = from[i];
+        {
+            Key *place = &to[places[digit_of(digit, from[i].part[column])]++];
+
+            *place = from[i];
+            /* The processor does not foresee writes to so many places. */
+            __builtin_prefetch((const char *) place + 96, 1);
+        }
     }
     array->keys = to;
     array->scratch = from;
