@@ -1,6 +1,7 @@
 """Graticule alone: on more data than before or than its cache, under writes, and when dropping."""
 
 import os
+import statistics
 import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
@@ -20,6 +21,7 @@ from support.database import value
 FACTOR = 10
 EDGES_A_TRANSACTION = 5
 READING_SECONDS = 2
+LOADS = 3  # of each graph whose load or drop is timed, of which the median counts
 WARMING_RUNS = 200  # enough to read nearly every block that a query can need
 HUB_EDGES = 450_000
 DROPPED_EDGES = 2_000_000
@@ -75,17 +77,24 @@ def about_anyone(engine: Sql, text: str, people: int) -> Trial:
     return Trial(engine, Query("", {OURS: text}, arguments))
 
 
+def load_anew(engine: Sql, *, again: bool) -> float:
+    """In a new connection, which has no memory to use again."""
+    if again:
+        value(engine.session(), "SELECT graph_drop(%s)", engine.schema)
+        engine.close()
+    with engine.watching_memory():
+        return engine.load()
+
+
 def tenfold(context: Context, name: str) -> Iterator[Comparison]:
     model, label = MODELS[name], f"{name} graph ten times as large"
     scales = context.scale, context.scale * FACTOR
-    engines, seconds = [], []
-    for number, scale in enumerate(scales):
-        engine = model.engine(
-            context, context.inputs(model.generate, scale), f"{name.lower()}{number}"
-        )
-        with engine.watching_memory():
-            seconds.append(engine.load())
-        engines.append(engine)
+    engines = [
+        model.engine(context, context.inputs(model.generate, scale), f"{name.lower()}{number}")
+        for number, scale in enumerate(scales)
+    ]
+    rounds = [[load_anew(engine, again=n > 0) for engine in engines] for n in range(LOADS)]
+    seconds = [statistics.median(times) for times in zip(*rounds, strict=True)]
     small, large = (engine.peak_memory / 1e6 for engine in engines)
     yield {"name": f"{label}: load, s", "before": seconds[0], "after": seconds[1], "most": 12}
     yield {"name": f"{label}: memory of the load, MB", "before": small, "after": large}
@@ -294,9 +303,11 @@ def load_and_drop(context: Context, name: str, scale: float, settings: dict[str,
 
 def dropping(context: Context) -> Iterator[Comparison]:
     for name in DROPS:
-        run = load_and_drop(context, name, context.scale, {})
+        runs = [load_and_drop(context, name, context.scale, {}) for _ in range(LOADS)]
+        load = statistics.median(run.load_seconds for run in runs)
+        drop = statistics.median(run.seconds for run in runs)
         label = f"loading {DROPPED_EDGES:,} edges, then {name}, s"
-        yield {"name": label, "before": run.load_seconds, "after": run.seconds, "most": 1}
+        yield {"name": label, "before": load, "after": drop, "most": 1}
     for name in DROPS:
         small, large = (
             load_and_drop(context, name, scale, SMALL_MEMORY).megabytes
@@ -312,6 +323,7 @@ def measure(context: Context) -> dict[str, Any]:
         f"{EDGES_A_TRANSACTION} to a transaction, and nothing is packed by hand afterwards. "
         "Point queries and writes go to random places all over the graph. The rows with "
         f"{HUB_EDGES:,} in their names are of a graph in which one vertex has that many edges. "
+        f"The time of a load or a drop is the median of {LOADS}. "
         "A tenth of the graph is a tenth of its tables' size on disk. The memory of dropping is "
         "measured with " + ", ".join(f"`{k}` at {v}" for k, v in SMALL_MEMORY.items()) + ".",
         "comparisons": [
