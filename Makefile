@@ -46,8 +46,8 @@ include $(PGXS)
 
 $(MODULES:=$(DLSUFFIX)): override LDFLAGS_SL += $(shell $(PKG_CONFIG) --libs $(@:graticule_%$(DLSUFFIX)=%))
 
-# Its loops are written for the compiler to turn into vector instructions.
-src/engine/expression/formula.o: override CFLAGS += -O3
+# Their loops are written for the compiler to turn into vector instructions.
+src/engine/expression/formula.o src/engine/expression/vector.o: override CFLAGS += -O3
 
 $(SYSTEM_LIST).o: $(LIST_WRITER).c $(SYSTEM_LIST).h
 	$(CC) -Isrc $< $(shell $(PG_CONFIG) --ldflags) $(shell $(PKG_CONFIG) --cflags --libs proj) -o $(LIST_WRITER)

@@ -74,6 +74,15 @@ hash_index_prefetch(const HashIndex *index, uint32 hash)
         __builtin_prefetch(&index->slots[hash & (index->size - 1)]);
 }
 
+/* The position that a search would most likely find, or else 0. The index must have slots. */
+static inline uint32
+hash_index_guess(const HashIndex *index, uint32 hash)
+{
+    HashSlot slot = index->slots[hash & (index->size - 1)];
+
+    return (slot.number - 1) & -(uint32) ((slot.hash == hash) & (slot.number != 0));
+}
+
 /* Makes room for capacity items in all, a power of two. It is not held to the memory limit. */
 extern void hash_index_resize(HashIndex *index, MemoryContext memory, Size capacity);
 

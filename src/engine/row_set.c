@@ -7,7 +7,8 @@
 #include "engine/row_set.h"
 
 #define FIRST_CAPACITY 16
-#define MAX_CAPACITY (1 << 30) /* slots are numbered in 32 bits */
+#define LEAST_PREFETCHED_SET 16384 /* a smaller one stays in the processor's caches */
+#define MAX_CAPACITY (1 << 30)     /* slots are numbered in 32 bits */
 
 RowSet
 row_set_make(int width)
@@ -67,4 +68,21 @@ row_set_grow(RowSet *set)
     set->rows =
         array_grow(set->rows, &set->capacity, capacity, Max(set->width, 1) * sizeof(TermId));
     MemoryContextSwitchTo(caller);
+}
+
+void
+row_set_prefetch(const RowSet *set, const TermId *const *const *columns, int first, int size)
+{
+    int count = Min(size - first, PREFETCHED_ROWS);
+    uint64 hashes[PREFETCHED_ROWS] = {0};
+
+    if (set->count < LEAST_PREFETCHED_SET)
+        return;
+    for (int column = 0; column < set->width; column++)
+        for (int i = 0; i < count; i++)
+            hashes[i] = row_hash_step(hashes[i], (*columns[column])[first + i]);
+    for (int i = 0; i < count; i++)
+        hash_index_prefetch(&set->index, (uint32) hashes[i]);
+    for (int i = 0; i < count; i++)
+        __builtin_prefetch(row_set_row(set, hash_index_guess(&set->index, (uint32) hashes[i])));
 }

@@ -29,11 +29,24 @@ extern void row_set_grow(RowSet *set);
 /* How many bytes the next addition may take, if each row has this many more elsewhere. */
 extern double row_set_growth(const RowSet *set, Size bytes_per_row);
 
+/* A search of a large set waits for memory, unless so many rows ask for theirs together. */
+#define PREFETCHED_ROWS 32
+
+/* For the rows from first on, of a batch that has size rows and a column for each of the set's. */
+extern void row_set_prefetch(const RowSet *set, const TermId *const *const *columns, int first,
+                             int size);
+
 /* Valid until the next addition. */
 static inline const TermId *
 row_set_row(const RowSet *set, int64 number)
 {
     return set->rows + number * set->width;
+}
+
+static inline uint64
+row_hash_step(uint64 hash, TermId id)
+{
+    return term_hash(hash * 31 + id);
 }
 
 static inline uint32
@@ -42,7 +55,7 @@ row_hash(const TermId *row, int width)
     uint64 hash = 0;
 
     for (int i = 0; i < width; i++)
-        hash = term_hash(hash * 31 + row[i]);
+        hash = row_hash_step(hash, row[i]);
     return (uint32) hash;
 }
 

@@ -97,6 +97,8 @@ NUMBERS = {
 def random_sum(random, depth):
     if depth == 0 or random.random() < 0.2:
         return random.choice(["?x", "?y", "?x", "?y", "2", "1000000", "0.5", "2e0", "0"])
+    if random.random() < 0.2:
+        return f"{random.choice(['ABS', '-'])}({random_sum(random, depth - 1)})"
     return f"({random_sum(random, depth - 1)} {random.choice('++--**/')} {random_sum(random, depth - 1)})"
 
 
@@ -120,7 +122,8 @@ def test_formulas_agree_with_the_evaluator(module_database, seed):
         data = " ".join(
             f"VALUES ?{v} {{ {' '.join(c)} }}" for v, c in zip("xy", columns, strict=True)
         )
-        test = random.choice(["%s", "%s", "%s || %s", "(%s && %s) || ?x = :b"])
+        test = random.choice(["%s", "%s", "!(%s)", "%s || %s", "(%s && %s) || ?x = :b",
+                              "!(%s || %s || ?x = ?y)"])  # fmt: skip
         test %= tuple(random_test(random) for _ in range(test.count("%s")))
         query = f"SELECT * {{ {data} BIND({random_sum(random, 2)} AS ?z) FILTER({test}) }}"
         assert_as_written(module_database, query, f"empty{seed}")

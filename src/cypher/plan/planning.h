@@ -83,6 +83,9 @@ count_is_alike(double planned, double count)
 /* The value of SKIP, LIMIT or the number of a selector; otherwise if there is none. */
 extern int64 chain_row_count(Chain *chain, const Expression *count, int64 otherwise);
 
+/* computations.c */
+extern Computation *chain_computation(Chain *chain, const Expression *bound);
+
 /* steps.c: appends operators for expressions, which it binds itself. */
 
 /* Some of the text, for a plan's listing; NULL if none will be made. */
@@ -91,7 +94,6 @@ extern const char *chain_detail(const Chain *chain, Span span);
 /* Notes that the last operator binds variables, and multiplies the rows. */
 extern void chain_declare(Chain *chain, const VariableSet *variables, double fan_out);
 
-extern Computation *chain_computation(Chain *chain, const Expression *bound);
 extern void chain_filter(Chain *chain, const Expression *condition, double selectivity);
 extern void chain_where(Chain *chain, Expression *where);
 extern void chain_define(Chain *chain, Variable variable, const Expression *value);

@@ -6,18 +6,9 @@
 #include "base/text.h"
 #include "cypher/plan/planning.h"
 #include "engine/plan/exclusion.h"
-#include "store/dictionary/dictionary.h"
 
 #define WHERE_SELECTIVITY 0.5
 #define USUAL_KINDS 200 /* as PostgreSQL guesses */
-
-/* A constant or a parameter in a formula, whose id holds for one call. */
-typedef struct ConstantTerm
-{
-    Execution *execution;
-    const Expression *expression;
-    Formula *formula;
-} ConstantTerm;
 
 const char *
 chain_detail(const Chain *chain, Span span)
@@ -44,102 +35,6 @@ void
 chain_declare(Chain *chain, const VariableSet *variables, double fan_out)
 {
     plan_bind(&chain->plan, variables, variables, fan_out);
-}
-
-/* A string has one id only while nothing is written. */
-static TermId
-term_of_constant(Execution *execution, Value value)
-{
-    if (value.type == VALUE_STRING && !execution->engine->source_changes)
-        return dictionary_find_or_local(execution->graph, TAG_STRING, value.string, value.length);
-    return value.type == VALUE_LONG || value.type == VALUE_DOUBLE ? execution_term(execution, value)
-                                                                  : TERM_NONE;
-}
-
-static bool
-renew_constant(void *state)
-{
-    const ConstantTerm *constant = state;
-
-    constant->formula->term.id = term_of_constant(constant->execution, constant->expression->value);
-    return true;
-}
-
-static Formula *
-formula_of_constant(Execution *execution, const Expression *expression)
-{
-    TermId term = term_of_constant(execution, expression->value);
-
-    if (term == TERM_NONE)
-        return NULL;
-
-    ConstantTerm *constant = palloc(sizeof(ConstantTerm));
-
-    *constant = (ConstantTerm){execution, expression, formula_of_term((Place){NO_VARIABLE, term})};
-    engine_add_renewal(execution->engine, renew_constant, constant);
-    return constant->formula;
-}
-
-/* NULL if the engine cannot work it out. */
-static Formula *
-formula_of(Execution *execution, const Expression *expression, int depth)
-{
-    static const FormulaKind kinds[EXPRESSION_ONCE + 1] = {
-        [EXPRESSION_AND] = FORMULA_AND,
-        [EXPRESSION_OR] = FORMULA_OR,
-        [EXPRESSION_EQUAL] = FORMULA_EQUAL,
-        [EXPRESSION_NOT_EQUAL] = FORMULA_NOT_EQUAL,
-        [EXPRESSION_LESS] = FORMULA_LESS,
-        [EXPRESSION_LESS_OR_EQUAL] = FORMULA_LESS_OR_EQUAL,
-        [EXPRESSION_GREATER] = FORMULA_LESS,
-        [EXPRESSION_GREATER_OR_EQUAL] = FORMULA_LESS_OR_EQUAL,
-        [EXPRESSION_ADD] = FORMULA_ADD,
-        [EXPRESSION_SUBTRACT] = FORMULA_SUBTRACT,
-        [EXPRESSION_MULTIPLY] = FORMULA_MULTIPLY,
-        [EXPRESSION_DIVIDE] = FORMULA_DIVIDE};
-    ExpressionKind kind = expression->kind;
-
-    if (kind == EXPRESSION_VARIABLE)
-        return formula_of_term((Place){expression->variable});
-    if (kind == EXPRESSION_CONSTANT)
-        return formula_of_constant(execution, expression);
-    if (kinds[kind] == FORMULA_TERM || depth == FORMULA_MAX_DEPTH ||
-        list_length(expression->operands) != 2)
-        return NULL;
-
-    int first = kind == EXPRESSION_GREATER || kind == EXPRESSION_GREATER_OR_EQUAL;
-
-    return formula_make(kinds[kind],
-                        formula_of(execution, operand_of(expression, first), depth + 1),
-                        formula_of(execution, operand_of(expression, !first), depth + 1));
-}
-
-static TermId
-compute_term(const Computation *self, const TermId *row)
-{
-    return cypher_evaluate_term(self->state, self->expression, row);
-}
-
-static bool
-compute_truth(const Computation *self, const TermId *row)
-{
-    return cypher_holds(self->state, self->expression, row);
-}
-
-Computation *
-chain_computation(Chain *chain, const Expression *bound)
-{
-    Computation *computation = palloc(sizeof(Computation));
-
-    *computation = (Computation){
-        .reads = cypher_add_reads(NULL, bound),
-        .variable = bound->kind == EXPRESSION_VARIABLE ? bound->variable : NO_VARIABLE,
-        .formula = chain_optimizes(chain) ? formula_of(chain->execution, bound, 0) : NULL,
-        .evaluate = compute_term,
-        .test = compute_truth,
-        .state = chain->execution,
-        .expression = bound};
-    return computation;
 }
 
 void

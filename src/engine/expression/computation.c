@@ -10,8 +10,8 @@ computation_bind(Computation *computation, const Operator *input)
     if (computation->variable == NO_VARIABLE)
         computation->reads = bms_intersect(computation->reads, input->layout);
     computation->columns = operator_columns(input, computation->reads);
-    if (computation->formula != NULL)
-        formula_bind(computation->formula, input);
+    computation->needed_columns = operator_columns(input, computation->needs);
+    formula_bind(computation->formula, input);
 }
 
 void
@@ -39,6 +39,20 @@ load_row(const Computation *computation, int number, TermId *row)
         row[variable] = (**column++)[number];
 }
 
+/* Marks the rows that are worth the language's time. */
+static void
+find_complete_rows(const Computation *computation, int size, bool *restrict is_complete)
+{
+    memset(is_complete, true, size);
+    for (int i = bms_num_members(computation->needs) - 1; i >= 0; i--)
+    {
+        const TermId *ids = *computation->needed_columns[i];
+
+        for (int row = 0; row < size; row++)
+            is_complete[row] &= ids[row] != TERM_NONE;
+    }
+}
+
 const TermId *
 computation_values(Computation *computation, int size)
 {
@@ -56,9 +70,13 @@ computation_values(Computation *computation, int size)
     TermId *row = engine_borrow_row(computation->engine);
     bool has_values =
         computation->formula != NULL && formula_calculate(computation->formula, size, values);
+    bool is_complete[BATCH_ROWS];
 
+    if (!has_values)
+        memset(values, 0, size * sizeof(TermId));
+    find_complete_rows(computation, size, is_complete);
     for (int number = 0; number < size; number++)
-        if (!has_values || values[number] == TERM_NONE)
+        if (values[number] == TERM_NONE && is_complete[number])
         {
             load_row(computation, number, row);
             values[number] = computation->evaluate(computation, row);
@@ -82,6 +100,27 @@ select_by_verdict(const uint8 *verdicts, RowNumber *rows, int count)
     return kept;
 }
 
+static void
+ask_language(Computation *computation, int size, const RowNumber *rows, int count, uint8 *verdicts)
+{
+    TermId *row = engine_borrow_row(computation->engine);
+    bool is_complete[BATCH_ROWS];
+
+    find_complete_rows(computation, size, is_complete);
+    for (int i = 0; i < count; i++)
+    {
+        RowNumber number = rows[i];
+
+        if (verdicts[number] == UNDECIDED && is_complete[number])
+        {
+            load_row(computation, number, row);
+            verdicts[number] = computation->test(computation, row);
+        }
+        verdicts[number] &= 1;
+    }
+    engine_return_row(computation->engine, computation->reads);
+}
+
 int
 computation_select(Computation *computation, int size, RowNumber *rows, int count)
 {
@@ -90,18 +129,10 @@ computation_select(Computation *computation, int size, RowNumber *rows, int coun
                             ? COVERS_NONE
                             : formula_decide(computation->formula, size, verdicts);
 
+    if (coverage == COVERS_NONE)
+        memset(verdicts, UNDECIDED, size);
     if (coverage != COVERS_ALL)
-    {
-        TermId *row = engine_borrow_row(computation->engine);
-
-        for (int i = 0; i < count; i++)
-            if (coverage == COVERS_NONE || verdicts[rows[i]] == UNDECIDED)
-            {
-                load_row(computation, rows[i], row);
-                verdicts[rows[i]] = computation->test(computation, row);
-            }
-        engine_return_row(computation->engine, computation->reads);
-    }
+        ask_language(computation, size, rows, count, verdicts);
     return count == size ? select_rows(verdicts, size, true, rows)
                          : select_by_verdict(verdicts, rows, count);
 }

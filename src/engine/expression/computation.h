@@ -12,8 +12,9 @@
 typedef struct Computation
 {
     VariableSet *reads;
-    Variable variable; /* if the expression is just this; else NO_VARIABLE */
-    Formula *formula;  /* or NULL */
+    Variable variable;  /* if the expression is just this; else NO_VARIABLE */
+    Formula *formula;   /* or NULL */
+    VariableSet *needs; /* some of reads, without any one of which it has no value */
 
     /* row is indexed by Variable. A failure gives TERM_NONE, and false. */
     TermId (*evaluate)(const struct Computation *self, const TermId *row);
@@ -24,6 +25,7 @@ typedef struct Computation
     /* The engine's. */
     Engine *engine;
     InputRef *columns;
+    InputRef *needed_columns;
     TermId *values;
     int capacity;
 } Computation;

@@ -1,44 +1,7 @@
-/* formula.c: unpacks columns into vectors of one number type, and works on those in tight loops. */
+/* formula.c: builds formulas, and works them out from their leaves up. */
 #include "graticule.h"
 
-#include "port/pg_bitutils.h"
-
-#include "base/powers_of_ten.h"
-#include "engine/expression/formula.h"
-
-/* Exact numbers stay below two to this power, so that a few sums need no test for overflow. */
-#define PRODUCT_BITS 58
-#define SUM_BITS 62
-#define DOUBLE_BITS 53
-#define MAX_SCALE 12
-
-/* x86-64 has comparisons of 64 bits only from later models on. The loader picks the version. */
-#if defined(__x86_64__) && defined(__GLIBC__) && !defined(__clang__)
-#define VECTORIZED __attribute__((target_clones("avx2", "default")))
-#else
-#define VECTORIZED
-#endif
-
-typedef struct Vector
-{
-    bool is_real;
-    int scale;        /* an exact number is its digits over ten to this power */
-    int bits;         /* their magnitude is at most two to this power */
-    bool is_constant; /* only the first number is set */
-    union
-    {
-        int64 digits[BATCH_ROWS];
-        double reals[BATCH_ROWS];
-    };
-} Vector;
-
-/* The rows that are left to the language. Their numbers in a vector mean nothing. */
-typedef struct Exceptions
-{
-    int size;
-    bool has_any;
-    bool rows[BATCH_ROWS]; /* set only if it has any */
-} Exceptions;
+#include "engine/expression/vector.h"
 
 Formula *
 formula_of_term(Place term)
@@ -49,10 +12,16 @@ formula_of_term(Place term)
     return formula;
 }
 
+static bool
+has_one_operand(FormulaKind kind)
+{
+    return (kind >= FORMULA_NEGATE && kind <= FORMULA_REAL) || kind >= FORMULA_NOT;
+}
+
 Formula *
 formula_make(FormulaKind kind, Formula *left, Formula *right)
 {
-    if (left == NULL || right == NULL)
+    if (left == NULL || (right == NULL && !has_one_operand(kind)))
         return NULL;
 
     Formula *formula = palloc(sizeof(Formula));
@@ -61,25 +30,26 @@ formula_make(FormulaKind kind, Formula *left, Formula *right)
     return formula;
 }
 
+Formula *
+formula_of_choice(Formula *condition, Formula *chosen, Formula *otherwise)
+{
+    Formula *formula = condition != NULL ? formula_make(FORMULA_CHOICE, chosen, otherwise) : NULL;
+
+    if (formula != NULL)
+        formula->condition = condition;
+    return formula;
+}
+
 void
 formula_bind(Formula *formula, const Operator *input)
 {
-    if (formula->kind != FORMULA_TERM)
-    {
-        formula_bind(formula->left, input);
-        formula_bind(formula->right, input);
-    }
-    else if (formula->term.variable != NO_VARIABLE)
+    if (formula == NULL)
+        return;
+    if (formula->kind == FORMULA_TERM && formula->term.variable != NO_VARIABLE)
         formula->column = operator_column(input, formula->term.variable);
-}
-
-static bool *
-excepted_rows(Exceptions *exceptions)
-{
-    if (!exceptions->has_any)
-        memset(exceptions->rows, 0, exceptions->size);
-    exceptions->has_any = true;
-    return exceptions->rows;
+    formula_bind(formula->condition, input);
+    formula_bind(formula->left, input);
+    formula_bind(formula->right, input);
 }
 
 static const TermId *
@@ -88,192 +58,29 @@ term_ids(const Formula *term)
     return term->column != NULL ? *term->column : &term->term.id;
 }
 
-/* The type is that of the first bound row. */
-VECTORIZED static bool
-unpack(const Formula *term, Vector *vector, Exceptions *exceptions)
-{
-    const TermId *ids = term_ids(term);
-    int size = term->column != NULL ? exceptions->size : 1;
-    int first = 0;
-    uint64 strays = 0;
-    uint64 magnitudes = 1;
-
-    while (first < size - 1 && ids[first] == TERM_NONE)
-        first++;
-
-    TermTag tag = term_tag(ids[first]);
-
-    vector->is_constant = term->column == NULL;
-    vector->is_real = tag == TAG_DOUBLE;
-    vector->scale = tag == TAG_DECIMAL ? TERM_DECIMAL_MAX_SCALE : 0;
-    if (tag == TAG_DOUBLE)
-        for (int i = 0; i < size; i++)
-        {
-            strays |= term_tag(ids[i]) != TAG_DOUBLE;
-            vector->reals[i] = term_double(ids[i]);
-        }
-    else if (tag == TAG_INTEGER || tag == TAG_DECIMAL)
-        for (int i = 0; i < size; i++)
-        {
-            strays |= ids[i] >> TERM_PAYLOAD_BITS ^ tag;
-            vector->digits[i] = term_integer(ids[i]);
-            magnitudes |= vector->digits[i] < 0 ? ~vector->digits[i] : vector->digits[i];
-        }
-    else
-        return false;
-    vector->bits = pg_leftmost_one_pos64(magnitudes) + 1;
-    for (int i = 0; strays != 0 && i < size; i++)
-        excepted_rows(exceptions)[i] |= term_tag(ids[i]) != tag;
-    return true;
-}
-
-static void
-spread(Vector *vector, int size)
-{
-    for (int i = 1; vector->is_constant && i < size; i++)
-        vector->digits[i] = vector->digits[0];
-    vector->is_constant = false;
-}
-
-static inline bool
-exceeds(int64 digits, int bits)
-{
-    return (uint64) digits + (UINT64CONST(1) << bits) > UINT64CONST(2) << bits;
-}
-
-/* step is 0 for one factor in all rows, or 1. */
-static void
-multiply_exact(Vector *vector, const int64 *factors, int step, Exceptions *exceptions)
-{
-    spread(vector, exceptions->size);
-    for (int i = 0; i < exceptions->size; i++)
-        if (unlikely(
-                pg_mul_s64_overflow(vector->digits[i], factors[i * step], &vector->digits[i]) ||
-                exceeds(vector->digits[i], PRODUCT_BITS)))
-        {
-            excepted_rows(exceptions)[i] = true;
-            vector->digits[i] = 0;
-        }
-    vector->bits = PRODUCT_BITS;
-}
-
-static void
-rescale(Vector *vector, int scale, Exceptions *exceptions)
-{
-    if (vector->scale < scale)
-        multiply_exact(vector, &powers_of_ten[scale - vector->scale], 0, exceptions);
-    vector->scale = Max(vector->scale, scale);
-}
-
-/* One division rounds correctly only while the digits are a double themselves. */
-static void
-make_real(Vector *vector, Exceptions *exceptions)
-{
-    if (vector->is_real)
-        return;
-    spread(vector, exceptions->size);
-    for (int i = 0; i < exceptions->size; i++)
-    {
-        if (unlikely(exceeds(vector->digits[i], DOUBLE_BITS)))
-            excepted_rows(exceptions)[i] = true;
-        vector->reals[i] = (double) vector->digits[i] / (double) powers_of_ten[vector->scale];
-    }
-    vector->is_real = true;
-}
-
-/* Sets each of out to left OPERATOR right. left is spread, and right may be a constant. */
-#define FOR_EACH_PAIR(out, left, OPERATOR, right, member)                                          \
-    do                                                                                             \
-    {                                                                                              \
-        if ((right)->is_constant)                                                                  \
-            for (int i = 0; i < size; i++)                                                         \
-                (out)[i] = (left)->member[i] OPERATOR(right)->member[0];                           \
-        else                                                                                       \
-            for (int i = 0; i < size; i++)                                                         \
-                (out)[i] = (left)->member[i] OPERATOR(right)->member[i];                           \
-    } while (0)
-
-VECTORIZED static void
-combine_reals(FormulaKind kind, Vector *left, const Vector *right, int size)
-{
-    if (kind == FORMULA_ADD)
-        FOR_EACH_PAIR(left->reals, left, +, right, reals);
-    else if (kind == FORMULA_SUBTRACT)
-        FOR_EACH_PAIR(left->reals, left, -, right, reals);
-    else if (kind == FORMULA_MULTIPLY)
-        FOR_EACH_PAIR(left->reals, left, *, right, reals);
-    else
-        FOR_EACH_PAIR(left->reals, left, /, right, reals);
-}
-
-VECTORIZED static bool
-combine_exact(FormulaKind kind, Vector *left, const Vector *right, Exceptions *exceptions)
-{
-    int size = exceptions->size;
-
-    if (kind == FORMULA_MULTIPLY)
-    {
-        if ((left->bits += right->bits) <= PRODUCT_BITS)
-            FOR_EACH_PAIR(left->digits, left, *, right, digits);
-        else
-            multiply_exact(left, right->digits, !right->is_constant, exceptions);
-        left->scale += right->scale;
-        return left->scale <= MAX_SCALE;
-    }
-    left->bits = Max(left->bits, right->bits) + 1;
-    if (kind == FORMULA_DIVIDE || left->bits > SUM_BITS)
-        return false;
-    if (kind == FORMULA_ADD)
-        FOR_EACH_PAIR(left->digits, left, +, right, digits);
-    else
-        FOR_EACH_PAIR(left->digits, left, -, right, digits);
-    return true;
-}
-
-static bool calculate(const Formula *formula, Vector *result, Exceptions *exceptions);
-
-/* Works out both operands, in a common type. */
-static bool
-calculate_operands(const Formula *formula, Vector *left, Vector *right, Exceptions *exceptions)
-{
-    if (!calculate(formula->left, left, exceptions) ||
-        !calculate(formula->right, right, exceptions))
-        return false;
-    spread(left, exceptions->size);
-    if (left->is_real || right->is_real)
-    {
-        make_real(left, exceptions);
-        make_real(right, exceptions);
-    }
-    else if (formula->kind != FORMULA_MULTIPLY)
-    {
-        rescale(left, right->scale, exceptions);
-        rescale(right, left->scale, exceptions);
-    }
-    return true;
-}
-
 static bool
 calculate(const Formula *formula, Vector *result, Exceptions *exceptions)
 {
+    FormulaKind kind = formula->kind;
+    uint8 verdicts[BATCH_ROWS];
     Vector right;
 
     check_stack_depth();
-    if (formula->kind == FORMULA_TERM)
-        return unpack(formula, result, exceptions);
-    if (formula->kind > FORMULA_DIVIDE || !calculate_operands(formula, result, &right, exceptions))
+    if (kind == FORMULA_TERM)
+        return vector_unpack(result, term_ids(formula), formula->column == NULL, exceptions);
+    if (kind > FORMULA_CHOICE || !calculate(formula->left, result, exceptions))
         return false;
-    if (!result->is_real)
-        return combine_exact(formula->kind, result, &right, exceptions);
-    combine_reals(formula->kind, result, &right, exceptions->size);
-    return true;
-}
-
-VECTORIZED static void
-pack_integers(const int64 *digits, int size, TermId *restrict values)
-{
-    for (int i = 0; i < size; i++)
-        values[i] = term_from_integer(digits[i], WIDTH_UNBOUNDED);
+    if (has_one_operand(kind))
+    {
+        vector_apply(kind, result, exceptions);
+        return true;
+    }
+    if (!calculate(formula->right, &right, exceptions))
+        return false;
+    if (kind != FORMULA_CHOICE)
+        return vector_combine(kind, result, &right, exceptions);
+    return formula_decide(formula->condition, exceptions->size, verdicts) != COVERS_NONE &&
+           vector_choose(result, &right, verdicts, exceptions);
 }
 
 bool
@@ -284,30 +91,12 @@ formula_calculate(const Formula *formula, int size, TermId *values)
 
     exceptions.size = size;
     exceptions.has_any = false;
-    if (formula->kind == FORMULA_TERM || !calculate(formula, &result, &exceptions) ||
-        result.is_real || result.scale > 0)
-        return false;
-    pack_integers(result.digits, size, values);
-    for (int i = 0; exceptions.has_any && i < size; i++)
-        values[i] = exceptions.rows[i] ? TERM_NONE : values[i];
-    return true;
+    return formula->kind != FORMULA_TERM && calculate(formula, &result, &exceptions) &&
+           vector_pack(&result, &exceptions, values);
 }
 
-#define COMPARE_EACH_PAIR(member)                                                                  \
-    do                                                                                             \
-    {                                                                                              \
-        if (formula->kind == FORMULA_EQUAL)                                                        \
-            FOR_EACH_PAIR(verdicts, &left, ==, &right, member);                                    \
-        else if (formula->kind == FORMULA_NOT_EQUAL)                                               \
-            FOR_EACH_PAIR(verdicts, &left, !=, &right, member);                                    \
-        else if (formula->kind == FORMULA_LESS)                                                    \
-            FOR_EACH_PAIR(verdicts, &left, <, &right, member);                                     \
-        else                                                                                       \
-            FOR_EACH_PAIR(verdicts, &left, <=, &right, member);                                    \
-    } while (0)
-
-VECTORIZED static Coverage
-compare_numbers(const Formula *formula, int size, uint8 *restrict verdicts)
+static Coverage
+compare_numbers(const Formula *formula, int size, uint8 *verdicts)
 {
     Exceptions exceptions;
     Vector left;
@@ -315,14 +104,10 @@ compare_numbers(const Formula *formula, int size, uint8 *restrict verdicts)
 
     exceptions.size = size;
     exceptions.has_any = false;
-    if (!calculate_operands(formula, &left, &right, &exceptions))
+    if (!calculate(formula->left, &left, &exceptions) ||
+        !calculate(formula->right, &right, &exceptions))
         return COVERS_NONE;
-    if (left.is_real)
-        COMPARE_EACH_PAIR(reals);
-    else
-        COMPARE_EACH_PAIR(digits);
-    for (int i = 0; exceptions.has_any && i < size; i++)
-        verdicts[i] = exceptions.rows[i] ? UNDECIDED : verdicts[i];
+    vector_compare(formula->kind, &left, &right, &exceptions, verdicts);
     return exceptions.has_any ? COVERS_SOME : COVERS_ALL;
 }
 
@@ -387,10 +172,37 @@ decide_connective(const Formula *formula, int size, uint8 *verdicts)
     return Min(left, right);
 }
 
+static Coverage
+decide_negation(const Formula *formula, int size, uint8 *verdicts)
+{
+    Coverage coverage = formula_decide(formula->left, size, verdicts);
+
+    for (int i = 0; coverage != COVERS_NONE && i < size; i++)
+        verdicts[i] ^= verdicts[i] != UNDECIDED;
+    return coverage;
+}
+
+static Coverage
+decide_unbound(const Formula *term, int size, uint8 *restrict verdicts)
+{
+    if (term->column == NULL)
+        return COVERS_NONE;
+
+    const TermId *ids = *term->column;
+
+    for (int i = 0; i < size; i++)
+        verdicts[i] = ids[i] == TERM_NONE;
+    return COVERS_ALL;
+}
+
 Coverage
 formula_decide(const Formula *formula, int size, uint8 *verdicts)
 {
     check_stack_depth();
+    if (formula->kind == FORMULA_IS_UNBOUND)
+        return decide_unbound(formula->left, size, verdicts);
+    if (formula->kind == FORMULA_NOT)
+        return decide_negation(formula, size, verdicts);
     if (formula->kind >= FORMULA_AND)
         return decide_connective(formula, size, verdicts);
     if (formula->kind < FORMULA_EQUAL)

@@ -11,7 +11,7 @@
 #include "engine/operator.h"
 
 /* Each level takes a column's worth of stack. */
-#define FORMULA_MAX_DEPTH 6
+#define FORMULA_MAX_DEPTH 8
 
 typedef enum FormulaKind
 {
@@ -19,19 +19,29 @@ typedef enum FormulaKind
     FORMULA_ADD,
     FORMULA_SUBTRACT,
     FORMULA_MULTIPLY,
-    FORMULA_DIVIDE,
+    FORMULA_DIVIDE,    /* leaves exact numbers to the language */
+    FORMULA_QUOTIENT,  /* the same, but divides integers towards zero */
+    FORMULA_REMAINDER, /* of that */
+    FORMULA_NEGATE,
+    FORMULA_ABSOLUTE,
+    FORMULA_REAL,
+    FORMULA_CHOICE,
+
     FORMULA_EQUAL,
     FORMULA_NOT_EQUAL,
     FORMULA_LESS,
     FORMULA_LESS_OR_EQUAL,
     FORMULA_AND,
-    FORMULA_OR
+    FORMULA_OR,
+    FORMULA_NOT,
+    FORMULA_IS_UNBOUND
 } FormulaKind;
 
 typedef struct Formula
 {
     FormulaKind kind;
     Place term;
+    struct Formula *condition; /* of a choice */
     struct Formula *left;
     struct Formula *right;
     InputRef column; /* of a variable, once bound */
@@ -39,10 +49,11 @@ typedef struct Formula
 
 extern Formula *formula_of_term(Place term);
 
-/* NULL if either operand is. */
+/* Both give NULL if an operand is. A kind that takes one has no right. */
 extern Formula *formula_make(FormulaKind kind, Formula *left, Formula *right);
+extern Formula *formula_of_choice(Formula *condition, Formula *chosen, Formula *otherwise);
 
-extern void formula_bind(Formula *formula, const Operator *input);
+extern void formula_bind(Formula *formula /* or NULL */, const Operator *input);
 
 typedef enum Coverage
 {
@@ -56,7 +67,8 @@ typedef enum Coverage
 /* Unless it covers no row, sets each verdict to 0, 1 or UNDECIDED. */
 extern Coverage formula_decide(const Formula *formula, int size, uint8 *verdicts);
 
-/* Unless it returns false, sets each value to an integer of no set width, or to TERM_NONE. */
+/* Unless it returns false, sets each value to a double, an integer of no set width, or TERM_NONE.
+ */
 extern bool formula_calculate(const Formula *formula, int size, TermId *values);
 
 #endif

@@ -15,12 +15,16 @@
 /* A language's values may grow in memory of their own, so room is also looked at this often. */
 #define GROUPS_PER_MEMORY_CHECK 256
 
+/* In place of a group's number, for a row that is a repeat or went to the overflow. */
+#define LEFT_OUT TERM_MAX
+
 typedef struct AggregateState
 {
     const Aggregation *aggregation;
     int first; /* of its arguments in a row */
     int width;
-    DistinctSet seen; /* of a group's number, then the arguments */
+    DistinctSet seen;  /* of a group's number, then the arguments */
+    InputRef *columns; /* the same */
     OutputRef output;
 } AggregateState;
 
@@ -40,6 +44,7 @@ typedef struct Group
     int row_width;
     InputRef *columns;
     const TermId **arguments; /* by aggregate */
+    const TermId *numbers;    /* of the groups of the batch's rows */
     TermId *row;
     TermId *scratch;
 
@@ -115,43 +120,58 @@ find_group(Group *group, const TermId *keys)
     return true;
 }
 
-static inline void
-accumulate(Group *group, int aggregate, int64 number, const TermId *arguments, int64 count)
+/* Adds rows to one aggregate of their groups. */
+static void
+accumulate(Group *group, int aggregate, const TermId *numbers, const TermId *arguments,
+           const int64 *counts, int size)
 {
     const Aggregation *aggregation = group->aggregates[aggregate].aggregation;
-    AggregateValue *value = &group->values[number * group->aggregate_count + aggregate];
-    TermId argument = aggregation->argument != NULL ? arguments[0] : TERM_MAX;
-
-    if (aggregation->add == NULL)
-    {
-        value->count = count_plus(value->count, argument != TERM_NONE ? count : 0);
-        return;
-    }
-
+    AggregateValue *values = group->values + aggregate;
+    Size step = group->aggregate_count;
+    bool takes_rows = aggregation->argument == NULL;
+    bool only_counts = aggregation->add == NULL;
     MemoryContext caller = MemoryContextSwitchTo(group->value_memory);
 
-    aggregation->add(aggregation, value, argument, count);
+    for (int row = 0; row < size; row++)
+    {
+        if (unlikely(numbers[row] == LEFT_OUT))
+            continue;
+
+        AggregateValue *value = &values[numbers[row] * step];
+        TermId argument = takes_rows ? TERM_MAX : arguments[row];
+
+        if (only_counts)
+            value->count = count_plus(value->count, argument != TERM_NONE ? counts[row] : 0);
+        else
+            aggregation->add(aggregation, value, argument, counts[row]);
+    }
     MemoryContextSwitchTo(caller);
 }
 
-static inline bool
+/* row is a group's number, and then the arguments. */
+static void
+accumulate_once(Group *group, int aggregate, const TermId *row)
+{
+    accumulate(group, aggregate, row, row + 1, counts_of_one, 1);
+}
+
+static bool
 add_row(Group *group, const TermId *row, int64 count)
 {
+    TermId *numbered = group->scratch;
+
     if (!find_group(group, row))
         return false;
+    numbered[0] = group->current;
     for (int i = 0; i < group->aggregate_count; i++)
     {
         AggregateState *state = &group->aggregates[i];
 
+        memcpy(numbered + 1, row + state->first, state->width * sizeof(TermId));
         if (!state->aggregation->is_distinct)
-        {
-            accumulate(group, i, group->current, row + state->first, count);
-            continue;
-        }
-        group->scratch[0] = group->current;
-        memcpy(group->scratch + 1, row + state->first, state->width * sizeof(TermId));
-        if (distinct_set_add(&state->seen, group->scratch))
-            accumulate(group, i, group->current, row + state->first, 1);
+            accumulate(group, i, numbered, numbered + 1, &count, 1);
+        else if (distinct_set_add(&state->seen, numbered))
+            accumulate_once(group, i, numbered);
     }
     return true;
 }
@@ -183,10 +203,72 @@ count_distinct(Group *group, const TermId *ids, int size)
     group->values[0].count += count;
 }
 
+static pg_noinline void
+put_off_row(Group *group, int row)
+{
+    Engine *engine = group->base.engine;
+
+    if (group->overflow == NULL)
+        group->overflow = sorter_create_by_ids(engine, group->row_width, group->key_count);
+    columns_read_row(group->columns, group->row_width, row, group->row);
+    sorter_put(group->overflow, group->row, group->base.input->batch.counts[row]);
+}
+
+static void
+number_rows(Group *group, int size, TermId *numbers)
+{
+    if (group->key_count == 0)
+    {
+        find_group(group, group->row);
+        memset(numbers, 0, size * sizeof(TermId));
+        return;
+    }
+    for (int row = 0; row < size; row++)
+    {
+        if (row % PREFETCHED_ROWS == 0)
+            row_set_prefetch(&group->groups, group->columns, row, size);
+        columns_read_row(group->columns, group->key_count, row, group->row);
+        numbers[row] = likely(find_group(group, group->row)) ? (TermId) group->current : LEFT_OUT;
+        if (unlikely(numbers[row] == LEFT_OUT))
+            put_off_row(group, row);
+    }
+}
+
+/* Gives the rows' numbers again, but leaves out those whose arguments their groups have had. */
+static void
+find_firsts(Group *group, AggregateState *state, int size, TermId *firsts)
+{
+    for (int row = 0; row < size; row++)
+    {
+        if (row % PREFETCHED_ROWS == 0)
+            row_set_prefetch(&state->seen.seen, state->columns, row, size);
+        columns_read_row(state->columns, 1 + state->width, row, group->scratch);
+        firsts[row] =
+            group->numbers[row] != LEFT_OUT && distinct_set_add(&state->seen, group->scratch)
+                ? group->numbers[row]
+                : LEFT_OUT;
+    }
+}
+
+static void
+aggregate_rows(Group *group, int aggregate, const Batch *input)
+{
+    AggregateState *state = &group->aggregates[aggregate];
+    bool is_distinct = state->aggregation->is_distinct;
+    TermId firsts[BATCH_ROWS];
+
+    if (is_distinct)
+        find_firsts(group, state, input->size, firsts);
+    accumulate(group, aggregate, is_distinct ? firsts : group->numbers, group->arguments[aggregate],
+               is_distinct ? counts_of_one : input->counts, input->size);
+}
+
+/* A column at a time, so that each loop is short and its waits for memory overlap. */
 static void
 take_batch(Group *group)
 {
     const Batch *input = &group->base.input->batch;
+    TermId numbers[BATCH_ROWS];
 
     if (group->row_width == 0)
     {
@@ -202,16 +284,11 @@ take_batch(Group *group)
         count_distinct(group, group->arguments[0], input->size);
         return;
     }
-    for (int row = 0; row < input->size; row++)
-    {
-        columns_read_row(group->columns, group->row_width, row, group->row);
-        if (likely(add_row(group, group->row, input->counts[row])))
-            continue;
-        if (group->overflow == NULL)
-            group->overflow =
-                sorter_create_by_ids(group->base.engine, group->row_width, group->key_count);
-        sorter_put(group->overflow, group->row, input->counts[row]);
-    }
+    number_rows(group, input->size, numbers);
+    group->numbers = numbers;
+    for (int i = 0; i < group->aggregate_count; i++)
+        aggregate_rows(group, i, input);
+    group->numbers = NULL;
 }
 
 static void
@@ -247,7 +324,7 @@ make_groups(Group *group)
         group->waiting = sorter_next(group->overflow, &group->waiting_count);
     for (int i = 0; i < group->aggregate_count; i++)
         while ((row = distinct_set_next_deferred(&group->aggregates[i].seen)) != NULL)
-            accumulate(group, i, row[0], row + 1, 1);
+            accumulate_once(group, i, row);
     group->position = 0;
     return group->groups.count > 0;
 }
@@ -324,14 +401,15 @@ find_columns(Group *group)
     int count = 0;
 
     group->columns = palloc(group->row_width * sizeof(InputRef));
-    group->arguments = palloc(group->aggregate_count * sizeof(TermId *));
+    group->arguments = palloc0(group->aggregate_count * sizeof(TermId *));
     foreach_variable (variable, group->key_variables)
         group->columns[count++] = operator_column(self->input, variable);
     for (int i = 0; i < group->aggregate_count; i++)
     {
-        const Aggregation *aggregation = group->aggregates[i].aggregation;
+        AggregateState *state = &group->aggregates[i];
+        const Aggregation *aggregation = state->aggregation;
 
-        group->aggregates[i].output = operator_output(self, aggregation->result);
+        state->output = operator_output(self, aggregation->result);
         if (aggregation->argument != NULL)
         {
             computation_bind(aggregation->argument, self->input);
@@ -340,6 +418,9 @@ find_columns(Group *group)
         else
             foreach_variable (variable, aggregation->compared)
                 group->columns[count++] = operator_column(self->input, variable);
+        state->columns = palloc((1 + state->width) * sizeof(InputRef));
+        state->columns[0] = &group->numbers;
+        memcpy(state->columns + 1, group->columns + state->first, state->width * sizeof(InputRef));
     }
 }
 

@@ -94,6 +94,8 @@ find_hashed_count(Merge *merge, int row)
 
     if (merge->has_given_up)
         return NULL;
+    if (row % PREFETCHED_ROWS == 0)
+        row_set_prefetch(&merge->hashed, merge->columns, row, merge->base.input->batch.size);
     columns_read_row(merge->columns, merge->hashed.width, row, merge->row);
 
     int64 number = row_set_number(&merge->hashed, merge->row);

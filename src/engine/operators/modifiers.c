@@ -59,6 +59,8 @@ distinct_next(Operator *self)
         operator_begin_batch(self, input->size);
         for (int row = 0; row < input->size; row++)
         {
+            if (row % PREFETCHED_ROWS == 0)
+                row_set_prefetch(&distinct->seen.seen, distinct->columns, row, input->size);
             columns_read_row(distinct->columns, self->width, row, distinct->row);
             self->parents[self->batch.size] = row;
             self->batch.size += distinct_set_add(&distinct->seen, distinct->row);

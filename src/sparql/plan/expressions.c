@@ -48,13 +48,21 @@ plan_unroll(Planner *planner)
     plan_append(&planner->plan, planner->unrolled, NULL);
 }
 
-static Formula *
-formula_of(const Execution *execution, const Expression *expression, int depth)
+static bool
+calls(const Expression *expression, const char *name)
 {
-    /* A greater-than is a less-than with its sides swapped. */
+    return expression->kind == EXPRESSION_CALL && expression->function != NULL &&
+           strcmp(expression->function->name, name) == 0;
+}
+
+/* FORMULA_TERM if there is none for it. A greater-than is a less-than with its sides swapped. */
+static FormulaKind
+formula_kind(const Expression *expression)
+{
     static const FormulaKind kinds[EXPRESSION_UNARY_MINUS + 1] = {
         [EXPRESSION_OR] = FORMULA_OR,
         [EXPRESSION_AND] = FORMULA_AND,
+        [EXPRESSION_NOT] = FORMULA_NOT,
         [EXPRESSION_EQUAL] = FORMULA_EQUAL,
         [EXPRESSION_NOT_EQUAL] = FORMULA_NOT_EQUAL,
         [EXPRESSION_LESS] = FORMULA_LESS,
@@ -64,20 +72,37 @@ formula_of(const Execution *execution, const Expression *expression, int depth)
         [EXPRESSION_ADD] = FORMULA_ADD,
         [EXPRESSION_SUBTRACT] = FORMULA_SUBTRACT,
         [EXPRESSION_MULTIPLY] = FORMULA_MULTIPLY,
-        [EXPRESSION_DIVIDE] = FORMULA_DIVIDE};
-    ExpressionKind kind = expression->kind;
-    int first = kind == EXPRESSION_GREATER || kind == EXPRESSION_GREATER_OR_EQUAL;
+        [EXPRESSION_DIVIDE] = FORMULA_DIVIDE,
+        [EXPRESSION_UNARY_MINUS] = FORMULA_NEGATE};
+
+    return calls(expression, "ABS") ? FORMULA_ABSOLUTE : kinds[expression->kind];
+}
+
+static Formula *
+formula_of(const Execution *execution, const Expression *expression, int depth)
+{
+    FormulaKind kind = formula_kind(expression);
+    int count = expression->argument_count;
     TermId fixed = execution_fixed_value(execution, expression);
 
     if (fixed != TERM_NONE)
         return formula_of_term((Place){NO_VARIABLE, fixed});
-    if (kind == EXPRESSION_VARIABLE)
+    if (expression->kind == EXPRESSION_VARIABLE)
         return formula_of_term((Place){expression->variable});
-    if (kinds[kind] == FORMULA_TERM || expression->argument_count != 2 ||
-        depth == FORMULA_MAX_DEPTH)
+    if (kind == FORMULA_TERM || depth + Max(count - 1, 1) > FORMULA_MAX_DEPTH)
         return NULL;
-    return formula_make(kinds[kind], formula_of(execution, expression->arguments[first], depth + 1),
-                        formula_of(execution, expression->arguments[1 - first], depth + 1));
+
+    bool swaps =
+        expression->kind == EXPRESSION_GREATER || expression->kind == EXPRESSION_GREATER_OR_EQUAL;
+    Formula *formula = formula_of(execution, expression->arguments[0], depth + Max(count - 1, 1));
+
+    for (int i = 1; i < count; i++)
+    {
+        Formula *next = formula_of(execution, expression->arguments[i], depth + count - i);
+
+        formula = swaps ? formula_make(kind, next, formula) : formula_make(kind, formula, next);
+    }
+    return count > 1 ? formula : formula_make(kind, formula, NULL);
 }
 
 static Evaluator *
