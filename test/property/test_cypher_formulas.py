@@ -6,7 +6,7 @@ import psycopg
 import pytest
 
 from support.database import value
-from support.graphs import cypher
+from support.graphs import cypher, gremlin
 
 NUMBERS = {
     "small": [0, 1, -1, 7, -7, 12, 2**30, -(2**30), 999_999_937],
@@ -21,8 +21,9 @@ def random_number(random, depth):
     if depth == 0 or random.random() < 0.15:
         return random.choice(LEAVES)
     form = random.choice([
-        "(# + #)", "(# - #)", "(# * #)", "(# / #)", "(# % #)", "(# / 3)", "(# % 7)", "-(#)", "abs(#)",
-        "toFloat(#)", "CASE WHEN @ THEN # ELSE # END", "CASE WHEN @ THEN 1 WHEN @ THEN # ELSE 0 END",
+        "(# + #)", "(# - #)", "(# * #)", "(# / #)", "(# % #)", "(# / 3)", "(# % 7)", "(-(#))", "abs(#)",
+        "toFloat(#)", "sqrt(#)", "round(#)", "floor(#)", "(# ^ 2)", "coalesce(x, 0)", "coalesce(y, 0.5)",
+        "CASE WHEN @ THEN # ELSE # END", "CASE WHEN @ THEN 1 WHEN @ THEN # ELSE 0 END",
     ])  # fmt: skip
     return fill(random, form, depth - 1)
 
@@ -78,3 +79,13 @@ def test_a_formula_hides_no_error(database, expression):
     for query in (f"{rows} RETURN sum({expression})", f"{rows} WITH * WHERE {expression} > 1 RETURN x"):
         with pytest.raises(psycopg.errors.DataError):
             cypher(database, "g", query)
+
+
+def test_an_id_keeps_the_type_that_it_was_given(database):
+    value(database, "SELECT graph_create('g')")
+    gremlin(database, "g", "g.addV().property(id, 1).addV().property(id, 2)")
+    query = "MATCH (a), (b) WHERE id(a) < id(b) RETURN count(*) AS pairs"
+    for _ in range(3):
+        assert cypher(database, "g", query) == [{"pairs": 1}]
+    gremlin(database, "g", "g.addV().property(id, '3').addV().property(id, 'x')")
+    assert cypher(database, "g", query) == [{"pairs": 2}]

@@ -51,7 +51,8 @@ NODE_TESTS = [
     "toLower(#.s) = toLower(@.s)", "#.n + 1 = @.n * 2", "(#)-[:Q]->()", "NOT (#)-[:P]-(@)",
     "EXISTS { (#)-[:P*1..2]-(x) WHERE x.n = @.n }", "COUNT { (#)--() } > 2", "#.v <> 1",
     "EXISTS { MATCH (#)-->(x) WITH count(x) AS c WHERE c > @.n RETURN c }", "#.v = 2 ^ 60",
-    "any(x IN [(#)-[e]->() | e.w] WHERE x = @.n)",
+    "any(x IN [(#)-[e]->() | e.w] WHERE x = @.n)", "id(#) < id(@)", "id(#) <> id(@)", "#.v > @.v",
+    "#.v <> @.v",
 ]  # fmt: skip
 ITEMS = ["#.id", "#.v", "#.n", "#.n % 2", "labels(#)", "[#.n, @.n]", "#.n + @.n", "# IS NULL"]
 AGGREGATES = [
@@ -184,6 +185,40 @@ def test_workers_change_no_answer(database, long):
             assert rows(database, query, "on") == expected, query
             shared += rows_for_workers(database, "cypher", query, **PARAMETERS) > 0
     assert shared > count / 4
+
+
+def random_tree(random):
+    """Few types and few readers, so that most relationships matter only by being different."""
+    kinds = random.choice([[":P"], [":P"], [""], [":P", ":P", ":Q"], [":P", ":P|Q"]])
+    arrows = random.choice([["-[%s]->"], ["-[%s]-"], ["-[%s]->", "<-[%s]-"], ["-[%s]->", "-[%s]-"]])
+    nodes, clauses = ["n0"], [[]]
+    for number in range(1, random.randrange(3, 6)):
+        near = random.choice([nodes[0], nodes[-1], random.choice(nodes)])
+        far = random.choice(nodes) if random.random() < 0.1 else f"n{number}"
+        label, length = (each * (random.random() < 0.05) for each in (":A", "*1..2"))
+        mode = random.choice(["WALK ", "ACYCLIC ", f"p{number} = "]) * (random.random() < 0.05)
+        clauses += [[]] * (random.random() < 0.1)
+        arrow = random.choice(arrows) % (random.choice(kinds) + length)
+        clauses[-1].append(f"{mode}({near}){arrow}({far}{label})")
+        nodes.append(far)
+    a, b = random.choice(nodes), random.choice(nodes)
+    where = random.choice(["", "", "", f"WHERE {a} <> {b}", f"WHERE {a}.n < {b}.n"])
+    first = random.choice(["", "", "", "MATCH (n0:A) OPTIONAL ", "MATCH (n0 {n: 1}) WITH n0 "])
+    matches = " ".join(f"MATCH {', '.join(paths)}" for paths in clauses if paths)
+    result = random.choice(["count(*)", f"{b}.id, count(*)", f"count(DISTINCT {b})", f"{b}.n"])
+    return f"{first}{matches} {where} RETURN {result}"
+
+
+@pytest.mark.parametrize(("seed", "nodes", "edges"), [(5, 10, 14), (6, 100, 110)])
+def test_counted_relationships_stay_different(database, long, seed, nodes, edges):
+    random = Random(seed)
+    fill(database, random, nodes, edges)
+    count, counted = 4000 if long else 200, 0
+    for _ in range(count):
+        query = random_tree(random)
+        assert rows(database, query, "off") == rows(database, query, "on"), query
+        counted += "Spokes" in "".join(column(database, "SELECT cypher_explain('g', %s)", query))
+    assert counted > count / 5
 
 
 WRITES = [

@@ -212,6 +212,8 @@ accumulate(const Aggregation *self, AggregateValue *value, TermId argument, int6
     else if (kind <= AGGREGATE_AVERAGE && term_tag(argument) == TAG_INTEGER &&
              total->sum.durations == NULL)
         total->sum.integers += (int128) term_integer(argument) * count;
+    else if (kind <= AGGREGATE_AVERAGE && term_tag(argument) == TAG_DOUBLE && total->sum.has_reals)
+        total->sum.reals += term_double(argument) * (double) count;
     else
         add_number(self, total, argument, count);
     total->count += count;

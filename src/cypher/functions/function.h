@@ -36,6 +36,8 @@ typedef struct FunctionDef
     int flags;
     int variant;   /* for a call that serves several rows */
     TypeSet items; /* of a result that is a list, if they are known */
+
+    double (*real)(double); /* optional: what it does to a lone number, as a float */
 } FunctionDef;
 
 extern const FunctionDef cypher_aggregates[];

@@ -33,34 +33,18 @@ to_radians(double angle)
     return angle * (M_PI / 180);
 }
 
-/* Each takes a number and gives a float. */
-#define REAL_FUNCTIONS(EACH)                                                                       \
-    EACH(ceil, ceil)                                                                               \
-    EACH(ceiling, ceil)                                                                            \
-    EACH(floor, floor)                                                                             \
-    EACH(sqrt, sqrt)                                                                               \
-    EACH(exp, exp)                                                                                 \
-    EACH(log, log)                                                                                 \
-    EACH(ln, log)                                                                                  \
-    EACH(log10, log10)                                                                             \
-    EACH(sin, sin)                                                                                 \
-    EACH(cos, cos)                                                                                 \
-    EACH(tan, tan)                                                                                 \
-    EACH(cot, cotangent)                                                                           \
-    EACH(asin, asin)                                                                               \
-    EACH(acos, acos)                                                                               \
-    EACH(atan, atan)                                                                               \
-    EACH(haversin, haversine)                                                                      \
-    EACH(degrees, to_degrees)                                                                      \
-    EACH(radians, to_radians)
+/* A tie goes up. */
+static double
+round_to_whole(double number)
+{
+    return isfinite(number) ? floor(number) + (number - floor(number) >= 0.5) : number;
+}
 
-#define DEFINE_REAL_FUNCTION(name, function)                                                       \
-    static Value call_##name(const FunctionCall *call)                                             \
-    {                                                                                              \
-        return value_double(function(number_to_double(call->arguments[0])));                       \
-    }
-
-REAL_FUNCTIONS(DEFINE_REAL_FUNCTION)
+static Value
+apply_real(const FunctionCall *call)
+{
+    return value_double(call->function->real(number_to_double(call->arguments[0])));
+}
 
 static Value
 absolute(const FunctionCall *call)
@@ -158,10 +142,8 @@ round_number(const FunctionCall *call)
 
     if (scale < 0)
         cypher_fail(ARGUMENT_ERROR(NumberOutOfRange), "round() cannot take a negative precision");
-    if (!isfinite(number))
-        return value_double(number);
-    if (scale == 0 && call->count < 3)
-        return value_double(floor(number) + (number - floor(number) >= 0.5));
+    if (!isfinite(number) || (scale == 0 && call->count < 3))
+        return apply_real(call);
     return value_double(round_decimal(number, Min(scale, MOST_DECIMALS), mode));
 }
 
@@ -177,18 +159,41 @@ random_number(const FunctionCall *call)
     return value_double(pg_prng_double(&pg_global_prng_state));
 }
 
-#define REAL_FUNCTION_ROW(name, function) {#name, call_##name, TYPE_FLOAT, 1, {TYPE_NUMBER}},
+#define OF_REAL(function) apply_real, TYPE_FLOAT, 1, {TYPE_NUMBER}, .real = (function)
 
 const FunctionDef cypher_number_functions[] = {
     {"abs", absolute, TYPE_NUMBER, 1, {TYPE_NUMBER}},
     {"sign", sign, TYPE_INTEGER, 1, {TYPE_NUMBER}},
     {"isNaN", is_nan, TYPE_BOOLEAN, 1, {TYPE_NUMBER}},
-    {"round", round_number, TYPE_FLOAT, 1, {TYPE_NUMBER, TYPE_INTEGER, TYPE_STRING}},
+    {"round",
+     round_number,
+     TYPE_FLOAT,
+     1,
+     {TYPE_NUMBER, TYPE_INTEGER, TYPE_STRING},
+     .real = round_to_whole},
     {"atan2", angle_of, TYPE_FLOAT, 2, {TYPE_NUMBER, TYPE_NUMBER}},
     {"power", apply_operator, TYPE_FLOAT, 2, {TYPE_NUMBER, TYPE_NUMBER}, .variant = '^'},
     {"mod", apply_operator, TYPE_NUMBER, 2, {TYPE_NUMBER, TYPE_NUMBER}, .variant = '%'},
     {"e", constant, TYPE_FLOAT},
     {"pi", constant, TYPE_FLOAT, .variant = true},
     {"rand", random_number, TYPE_FLOAT, .flags = FUNCTION_VOLATILE},
-    REAL_FUNCTIONS(REAL_FUNCTION_ROW){NULL},
+    {"ceil", OF_REAL(ceil)},
+    {"ceiling", OF_REAL(ceil)},
+    {"floor", OF_REAL(floor)},
+    {"sqrt", OF_REAL(sqrt)},
+    {"exp", OF_REAL(exp)},
+    {"log", OF_REAL(log)},
+    {"ln", OF_REAL(log)},
+    {"log10", OF_REAL(log10)},
+    {"sin", OF_REAL(sin)},
+    {"cos", OF_REAL(cos)},
+    {"tan", OF_REAL(tan)},
+    {"cot", OF_REAL(cotangent)},
+    {"asin", OF_REAL(asin)},
+    {"acos", OF_REAL(acos)},
+    {"atan", OF_REAL(atan)},
+    {"haversin", OF_REAL(haversine)},
+    {"degrees", OF_REAL(to_degrees)},
+    {"radians", OF_REAL(to_radians)},
+    {NULL},
 };

@@ -3,6 +3,7 @@
 
 #include "cypher/plan/planning.h"
 #include "store/dictionary/dictionary.h"
+#include "store/model/elements.h"
 
 /* A constant or a parameter in a formula, whose id holds for one call. */
 typedef struct ConstantTerm
@@ -66,12 +67,18 @@ formula_kind(const Expression *expression)
         [EXPRESSION_MULTIPLY] = FORMULA_MULTIPLY,
         [EXPRESSION_DIVIDE] = FORMULA_QUOTIENT,
         [EXPRESSION_MODULO] = FORMULA_REMAINDER,
+        [EXPRESSION_POWER] = FORMULA_POWER,
         [EXPRESSION_NEGATE] = FORMULA_NEGATE,
         [EXPRESSION_CASE] = FORMULA_CHOICE};
 
-    return expression_calls(expression, "abs")       ? FORMULA_ABSOLUTE
-           : expression_calls(expression, "toFloat") ? FORMULA_REAL
-                                                     : kinds[expression->kind];
+    if (expression->kind != EXPRESSION_CALL || list_length(expression->operands) != 1)
+        return kinds[expression->kind];
+    if (expression->function->real != NULL || expression_calls(expression, "toFloat"))
+        return FORMULA_REAL;
+    if (expression_calls(expression, "id") &&
+        operand_of(expression, 0)->kind == EXPRESSION_VARIABLE)
+        return FORMULA_ELEMENT_ID;
+    return expression_calls(expression, "abs") ? FORMULA_ABSOLUTE : FORMULA_TERM;
 }
 
 static Formula *formula_of(Execution *execution, const Expression *expression, int depth);
@@ -101,6 +108,33 @@ formula_of_operands(Execution *execution, const Expression *expression, int firs
     return formula_make(kind, head, rest);
 }
 
+/* Only of a variable and a constant, which is how it stands in for a missing property. */
+static Formula *
+formula_of_coalesce(Execution *execution, const Expression *call, int depth)
+{
+    if (operand_of(call, 0)->kind != EXPRESSION_VARIABLE ||
+        operand_of(call, 1)->kind != EXPRESSION_CONSTANT)
+        return NULL;
+    return formula_make(FORMULA_DEFAULT, formula_of(execution, operand_of(call, 0), depth + 1),
+                        formula_of(execution, operand_of(call, 1), depth + 1));
+}
+
+static bool
+ids_are_plain(void *state)
+{
+    return !graph_has_supplied_ids(((Execution *) state)->graph);
+}
+
+/* Whether an element's number is its id, in this call and in any that takes over the plan. */
+static bool
+can_rely_on_ids(Execution *execution)
+{
+    if (execution->engine->source_changes || !ids_are_plain(execution))
+        return false;
+    engine_add_renewal(execution->engine, ids_are_plain, execution);
+    return true;
+}
+
 /* NULL if the engine cannot work it out. */
 static Formula *
 formula_of(Execution *execution, const Expression *expression, int depth)
@@ -113,12 +147,18 @@ formula_of(Execution *execution, const Expression *expression, int depth)
         return formula_of_constant(execution, expression);
     if (expression->kind == EXPRESSION_ONCE)
         return formula_of(execution, operand_of(expression, 0), depth);
-    if (kind == FORMULA_TERM)
+    if (expression_calls(expression, "coalesce") && list_length(expression->operands) == 2)
+        return formula_of_coalesce(execution, expression, depth);
+    if (kind == FORMULA_TERM || (kind == FORMULA_ELEMENT_ID && !can_rely_on_ids(execution)))
         return NULL;
 
-    Formula *operands = formula_of_operands(execution, expression, 0, depth);
+    Formula *formula = formula_of_operands(execution, expression, 0, depth);
 
-    return list_length(expression->operands) > 1 ? operands : formula_make(kind, operands, NULL);
+    if (list_length(expression->operands) == 1)
+        formula = formula_make(kind, formula, NULL);
+    if (formula != NULL && kind == FORMULA_REAL)
+        formula->function = expression->function->real;
+    return formula;
 }
 
 static bool

@@ -18,6 +18,9 @@
 /* Reading a whole relation pays if the join starts from one row for so many of its edges. */
 #define EDGES_PER_START 256
 
+/* With more relationships than this, a start may lead to more rows than that. */
+#define SHORT_PATTERN 2
+
 JoinMember *
 join_add_member(PatternJoin *join, JoinMember member)
 {
@@ -88,7 +91,9 @@ join_edges_to_read(const PatternJoin *join)
         if (chain_has(join->chain, use->from) || chain_has(join->chain, use->to))
             starts = Min(starts, 1);
     }
-    return plan->demand.stops_early || plan->rows <= 0 ? 0 : starts * plan->rows * EDGES_PER_START;
+    return plan->demand.stops_early || plan->rows <= 0
+               ? 0
+               : starts * plan->rows * Max(EDGES_PER_START, join->rows_per_start);
 }
 
 static FactPattern
@@ -273,7 +278,7 @@ add_edges_and_searches(PatternJoin *join)
             join_add_search(join, use->clause, use->path, 0, list_length(use->path->segments));
         else if (!is_whole && use->segment->is_repeated)
             join_add_search(join, use->clause, use->path, number, 1);
-        else if (!is_whole)
+        else if (!is_whole && !use->is_spoke)
             add_edge(join, use, number);
     }
 }
@@ -388,14 +393,41 @@ note_later_reads(PatternJoin *join)
 
     /* Merging keeps rows, which those with pooled values must not be. */
     demand->may_merge &= bms_is_empty(join->chain->pooled) && join->definitions == NIL;
-    for (int i = 0; demand->may_merge && i < list_length(join->conditions); i++)
+    if (!demand->may_merge)
+        return;
+    demand->read_later = bms_union(demand->read_later, join->spoke_reads);
+    for (int i = 0; i < list_length(join->conditions); i++)
     {
-        const VariableSet *reads =
-            ((const PendingCondition *) list_nth(join->conditions, i))->reads;
+        const PendingCondition *condition = list_nth(join->conditions, i);
 
-        if (bms_membership(reads) == BMS_MULTIPLE)
-            demand->read_later = bms_union(demand->read_later, reads);
+        if (bms_membership(condition->reads) != BMS_MULTIPLE)
+            continue;
+
+        RowTest *test = palloc(sizeof(RowTest));
+
+        *test = (RowTest){condition->reads, tells_nodes_apart(condition->expression)};
+        demand->tests = lappend(demand->tests, test);
     }
+}
+
+/* Each relationship is taken in the direction that fans out least. */
+static double
+estimate_rows_per_start(const PatternJoin *join)
+{
+    double rows = 1;
+
+    for (int i = 0; i < list_length(join->uses); i++)
+    {
+        const EdgeUse *use = list_nth(join->uses, i);
+
+        if (use->relation == TERM_NONE)
+            continue;
+
+        JoinMember edges = join_edge_member(join, use->relation, use->from, use->to, true);
+
+        rows *= edges.size / Max(Max(edges.distinct[FACT_SUBJECT], edges.distinct[FACT_OBJECT]), 1);
+    }
+    return rows;
 }
 
 static void
@@ -404,7 +436,10 @@ add_members(PatternJoin *join)
     if (chain_optimizes(join->chain))
     {
         join_add_lookups(join);
+        if (list_length(join->uses) > SHORT_PATTERN && !join->chain->plan.engine->source->is_mapped)
+            join->rows_per_start = estimate_rows_per_start(join);
         join_imply_labels(join);
+        join_take_out_spokes(join);
     }
     join_add_uniqueness(join);
     add_edges_and_searches(join);
@@ -431,6 +466,7 @@ plan_patterns(Chain *chain, const List *clauses)
     place_ready(&chain->plan);
     if (join.count > 0)
         plan_join(&chain->plan, join.members, (int) join.count, place_ready);
+    join_append_spokes(&join);
     place_conditions(&join, 0);
     if (join.conditions != NIL || join.definitions != NIL)
         elog(ERROR, "a condition of a pattern reads a variable that nothing binds");

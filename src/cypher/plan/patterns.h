@@ -30,6 +30,7 @@ typedef struct EdgeUse
     TermId relation;   /* unless it is repeated or searched */
     int loops;         /* whether the relation has any: 1, 0, or -1 until that is known */
     Bitmapset *labels; /* the numbers of the members whose labels it implies */
+    bool is_spoke;     /* it is counted after the join */
 } EdgeUse;
 
 typedef struct PatternJoin
@@ -42,6 +43,10 @@ typedef struct PatternJoin
     List *conditions;  /* of PendingCondition */
     List *definitions; /* of Item: groups and paths, which are made from the members' variables */
     List *uses;        /* of EdgeUse */
+    List *spokes;      /* the groups of them that spokes.c has taken out */
+    VariableSet *spoke_reads;
+
+    double rows_per_start; /* 0 if it has not been estimated */
 
     JoinMember *members;
     int64 count;
@@ -73,6 +78,14 @@ extern void join_imply_labels(PatternJoin *join);
 
 /* uniqueness.c: adds the conditions that keep one relationship from being matched twice. */
 extern void join_add_uniqueness(PatternJoin *join);
+
+/* Whether Cypher forbids two to be one relationship, and whether they otherwise could be. */
+extern bool uses_must_differ(const EdgeUse *a, const EdgeUse *b);
+extern bool uses_may_overlap(const PatternJoin *join, const EdgeUse *a, const EdgeUse *b);
+
+/* spokes.c: marks the uses that need not be listed, and counts them after the join. */
+extern void join_take_out_spokes(PatternJoin *join);
+extern void join_append_spokes(PatternJoin *join);
 
 /* searches.c: adds the member for a whole path, or for one of its segments. */
 extern void join_add_search(PatternJoin *join, const Clause *clause, const PathPattern *path,

@@ -94,6 +94,9 @@ extern const char *chain_detail(const Chain *chain, Span span);
 /* Notes that the last operator binds variables, and multiplies the rows. */
 extern void chain_declare(Chain *chain, const VariableSet *variables, double fan_out);
 
+/* Whether it is a <> of two nodes, which the scan for the second can take in. */
+extern bool tells_nodes_apart(const Expression *condition);
+
 extern void chain_filter(Chain *chain, const Expression *condition, double selectivity);
 extern void chain_where(Chain *chain, Expression *where);
 extern void chain_define(Chain *chain, Variable variable, const Expression *value);

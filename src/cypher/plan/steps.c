@@ -65,18 +65,25 @@ add_subplans(List *branches, const Expression *bound)
     return branches;
 }
 
+static inline bool
+is_node_variable(const Expression *expression)
+{
+    return expression->kind == EXPRESSION_VARIABLE && expression->type == TYPE_NODE;
+}
+
+bool
+tells_nodes_apart(const Expression *condition)
+{
+    return condition->kind == EXPRESSION_NOT_EQUAL && is_node_variable(operand_of(condition, 0)) &&
+           is_node_variable(operand_of(condition, 1));
+}
+
 static bool
 exclude_equal(Chain *chain, const Expression *condition, const char *detail)
 {
-    if (condition->kind != EXPRESSION_NOT_EQUAL || !chain_optimizes(chain))
-        return false;
-
-    const Expression *a = operand_of(condition, 0);
-    const Expression *b = operand_of(condition, 1);
-
-    return a->kind == EXPRESSION_VARIABLE && b->kind == EXPRESSION_VARIABLE &&
-           a->type == TYPE_NODE && b->type == TYPE_NODE &&
-           plan_exclude_equal(&chain->plan, a->variable, b->variable, detail);
+    return chain_optimizes(chain) && tells_nodes_apart(condition) &&
+           plan_exclude_equal(&chain->plan, operand_of(condition, 0)->variable,
+                              operand_of(condition, 1)->variable, detail);
 }
 
 void

@@ -33,15 +33,34 @@ coincide(const Coincidence *coincidence, Variable a, Variable b)
     return representative(coincidence, a) == representative(coincidence, b);
 }
 
+/* Whether two expressions read the same of their operands. A property may be NaN, and unequal. */
+static bool
+read_alike(const Expression *a, const Expression *b, bool must_be_equal)
+{
+    if (a->kind == EXPRESSION_PROPERTY && b->kind == EXPRESSION_PROPERTY)
+        return !must_be_equal && strcmp(a->name, b->name) == 0;
+    return (expression_calls(a, "id") && expression_calls(b, "id")) ||
+           (expression_calls(a, "elementId") && expression_calls(b, "elementId"));
+}
+
 static bool
 breaks_condition(const Coincidence *coincidence, const Expression *condition)
 {
-    return (condition->kind == EXPRESSION_NOT_EQUAL || condition->kind == EXPRESSION_LESS ||
-            condition->kind == EXPRESSION_GREATER) &&
-           operand_of(condition, 0)->kind == EXPRESSION_VARIABLE &&
-           operand_of(condition, 1)->kind == EXPRESSION_VARIABLE &&
-           coincide(coincidence, operand_of(condition, 0)->variable,
-                    operand_of(condition, 1)->variable);
+    ExpressionKind kind = condition->kind;
+
+    if (kind != EXPRESSION_NOT_EQUAL && kind != EXPRESSION_LESS && kind != EXPRESSION_GREATER)
+        return false;
+
+    const Expression *a = operand_of(condition, 0);
+    const Expression *b = operand_of(condition, 1);
+
+    if (read_alike(a, b, kind == EXPRESSION_NOT_EQUAL))
+    {
+        a = operand_of(a, 0);
+        b = operand_of(b, 0);
+    }
+    return a->kind == EXPRESSION_VARIABLE && b->kind == EXPRESSION_VARIABLE &&
+           coincide(coincidence, a->variable, b->variable);
 }
 
 static bool
@@ -84,8 +103,8 @@ share_a_type(const ElementPattern *a, const ElementPattern *b)
     return a->types == NIL || b->types == NIL;
 }
 
-static bool
-may_overlap(const PatternJoin *join, const EdgeUse *a, const EdgeUse *b)
+bool
+uses_may_overlap(const PatternJoin *join, const EdgeUse *a, const EdgeUse *b)
 {
     const List *left = a->segment->edges;
     const List *right = b->segment->edges;
@@ -105,8 +124,8 @@ may_overlap(const PatternJoin *join, const EdgeUse *a, const EdgeUse *b)
 }
 
 /* A search keeps its own edges apart, and a selected path takes no notice of the other patterns. */
-static bool
-must_differ(const EdgeUse *a, const EdgeUse *b)
+bool
+uses_must_differ(const EdgeUse *a, const EdgeUse *b)
 {
     if (a->clause != b->clause || mode_of(a->clause, a->path) == MODE_WALK ||
         mode_of(b->clause, b->path) == MODE_WALK)
@@ -141,7 +160,8 @@ join_add_uniqueness(PatternJoin *join)
             const EdgeUse *b = list_nth(join->uses, j);
 
             query_tick();
-            if (must_differ(a, b) && (!chain_optimizes(join->chain) || may_overlap(join, a, b)))
+            if (!a->is_spoke && !b->is_spoke && uses_must_differ(a, b) &&
+                (!chain_optimizes(join->chain) || uses_may_overlap(join, a, b)))
                 differences = lappend(differences, difference_of(a, b));
         }
     for (int i = 0; i < list_length(differences); i++)

@@ -58,6 +58,35 @@ term_ids(const Formula *term)
     return term->column != NULL ? *term->column : &term->term.id;
 }
 
+static pg_noinline bool
+unpack_with_default(const Formula *formula, Vector *result, Exceptions *exceptions)
+{
+    const TermId *given = term_ids(formula->left);
+    TermId otherwise = formula->right->term.id;
+    TermId ids[BATCH_ROWS];
+
+    for (int i = 0; i < exceptions->size; i++)
+        ids[i] = given[i] != TERM_NONE ? given[i] : otherwise;
+    return vector_unpack(result, ids, false, exceptions);
+}
+
+static pg_noinline bool
+unpack_element_ids(const Formula *variable, Vector *result, Exceptions *exceptions)
+{
+    const TermId *elements = term_ids(variable);
+    TermId ids[BATCH_ROWS];
+
+    for (int i = 0; i < exceptions->size; i++)
+    {
+        unsigned tag = elements[i] >> TERM_PAYLOAD_BITS;
+
+        ids[i] = tag == TAG_VERTEX || tag == TAG_EDGE
+                     ? term_from_integer((int64) (elements[i] & TERM_PAYLOAD_MAX), WIDTH_UNBOUNDED)
+                     : TERM_NONE;
+    }
+    return vector_unpack(result, ids, false, exceptions);
+}
+
 static bool
 calculate(const Formula *formula, Vector *result, Exceptions *exceptions)
 {
@@ -68,11 +97,15 @@ calculate(const Formula *formula, Vector *result, Exceptions *exceptions)
     check_stack_depth();
     if (kind == FORMULA_TERM)
         return vector_unpack(result, term_ids(formula), formula->column == NULL, exceptions);
+    if (kind == FORMULA_ELEMENT_ID)
+        return unpack_element_ids(formula->left, result, exceptions);
+    if (kind == FORMULA_DEFAULT)
+        return unpack_with_default(formula, result, exceptions);
     if (kind > FORMULA_CHOICE || !calculate(formula->left, result, exceptions))
         return false;
     if (has_one_operand(kind))
     {
-        vector_apply(kind, result, exceptions);
+        vector_apply(formula, result, exceptions);
         return true;
     }
     if (!calculate(formula->right, &right, exceptions))

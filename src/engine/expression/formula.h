@@ -22,10 +22,13 @@ typedef enum FormulaKind
     FORMULA_DIVIDE,    /* leaves exact numbers to the language */
     FORMULA_QUOTIENT,  /* the same, but divides integers towards zero */
     FORMULA_REMAINDER, /* of that */
+    FORMULA_POWER,     /* of doubles */
     FORMULA_NEGATE,
     FORMULA_ABSOLUTE,
-    FORMULA_REAL,
+    FORMULA_ELEMENT_ID, /* of a variable, where that is a vertex or an edge with a number */
+    FORMULA_REAL,       /* makes a double, and applies the function if there is one */
     FORMULA_CHOICE,
+    FORMULA_DEFAULT, /* a variable, or where that is unbound a constant */
 
     FORMULA_EQUAL,
     FORMULA_NOT_EQUAL,
@@ -41,6 +44,7 @@ typedef struct Formula
 {
     FormulaKind kind;
     Place term;
+    double (*function)(double);
     struct Formula *condition; /* of a choice */
     struct Formula *left;
     struct Formula *right;

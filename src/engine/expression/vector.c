@@ -160,12 +160,18 @@ change_signs(FormulaKind kind, Vector *vector, int size)
 }
 
 void
-vector_apply(FormulaKind kind, Vector *vector, Exceptions *exceptions)
+vector_apply(const Formula *formula, Vector *vector, Exceptions *exceptions)
 {
-    if (kind == FORMULA_REAL)
+    if (formula->kind == FORMULA_REAL)
         make_real(vector, exceptions);
-    else
-        change_signs(kind, vector, vector->is_constant ? 1 : exceptions->size);
+
+    int size = vector->is_constant ? 1 : exceptions->size;
+
+    if (formula->kind != FORMULA_REAL)
+        change_signs(formula->kind, vector, size);
+    else if (formula->function != NULL)
+        for (int i = 0; i < size; i++)
+            vector->reals[i] = formula->function(vector->reals[i]);
 }
 
 /* Spreads the left one, and gives both one type. */
@@ -173,7 +179,7 @@ static void
 align(FormulaKind kind, Vector *left, Vector *right, Exceptions *exceptions)
 {
     spread(left, exceptions->size);
-    if (left->is_real || right->is_real)
+    if (left->is_real || right->is_real || kind == FORMULA_POWER)
     {
         make_real(left, exceptions);
         make_real(right, exceptions);
@@ -206,9 +212,10 @@ combine_reals(FormulaKind kind, Vector *left, const Vector *right, int size)
         FOR_EACH_PAIR(left->reals, left, -, right, reals);
     else if (kind == FORMULA_MULTIPLY)
         FOR_EACH_PAIR(left->reals, left, *, right, reals);
-    else if (kind == FORMULA_REMAINDER)
+    else if (kind == FORMULA_REMAINDER || kind == FORMULA_POWER)
         for (int i = 0; i < size; i++)
-            left->reals[i] = fmod(left->reals[i], right->reals[right->is_constant ? 0 : i]);
+            left->reals[i] = (kind == FORMULA_POWER ? pow : fmod)(
+                left->reals[i], right->reals[right->is_constant ? 0 : i]);
     else
         FOR_EACH_PAIR(left->reals, left, /, right, reals);
 }

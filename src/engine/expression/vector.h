@@ -45,7 +45,7 @@ extern bool vector_unpack(Vector *vector, const TermId *ids, bool is_constant,
 extern bool vector_pack(Vector *vector, const Exceptions *exceptions, TermId *values);
 
 /* For the kinds of one operand, of two, and of comparison. */
-extern void vector_apply(FormulaKind kind, Vector *vector, Exceptions *exceptions);
+extern void vector_apply(const Formula *formula, Vector *vector, Exceptions *exceptions);
 extern bool vector_combine(FormulaKind kind, Vector *left, Vector *right, Exceptions *exceptions);
 extern void vector_compare(FormulaKind kind, Vector *left, Vector *right, Exceptions *exceptions,
                            uint8 *verdicts);

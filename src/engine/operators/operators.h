@@ -90,6 +90,20 @@ typedef struct DifferencePlan
 extern Operator *difference_create(const DifferencePlan *plan);
 extern const DifferencePlan *difference_plan(const Operator *step); /* NULL for any other */
 
+/* spokes.c: multiplies a row by the ways to choose so many different edges of a key. */
+typedef struct SpokesPlan
+{
+    IntersectLeg leg;
+    int count;
+
+    /* Two for each of the different edges that a row has used. It is the key's if either is. */
+    const Variable *used_ends;
+    int used_count;
+    double lookups;
+} SpokesPlan;
+
+extern Operator *spokes_create(const SpokesPlan *plan);
+
 /*
  * merge.c: makes one row of those that differ only in what nothing reads any more. If counts are
  * ignored it holds no row back. It is idle unless one of bound is unread.

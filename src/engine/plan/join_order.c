@@ -126,11 +126,46 @@ fan_out(const JoinProgress *state, JoinMember *member)
                                    : pattern_fan_out(state, member);
 }
 
-static inline bool
-is_live(const JoinProgress *state, Variable variable)
+static bool
+is_waiting(const JoinProgress *state, const RowTest *test)
 {
-    return state->by_variable[variable].mentions > 0 || !state->may_merge ||
-           bms_is_member(variable, state->plan->demand.read_later);
+    foreach_variable (variable, test->reads)
+        if (bms_is_member(variable, state->variables) &&
+            state->by_variable[variable].boundness == UNBOUND)
+            return true;
+    return false;
+}
+
+/* For a variable that is bound. If it has only just been, a test that now runs reads it too. */
+static bool
+is_live(const JoinProgress *state, Variable variable, bool is_new)
+{
+    const RowDemand *demand = &state->plan->demand;
+
+    if (state->by_variable[variable].mentions > 0 || !state->may_merge ||
+        bms_is_member(variable, demand->read_later))
+        return true;
+    for (int i = 0; i < list_length(demand->tests); i++)
+    {
+        const RowTest *test = list_nth(demand->tests, i);
+
+        if (bms_is_member(variable, test->reads) &&
+            ((is_new && !test->is_exclusion) || is_waiting(state, test)))
+            return true;
+    }
+    return false;
+}
+
+static void
+forget_mentions(JoinProgress *state, JoinMember *member)
+{
+    if (member->is_forgotten)
+        return;
+    member->is_forgotten = true;
+    foreach_variable (variable, member->inputs)
+        state->by_variable[variable].mentions--;
+    foreach_variable (variable, member->binds)
+        state->by_variable[variable].mentions--;
 }
 
 /* Returns whether it binds a variable that is read afterwards. */
@@ -140,19 +175,21 @@ mark_joined(JoinProgress *state, JoinMember *member, double rows)
     bool binds_live = false;
 
     for (int i = -1; (i = bms_next_member(member->implies, i)) >= 0;)
+    {
         state->members[i].is_implied = true;
-    foreach_variable (variable, member->inputs)
-        state->by_variable[variable].mentions--;
+        forget_mentions(state, &state->members[i]);
+    }
+    forget_mentions(state, member);
     foreach_variable (variable, member->binds)
     {
         VariableState *own = &state->by_variable[variable];
+        bool is_new = own->boundness == UNBOUND;
 
-        own->mentions--;
-        binds_live |= own->boundness == UNBOUND && is_live(state, variable);
-        own->values = own->boundness == UNBOUND ? rows : Min(own->values, rows);
+        own->values = is_new ? rows : Min(own->values, rows);
         own->boundness = bms_is_member(variable, member->certain)
                              ? CERTAINLY_BOUND
                              : Max(own->boundness, POSSIBLY_BOUND);
+        binds_live |= is_new && is_live(state, variable, true);
     }
     for (int column = 0; column < FACT_COLUMNS && member->fan_out == NULL; column++)
     {
@@ -185,7 +222,7 @@ reset_state(JoinProgress *state, const JoinStep *steps)
                             .values = state->rows};
     for (int i = 0; i < state->count; i++)
     {
-        steps[i].member->is_implied = false;
+        steps[i].member->is_implied = steps[i].member->is_forgotten = false;
         foreach_variable (variable, steps[i].member->binds)
             state->by_variable[variable].mentions++;
         foreach_variable (variable, steps[i].member->inputs)
@@ -295,7 +332,7 @@ count_live_rows(const JoinProgress *state)
     {
         if (state->by_variable[variable].boundness == UNBOUND)
             continue;
-        if (is_live(state, variable))
+        if (is_live(state, variable, false))
             rows *= Max(state->by_variable[variable].values, 1);
         else
             has_dead = true;

@@ -35,6 +35,7 @@ typedef struct JoinMember
 
     bool is_joined;                /* plan_join has appended it */
     bool is_implied;               /* the planner's, for the order that it is pricing */
+    bool is_forgotten;             /* the same: it keeps none of its variables alive */
     double distinct[FACT_COLUMNS]; /* the planner's; 0 until asked for */
 } JoinMember;
 

@@ -9,6 +9,13 @@
 
 #include "engine/operators/operators.h"
 
+/* A filter that follows as soon as a join has bound its variables. */
+typedef struct RowTest
+{
+    const VariableSet *reads;
+    bool is_exclusion; /* so the last of them may still be counted, as exclusion.h has it */
+} RowTest;
+
 /* What the operators still to come will do with the rows. */
 typedef struct RowDemand
 {
@@ -18,6 +25,7 @@ typedef struct RowDemand
     /* Equal rows may be merged: all are read before any result, or counts are ignored. */
     bool may_merge;
     VariableSet *read_later; /* if so, the variables that they read. A hint */
+    List *tests;             /* of RowTest, whose variables need not be among those */
 } RowDemand;
 
 typedef struct PlanBuilder

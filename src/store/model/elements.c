@@ -107,9 +107,8 @@ usual_id(TermId element)
                                          : WIDTH_LONG);
 }
 
-/* Most graphs have none, and then an id costs no look-up. */
-static bool
-has_supplied_ids(Graph *graph)
+bool
+graph_has_supplied_ids(Graph *graph)
 {
     if (graph->supplied_ids_version != graph->version + 1)
     {
@@ -127,7 +126,7 @@ element_id(Graph *graph, TermId element)
 {
     Fact fact = {.subject = element, .predicate = TERM_SUPPLIED_ID};
 
-    if ((graph_tracks_reads(graph) || has_supplied_ids(graph)) &&
+    if ((graph_tracks_reads(graph) || graph_has_supplied_ids(graph)) &&
         graph_first(graph, ORDER_PSOX, &fact, 2, &fact))
         return fact.object;
     return usual_id(element);

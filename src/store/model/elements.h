@@ -50,6 +50,9 @@ extern TermId element_term_find(Graph *graph, TermTag kind, const char *text, Si
 extern TermId element_term_add(Graph *graph, TermTag kind, const char *text, Size length);
 extern TermId element_term_new(Graph *graph, TermTag kind);
 
+/* Most graphs have no fact under TERM_SUPPLIED_ID, and then an id costs no look-up. */
+extern bool graph_has_supplied_ids(Graph *graph);
+
 /* The value term of an element's id, of the type it was given as. */
 extern TermId element_id(Graph *graph, TermId element);
 
