@@ -385,6 +385,17 @@ place_ready(PlanBuilder *plan)
     fetch_before_fan_out(join);
 }
 
+/* Whether it is likely to fold into a scan. */
+static bool
+is_exclusion(const PendingCondition *condition)
+{
+    const Expression *test = condition->expression;
+
+    return tells_nodes_apart(test) ||
+           (test->kind == EXPRESSION_NOT && operand_of(test, 0)->kind == EXPRESSION_EXISTS &&
+            bms_num_members(condition->reads) == 2);
+}
+
 /* A condition on one variable is tested as soon as that is bound, and does not keep it alive. */
 static void
 note_later_reads(PatternJoin *join)
@@ -405,7 +416,7 @@ note_later_reads(PatternJoin *join)
 
         RowTest *test = palloc(sizeof(RowTest));
 
-        *test = (RowTest){condition->reads, tells_nodes_apart(condition->expression)};
+        *test = (RowTest){condition->reads, is_exclusion(condition)};
         demand->tests = lappend(demand->tests, test);
     }
 }

@@ -53,6 +53,22 @@ find_complete_rows(const Computation *computation, int size, bool *restrict is_c
     }
 }
 
+static void
+ask_for_values(Computation *computation, int size)
+{
+    TermId *row = engine_borrow_row(computation->engine);
+    bool is_complete[BATCH_ROWS];
+
+    find_complete_rows(computation, size, is_complete);
+    for (int number = 0; number < size; number++)
+        if (computation->values[number] == TERM_NONE && is_complete[number])
+        {
+            load_row(computation, number, row);
+            computation->values[number] = computation->evaluate(computation, row);
+        }
+    engine_return_row(computation->engine, computation->reads);
+}
+
 const TermId *
 computation_values(Computation *computation, int size)
 {
@@ -66,23 +82,15 @@ computation_values(Computation *computation, int size)
         computation->values = palloc(computation->capacity * sizeof(TermId));
     }
 
-    TermId *values = computation->values;
-    TermId *row = engine_borrow_row(computation->engine);
-    bool has_values =
-        computation->formula != NULL && formula_calculate(computation->formula, size, values);
-    bool is_complete[BATCH_ROWS];
+    Coverage coverage = computation->formula == NULL
+                            ? COVERS_NONE
+                            : formula_calculate(computation->formula, size, computation->values);
 
-    if (!has_values)
-        memset(values, 0, size * sizeof(TermId));
-    find_complete_rows(computation, size, is_complete);
-    for (int number = 0; number < size; number++)
-        if (values[number] == TERM_NONE && is_complete[number])
-        {
-            load_row(computation, number, row);
-            values[number] = computation->evaluate(computation, row);
-        }
-    engine_return_row(computation->engine, computation->reads);
-    return values;
+    if (coverage == COVERS_NONE)
+        memset(computation->values, 0, size * sizeof(TermId));
+    if (coverage != COVERS_ALL)
+        ask_for_values(computation, size);
+    return computation->values;
 }
 
 static int
@@ -101,7 +109,8 @@ select_by_verdict(const uint8 *verdicts, RowNumber *rows, int count)
 }
 
 static void
-ask_language(Computation *computation, int size, const RowNumber *rows, int count, uint8 *verdicts)
+ask_for_verdicts(Computation *computation, int size, const RowNumber *rows, int count,
+                 uint8 *verdicts)
 {
     TermId *row = engine_borrow_row(computation->engine);
     bool is_complete[BATCH_ROWS];
@@ -132,7 +141,7 @@ computation_select(Computation *computation, int size, RowNumber *rows, int coun
     if (coverage == COVERS_NONE)
         memset(verdicts, UNDECIDED, size);
     if (coverage != COVERS_ALL)
-        ask_language(computation, size, rows, count, verdicts);
+        ask_for_verdicts(computation, size, rows, count, verdicts);
     return count == size ? select_rows(verdicts, size, true, rows)
                          : select_by_verdict(verdicts, rows, count);
 }

@@ -116,7 +116,7 @@ calculate(const Formula *formula, Vector *result, Exceptions *exceptions)
            vector_choose(result, &right, verdicts, exceptions);
 }
 
-bool
+Coverage
 formula_calculate(const Formula *formula, int size, TermId *values)
 {
     Exceptions exceptions;
@@ -124,8 +124,9 @@ formula_calculate(const Formula *formula, int size, TermId *values)
 
     exceptions.size = size;
     exceptions.has_any = false;
-    return formula->kind != FORMULA_TERM && calculate(formula, &result, &exceptions) &&
-           vector_pack(&result, &exceptions, values);
+    if (formula->kind == FORMULA_TERM || !calculate(formula, &result, &exceptions))
+        return COVERS_NONE;
+    return vector_pack(&result, &exceptions, values);
 }
 
 static Coverage

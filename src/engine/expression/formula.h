@@ -71,8 +71,8 @@ typedef enum Coverage
 /* Unless it covers no row, sets each verdict to 0, 1 or UNDECIDED. */
 extern Coverage formula_decide(const Formula *formula, int size, uint8 *verdicts);
 
-/* Unless it returns false, sets each value to a double, an integer of no set width, or TERM_NONE.
+/* Unless it covers no row, sets each value to a double, an integer of no set width, or TERM_NONE.
  */
-extern bool formula_calculate(const Formula *formula, int size, TermId *values);
+extern Coverage formula_calculate(const Formula *formula, int size, TermId *values);
 
 #endif

@@ -355,25 +355,32 @@ vector_choose(Vector *left, Vector *right, const uint8 *verdicts, Exceptions *ex
     return true;
 }
 
-VECTORIZED static void
+/* Returns whether all fit. */
+VECTORIZED static bool
 pack(const Vector *vector, int size, TermId *restrict values)
 {
+    uint64 misfits = 0;
+
     if (vector->is_real)
         for (int i = 0; i < size; i++)
             values[i] = term_from_double(vector->reals[i]);
     else
         for (int i = 0; i < size; i++)
             values[i] = term_from_integer(vector->digits[i], WIDTH_UNBOUNDED);
+    for (int i = 0; i < size; i++)
+        misfits |= values[i] == TERM_NONE;
+    return misfits == 0;
 }
 
-bool
+Coverage
 vector_pack(Vector *vector, const Exceptions *exceptions, TermId *values)
 {
     if (!vector->is_real && vector->scale > 0)
-        return false;
+        return COVERS_NONE;
     spread(vector, exceptions->size);
-    pack(vector, exceptions->size, values);
+    if (pack(vector, exceptions->size, values) && !exceptions->has_any)
+        return COVERS_ALL;
     for (int i = 0; exceptions->has_any && i < exceptions->size; i++)
         values[i] = exceptions->rows[i] ? TERM_NONE : values[i];
-    return true;
+    return COVERS_SOME;
 }

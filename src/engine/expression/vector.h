@@ -42,7 +42,7 @@ extern bool vector_unpack(Vector *vector, const TermId *ids, bool is_constant,
                           Exceptions *exceptions);
 
 /* Gives TERM_NONE for an exception, and for a number that fits in no id. */
-extern bool vector_pack(Vector *vector, const Exceptions *exceptions, TermId *values);
+extern Coverage vector_pack(Vector *vector, const Exceptions *exceptions, TermId *values);
 
 /* For the kinds of one operand, of two, and of comparison. */
 extern void vector_apply(const Formula *formula, Vector *vector, Exceptions *exceptions);
