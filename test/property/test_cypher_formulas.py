@@ -89,3 +89,32 @@ def test_an_id_keeps_the_type_that_it_was_given(database):
         assert cypher(database, "g", query) == [{"pairs": 1}]
     gremlin(database, "g", "g.addV().property(id, '3').addV().property(id, 'x')")
     assert cypher(database, "g", query) == [{"pairs": 2}]
+
+
+@pytest.mark.parametrize(
+    "tail",
+    [
+        "WHERE toLower(b.name) ENDS WITH '7' OR b.name IS NULL RETURN a.n, count(*)",
+        "RETURN toUpper(b.name) AS k, sum(a.n) ORDER BY k",
+        "RETURN a.n, count(DISTINCT [b.n % 3, size(labels(b))]), max(toString(b.n))",
+        "MATCH p = (b) RETURN a.n % 7, sum(nodes(p)[0].n)",
+        "WITH a.n * 400 + b.n AS n WHERE toString(n) CONTAINS '12' RETURN count(*)",
+    ],
+)
+def test_remembered_answers_are_the_same(database, tail):
+    value(database, "SELECT graph_create('g')")
+    name = "CASE WHEN n % 10 > 0 THEN 'N' + n % 50 END"
+    cypher(database, "g", f"UNWIND range(0, 399) AS n CREATE ({{n: n, name: {name}}})")
+    query = f"MATCH (a), (b) {tail}"
+    results = []
+    for optimize in ("off", "on"):
+        database.execute(f"SET graticule.optimize = {optimize}")
+        results.append(sorted(map(str, cypher(database, "g", query))))
+    assert results[0] == results[1] != []
+
+
+def test_a_volatile_expression_is_not_remembered(database):
+    value(database, "SELECT graph_create('g')")
+    cypher(database, "g", "UNWIND range(0, 399) AS n CREATE ({n: n})")
+    query = "MATCH (a), (b) WITH b.n + rand() AS x RETURN count(DISTINCT x) AS n"
+    assert cypher(database, "g", query)[0]["n"] > 150_000

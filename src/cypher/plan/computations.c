@@ -5,6 +5,8 @@
 #include "store/dictionary/dictionary.h"
 #include "store/model/elements.h"
 
+#define LEAST_ROWS_TO_REMEMBER 50000
+
 /* A constant or a parameter in a formula, whose id holds for one call. */
 typedef struct ConstantTerm
 {
@@ -184,6 +186,14 @@ add_needs(VariableSet *needs, const Expression *expression)
     return needs;
 }
 
+static bool
+is_worth_remembering(const Chain *chain, const Expression *bound)
+{
+    return chain_optimizes(chain) && chain->plan.rows >= LEAST_ROWS_TO_REMEMBER &&
+           !chain->plan.engine->source_changes &&
+           (bound->holds & (HOLDS_VOLATILE | HOLDS_SUBQUERY)) == 0;
+}
+
 static TermId
 compute_term(const Computation *self, const TermId *row)
 {
@@ -206,6 +216,7 @@ chain_computation(Chain *chain, const Expression *bound)
         .variable = bound->kind == EXPRESSION_VARIABLE ? bound->variable : NO_VARIABLE,
         .formula = chain_optimizes(chain) ? formula_of(chain->execution, bound, 0) : NULL,
         .needs = chain_optimizes(chain) ? add_needs(NULL, bound) : NULL,
+        .remembers = is_worth_remembering(chain, bound),
         .evaluate = compute_term,
         .test = compute_truth,
         .state = chain->execution,

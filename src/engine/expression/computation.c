@@ -3,6 +3,20 @@
 
 #include "engine/expression/computation.h"
 
+/* So many answers take 4 MB. They stay only if that many more have been spared by then. */
+#define MOST_ANSWERS (1 << 17)
+#define ANSWER_BYTES 32
+
+static bool
+forget_answers(void *state)
+{
+    Computation *computation = state;
+
+    id_map_free(&computation->answers);
+    computation->spared = 0;
+    return true;
+}
+
 void
 computation_bind(Computation *computation, const Operator *input)
 {
@@ -12,6 +26,10 @@ computation_bind(Computation *computation, const Operator *input)
     computation->columns = operator_columns(input, computation->reads);
     computation->needed_columns = operator_columns(input, computation->needs);
     formula_bind(computation->formula, input);
+    computation->remembers &= bms_membership(computation->reads) == BMS_SINGLETON;
+    computation->answers.memory = input->engine->context;
+    if (computation->remembers)
+        engine_add_renewal(input->engine, forget_answers, computation);
 }
 
 void
@@ -29,14 +47,51 @@ computations_add_reads(VariableSet *set, const List *computations)
     return set;
 }
 
-static inline void
-load_row(const Computation *computation, int number, TermId *row)
+static TermId
+ask(const Computation *computation, int number, TermId *row, bool for_verdict)
 {
     const InputRef *column = computation->columns;
 
     query_tick();
     foreach_variable (variable, computation->reads)
         row[variable] = (**column++)[number];
+    return for_verdict ? computation->test(computation, row)
+                       : computation->evaluate(computation, row);
+}
+
+static void
+remember(Computation *computation, TermId term, TermId answer)
+{
+    IdMap *answers = &computation->answers;
+
+    if (answers->count < answers->capacity ||
+        (answers->count < MOST_ANSWERS &&
+         engine_has_room(computation->engine, 4.0 * ANSWER_BYTES * answers->count)))
+        *id_map_enter(answers, term) = (int64) ~answer;
+    else if (computation->spared < answers->count)
+    {
+        forget_answers(computation);
+        computation->remembers = false;
+    }
+}
+
+/* A held id may stand for another value in each batch. Answers are inverted, so that none is 0. */
+static inline TermId
+recall_or_ask(Computation *computation, int number, TermId *row, bool for_verdict)
+{
+    TermId term = computation->remembers ? (*computation->columns[0])[number] : TERM_NONE;
+
+    if (!computation->remembers || term_tag(term) == TAG_HELD)
+        return ask(computation, number, row, for_verdict);
+
+    int64 known = id_map_get(&computation->answers, term);
+    TermId answer = known != 0 ? ~(TermId) known : ask(computation, number, row, for_verdict);
+
+    if (known != 0)
+        computation->spared++;
+    else
+        remember(computation, term, answer);
+    return answer;
 }
 
 /* Marks the rows that are worth the language's time. */
@@ -62,10 +117,7 @@ ask_for_values(Computation *computation, int size)
     find_complete_rows(computation, size, is_complete);
     for (int number = 0; number < size; number++)
         if (computation->values[number] == TERM_NONE && is_complete[number])
-        {
-            load_row(computation, number, row);
-            computation->values[number] = computation->evaluate(computation, row);
-        }
+            computation->values[number] = recall_or_ask(computation, number, row, false);
     engine_return_row(computation->engine, computation->reads);
 }
 
@@ -121,10 +173,7 @@ ask_for_verdicts(Computation *computation, int size, const RowNumber *rows, int 
         RowNumber number = rows[i];
 
         if (verdicts[number] == UNDECIDED && is_complete[number])
-        {
-            load_row(computation, number, row);
-            verdicts[number] = computation->test(computation, row);
-        }
+            verdicts[number] = (uint8) recall_or_ask(computation, number, row, true);
         verdicts[number] &= 1;
     }
     engine_return_row(computation->engine, computation->reads);

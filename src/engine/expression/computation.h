@@ -8,6 +8,7 @@
 #define ENGINE_COMPUTATION_H
 
 #include "engine/expression/formula.h"
+#include "value/id_map.h"
 
 typedef struct Computation
 {
@@ -15,6 +16,9 @@ typedef struct Computation
     Variable variable;  /* if the expression is just this; else NO_VARIABLE */
     Formula *formula;   /* or NULL */
     VariableSet *needs; /* some of reads, without any one of which it has no value */
+
+    /* If it reads one variable, it is asked once for each id. The answer must last for the call. */
+    bool remembers;
 
     /* row is indexed by Variable. A failure gives TERM_NONE, and false. */
     TermId (*evaluate)(const struct Computation *self, const TermId *row);
@@ -28,6 +32,8 @@ typedef struct Computation
     InputRef *needed_columns;
     TermId *values;
     int capacity;
+    IdMap answers;
+    int64 spared; /* rows, by those */
 } Computation;
 
 /* Says whose batches it is computed on, once that operator is prepared for what it reads. */

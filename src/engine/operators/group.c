@@ -186,21 +186,25 @@ only_counts_distinct(const Group *group)
            first->argument != NULL && group->base.engine->optimize;
 }
 
-/* The ids of vertices and edges lie close together, so a bitmap holds any number of them. */
-static void
-count_distinct(Group *group, const TermId *ids, int size)
+/*
+ * The ids of vertices and edges lie close together, so a bitmap holds any number of them. Their
+ * rows are then left out. Returns whether all were.
+ */
+static bool
+count_elements(Group *group, const TermId *ids, int size, TermId *numbers)
 {
     int64 count = 0;
+    int elements = 0;
 
-    find_group(group, group->row);
     for (int row = 0; row < size; row++)
-    {
         if (term_tag(ids[row]) >= TAG_VERTEX && term_tag(ids[row]) <= TAG_NAMED_EDGE)
+        {
             count += id_set_add(&group->elements, ids[row]);
-        else
-            add_row(group, &ids[row], 1);
-    }
+            numbers[row] = LEFT_OUT;
+            elements++;
+        }
     group->values[0].count += count;
+    return elements == size;
 }
 
 static pg_noinline void
@@ -279,12 +283,10 @@ take_batch(Group *group)
         if (group->aggregates[i].aggregation->argument != NULL)
             group->arguments[i] =
                 computation_values(group->aggregates[i].aggregation->argument, input->size);
-    if (only_counts_distinct(group))
-    {
-        count_distinct(group, group->arguments[0], input->size);
-        return;
-    }
     number_rows(group, input->size, numbers);
+    if (only_counts_distinct(group) &&
+        count_elements(group, group->arguments[0], input->size, numbers))
+        return;
     group->numbers = numbers;
     for (int i = 0; i < group->aggregate_count; i++)
         aggregate_rows(group, i, input);
