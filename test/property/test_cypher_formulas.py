@@ -76,7 +76,10 @@ def test_formulas_agree_with_the_evaluator(database, long, seed):
 def test_a_formula_hides_no_error(database, expression):
     value(database, "SELECT graph_create('g')")
     rows = "UNWIND range(1, 50) AS x UNWIND [2, 0, 1] AS y"
-    for query in (f"{rows} RETURN sum({expression})", f"{rows} WITH * WHERE {expression} > 1 RETURN x"):
+    for query in (
+        f"{rows} RETURN sum({expression})",
+        f"{rows} WITH * WHERE {expression} > 1 RETURN x",
+    ):
         with pytest.raises(psycopg.errors.DataError):
             cypher(database, "g", query)
 
