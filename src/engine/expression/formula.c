@@ -1,6 +1,7 @@
 /* formula.c: builds formulas, and works them out from their leaves up. */
 #include "graticule.h"
 
+#include "engine/expression/formula.h"
 #include "engine/expression/vector.h"
 
 Formula *
@@ -103,11 +104,12 @@ calculate(const Formula *formula, Vector *result, Exceptions *exceptions)
         return unpack_with_default(formula, result, exceptions);
     if (kind > FORMULA_CHOICE || !calculate(formula->left, result, exceptions))
         return false;
+    if (kind == FORMULA_REAL)
+        vector_make_real(result, formula->function, exceptions);
+    else if (has_one_operand(kind))
+        vector_change_signs(kind, result, exceptions->size);
     if (has_one_operand(kind))
-    {
-        vector_apply(formula, result, exceptions);
         return true;
-    }
     if (!calculate(formula->right, &right, exceptions))
         return false;
     if (kind != FORMULA_CHOICE)

@@ -8,37 +8,11 @@
 #ifndef ENGINE_FORMULA_H
 #define ENGINE_FORMULA_H
 
+#include "engine/expression/formula_kind.h"
 #include "engine/operator.h"
 
 /* Each level takes a column's worth of stack. */
 #define FORMULA_MAX_DEPTH 8
-
-typedef enum FormulaKind
-{
-    FORMULA_TERM,
-    FORMULA_ADD,
-    FORMULA_SUBTRACT,
-    FORMULA_MULTIPLY,
-    FORMULA_DIVIDE,    /* leaves exact numbers to the language */
-    FORMULA_QUOTIENT,  /* the same, but divides integers towards zero */
-    FORMULA_REMAINDER, /* of that */
-    FORMULA_POWER,     /* of doubles */
-    FORMULA_NEGATE,
-    FORMULA_ABSOLUTE,
-    FORMULA_ELEMENT_ID, /* of a variable, where that is a vertex or an edge with a number */
-    FORMULA_REAL,       /* makes a double, and applies the function if there is one */
-    FORMULA_CHOICE,
-    FORMULA_DEFAULT, /* a variable, or where that is unbound a constant */
-
-    FORMULA_EQUAL,
-    FORMULA_NOT_EQUAL,
-    FORMULA_LESS,
-    FORMULA_LESS_OR_EQUAL,
-    FORMULA_AND,
-    FORMULA_OR,
-    FORMULA_NOT,
-    FORMULA_IS_UNBOUND
-} FormulaKind;
 
 typedef struct Formula
 {
@@ -58,15 +32,6 @@ extern Formula *formula_make(FormulaKind kind, Formula *left, Formula *right);
 extern Formula *formula_of_choice(Formula *condition, Formula *chosen, Formula *otherwise);
 
 extern void formula_bind(Formula *formula /* or NULL */, const Operator *input);
-
-typedef enum Coverage
-{
-    COVERS_NONE,
-    COVERS_SOME,
-    COVERS_ALL
-} Coverage;
-
-#define UNDECIDED 2
 
 /* Unless it covers no row, sets each verdict to 0, 1 or UNDECIDED. */
 extern Coverage formula_decide(const Formula *formula, int size, uint8 *verdicts);

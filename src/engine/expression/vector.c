@@ -160,18 +160,17 @@ change_signs(FormulaKind kind, Vector *vector, int size)
 }
 
 void
-vector_apply(const Formula *formula, Vector *vector, Exceptions *exceptions)
+vector_change_signs(FormulaKind kind, Vector *vector, int size)
 {
-    if (formula->kind == FORMULA_REAL)
-        make_real(vector, exceptions);
+    change_signs(kind, vector, vector->is_constant ? 1 : size);
+}
 
-    int size = vector->is_constant ? 1 : exceptions->size;
-
-    if (formula->kind != FORMULA_REAL)
-        change_signs(formula->kind, vector, size);
-    else if (formula->function != NULL)
-        for (int i = 0; i < size; i++)
-            vector->reals[i] = formula->function(vector->reals[i]);
+void
+vector_make_real(Vector *vector, double (*function)(double), Exceptions *exceptions)
+{
+    make_real(vector, exceptions);
+    for (int i = 0; function != NULL && i < (vector->is_constant ? 1 : exceptions->size); i++)
+        vector->reals[i] = function(vector->reals[i]);
 }
 
 /* Spreads the left one, and gives both one type. */

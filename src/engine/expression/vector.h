@@ -7,7 +7,8 @@
 #ifndef ENGINE_VECTOR_H
 #define ENGINE_VECTOR_H
 
-#include "engine/expression/formula.h"
+#include "engine/expression/formula_kind.h"
+#include "engine/operator.h"
 
 /* x86-64 has comparisons of 64 bits only from later models on. The loader picks the version. */
 #if defined(__x86_64__) && defined(__GLIBC__) && !defined(__clang__)
@@ -44,8 +45,11 @@ extern bool vector_unpack(Vector *vector, const TermId *ids, bool is_constant,
 /* Gives TERM_NONE for an exception, and for a number that fits in no id. */
 extern Coverage vector_pack(Vector *vector, const Exceptions *exceptions, TermId *values);
 
-/* For the kinds of one operand, of two, and of comparison. */
-extern void vector_apply(const Formula *formula, Vector *vector, Exceptions *exceptions);
+/* function may be NULL. */
+extern void vector_make_real(Vector *vector, double (*function)(double), Exceptions *exceptions);
+
+/* For negation and the absolute value, for the kinds of two operands, and for comparisons. */
+extern void vector_change_signs(FormulaKind kind, Vector *vector, int size);
 extern bool vector_combine(FormulaKind kind, Vector *left, Vector *right, Exceptions *exceptions);
 extern void vector_compare(FormulaKind kind, Vector *left, Vector *right, Exceptions *exceptions,
                            uint8 *verdicts);
