@@ -12,30 +12,40 @@ import pytest
 from calls.arguments import FILES, RANDOM, REFUSING
 from calls.functions import FIXTURE, STATE, prepare, state_of
 from support.cluster import make_server_folder
-from support.database import column, force_parallel, value
+from support.database import column, connect_again, force_parallel, value
 
 NO_RESULT = re.compile(r"\(,*\)")
 NOT_IN_THIS_GEOS = "0A000"
 
 
 @pytest.fixture(scope="module")
-def db(module_database):
+def folder():
     folder = make_server_folder()
     for name, text in FILES.items():
         (folder / name).write_text(text)
-    module_database.prepare_threshold = None
-    module_database.execute(
-        f"SET calls.folder = '{folder}'; SET jit = off; SET client_min_messages = error"
-    )
-    yield module_database
+    yield folder
     for name in FILES:
         (folder / name).unlink()
     folder.rmdir()
 
 
+def new_session(database, folder):
+    db = connect_again(database, prepare_threshold=None)
+    db.execute(f"SET calls.folder = '{folder}'; SET jit = off; SET client_min_messages = error")
+    return db
+
+
+@pytest.fixture
+def db(module_database, folder):
+    """Tests leave thousands of plans, which a server with assertions checks at every commit."""
+    with new_session(module_database, folder) as db:
+        yield db
+
+
 @pytest.fixture(scope="module")
-def functions(db):
-    return prepare(db)
+def functions(module_database, folder):
+    with new_session(module_database, folder) as db:
+        return prepare(db)
 
 
 def has_results(f):
