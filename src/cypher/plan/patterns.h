@@ -97,6 +97,12 @@ node_variable(const PathPattern *path, int number)
     return ((const ElementPattern *) list_nth(path->nodes, number))->variable;
 }
 
+static inline bool
+use_is_undirected(const EdgeUse *use)
+{
+    return ((const ElementPattern *) linitial(use->segment->edges))->direction == DIRECTION_BOTH;
+}
+
 static inline PathMode
 mode_of(const Clause *clause, const PathPattern *path)
 {

@@ -10,6 +10,7 @@
 #include <math.h>
 
 #include "cypher/plan/patterns.h"
+#include "engine/plan/exclusion.h"
 
 /* Looking for spokes can take time by the cube of this. */
 #define MOST_USES 40
@@ -33,12 +34,6 @@ static inline Variable
 end_of(const EdgeUse *use, FactColumn end)
 {
     return end == FACT_SUBJECT ? use->from : use->to;
-}
-
-static bool
-is_undirected(const EdgeUse *use)
-{
-    return ((const ElementPattern *) linitial(use->segment->edges))->direction == DIRECTION_BOTH;
 }
 
 static int
@@ -78,7 +73,7 @@ is_spoke(const PatternJoin *join, const EdgeUse *use, FactColumn hub_end)
 static bool
 belongs(const PatternJoin *join, const SpokeGroup *group, const EdgeUse *use)
 {
-    FactColumn end = is_undirected(use) && end_of(use, group->end) != group->hub
+    FactColumn end = use_is_undirected(use) && end_of(use, group->end) != group->hub
                          ? other_end(group->end)
                          : group->end;
 
@@ -116,7 +111,7 @@ static void
 note_rival(PatternJoin *join, const SpokeGroup *group, const EdgeUse *rival, Variable *ends)
 {
     ends[0] = end_of(rival, group->end);
-    ends[1] = is_undirected(rival) ? end_of(rival, other_end(group->end)) : ends[0];
+    ends[1] = use_is_undirected(rival) ? end_of(rival, other_end(group->end)) : ends[0];
     if (ends[0] == group->hub || ends[1] == group->hub)
         ends[0] = ends[1] = group->hub;
     for (int i = 0; i < 2; i++)
@@ -172,15 +167,12 @@ try_group(PatternJoin *join, EdgeUse *first, FactColumn hub_end)
         take_out(join, &group);
 }
 
-/* All of a hub's edges are read at once, which is no good where a few would do. */
 void
 join_take_out_spokes(PatternJoin *join)
 {
-    const PlanBuilder *plan = &join->chain->plan;
     int count = list_length(join->uses);
 
-    if (plan->demand.stops_early || plan->is_existence || plan->engine->source_changes ||
-        plan->engine->source->is_mapped || count < 2 || count > MOST_USES)
+    if (!plan_may_read_all_neighbours(&join->chain->plan) || count < 2 || count > MOST_USES)
         return;
     for (int i = count - 1; i >= 0; i--)
     {

@@ -116,8 +116,7 @@ uses_may_overlap(const PatternJoin *join, const EdgeUse *a, const EdgeUse *b)
     if (!shares || a->segment->is_repeated || b->segment->is_repeated)
         return shares;
 
-    bool may_turn = ((const ElementPattern *) linitial(left))->direction == DIRECTION_BOTH ||
-                    ((const ElementPattern *) linitial(right))->direction == DIRECTION_BOTH;
+    bool may_turn = use_is_undirected(a) || use_is_undirected(b);
 
     return !is_impossible(join, (Coincidence){{{a->from, b->from}, {a->to, b->to}}}) ||
            (may_turn && !is_impossible(join, (Coincidence){{{a->from, b->to}, {a->to, b->from}}}));

@@ -17,7 +17,13 @@ links_variables(const ScanPlan *scan, int given)
            places[FACT_SUBJECT].variable != places[FACT_OBJECT].variable;
 }
 
-/* A difference reads all of a key's neighbours at once, which is no good where a few would do. */
+bool
+plan_may_read_all_neighbours(const PlanBuilder *plan)
+{
+    return !plan->demand.stops_early && !plan->is_existence && !plan->engine->source_changes &&
+           !plan->engine->source->is_mapped;
+}
+
 static bool
 describe_last(const PlanBuilder *plan, DifferencePlan *difference)
 {
@@ -29,8 +35,7 @@ describe_last(const PlanBuilder *plan, DifferencePlan *difference)
         return true;
     }
     if (scan == NULL || scan->key < 0 || !links_variables(scan, 1 << scan->key) ||
-        plan->demand.stops_early || plan->is_existence || plan->engine->source_changes ||
-        plan->engine->source->is_mapped)
+        !plan_may_read_all_neighbours(plan))
         return false;
     *difference = (DifferencePlan){scan->pattern.places[other_end(scan->key)].variable,
                                    {{scan->pattern, scan->key, true}},
